@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.28)
+project(martlet VERSION 0.1.0 LANGUAGES CXX)
+
+option(MARTLET_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+include(cmake/modules.cmake)
+find_package(Threads REQUIRED)
+
+# The layers, lowest first. A module can include only itself and what it USES, directly or not.
+martlet_module(base LIBRARIES utf8proc crypto)
+martlet_module(db USES base LIBRARIES adbc_driver_manager sqlite3 pq curl seccomp freexl z Threads::Threads)
+martlet_module(sql USES base)
+martlet_module(mart USES db sql LIBRARIES yaml-cpp)
+martlet_module(bind USES mart)
+martlet_module(policy USES bind)
+martlet_module(meaning USES policy)
+martlet_module(guard USES meaning)
+martlet_module(metrics USES policy)
+martlet_module(profile USES guard metrics LIBRARIES yaml-cpp)
+martlet_module(tools USES guard metrics)
+martlet_module(rules USES tools)
+martlet_module(eval USES tools LIBRARIES curl yaml-cpp)
+martlet_module(cli USES rules eval profile)
+
+set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
+  MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")
+
+# Commands register themselves, so nothing names their files: the whole archive is linked.
+add_executable(martlet src/main.cpp)
+target_link_libraries(martlet PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,martlet_cli>")
+
+if(MARTLET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

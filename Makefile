@@ -1,0 +1,58 @@
+# Each target installs what it needs under .toolchain/, without root, and costs nothing the second time.
+MARTLET_TOOLCHAIN ?= $(CURDIR)/.toolchain
+JOBS ?= $(shell nproc)
+export MARTLET_TOOLCHAIN
+export CCACHE_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/martlet-build/ccache
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_COMPILERCHECK := content
+override MARTLET_CORPUS := $(abspath $(MARTLET_CORPUS))
+export MARTLET_CORPUS
+
+bin := $(MARTLET_TOOLCHAIN)/build/bin
+configure = @grep -qs '^MARTLET_TESTS:BOOL=$(2)' build/CMakeCache.txt && test -f build/build.ninja || \
+	"$(bin)/cmake" -S . -B build -G Ninja --toolchain cmake/toolchain.cmake -DCMAKE_BUILD_TYPE=Release $(1)
+ninja := "$(bin)/ninja" -C build -j $(JOBS)
+ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: build demo test test-trino lint format fuzz bench clean configure-tests
+
+build:
+	@scripts/setup build
+	$(call configure,,)
+	@$(ninja) martlet
+
+demo: build
+	@build/bin/martlet demo
+
+configure-tests:
+	@scripts/setup build test
+	$(call configure,-DMARTLET_TESTS=ON,ON)
+
+test: configure-tests
+	@$(ninja)
+	@$(ctest)
+
+test-trino: configure-tests
+	@scripts/setup trino
+	@$(ninja)
+	@scripts/test-trino
+
+lint: configure-tests
+	@scripts/setup lint
+	@scripts/lint
+
+format:
+	@scripts/setup lint
+	@git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs "$(MARTLET_TOOLCHAIN)/lint/bin/clang-format" -i
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/setup build fuzz
+	@scripts/fuzz $(FUZZ_SECONDS)
+
+bench: configure-tests
+	@$(ninja) martlet benchmarks
+	@bench/run $(ONLY)
+
+clean:
+	rm -rf build

@@ -1,0 +1,12 @@
+# Fails when a file under FOLDER includes a module that is not among VISIBLE.
+cmake_minimum_required(VERSION 3.28)
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.h)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "^#include \"([a-z]+)/.*" "\\1" module "${line}")
+    if(NOT module IN_LIST VISIBLE)
+      message(FATAL_ERROR "${file} includes the module `${module}`, which is not below it; see CMakeLists.txt")
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,12 @@
+# Points CMake at the compiler and libraries that scripts/setup installed.
+if(DEFINED ENV{MARTLET_TOOLCHAIN})
+  set(MARTLET_TOOLCHAIN $ENV{MARTLET_TOOLCHAIN})
+else()
+  get_filename_component(MARTLET_TOOLCHAIN ${CMAKE_CURRENT_LIST_DIR}/../.toolchain ABSOLUTE)
+endif()
+set(prefix ${MARTLET_TOOLCHAIN}/build)
+set(CMAKE_CXX_COMPILER ${prefix}/bin/x86_64-conda-linux-gnu-g++)
+set(CMAKE_CXX_COMPILER_LAUNCHER ${prefix}/bin/ccache)
+set(CMAKE_MAKE_PROGRAM ${prefix}/bin/ninja CACHE FILEPATH "")
+set(CMAKE_CXX_FLAGS_INIT "-isystem ${prefix}/include")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-fuse-ld=mold -B${prefix}/bin -L${prefix}/lib -Wl,-rpath,${prefix}/lib -Wl,--as-needed")

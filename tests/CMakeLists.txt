@@ -1,0 +1,29 @@
+# One program per module: tests/NAME/*.cpp becomes bin/test_NAME. Test code is not optimised, to keep builds short.
+set(test_prefix ${MARTLET_TOOLCHAIN}/test)
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(martlet_test_support STATIC ${support})
+target_include_directories(martlet_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(martlet_test_support SYSTEM PUBLIC ${test_prefix}/include)
+target_link_libraries(martlet_test_support PUBLIC martlet_db ${test_prefix}/lib/libgtest.so ${test_prefix}/lib/libgmock.so)
+set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
+  MARTLET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MARTLET_BINARY_DIR="${CMAKE_BINARY_DIR}" MARTLET_TOOLCHAIN="${MARTLET_TOOLCHAIN}")
+
+foreach(name IN LISTS martlet_modules)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${name} ${sources})
+  # A module's tests may drive it through the layers above; static linking takes only what they use.
+  target_link_libraries(test_${name} PRIVATE martlet_test_support martlet_${name})
+  if(name MATCHES "^(bind|policy|meaning|guard|metrics|profile)$")
+    target_link_libraries(test_${name} PRIVATE martlet_tools)
+  elseif(name STREQUAL "eval")
+    target_link_libraries(test_${name} PRIVATE martlet_rules)
+  elseif(name STREQUAL "cli")
+    add_dependencies(test_cli martlet)
+  endif()
+  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+endforeach()
