@@ -1,0 +1,78 @@
+// Text helpers. All text is UTF-8; functions that say "ASCII" leave other bytes alone.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace martlet {
+
+void append(std::string& out, std::string_view text);
+void append(std::string& out, char letter);
+void append(std::string& out, double number);  // the shortest text that reads back as the same number
+void append(std::string& out, std::integral auto number) { out += std::to_string(number); }
+
+// Joins text and numbers. It stands in for std::format, which costs seconds of compiling a file.
+template <class... Pieces>
+std::string cat(const Pieces&... pieces) {
+  std::string out;
+  (append(out, pieces), ...);
+  return out;
+}
+
+constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_ascii_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
+
+// Equal but for ASCII case: how SQL engines compare names.
+constexpr bool iequals(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (ascii_lower(a[i]) != ascii_lower(b[i])) return false;
+  }
+  return true;
+}
+
+std::string lower(std::string_view text);  // ASCII
+std::string upper(std::string_view text);  // ASCII
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> pieces, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string fixed(double number, int decimals);
+std::string in_quotes(std::string_view text);  // "text", for messages
+// "a", "a or b", "a, b or c".
+std::string list_of(std::span<const std::string> items, std::string_view conjunction);
+// Control characters become spaces, so that users' text cannot break a line or drive a terminal.
+std::string one_line(std::string_view text);
+
+std::optional<std::int64_t> parse_integer(std::string_view text);  // the whole text, or nothing
+std::optional<double> parse_double(std::string_view text);
+
+bool is_utf8(std::string_view text);
+std::string repair_utf8(std::string_view text);  // each bad byte becomes U+FFFD
+std::string fold(std::string_view text);         // without case or accents: "Crème" gives "creme"
+std::size_t display_width(std::string_view text);
+
+// The lower-case words of a name: "InvoiceLineID" and "invoice_line_id" both give invoice, line, id.
+std::vector<std::string> name_words(std::string_view name);
+
+// Edits in bytes, a swap of neighbours counting as one. Gives `limit + 1` for anything farther than `limit`.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit);
+// The candidates that `word` could be a slip for, best first.
+std::vector<std::string> nearest(std::string_view word, std::span<const std::string> candidates, std::size_t most = 3);
+// `; did you mean "a" or "b"?`, or nothing.
+std::string did_you_mean(std::span<const std::string> suggestions);
+
+// The line and column, from 1 and in characters, of a byte offset.
+struct LineColumn {
+  int line = 1;
+  int column = 1;
+};
+LineColumn locate(std::string_view text, std::size_t offset);
+
+}  // namespace martlet

@@ -1,0 +1,87 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "base/date.h"
+#include "base/dialect.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "support/helpers.h"
+
+namespace martlet {
+namespace {
+
+using test::must;
+using Words = std::vector<std::string>;
+
+TEST(Text, FoldsCaseAndAccents) {
+  EXPECT_EQ(fold("Café CRÈME"), "cafe creme");
+  EXPECT_EQ(fold("Bjørn Straße"), "bjorn strasse");
+}
+
+TEST(Text, SplitsNamesIntoWords) {
+  EXPECT_EQ(name_words("OrderLineID"), (Words{"order", "line", "id"}));
+  EXPECT_EQ(name_words("HTTPStatus code_2"), (Words{"http", "status", "code", "2"}));
+  EXPECT_EQ(name_words("Coût total"), (Words{"cout", "total"}));
+}
+
+TEST(Text, SuggestsOnlyNearNames) {
+  const Words names{"tables", "metrics", "timezone"};
+  EXPECT_EQ(nearest("tabels", names), Words{"tables"});
+  EXPECT_EQ(nearest("weather", names), Words{});
+}
+
+TEST(Text, KeepsAMessageOnOneLine) { EXPECT_EQ(one_line("a\nb\x1b[0m\xff"), "a b [0m\uFFFD"); }
+
+TEST(Date, MovesByMonthsToTheLastDay) {
+  EXPECT_EQ(Date::parse("2024-01-31")->plus_months(1).text(), "2024-02-29");
+  EXPECT_EQ(Date::parse("1969-12-29")->weekday(), 0);
+  EXPECT_FALSE(Date::parse("2026-02-30"));
+}
+
+TEST(Timestamp, TakesTheOffsetOfItsInstant) {
+  const auto at = [](const char* text) {
+    return Timestamp::in_zone(Timestamp::parse(text)->utc_micros(), "America/Denver");
+  };
+  EXPECT_EQ(at("2026-03-08 08:59:59.5+00").text(), "2026-03-08T01:59:59.500-07:00");
+  EXPECT_EQ(at("2026-03-08T09:00:00Z").text(), "2026-03-08T03:00:00-06:00");
+  EXPECT_FALSE(is_time_zone("Mars/Olympus"));
+}
+
+TEST(Decimal, ShiftsAndRoundsExactly) {
+  EXPECT_EQ(Decimal{"-5"}.shifted(-2).text, "-0.05");
+  EXPECT_EQ(Decimal{"99.995"}.rounded(2).text, "100.00");
+  EXPECT_EQ(Decimal{"-0.004"}.rounded(2).text, "0.00");
+  EXPECT_EQ(Decimal{"7"}.rounded(2).text, "7.00");
+  EXPECT_EQ(Decimal::parse("+1.50e3")->text, "1500");
+  EXPECT_EQ(Decimal{"100.00"}.trimmed().text, "100");
+  EXPECT_FALSE(Decimal::parse("1.2.3"));
+}
+
+TEST(Json, KeepsEveryDigit) {
+  const std::string text = R"({"a": [170141183460469231731687303715884105727, 0.10, -1], "b": "x\n\"é"})";
+  EXPECT_EQ(must(Json::parse(text)).dump(), text);
+  EXPECT_EQ(Json::of({Row{NAN, 100000.0, Null()}}).dump(), R"([["NaN", 100000, null]])");
+}
+
+TEST(Json, RefusesBrokenAndDeepText) {
+  EXPECT_FALSE(Json::parse("{\"a\": "));
+  EXPECT_TRUE(Json::parse(std::string(100000, '[')).error().message.contains("nested deeper"));
+}
+
+TEST(Dialect, ReadsTypeNames) {
+  EXPECT_EQ(type_named("timestamp(3) with time zone", Dialect::trino), Type::timestamptz);
+  EXPECT_EQ(type_named("NVARCHAR(40)", Dialect::sqlite), Type::text);
+  EXPECT_EQ(type_named("INTEGER[]", Dialect::duckdb), Type::other);
+}
+
+TEST(Files, NameThePathAndTheCause) {
+  test::Scratch scratch;
+  EXPECT_EQ(must(read_file(scratch.write("a/b.txt", "text"))), "text");
+  EXPECT_EQ(read_file(scratch.path("none")).error().describe(),
+            scratch.path("none") + ": cannot read it: no such file or directory");
+}
+
+}  // namespace
+}  // namespace martlet

@@ -1,0 +1,28 @@
+// Real databases of each engine, filled by a test. Servers start on first use, on loopback, and stop with the program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/dialect.h"
+#include "base/value.h"
+
+namespace martlet::test {
+
+// DuckDB, SQLite and PostgreSQL; or, with MARTLET_TEST_TRINO set as `make test-trino` sets it, Trino alone.
+// A suite that is to run on Trino too has "Engines" in its name.
+std::vector<Dialect> engines();
+
+struct TableData {
+  std::string name;
+  // Each as "name TYPE", with a type of BIGINT, DOUBLE, DECIMAL(p,s), VARCHAR, BOOLEAN, DATE, TIMESTAMP or TIMESTAMPTZ.
+  std::vector<std::string> columns;
+  std::vector<Row> rows;  // text serves for dates, timestamps and decimals too
+};
+
+// Makes a new database and gives its location, as a mart's `source` takes it. It lasts as long as the program.
+std::string make_database(Dialect dialect, const std::vector<TableData>& tables);
+// The same from statements in that engine's own dialect, each ended by a semicolon and a newline.
+std::string make_database_from_script(Dialect dialect, const std::string& script);
+
+}  // namespace martlet::test
