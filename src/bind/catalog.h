@@ -1,0 +1,70 @@
+// The tables that a query may name.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/dialect.h"
+#include "db/schema.h"
+#include "mart/mart.h"
+#include "sql/ast.h"
+
+namespace martlet::bind {
+
+// From the least restricted to the most.
+enum class Access : std::uint8_t {
+  visible,
+  approve,  // reading it waits for a person's yes
+  masked,
+  denied,  // refused by name
+  hidden,  // as if it did not exist
+};
+
+struct CatalogColumn {
+  std::string name;
+  Type type = Type::unknown;
+  Access access = Access::visible;
+};
+
+struct CatalogTable {
+  std::string schema;
+  std::string name;
+  std::vector<CatalogColumn> columns;  // in the order of the mart's table, so that indexes agree
+  std::optional<mart::TableId> id;     // nothing for a physical table
+  Access access = Access::visible;
+  bool has_rowid = false;  // read as it is stored, so that SQLite's and DuckDB's rowid means something
+};
+
+// Filled once, then shared between threads.
+class Catalog {
+ public:
+  Catalog(Dialect dialect, const db::Schema& schema);
+  // Every table of the source under its own name.
+  static Catalog physical(Dialect dialect, const db::Schema& schema);
+
+  void add(CatalogTable table);
+  void allow_functions(std::vector<std::string> functions) { functions_ = std::move(functions); }
+
+  // For `table`, `schema.table` or `catalog.schema.table`; null if there is none.
+  [[nodiscard]] const CatalogTable* find(sql::List<sql::Name> parts) const;
+  [[nodiscard]] const std::vector<CatalogTable>& tables() const { return tables_; }
+  [[nodiscard]] const std::vector<std::string>& functions() const { return functions_; }
+  [[nodiscard]] Dialect dialect() const { return dialect_; }
+
+ private:
+  Dialect dialect_;
+  std::string catalog_;
+  std::string default_schema_;
+  std::vector<CatalogTable> tables_;
+  std::unordered_multimap<std::string, std::size_t> by_lower_name_;
+  std::vector<std::string> functions_;
+};
+
+// Whether a name as written means the thing that is called `exact`. Only PostgreSQL tells cases apart.
+bool means(const sql::Name& written, std::string_view exact, Dialect dialect);
+
+}  // namespace martlet::bind

@@ -1,0 +1,233 @@
+// A mart file joined with its source's typed schema. It is immutable once loaded and may be shared between threads.
+// Every id in it is valid. It holds everything, hidden and denied things too: policy::Policy says what a caller sees.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/date.h"
+#include "base/dialect.h"
+#include "base/result.h"
+#include "db/schema.h"
+#include "sql/ast.h"
+
+namespace martlet::mart {
+
+inline constexpr int format_version = 1;
+
+// Indexes into Mart's vectors.
+using TableId = std::size_t;
+using JoinId = std::size_t;
+using MetricId = std::size_t;
+using DimensionId = std::size_t;
+using SegmentId = std::size_t;
+
+struct ColumnId {
+  TableId table = 0;
+  std::size_t column = 0;
+  auto operator<=>(const ColumnId&) const = default;
+};
+
+// Joins followed from their many side to their one side.
+using JoinPath = std::vector<JoinId>;
+
+// SQL from the mart file, parsed, with its columns resolved. Columns inside its subqueries are not resolved here.
+struct Expression {
+  struct Reference {
+    const sql::Expr* node = nullptr;  // a ColumnRef in `tree`
+    ColumnId column;
+    JoinPath path;  // from the expression's own table; empty for one of its own columns
+  };
+  sql::Tree tree;
+  std::vector<Reference> references;
+  Place place;
+
+  [[nodiscard]] std::string_view text() const { return tree.text; }
+  [[nodiscard]] const sql::Expr& root() const { return *tree.expression; }
+  [[nodiscard]] const Reference* reference(const sql::Expr& node) const;
+  [[nodiscard]] std::optional<ColumnId> only_column() const;  // if it is nothing but a column
+};
+
+// What every named thing has.
+struct Named {
+  std::string name;
+  std::string description;
+  std::vector<std::string> synonyms;
+  Place place;
+};
+
+struct ListedValue {
+  std::string text;
+  std::vector<std::string> synonyms;
+};
+
+enum class Stock : std::uint8_t { none, start, end };
+
+struct Column : Named {  // `name` is spelled as in the source
+  Type type = Type::unknown;
+  std::string type_name;
+  bool not_null = false;  // the source declares it, or the file says `nullable: false`
+  bool nullable = false;  // the file says `nullable: true`
+  bool hidden = false;
+  std::vector<ListedValue> values;  // the closed list; empty for none
+  std::optional<std::string> null_label;
+  std::variant<std::monostate, std::string, ColumnId> unit;  // none, fixed, or read from a column here or on a parent
+  int minor_units = 0;
+  Stock stock = Stock::none;
+};
+
+struct Tenancy {
+  enum class Kind : std::uint8_t { none, column, via, shared };
+  Kind kind = Kind::none;
+  std::size_t column = 0;  // for `column`
+  JoinId join = 0;         // for `via`: the first join on the way to that table, from this one
+};
+
+struct Table : Named {
+  // Where its rows are: an entry of Mart::schema.tables, or a query over physical tables.
+  std::variant<std::size_t, sql::Tree> origin;
+  std::vector<Column> columns;                        // all of the source's, in its order
+  std::vector<std::size_t> key;                       // the file's, else the source's primary key, else empty
+  std::vector<std::vector<std::size_t>> unique_keys;  // every known one: `key`, declared ones, the `to` of joins
+  std::optional<Expression> label;
+  std::vector<Expression> display;
+  // Its own, or the nearest joined table's (see Mart::paths); nothing for `none`, or where two are equally near.
+  std::optional<ColumnId> time;
+  std::optional<Expression> filter;
+  Tenancy tenancy;
+
+  [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column) const;  // exact, else any ASCII case
+};
+
+struct Join {  // many to one
+  TableId from = 0;
+  TableId to = 0;
+  std::vector<std::size_t> from_columns;
+  std::vector<std::size_t> to_columns;
+  std::string name;  // empty for the default way between its two tables
+  Place place;
+};
+
+enum class Format : std::uint8_t { unspecified, number, money, percent };
+
+struct Aggregation {
+  TableId table = 0;
+  Expression sql;
+  std::optional<Expression> where;
+  std::optional<ColumnId> time;  // the metric's own, else its table's
+};
+
+// Arithmetic over other metrics, without cycles.
+struct Formula {
+  sql::Tree tree;
+  std::vector<std::pair<const sql::Expr*, MetricId>> operands;  // each ColumnRef in `tree`
+};
+
+struct Metric : Named {
+  std::variant<Aggregation, Formula> definition;
+  bool requires_time_window = false;
+  Format format = Format::unspecified;
+};
+
+struct Dimension : Named {
+  TableId table = 0;
+  Expression sql;
+};
+
+struct Segment : Named {
+  TableId table = 0;
+  Expression where;
+};
+
+struct Ambiguity : Named {
+  std::vector<std::variant<MetricId, ColumnId>> between;
+  std::string missing;
+};
+
+struct Verified {
+  std::string question;
+  std::string sql;
+  Place place;
+};
+
+// Things named in a role's allow, deny, mask or approve.
+struct Selection {
+  std::vector<TableId> tables;
+  std::vector<ColumnId> columns;
+  std::vector<MetricId> metrics;
+};
+
+struct RowRule {
+  struct All {};
+  struct Via {
+    // The declared join between this table and the other, whichever of them is its many side.
+    JoinId join = 0;
+  };
+  TableId table = 0;
+  std::variant<Expression, Via, All> rule;  // an Expression may hold sql::Parameter nodes, and only its own columns
+  Place place;
+};
+
+struct Role : Named {
+  bool all_tenants = false;
+  std::optional<Selection> allow;
+  Selection deny;
+  Selection mask;
+  Selection approve;
+  std::vector<RowRule> rows;
+};
+
+struct Limits {
+  std::size_t rows = 500;
+  double seconds = 10;
+  int memory_mb = 2048;
+  std::size_t result_mb = 64;
+};
+
+enum class Severity : std::uint8_t { off, warn, refuse };
+
+struct Mart {
+  std::string path;  // of the file
+  std::string name;
+  std::string description;
+  Dialect dialect = Dialect::duckdb;
+  db::Schema schema;
+
+  std::variant<std::string, ColumnId> time_zone = std::string("UTC");
+  std::optional<Date> today;
+  int fiscal_year_start = 1;  // a month
+  int week_start = 0;         // Monday is 0
+  std::string documents;      // a folder, or empty
+  Limits limits;
+  std::vector<std::string> functions;        // `functions:`, allowed besides the dialect's own; in lower case
+  std::map<std::string, Severity> findings;  // `findings:`, by code; the rest are `warn`
+
+  std::vector<Table> tables;
+  std::vector<Join> joins;
+  std::vector<Metric> metrics;
+  std::vector<Dimension> dimensions;
+  std::vector<Segment> segments;
+  std::vector<Ambiguity> ambiguous;
+  std::vector<Verified> verified;
+  std::vector<Role> roles;
+  std::optional<std::size_t> default_role;
+
+  [[nodiscard]] const Column& column(ColumnId id) const { return tables[id.table].columns[id.column]; }
+  [[nodiscard]] std::string full_name(ColumnId id) const;                         // "orders.state"
+  [[nodiscard]] std::optional<TableId> find_table(std::string_view table) const;  // exact, else any ASCII case
+  [[nodiscard]] std::optional<MetricId> find_metric(std::string_view metric) const;
+  [[nodiscard]] bool has_tenants() const;
+
+  // The shortest ways from one table up to another along many-to-one joins. Named joins are taken only where there is
+  // no way without them, and self-joins never. One empty path if the tables are the same; none if there is no way.
+  [[nodiscard]] std::vector<JoinPath> paths(TableId from, TableId to) const;
+};
+
+}  // namespace martlet::mart

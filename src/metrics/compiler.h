@@ -1,0 +1,52 @@
+// MetricQuery to SQL in the source's dialect and the mart's names. It aggregates before it joins, so that no join can
+// repeat a row into a sum. The SQL is unscoped: it goes through the guard like any other. Safe from any thread.
+#pragma once
+
+#include <cstdint>
+#include <expected>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "metrics/query.h"
+#include "policy/policy.h"
+
+namespace martlet::metrics {
+
+// How to show one column of the result.
+struct ResultColumn {
+  std::string name;
+  bool is_measure = false;
+  mart::Format format = mart::Format::unspecified;  // `percent` is a fraction
+  int minor_units = 0;
+  std::string unit;                        // "CAD", where the mart or a filter fixes it
+  std::optional<std::size_t> unit_column;  // or the result's column that holds it
+  std::optional<TimeGrain> grain;
+};
+
+struct Compiled {
+  std::string sql;
+  std::vector<ResultColumn> columns;
+  // How the query was read, a clause to a line, defaults included: "only rows where status = 'posted'".
+  std::vector<std::string> reading;
+};
+
+// Why a query has no right answer as it stands.
+struct Obstacle {
+  enum class Kind : std::uint8_t {
+    missing_period,  // a metric requires one
+    missing_unit,    // amounts of several units would be added; `column` holds the unit
+    ambiguous_path,  // two ways lead to a field; `joins` has one Field::via for each
+    access_denied,
+    unsupported,  // such as a sum that a one-to-many path would repeat
+  };
+  Kind kind = Kind::unsupported;
+  std::string message;
+  std::optional<mart::ColumnId> column;
+  std::vector<mart::JoinId> joins;
+};
+
+// All the obstacles that it finds, the gravest first.
+std::expected<Compiled, std::vector<Obstacle>> compile(const MetricQuery& query, const policy::Policy& policy);
+
+}  // namespace martlet::metrics

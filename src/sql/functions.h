@@ -1,0 +1,29 @@
+// What a caller may call. A function is listed only if it reads nothing but its arguments and the clock.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/ast.h"
+
+namespace martlet::sql {
+
+enum class FunctionKind : std::uint8_t { scalar, aggregate, window };
+
+// For a name in lower case; nothing if it is not allowed in an expression.
+std::optional<FunctionKind> function_kind(std::string_view function, Dialect dialect);
+// The columns of a function that is allowed in FROM, before any alias; nothing if it is not allowed there.
+std::optional<std::vector<std::string>> table_function_columns(const TableFunction& function, Dialect dialect);
+std::vector<std::string> function_names(Dialect dialect);  // for suggestions
+
+// Whether a call folds a group's rows into one: an aggregate without OVER, and not SQLite's min(a, b).
+bool is_aggregate(const Call& call, Dialect dialect);
+
+// Whether a value may be cast to this type. PostgreSQL's regclass and its kin, and users' own types, would read the
+// catalogue.
+bool is_allowed_type(const TypeName& type, Dialect dialect);
+
+}  // namespace martlet::sql

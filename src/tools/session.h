@@ -1,0 +1,66 @@
+// An open mart, and one caller's way into it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "base/result.h"
+#include "base/value.h"
+#include "guard/guard.h"
+#include "mart/load.h"
+#include "policy/policy.h"
+
+namespace martlet::tools {
+
+struct QueryOutcome {
+  guard::Verdict verdict;
+  ResultSet result;
+  std::optional<Error> error;  // an allowed query failed, or met a limit
+  double guard_ms = 0;
+  double database_ms = 0;
+
+  [[nodiscard]] bool succeeded() const { return verdict.approved && !error; }
+};
+
+// The JSON of `check` and of `query`. `sql` is the caller's text, which places count in.
+Json to_json(const guard::Verdict& verdict, std::string_view sql);
+Json to_json(const QueryOutcome& outcome, std::string_view sql);
+Json to_json(const std::vector<meaning::Finding>& findings, std::string_view sql);
+
+// Everything that it gives is scoped to its caller. It may be shared between threads.
+class Session : public meaning::Lookup {
+ public:
+  [[nodiscard]] virtual const policy::Policy& policy() const = 0;
+  [[nodiscard]] const mart::Mart& mart() const { return policy().mart(); }
+
+  virtual guard::Verdict check(std::string_view sql, const guard::Options& options) = 0;
+  virtual QueryOutcome query(std::string_view sql, const guard::Options& options) = 0;
+  // The mart's pinned day, or the date on the caller's clock.
+  virtual Result<Date> today() = 0;
+};
+
+struct WorkspaceOptions {
+  mart::LoadOptions load;
+  const std::atomic<bool>* cancel = nullptr;  // stops every query of every session
+};
+
+// May be shared between threads. Sessions keep alive what they need of it.
+class Workspace {
+ public:
+  static Result<std::shared_ptr<Workspace>> open(const std::string& path, const WorkspaceOptions& options = {});
+  static Result<std::shared_ptr<Workspace>> over(mart::Loaded loaded, const std::atomic<bool>* cancel = nullptr);
+  virtual ~Workspace() = default;
+
+  [[nodiscard]] virtual const mart::Mart& mart() const = 0;
+  // The same session for the same caller, while it is among those lately used.
+  virtual Result<std::shared_ptr<Session>> session(const policy::Caller& caller) = 0;
+  // Unscoped, for the mart's owner alone: gold queries and validation. No engine is ever handed a Workspace.
+  virtual db::Database& unguarded_database() = 0;
+};
+
+}  // namespace martlet::tools
