@@ -1,0 +1,36 @@
+#include "db/file_settings.h"
+
+#include <array>
+
+#include "db/files/options.h"
+
+namespace martlet::db {
+
+std::span<const ReadSetting> read_settings() {
+  static constexpr std::array<ReadSetting, 12> settings{{
+      {"delimiter", "What parts the fields: one character, or comma, semicolon, tab, pipe or space."},
+      {"quote", "What encloses a field: one character, or none."},
+      {"escape", "How a quote is written inside quotes: double or backslash."},
+      {"encoding", "utf-8, utf-16le, utf-16be, windows-1252, or another name that iconv knows."},
+      {"header", "The line that holds the column names, counted from 1, or none."},
+      {"decimal", "The decimal mark: point or comma."},
+      {"date_order", "How to read 01/02/03: dmy, mdy or ymd."},
+      {"time_zone", "The zone of times that have no offset, in a column where others have one."},
+      {"nulls", "The words that mean no value, parted by |, or none."},
+      {"totals", "Whether the last row holds totals: skip or keep."},
+      {"short_rows", "What to do with a row that has too few fields: error or pad."},
+      {"ignore", "Files or sheets to pass over, as patterns such as notes* parted by |."},
+  }};
+  return settings;
+}
+
+Status check_read_setting(std::string_view name, std::string_view value) {
+  return files::ReadOptions().set(name, value);
+}
+
+Status check_column_type(std::string_view type) {
+  TRY(files::parse_column_type(type));
+  return {};
+}
+
+}  // namespace martlet::db

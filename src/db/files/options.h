@@ -1,0 +1,56 @@
+// A user's settings for reading a file, checked and typed. Whatever is left unset is worked out from the file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "db/file_settings.h"
+
+namespace martlet::db::files {
+
+enum class DateOrder : std::uint8_t { dmy, mdy, ymd };
+inline constexpr char no_quote = '\0';
+
+struct ReadOptions {
+  std::optional<char> delimiter;
+  char quote = '"';
+  std::optional<bool> backslash_escapes;
+  std::string encoding;
+  std::optional<std::int64_t> header_line;  // 0 for a file with no header
+  std::optional<char> decimal_mark;
+  std::optional<DateOrder> date_order;
+  std::string time_zone;
+  std::optional<std::vector<std::string>> null_words;
+  std::optional<bool> skip_totals;
+  bool pad_short_rows = false;
+  std::vector<std::string> ignored;
+
+  Status set(std::string_view name, std::string_view value);
+  // The settings of all files, with the table's own over them.
+  static Result<ReadOptions> of(const FileSettings& settings, std::string_view table);
+};
+
+struct ColumnType {
+  enum class Kind : std::uint8_t { text, boolean, integer, decimal, real, date, time, timestamp, timestamptz };
+  Kind kind = Kind::text;
+  int precision = 0;  // a decimal's digits in all; 0 where the values are to decide
+  int scale = 0;
+
+  [[nodiscard]] std::string sql() const;
+  bool operator==(const ColumnType&) const = default;
+};
+inline constexpr int max_decimal_digits = 38;
+
+Result<ColumnType> parse_column_type(std::string_view written);
+// The `type:` that the mart file gives a column, if any.
+Result<std::optional<ColumnType>> declared_type(const FileSettings& settings, std::string_view table,
+                                                std::string_view column);
+
+// The end of a message: `set date_order to dmy or mdy (under files: in the mart file, or --read date_order=dmy)`.
+std::string how_to_set(std::string_view name, std::string_view value, std::string_view other_value = {});
+
+}  // namespace martlet::db::files
