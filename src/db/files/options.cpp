@@ -1,7 +1,5 @@
 #include "db/files/options.h"
 
-#include <iconv.h>
-
 #include <initializer_list>
 #include <utility>
 
@@ -57,16 +55,8 @@ Result<std::int64_t> parse_header(std::string_view value) {
 }
 
 Result<std::string> parse_encoding(std::string_view value) {
-  const std::string name(value);
-  iconv_t converter = iconv_open("UTF-8", name.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv_close(converter);
-    // iconv takes an empty name for the locale's encoding, and a suffix after "/" for leave to drop characters.
-    if (!name.empty() && !name.contains('/')) return lower(name);
-  }
   return choose<std::string>("encoding", value,
-                             {{"utf-8", "utf-8"}, {"utf-16le", "utf-16le"}, {"windows-1252", "windows-1252"}},
-                             "another name that iconv knows");
+                             {{"utf-8", "utf-8"}, {"utf-16le", "utf-16le"}, {"windows-1252", "windows-1252"}});
 }
 
 Result<std::string> parse_zone(std::string_view value) {
