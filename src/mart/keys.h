@@ -1,0 +1,32 @@
+// The keys of each part of the mart file. A test holds docs/mart.schema.json to them.
+#pragma once
+
+#include <string_view>
+
+namespace martlet::mart::keys {
+
+inline constexpr std::string_view mart[] = {
+    "martlet",    "name",       "description", "source",    "files",     "timezone",     "today", "fiscal_year_start",
+    "week_start", "documents",  "limits",      "functions", "findings",  "tables",       "joins", "metrics",
+    "dimensions", "segments",   "ambiguous",   "verified",  "default_role", "roles"};
+inline constexpr std::string_view limits[] = {"rows", "seconds", "memory_mb", "result_mb"};
+inline constexpr std::string_view findings[] = {
+    "unknown_value",  "wrong_time_column", "missing_filter", "fan_out",         "unknown_join", "stock_over_time",
+    "mixed_units",    "missing_period",    "partial_day",    "wrong_timezone",  "lost_outer_join", "null_trap",
+    "integer_division"};
+inline constexpr std::string_view table[] = {"description", "synonyms", "from", "sql",    "file",   "key",
+                                             "label",       "display",  "time", "filter", "tenant", "columns"};
+inline constexpr std::string_view column[] = {"description", "synonyms", "values", "null_label", "unit",
+                                              "minor_units", "stock",    "hidden", "type",       "nullable"};
+inline constexpr std::string_view join[] = {"from", "to", "name"};
+inline constexpr std::string_view metric[] = {"description", "synonyms", "table",    "sql",   "where",
+                                              "time",        "formula",  "requires", "format"};
+inline constexpr std::string_view dimension[] = {"description", "synonyms", "table", "sql"};
+inline constexpr std::string_view segment[] = {"description", "synonyms", "table", "where"};
+inline constexpr std::string_view ambiguity[] = {"description", "synonyms", "between", "missing"};
+inline constexpr std::string_view verified[] = {"question", "sql"};
+inline constexpr std::string_view role[] = {"description", "all_tenants", "allow", "deny", "mask", "approve", "rows"};
+inline constexpr std::string_view from_column[] = {"column"};
+inline constexpr std::string_view via[] = {"via"};
+
+}  // namespace martlet::mart::keys

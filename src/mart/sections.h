@@ -1,0 +1,34 @@
+// The steps of reading a mart file, in the order in which they must run. Each takes the file's root and fills in its
+// part of the mart, which may name what earlier steps read.
+#pragma once
+
+#include "db/database.h"
+#include "db/file_settings.h"
+#include "mart/fields.h"
+#include "mart/mart.h"
+
+namespace martlet::mart {
+
+// These two need no database, so that a slip in the file is reported before any data is loaded.
+Status read_options(const Node& root, Mart& mart);
+Result<db::FileSettings> file_settings_of(const Node& root);
+
+Status read_tables(const Node& root, db::Database& database, Mart& mart);  // their columns and keys
+Status read_joins(const Node& root, Mart& mart);
+Status read_table_meanings(const Node& root, Mart& mart);  // labels, filters and units, which may follow joins
+Status read_times(const Node& root, Mart& mart);
+Status read_tenancy(const Node& root, Mart& mart);
+Status read_time_zone(const Node& root, Mart& mart);
+Status read_metrics(const Node& root, Mart& mart);
+Status read_vocabulary(const Node& root, Mart& mart);  // dimensions, segments, ambiguous words, verified answers
+Status read_roles(const Node& root, Mart& mart);
+
+void add_unique_key(Table& table, const std::vector<std::size_t>& key);  // unless it is known, in any order
+// The joins, in either direction, that a `via` on a table may mean: those with the named table, or those of that name.
+std::vector<JoinId> joins_via(const Mart& mart, TableId table, std::string_view name);
+// The only one, or else the only one without a name.
+std::optional<JoinId> preferred_join(const Mart& mart, std::vector<JoinId> joins);
+// The column that a table's or a metric's `time` names; nothing for `none`.
+Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, const Node& node);
+
+}  // namespace martlet::mart

@@ -1,0 +1,280 @@
+// Builds the tree from yaml-cpp's events, since its own nodes let repeated keys pass and know no merge keys.
+#include "mart/yaml.h"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <spanstream>
+
+#include "base/text.h"
+
+namespace martlet::mart::yaml {
+namespace {
+
+using Kind = Node::Kind;
+
+void append_utf8(std::string& out, char32_t point) {
+  const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  out += static_cast<char>((following == 0 ? 0 : 0xFF80 >> following) | point >> (6 * following));
+  for (int i = following - 1; i >= 0; --i) out += static_cast<char>(0x80 | (point >> (6 * i) & 0x3F));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    const unsigned char first = bytes[at], second = bytes[at + 1];
+    return big_endian ? first << 8 | second : second << 8 | first;
+  };
+  std::string out;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t point = unit(at);
+    if (point >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
+      at += 2;
+      point = 0x10000 + ((point & 0x3FF) << 10 | (unit(at) & 0x3FF));
+    }
+    append_utf8(out, point);
+  }
+  return out;
+}
+
+// UTF-8 with no byte order mark and plain newlines.
+Result<std::string> decode(std::string_view bytes, const std::string& path) {
+  if (bytes.size() > max_file_bytes) return bad_input(cat("the file is over ", max_file_bytes >> 20, " MB"), {path});
+  const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0');
+  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0');
+  std::string text = big_endian || little_endian ? from_utf16(bytes, big_endian) : std::string(bytes);
+  if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  // yaml-cpp takes these two bytes for the end of the file.
+  if (text.contains('\0') || text.contains('\4')) return bad_input("this is not a text file", {path});
+  if (is_utf8(text)) return text;
+  const std::string repaired = repair_utf8(text);
+  const int line = locate(text, std::ranges::mismatch(text, repaired).in1 - text.begin()).line;
+  return bad_input("this line is not UTF-8; save the file as UTF-8", {path, line});
+}
+
+class Builder final : public YAML::EventHandler {
+ public:
+  Builder(std::string_view text, std::string path) : text_(text), path_(std::move(path)) {}
+
+  // Throws YAML::Exception, which is also the only way in which an event can stop the parser.
+  Node build() {
+    std::ispanstream stream(text_);
+    YAML::Parser parser(stream);
+    parser.HandleNextDocument(*this);
+    Node first = std::exchange(root_, {});
+    for (int more = 0; more < 2 && parser.HandleNextDocument(*this); ++more) {
+      if (!root_.blank() || more > 0) stop(root_.place, "the file must hold one document, and another starts here");
+    }
+    return first;
+  }
+  [[nodiscard]] int last_scalar_line() const { return last_scalar_line_; }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    Node node = start(Kind::null, mark);
+    // As a key, `null` is a name like any other.
+    if (wants_key() && iequals(source(mark, 4), "null")) node.kind = Kind::scalar, node.text = source(mark, 4);
+    add(std::move(node), anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    Node node = start(Kind::scalar, mark);
+    if (tag.size() > 1 && tag.starts_with('!')) stop(node.place, "text that starts with ! needs quotes");
+    node.text = value;
+    if (source(mark, 1) == "|") node.block_line = node.place.line + 1;
+    last_scalar_line_ = node.place.line;
+    spend(value.size(), node.place);
+    add(std::move(node), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) stop(place_of(mark), "an alias cannot stand inside its own anchor");
+    Node node = copy(found->second, place_of(mark), open_.size());
+    node.place = place_of(mark);
+    add(std::move(node), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(start(Kind::list, mark), anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(start(Kind::map, mark), anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+ private:
+  struct Open {
+    Node node;
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    std::optional<Node> key;           // that waits for its value
+    std::map<std::string, int> lines;  // of the keys so far
+    std::vector<Node> merged;
+  };
+
+  [[noreturn]] static void stop(const Place& place, const std::string& message) {
+    YAML::Mark mark;
+    mark.line = place.line - 1;
+    throw YAML::RepresentationException(mark, message);
+  }
+
+  [[nodiscard]] Place place_of(const YAML::Mark& mark) const { return {path_, mark.line + 1, mark.column + 1}; }
+  [[nodiscard]] std::string_view source(const YAML::Mark& mark, std::size_t size) const {
+    return text_.substr(std::min<std::size_t>(mark.pos, text_.size()), size);
+  }
+  [[nodiscard]] bool wants_key() const { return !open_.empty() && open_.back().node.is(Kind::map) && !open_.back().key; }
+
+  void spend(std::size_t bytes, const Place& place) {
+    spent_ += bytes;
+    if (spent_ > max_tree_bytes) stop(place, "the file is too large once its aliases are written out");
+  }
+
+  static void check_depth(std::size_t depth, const Place& place) {
+    if (depth > max_depth) stop(place, cat("lists and mappings nest more than ", max_depth, " deep"));
+  }
+
+  Node start(Kind kind, const YAML::Mark& mark) {
+    Node node{.kind = kind, .place = place_of(mark)};
+    if (!open_.empty()) node.key = open_.back().key ? open_.back().key->text : open_.back().node.key;
+    spend(sizeof(Node) + path_.size() + node.key.size(), node.place);
+    return node;
+  }
+
+  void spend_on(const Node& node, const Place& place, std::size_t depth) {
+    check_depth(depth, place);
+    spend(sizeof(Node) + path_.size() + node.key.size() + node.text.size(), place);
+    for (const Node& child : node.children) spend_on(child, place, depth + 1);
+  }
+
+  Node copy(const Node& node, const Place& place, std::size_t depth) {
+    spend_on(node, place, depth);
+    return node;
+  }
+
+  void open(Node node, YAML::anchor_t anchor) {
+    check_depth(open_.size() + 1, node.place);
+    open_.push_back({.node = std::move(node), .anchor = anchor});
+  }
+
+  void close() {
+    Open done = std::move(open_.back());
+    open_.pop_back();
+    // A mapping's own keys win over merged ones, and earlier merges over later.
+    for (Node& member : done.merged) {
+      if (done.lines.emplace(member.key, member.place.line).second) done.node.children.push_back(std::move(member));
+    }
+    add(std::move(done.node), done.anchor);
+  }
+
+  void add(Node node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = copy(node, node.place, 0);
+    if (open_.empty()) {
+      root_ = std::move(node);
+    } else if (open_.back().node.is(Kind::list)) {
+      open_.back().node.children.push_back(std::move(node));
+    } else if (wants_key()) {
+      if (!node.is(Kind::scalar)) stop(node.place, "a key must be a name");
+      open_.back().key = std::move(node);
+    } else {
+      add_member(open_.back(), std::move(node));
+    }
+  }
+
+  static void add_member(Open& map, Node value) {
+    Node key = *std::exchange(map.key, std::nullopt);
+    value.key = std::move(key.text);
+    value.place = std::move(key.place);
+    if (value.key == "<<") return merge(map, std::move(value));
+    const auto [first, is_new] = map.lines.emplace(value.key, value.place.line);
+    if (!is_new) stop(value.place, cat("duplicate key ", shown(value.key), ", first given on line ", first->second));
+    map.node.children.push_back(std::move(value));
+  }
+
+  static void merge(Open& map, Node value) {
+    if (!value.is(Kind::list) && !value.is(Kind::map)) stop(value.place, "<< takes a mapping, or a list of mappings");
+    for (Node& child : value.children) {
+      value.is(Kind::list) ? merge(map, std::move(child)) : map.merged.push_back(std::move(child));
+    }
+  }
+
+  std::string_view text_;
+  std::string path_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Node> anchors_;
+  Node root_;
+  std::size_t spent_ = 0;
+  int last_scalar_line_ = 0;
+};
+
+// Where the text ends in a newline, yaml-cpp takes all that follows an open quote for one last scalar.
+int line_of_open_quote(const std::string& text, const std::string& path) {
+  const std::string ended = text + '\n';
+  Builder builder(ended, path);
+  try {
+    builder.build();
+  } catch (const YAML::Exception&) {
+    return builder.last_scalar_line();
+  }
+  return builder.last_scalar_line();
+}
+
+std::string explain(const std::string& cause, std::string_view line) {
+  namespace causes = YAML::ErrorMsg;
+  if (line.substr(0, line.find_first_not_of(" \t")).contains('\t')) return "indent with spaces, not tabs";
+  if (cause == causes::MAP_VALUE) return "check the indentation, and put text that holds \": \" in quotes";
+  if (cause == causes::END_OF_MAP || cause == causes::END_OF_SEQ) {
+    return "check the indentation, and that nothing follows a closing quote or bracket";
+  }
+  if (cause == causes::END_OF_MAP_FLOW) return "a { is not closed, or text inside it needs quotes";
+  if (cause == causes::END_OF_SEQ_FLOW) return "a [ is not closed, or text inside it needs quotes";
+  return cause;
+}
+
+std::unexpected<Error> syntax_error(const YAML::Exception& error, const std::string& text, const std::string& path) {
+  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+    return bad_input("not valid YAML: a quote is never closed", {path, line_of_open_quote(text, path)});
+  }
+  const auto lines = split(text.substr(0, text.find_last_not_of('\n') + 1), '\n');
+  const int line = std::clamp<int>(error.mark.line + 1, 1, lines.size());
+  return bad_input("not valid YAML: " + explain(error.msg, lines[line - 1]), {path, line});
+}
+
+}  // namespace
+
+const Node& Node::operator[](std::string_view member) const {
+  static const Node absent;
+  const auto found = std::ranges::find(children, member, &Node::key);
+  return is(Kind::map) && found != children.end() ? *found : absent;
+}
+
+Result<Node> parse(std::string_view bytes, const std::string& path) {
+  const std::string text = TRY(decode(bytes, path));
+  // With a comment last, an open quote is an error. Without one it would swallow the rest, roles and all, in silence.
+  const std::string closed = text + "\n#";
+  try {
+    return Builder(closed, path).build();
+  } catch (const YAML::RepresentationException& error) {
+    return bad_input(error.msg, {path, error.mark.line + 1});
+  } catch (const YAML::Exception& error) {
+    return syntax_error(error, text, path);
+  }
+}
+
+std::string shown(std::string_view text) {
+  constexpr std::size_t most = 80;
+  const std::size_t scheme = text.find("://");
+  const std::size_t end = std::min(most, scheme == std::string_view::npos ? most : scheme + 3);
+  return in_quotes(end < text.size() ? cat(text.substr(0, end), "…") : std::string(text));
+}
+
+}  // namespace martlet::mart::yaml
