@@ -1,0 +1,18 @@
+// The escapes of E'…' and U&'…' strings. Each function gives nothing for a bad escape, a NUL or bytes that are not
+// UTF-8.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/dialect.h"
+
+namespace martlet::sql {
+
+int digit_value(char letter);  // 0 to 15 for a hex digit, else 16
+
+std::optional<std::string> resolve_backslashes(std::string_view text, Dialect dialect);
+std::optional<std::string> resolve_unicode_escapes(std::string_view text, char escape);
+
+}  // namespace martlet::sql
