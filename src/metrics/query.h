@@ -75,6 +75,7 @@ struct Filter {
     mart::TableId table = 0;
     std::vector<Filter> where;
     std::optional<Period> period;
+    std::optional<mart::JoinId> via;  // as in Field
   };
   struct AnyOf {
     std::vector<Filter> filters;
