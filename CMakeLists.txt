@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 
 # The layers, lowest first. A module can include only itself and what it USES, directly or not.
 martlet_module(base LIBRARIES utf8proc crypto)
-martlet_module(db USES base LIBRARIES adbc_driver_manager sqlite3 pq curl seccomp freexl z Threads::Threads)
+martlet_module(db USES base LIBRARIES adbc_driver_manager sqlite3 pq curl seccomp iconv z Threads::Threads)
 martlet_module(sql USES base)
 martlet_module(mart USES db sql LIBRARIES yaml-cpp)
 martlet_module(bind USES mart)

@@ -13,7 +13,6 @@ namespace martlet::bind {
 inline constexpr std::size_t max_expansion = 2'000'000;  // nodes, with a CTE or an alias counted each time it is read
 inline constexpr std::size_t max_depth = 400;            // queries inside one another, CTEs that read CTEs included
 inline constexpr std::size_t max_relations = 256;        // in one FROM
-inline constexpr std::size_t max_columns = 4096;         // in one result
 
 // Also refuses functions that are not allowed, denied names, and any use of a masked column but showing it.
 sql::OrRefusal<BoundQuery> bind(const sql::Tree& tree, const Catalog& catalog);

@@ -37,16 +37,19 @@ struct CatalogTable {
   std::optional<mart::TableId> id;     // nothing for a physical table
   Access access = Access::visible;
   bool has_rowid = false;  // read as it is stored, so that SQLite's and DuckDB's rowid means something
+  std::vector<std::size_t> key;
 };
 
 // Filled once, then shared between threads.
 class Catalog {
  public:
   Catalog(Dialect dialect, const db::Schema& schema);
-  // Every table of the source under its own name.
+  // Every table of the source under its own name. It is for SQL that the mart's owner wrote or that Martlet printed,
+  // so it allows any function and has wider limits.
   static Catalog physical(Dialect dialect, const db::Schema& schema);
 
   void add(CatalogTable table);
+  void trust() { trusted_ = true; }
   void allow_functions(std::vector<std::string> functions) { functions_ = std::move(functions); }
 
   // For `table`, `schema.table` or `catalog.schema.table`; null if there is none.
@@ -54,9 +57,11 @@ class Catalog {
   [[nodiscard]] const std::vector<CatalogTable>& tables() const { return tables_; }
   [[nodiscard]] const std::vector<std::string>& functions() const { return functions_; }
   [[nodiscard]] Dialect dialect() const { return dialect_; }
+  [[nodiscard]] bool trusted() const { return trusted_; }
 
  private:
   Dialect dialect_;
+  bool trusted_ = false;
   std::string catalog_;
   std::string default_schema_;
   std::vector<CatalogTable> tables_;

@@ -21,8 +21,6 @@ class ApprovedQuery {
   [[nodiscard]] std::size_t max_rows() const { return max_rows_; }
   // The caller's own query. It borrows from the policy that approved it.
   [[nodiscard]] const bind::BoundQuery& bound() const { return bound_; }
-  // Gives a result's columns the names that the caller's own text would have given them.
-  void name_columns(std::vector<std::string>& columns) const;
 
  private:
   friend class Guard;
