@@ -1,13 +1,11 @@
 // What the commands share: the common flags, and opening what they name.
 #pragma once
 
-#include <atomic>
 #include <memory>
-#include <string_view>
 #include <vector>
 
-#include "base/json.h"
 #include "cli/command.h"
+#include "cli/terminal.h"
 #include "db/source.h"
 #include "tools/session.h"
 
@@ -21,13 +19,5 @@ Result<tools::WorkspaceOptions> workspace_options(const Arguments& arguments);
 Result<std::shared_ptr<tools::Workspace>> open_workspace(const Arguments& arguments);
 Result<policy::Caller> caller_of(const Arguments& arguments);
 Result<std::shared_ptr<tools::Session>> open_session(const Arguments& arguments);
-
-// Set by Ctrl-C.
-const std::atomic<bool>& interrupted();
-
-// Writes a result to standard output, and flushes. Fails if the reader has gone.
-Status emit(std::string_view text);
-Status emit_json(const Json& json);  // and a newline
-void tell(std::string_view line);    // a line on standard error
 
 }  // namespace martlet::cli

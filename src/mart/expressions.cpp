@@ -92,8 +92,8 @@ class Resolver {
     }
     // The column in DuckDB's column.f() has no node that a Reference could point to.
     if (mart_.dialect == Dialect::duckdb && !call.qualifier.empty()) {
-      return mistake(expr, cat("in a mart file, write ", call.function, '(', call.qualifier.back().text, ") for ",
-                               source(expr)));
+      return mistake(
+          expr, cat("in a mart file, write ", call.function, '(', call.qualifier.back().text, ") for ", source(expr)));
     }
     return {};
   }
@@ -140,7 +140,8 @@ class Resolver {
       path.push_back(*join);
       return path;
     }
-    if (parts.size() == 2 && !mart_.tables[table_].find_column(qualifier)) return unknown_table(mart_, qualifier, place);
+    if (parts.size() == 2 && !mart_.tables[table_].find_column(qualifier))
+      return unknown_table(mart_, qualifier, place);
     return mistake(expr, cat(source(expr), " is not a table.column; write a field of a column as (column).field"));
   }
 

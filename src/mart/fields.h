@@ -35,7 +35,7 @@ Result<std::span<const Node>> named_entries(const Node& node);
 // A list's items; anything else but a blank is a list of one.
 std::span<const Node> items(const Node& node);
 
-Result<std::string> text_of(const Node& node);  // trimmed, and not empty
+Result<std::string> text_of(const Node& node);   // trimmed, and not empty
 Result<std::string> prose_of(const Node& node);  // empty for a blank node
 Result<std::vector<std::string>> texts_of(const Node& node);
 Result<Named> named_of(const Node& node);  // its key, description and synonyms

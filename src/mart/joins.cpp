@@ -40,7 +40,8 @@ Result<Join> join_of(const Mart& mart, const Node& node) {
                          " and ", from.columns.size()),
                      node.place);
   }
-  if (from.table == to.table && from.columns == to.columns) return bad_input("this joins a column to itself", node.place);
+  if (from.table == to.table && from.columns == to.columns)
+    return bad_input("this joins a column to itself", node.place);
   std::string name = TRY(prose_of(node["name"]));
   return Join{from.table, to.table, std::move(from.columns), std::move(to.columns), std::move(name), node.place};
 }
@@ -48,7 +49,8 @@ Result<Join> join_of(const Mart& mart, const Node& node) {
 std::unexpected<Error> second_join(const Mart& mart, const Join& join, int first_line) {
   const std::string from = shown(mart.tables[join.from].name);
   if (!join.name.empty()) {
-    return bad_input(cat("table ", from, " has a join named ", shown(join.name), " on line ", first_line, " already"), join.place);
+    return bad_input(cat("table ", from, " has a join named ", shown(join.name), " on line ", first_line, " already"),
+                     join.place);
   }
   return bad_input(cat("a second join from ", from, " to ", shown(mart.tables[join.to].name),
                        " needs a \"name\"; the first is on line ", first_line),
@@ -163,8 +165,9 @@ Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, 
   for (const Column& other : mart.tables[id.table].columns) {
     if (is_time(other.type) && dated.size() < 3) dated.push_back(other.name);
   }
-  return bad_input(cat("\"time\" takes a date or a timestamp, and ", shown(mart.full_name(id)), " is ", name_of(column.type)),
-                   node.place, dated);
+  return bad_input(
+      cat("\"time\" takes a date or a timestamp, and ", shown(mart.full_name(id)), " is ", name_of(column.type)),
+      node.place, dated);
 }
 
 Status read_times(const Node& root, Mart& mart) {

@@ -6,14 +6,14 @@
 namespace martlet::mart::keys {
 
 inline constexpr std::string_view mart[] = {
-    "martlet",    "name",       "description", "source",    "files",     "timezone",     "today", "fiscal_year_start",
-    "week_start", "documents",  "limits",      "functions", "findings",  "tables",       "joins", "metrics",
-    "dimensions", "segments",   "ambiguous",   "verified",  "default_role", "roles"};
+    "martlet",    "name",      "description", "source",    "files",        "timezone", "today", "fiscal_year_start",
+    "week_start", "documents", "limits",      "functions", "findings",     "tables",   "joins", "metrics",
+    "dimensions", "segments",  "ambiguous",   "verified",  "default_role", "roles"};
 inline constexpr std::string_view limits[] = {"rows", "seconds", "memory_mb", "result_mb"};
 inline constexpr std::string_view findings[] = {
-    "unknown_value",  "wrong_time_column", "missing_filter", "fan_out",         "unknown_join", "stock_over_time",
-    "mixed_units",    "missing_period",    "partial_day",    "wrong_timezone",  "lost_outer_join", "null_trap",
-    "integer_division"};
+    "unknown_value",   "wrong_time_column", "missing_filter",  "fan_out",     "unknown_join",
+    "stock_over_time", "mixed_units",       "missing_period",  "partial_day", "wrong_timezone",
+    "lost_outer_join", "null_trap",         "integer_division"};
 inline constexpr std::string_view table[] = {"description", "synonyms", "from", "sql",    "file",   "key",
                                              "label",       "display",  "time", "filter", "tenant", "columns"};
 inline constexpr std::string_view column[] = {"description", "synonyms", "values", "null_label", "unit",

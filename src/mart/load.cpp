@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "mart/sections.h"
@@ -60,7 +61,7 @@ Result<std::string> with_environment(std::string_view text, const Place& place) 
 Result<std::string> location_of(const Node& source, const std::string& path) {
   const std::string location = TRY(with_environment(TRY(text_of(source)), source.place));
   if (location.empty()) return bad_input("\"source\" is empty once its ${…} are filled in", source.place);
-  return db::is_url(location) || location.contains("://") ? location : path_from(folder_of(path), location);
+  return location.contains("://") ? location : path_from(folder_of(path), location);
 }
 
 Result<std::unique_ptr<db::Database>> open_source(const Draft& draft, const LoadOptions& options) {
@@ -77,7 +78,7 @@ Result<std::unique_ptr<db::Database>> open_source(const Draft& draft, const Load
 }  // namespace
 
 Result<Loaded> load(const std::string& path, const LoadOptions& options) {
-  return load_text(TRY(read_file(path)), path, options);
+  return load_text(TRY(read_text_file(path, yaml::max_file_bytes)), path, options);
 }
 
 Result<Loaded> load_text(const std::string& text, const std::string& path, const LoadOptions& options) {

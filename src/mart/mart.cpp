@@ -84,7 +84,8 @@ std::vector<JoinPath> JoinGraph::shortest(TableId from, TableId to, bool named_t
       const TableId start = way.empty() ? to : joins_[way.front()].from;
       for (const TableId table : levels.back()) {
         for (const JoinId id : leaving_[table]) {
-          if (joins_[id].to != start || (!named_too && !joins_[id].name.empty()) || longer.size() == max_paths) continue;
+          if (joins_[id].to != start || (!named_too && !joins_[id].name.empty()) || longer.size() == max_paths)
+            continue;
           JoinPath& extended = longer.emplace_back(way);
           extended.insert(extended.begin(), id);
         }

@@ -91,7 +91,8 @@ class FormulaCheck {
 
   [[nodiscard]] std::unexpected<Error> cycle(MetricId id) const {
     std::string circle;
-    for (auto step = std::ranges::find(trail_, id); step != trail_.end(); ++step) circle += metrics_[*step].name + " -> ";
+    for (auto step = std::ranges::find(trail_, id); step != trail_.end(); ++step)
+      circle += metrics_[*step].name + " -> ";
     return bad_input(cat("formulas form a cycle: ", circle, metrics_[id].name), metrics_[id].place);
   }
 
@@ -138,7 +139,8 @@ Result<Ambiguity> ambiguity_of(const Mart& mart, const Node& node) {
     const auto reading = TRY(reading_of(mart, item));
     if (!std::ranges::contains(ambiguity.between, reading)) ambiguity.between.push_back(reading);
   }
-  if (ambiguity.between.size() < 2) return bad_input("\"between\" takes at least two metrics or columns", between.place);
+  if (ambiguity.between.size() < 2)
+    return bad_input("\"between\" takes at least two metrics or columns", between.place);
   ambiguity.missing = node["missing"].given() ? TRY(text_of(node["missing"])) : "metric_definition";
   return ambiguity;
 }
@@ -164,7 +166,8 @@ Status read_metrics(const Node& root, Mart& mart) {
 Status read_vocabulary(const Node& root, Mart& mart) {
   mart.dimensions = TRY(terms_of<Dimension>(mart, root["dimensions"], "dimension", keys::dimension, "sql"));
   mart.segments = TRY(terms_of<Segment>(mart, root["segments"], "segment", keys::segment, "where"));
-  for (const Node& node : TRY(named_entries(root["ambiguous"]))) mart.ambiguous.push_back(TRY(ambiguity_of(mart, node)));
+  for (const Node& node : TRY(named_entries(root["ambiguous"])))
+    mart.ambiguous.push_back(TRY(ambiguity_of(mart, node)));
   for (const Node& node : items(root["verified"])) mart.verified.push_back(TRY(verified_of(node, mart.dialect)));
   return {};
 }

@@ -19,7 +19,8 @@ constexpr double max_seconds = 7 * 86'400;
 Status check_version(const Node& root, const std::string& path) {
   const std::string first_line = cat("\"martlet: ", format_version, '"');
   if (root.blank()) return bad_input(cat("the file is empty; a mart file starts with ", first_line), {path, 1});
-  if (!root.is(Node::Kind::map)) return bad_input(cat("this is not a mart file, which starts with ", first_line), root.place);
+  if (!root.is(Node::Kind::map))
+    return bad_input(cat("this is not a mart file, which starts with ", first_line), root.place);
   const Node& version = root["martlet"];
   if (!version.given()) {
     if (root["tables"].given()) TRY(check_keys(root, keys::mart));
@@ -37,12 +38,13 @@ Status check_version(const Node& root, const std::string& path) {
 
 Status read_calendar(const Node& root, Mart& mart) {
   static constexpr std::string_view weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                           "friday", "saturday", "sunday"};
+                                                  "friday", "saturday", "sunday"};
   static constexpr std::string_view months[] = {"january", "february", "march",     "april",   "may",      "june",
-                                         "july",    "august",   "september", "october", "november", "december"};
+                                                "july",    "august",   "september", "october", "november", "december"};
   if (const Node& today = root["today"]; today.given()) {
     mart.today = Date::parse(TRY(text_of(today)));
-    if (!mart.today) return bad_input(cat("\"today\" takes a real date as YYYY-MM-DD, not ", shown(today.text)), today.place);
+    if (!mart.today)
+      return bad_input(cat("\"today\" takes a real date as YYYY-MM-DD, not ", shown(today.text)), today.place);
   }
   if (root["week_start"].given()) mart.week_start = TRY(choice_of(root["week_start"], weekdays));
   const Node& month = root["fiscal_year_start"];
@@ -77,7 +79,8 @@ Result<Severity> severity_of(const Node& node) {
 Result<std::string> documents_of(const Node& node, const std::string& path) {
   if (!node.given()) return "";
   std::string folder = path_from(folder_of(path), TRY(text_of(node)));
-  if (!is_folder(folder)) return bad_input(cat("there is no folder ", in_quotes(folder), " for \"documents\""), node.place);
+  if (!is_folder(folder))
+    return bad_input(cat("there is no folder ", in_quotes(folder), " for \"documents\""), node.place);
   return folder;
 }
 

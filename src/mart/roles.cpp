@@ -58,7 +58,8 @@ Result<RowRule::Via> via_of(const Mart& mart, TableId table, const Node& rule) {
   if (const auto only = preferred_join(mart, joins)) return RowRule::Via{*only};
   const std::string pair = cat(shown(mart.tables[table].name), " and ", shown(name));
   if (!joins.empty()) return bad_input(cat("several joins link ", pair, "; give \"via\" the name of one"), via.place);
-  if (TRY(table_named(mart, name, via.place)) == table) return bad_input("a table cannot be filtered via itself", via.place);
+  if (TRY(table_named(mart, name, via.place)) == table)
+    return bad_input("a table cannot be filtered via itself", via.place);
   return bad_input(cat("\"via\" needs a direct join between ", pair, ", and \"joins\" has none"), via.place);
 }
 
@@ -73,7 +74,8 @@ Result<std::vector<RowRule>> row_rules_of(const Mart& mart, const Node& rows) {
   for (const Node& node : TRY(entries(rows))) {
     const TableId table = TRY(table_named(mart, node.key, node.place));
     if (const auto first = std::ranges::find(rules, table, &RowRule::table); first != rules.end()) {
-      return bad_input(cat("table ", shown(node.key), " has a rule on line ", first->place.line, " already"), node.place);
+      return bad_input(cat("table ", shown(node.key), " has a rule on line ", first->place.line, " already"),
+                       node.place);
     }
     auto rule = TRY(rule_of(mart, table, node));
     rules.push_back({table, std::move(rule), node.place});

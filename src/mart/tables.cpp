@@ -120,17 +120,20 @@ Status take_physical(const db::Schema& schema, const Node& node, Table& table) {
 Status take_derived(db::Database& database, const Node& node, Table& table) {
   const Node& query = node["sql"];
   for (const std::string_view other : {"from", "file"}) {
-    if (node[other].given()) return bad_input(cat("a table has \"sql\" or \"", other, "\", not both"), node[other].place);
+    if (node[other].given())
+      return bad_input(cat("a table has \"sql\" or \"", other, "\", not both"), node[other].place);
   }
   const sql::Tree tree = TRY(query_of(query, database.dialect()));
   const auto columns = database.describe(sql::print(*tree.query, tree.dialect));
   if (!columns && columns.error().kind != ErrorKind::database) return std::unexpected(columns.error());
-  if (!columns) return bad_input(cat("the sql of table ", shown(table.name), " fails: ", columns.error().message), query.place);
+  if (!columns)
+    return bad_input(cat("the sql of table ", shown(table.name), " fails: ", columns.error().message), query.place);
   table.origin = tree;
   add_columns(table, *columns);
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const std::string& name = table.columns[i].name;
-    if (table.find_column(name) != i) return bad_input(cat("two columns are named ", shown(name), "; rename one with AS"), query.place);
+    if (table.find_column(name) != i)
+      return bad_input(cat("two columns are named ", shown(name), "; rename one with AS"), query.place);
   }
   return {};
 }
@@ -184,7 +187,8 @@ Status describe_columns(const Node& node, TableId id, Mart& mart) {
     if (!column) return unknown_column(mart, id, entry.key, entry.place);
     Column& found = table.columns[*column];
     if (described[*column]) {
-      return bad_input(cat("column ", shown(found.name), " is described on line ", found.place.line, " already"), entry.place);
+      return bad_input(cat("column ", shown(found.name), " is described on line ", found.place.line, " already"),
+                       entry.place);
     }
     described[*column] = true;
     TRY(describe_column(entry, found));
@@ -196,7 +200,8 @@ Status read_key(const Node& node, TableId id, Mart& mart) {
   std::vector<std::size_t> key;
   for (const Node& part : items(node)) {
     const std::size_t column = TRY(own_column_of(mart, id, part));
-    if (std::ranges::contains(key, column)) return bad_input(cat("the key has ", shown(part.text), " twice"), part.place);
+    if (std::ranges::contains(key, column))
+      return bad_input(cat("the key has ", shown(part.text), " twice"), part.place);
     key.push_back(column);
   }
   if (key.empty()) return {};
@@ -210,7 +215,8 @@ bool names_unit_column(const Mart& mart, ColumnId amount, const std::string& wor
   const Table& table = mart.tables[amount.table];
   const auto own = table.find_column(word);
   if (own && *own != amount.column && table.columns[*own].type == Type::text) return true;
-  return std::ranges::any_of(cuts_of(word), [&](const auto& cut) { return find_written(mart.tables, cut.first).has_value(); });
+  return std::ranges::any_of(cuts_of(word),
+                             [&](const auto& cut) { return find_written(mart.tables, cut.first).has_value(); });
 }
 
 Result<decltype(Column::unit)> unit_of(const Mart& mart, ColumnId amount, const Node& node) {
@@ -256,7 +262,8 @@ Result<db::FileSettings> file_settings_of(const Node& root) {
 
 Status read_tables(const Node& root, db::Database& database, Mart& mart) {
   // PostgreSQL alone can tell apart names that differ only in case.
-  for (const Node& node : TRY(mart.dialect == Dialect::postgres ? entries(root["tables"]) : named_entries(root["tables"]))) {
+  for (const Node& node :
+       TRY(mart.dialect == Dialect::postgres ? entries(root["tables"]) : named_entries(root["tables"]))) {
     Table& table = mart.tables.emplace_back(Table{TRY(named_of(node))});
     TRY(node["sql"].given() ? take_derived(database, node, table) : take_physical(mart.schema, node, table));
     TRY(describe_columns(node["columns"], mart.tables.size() - 1, mart));

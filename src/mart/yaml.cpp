@@ -10,51 +10,13 @@
 #include <optional>
 #include <spanstream>
 
+#include "base/encoding.h"
 #include "base/text.h"
 
 namespace martlet::mart::yaml {
 namespace {
 
 using Kind = Node::Kind;
-
-void append_utf8(std::string& out, char32_t point) {
-  const int following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((following == 0 ? 0 : 0xFF80 >> following) | point >> (6 * following));
-  for (int i = following - 1; i >= 0; --i) out += static_cast<char>(0x80 | (point >> (6 * i) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const unsigned char first = bytes[at], second = bytes[at + 1];
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string out;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t point = unit(at);
-    if (point >> 10 == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10 == 0x37) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(out, point);
-  }
-  return out;
-}
-
-// UTF-8 with no byte order mark and plain newlines.
-Result<std::string> decode(std::string_view bytes, const std::string& path) {
-  if (bytes.size() > max_file_bytes) return bad_input(cat("the file is over ", max_file_bytes >> 20, " MB"), {path});
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0');
-  const bool little_endian = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0');
-  std::string text = big_endian || little_endian ? from_utf16(bytes, big_endian) : std::string(bytes);
-  if (text.starts_with("\uFEFF")) text.erase(0, 3);
-  text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-  // yaml-cpp takes these two bytes for the end of the file.
-  if (text.contains('\0') || text.contains('\4')) return bad_input("this is not a text file", {path});
-  if (is_utf8(text)) return text;
-  const std::string repaired = repair_utf8(text);
-  const int line = locate(text, std::ranges::mismatch(text, repaired).in1 - text.begin()).line;
-  return bad_input("this line is not UTF-8; save the file as UTF-8", {path, line});
-}
 
 class Builder final : public YAML::EventHandler {
  public:
@@ -132,7 +94,9 @@ class Builder final : public YAML::EventHandler {
   [[nodiscard]] std::string_view source(const YAML::Mark& mark, std::size_t size) const {
     return text_.substr(std::min<std::size_t>(mark.pos, text_.size()), size);
   }
-  [[nodiscard]] bool wants_key() const { return !open_.empty() && open_.back().node.is(Kind::map) && !open_.back().key; }
+  [[nodiscard]] bool wants_key() const {
+    return !open_.empty() && open_.back().node.is(Kind::map) && !open_.back().key;
+  }
 
   void spend(std::size_t bytes, const Place& place) {
     spent_ += bytes;
@@ -258,7 +222,9 @@ const Node& Node::operator[](std::string_view member) const {
 }
 
 Result<Node> parse(std::string_view bytes, const std::string& path) {
-  const std::string text = TRY(decode(bytes, path));
+  const std::string text = replace_all(replace_all(TRY(decode_text(bytes, path)), "\r\n", "\n"), "\r", "\n");
+  // yaml-cpp takes this byte for the end of the file.
+  if (text.contains('\4')) return bad_input("this is not a text file", {path});
   // With a comment last, an open quote is an error. Without one it would swallow the rest, roles and all, in silence.
   const std::string closed = text + "\n#";
   try {

@@ -1,0 +1,70 @@
+// Reads requests, and works out each one's caller.
+#include "cli/batch.h"
+
+#include "base/text.h"
+#include "cli/context.h"
+#include "cli/terminal.h"
+
+namespace martlet::cli {
+namespace {
+
+Result<std::string> text_member(const Json& line, std::string_view key) {
+  if (line[key].is_null() || line[key].is(Json::Kind::string)) return line[key].text();
+  return bad_input(cat(in_quotes(key), " must be a string"));
+}
+
+// A number keeps its digits, so that a long id is not rounded into another's.
+Result<std::string> scalar_text(const Json& value, std::string_view name) {
+  if (value.is(Json::Kind::string) || value.is(Json::Kind::number) || value.is(Json::Kind::boolean))
+    return value.text();
+  return bad_input(cat(in_quotes(name), " must be a string or a number"));
+}
+
+Result<policy::Caller> caller_in(const Json& line, policy::Caller caller) {
+  if (!line["role"].is_null()) caller.role = TRY(text_member(line, "role"));
+  if (!line["tenant"].is_null()) caller.tenant = TRY(scalar_text(line["tenant"], "tenant"));
+  const Json& attributes = line["attrs"];
+  if (!attributes.is_null() && !attributes.is(Json::Kind::object)) return bad_input("\"attrs\" must be an object");
+  for (const auto& [name, value] : attributes.members()) caller.attributes[name] = TRY(scalar_text(value, name));
+  return caller;
+}
+
+Result<Json> object_in(const InputLine& line) {
+  if (line.too_long) return bad_input(cat("the line is longer than ", max_input_bytes >> 20, " MB"));
+  if (trim(line.text).empty()) return bad_input("the line is empty; each holds one JSON object");
+  Json json = TRY(Json::parse(line.text));
+  if (!json.is(Json::Kind::object)) return bad_input("the line is not a JSON object");
+  return json;
+}
+
+Result<Json> reply_to(const Json& line, const Batch& batch, tools::Workspace& workspace, const policy::Caller& flags) {
+  if (line[batch.needs].is_null()) return bad_input(cat("the request has no ", in_quotes(batch.needs)));
+  Request request;
+  request.sql = TRY(text_member(line, "sql"));
+  request.question = TRY(text_member(line, "question"));
+  request.session = TRY(workspace.session(TRY(caller_in(line, flags))));
+  return batch.reply(request);
+}
+
+}  // namespace
+
+Option batch_option() {
+  return {.names = "--batch", .help = "Read a JSON request a line from standard input, and reply to each on a line"};
+}
+
+Result<Exit> run_batch(const Arguments& arguments, const Batch& batch) {
+  const policy::Caller flags = TRY(caller_of(arguments));
+  const auto workspace = TRY(open_workspace(arguments));
+  LineReader input;
+  while (const auto line = TRY(input.next())) {
+    const auto object = object_in(*line);
+    auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, *workspace, flags); });
+    if (interrupted()) return Exit::interrupted;
+    if (!reply) reply = with_error(batch.failure, reply.error());
+    if (object && object->has("id")) reply->set("id", (*object)["id"]);
+    TRY(emit_json(*reply));
+  }
+  return Exit::done;
+}
+
+}  // namespace martlet::cli

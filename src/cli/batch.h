@@ -1,0 +1,32 @@
+// The --batch loop: a JSON object a line in, and one a line out, in order and flushed.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "base/json.h"
+#include "cli/command.h"
+#include "tools/session.h"
+
+namespace martlet::cli {
+
+struct Request {
+  std::string sql;                          // empty if the line has none
+  std::string question;                     // likewise
+  std::shared_ptr<tools::Session> session;  // for the line's role, tenant and attrs, over those of the flags
+};
+
+struct Batch {
+  std::string needs;  // the key that each line must have: "sql" or "question"
+  Json failure;       // what a bad line's reply holds besides `error`, such as {"allowed": false}
+  std::function<Json(const Request&)> reply;  // gives an object, to which the line's `id` is added
+};
+
+Option batch_option();  // --batch
+
+// Opens the mart that the flags name, and serves standard input to its end. A bad line gets an error line; only a bad
+// mart or flag, a closed pipe or Ctrl-C ends it early.
+Result<Exit> run_batch(const Arguments& arguments, const Batch& batch);
+
+}  // namespace martlet::cli
