@@ -20,7 +20,9 @@ Catalog Catalog::physical(Dialect dialect, const db::Schema& schema) {
   catalog.trust();
   for (const db::TableInfo& info : schema.tables) {
     CatalogTable table{.schema = info.schema, .name = info.name, .has_rowid = !info.is_view};
-    for (const db::ColumnInfo& column : info.columns) table.columns.push_back({column.name, column.type});
+    for (const db::ColumnInfo& column : info.columns) {
+      table.columns.push_back({.name = column.name, .type = column.type, .type_name = column.type_name});
+    }
     catalog.add(std::move(table));
   }
   return catalog;

@@ -28,6 +28,7 @@ struct CatalogColumn {
   std::string name;
   Type type = Type::unknown;
   Access access = Access::visible;
+  std::string type_name;
 };
 
 struct CatalogTable {

@@ -19,9 +19,9 @@ Block::Role role_under(const sql::Expr& expr) {
 template <class T, class... Listed>
 concept OneOf = (std::is_same_v<T, Listed> || ...);
 template <class T>
-concept Plain =
-    OneOf<T, sql::Literal, sql::Interval, sql::Parameter, sql::Unary, sql::Binary, sql::Logical, sql::Is, sql::Between,
-          sql::Like, sql::In, sql::Quantified, sql::Subquery, sql::Case, sql::Collate, sql::Collection, sql::Subscript>;
+concept Plain = OneOf<T, sql::Literal, sql::Interval, sql::Parameter, sql::Unary, sql::Binary, sql::Logical, sql::Is,
+                      sql::Between, sql::Like, sql::In, sql::Quantified, sql::Subquery, sql::Case, sql::Collate,
+                      sql::Collection, sql::Subscript, sql::Field>;
 
 }  // namespace
 
@@ -44,7 +44,6 @@ void Pass::bind_node(const sql::Expr& expr, const Scope& scope) {
   std::visit(Overloaded{
                  [&](const sql::ColumnRef& column) { state_.bindings[expr.id] = resolve(column.parts, scope); },
                  [&](const sql::Call& call) { bind_call(expr, call, scope); },
-                 [&](const sql::Field& field) { bind_field(field, scope); },
                  [&](const sql::TypedLiteral& literal) { check_type(literal.type); },
                  [&](const sql::Cast& cast) {
                    check_type(cast.type);
@@ -135,21 +134,6 @@ void Pass::bind_call_qualifier(const sql::Call& call, const Scope& scope) {
            cat("functions of the schema ", in_quotes(qualifier.back().text), " are not allowed"),
            qualifier.back().span);
   }
-}
-
-void Pass::bind_field(const sql::Field& field, const Scope& scope) {
-  bind_expression(field.operand, scope);
-  if (!is(Dialect::postgres) || added_function(lower(field.name.text))) return;
-  // PostgreSQL reads (x).f as the call f(x) wherever x has no such field.
-  if (const auto* row = std::get_if<WholeRow>(&state_.bindings[field.operand->id])) {
-    Found found;
-    find_column({.relation = row->relation}, field.name, found);
-    if (found.first && (row->relation->table != nullptr || row->relation->block != nullptr)) return;
-  }
-  refuse(sql::Reason::forbidden_function,
-         cat("PostgreSQL may read (…).", field.name.text,
-             " as a function call; a mart allows it by listing the name under `functions`"),
-         field.name.span);
 }
 
 void Pass::check_type(const sql::TypeName& type) const {

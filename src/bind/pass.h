@@ -127,7 +127,6 @@ class Pass {
   void bind_children(const sql::Expr& expr, const Scope& scope);
   void bind_call(const sql::Expr& expr, const sql::Call& call, const Scope& scope);
   void bind_call_qualifier(const sql::Call& call, const Scope& scope);
-  void bind_field(const sql::Field& field, const Scope& scope);
   void read_if_column(const sql::Name& name, const Scope& scope);
   [[nodiscard]] bool is_system_schema(const sql::Name& name) const;
   void check_type(const sql::TypeName& type) const;

@@ -53,6 +53,10 @@ struct Options {
   std::optional<std::size_t> max_rows;  // in place of the mart's limit
 };
 
+// The refusal, if any, that these findings call for: with `strict`, or where the mart sets a code to `refuse`.
+std::optional<sql::Refusal> refusal_on(const std::vector<meaning::Finding>& findings, const mart::Mart& mart,
+                                       bool strict);
+
 // One for each mart; may be shared between threads.
 class Guard {
  public:

@@ -31,16 +31,21 @@ struct RowCondition {
   struct Filter {
     const mart::Expression* expression = nullptr;
   };
-  struct Linked {  // joined to a visible row of the table at the join's other end
+  // Joined to a visible row of the table at the join's other end. That row's own link back along the same join is
+  // left out, as this row is its proof.
+  struct Linked {
     mart::JoinId join = 0;
     mart::TableId other = 0;
     bool for_tenant = false;  // by `tenant: {via}` alone, so that only the other table's tenant conditions count
   };
   std::variant<Tenant, Filter, Linked> test;
+
+  [[nodiscard]] bool is_for_tenant() const;
 };
+using RowConditions = std::vector<std::vector<RowCondition>>;  // by TableId
 
 // The conditions on each table for a role (null for a mart without roles), whoever holds it. A cycle is an error.
-Result<std::vector<std::vector<RowCondition>>> row_conditions(const mart::Mart& mart, const mart::Role* role);
+Result<RowConditions> row_conditions(const mart::Mart& mart, const mart::Role* role);
 // The tables and columns that a role may name, by TableId.
 Result<bind::Catalog> catalog_for(const mart::Mart& mart, const mart::Role* role);
 
@@ -54,8 +59,7 @@ struct Scope {
 
 class Policy {
  public:
-  // Fails, as bad_input, for a caller whom the mart does not admit: an unknown or missing role, a missing tenant
-  // or attribute.
+  // Fails, as bad_input, for an unknown role, or a role or tenant in a mart that has none.
   static Result<std::shared_ptr<const Policy>> make(std::shared_ptr<const mart::Mart> mart, Caller caller);
 
   [[nodiscard]] const mart::Mart& mart() const { return *mart_; }
@@ -63,6 +67,12 @@ class Policy {
   [[nodiscard]] const mart::Role* role() const { return role_; }
   [[nodiscard]] const bind::Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Scope& scope(mart::TableId table) const { return scopes_[table]; }
+  // Why this caller is refused everything: a missing role, tenant or attribute. Empty for one who is admitted.
+  [[nodiscard]] const std::string& turned_away() const { return turned_away_; }
+  // A comment that opens each statement and names the caller to row security (grants.h). Empty but on PostgreSQL.
+  [[nodiscard]] const std::string& tag() const { return tag_; }
+  // Where the mart reads the zone from a column: SQL that gives the zones of the caller's tenant. Otherwise empty.
+  [[nodiscard]] const std::string& time_zone_query() const { return time_zone_query_; }
 
   // Whatever is computed from something is as restricted as it is. Anything computed from a mask is denied.
   [[nodiscard]] bind::Access table_access(mart::TableId table) const;
@@ -73,16 +83,24 @@ class Policy {
 
  private:
   Policy(std::shared_ptr<const mart::Mart> mart, Caller caller, const mart::Role* role, bind::Catalog catalog);
+  [[nodiscard]] bind::Access subquery_access(const mart::Expression& expression) const;
+  [[nodiscard]] bind::Access inputs_access(mart::MetricId metric) const;
 
   std::shared_ptr<const mart::Mart> mart_;
   Caller caller_;
   const mart::Role* role_;
   bind::Catalog catalog_;
   std::vector<Scope> scopes_;
+  std::string turned_away_;
+  std::string tag_;
+  std::string time_zone_query_;
 };
 
 // Whether a caller can compute with it, now or after an approval.
 constexpr bool usable(bind::Access access) { return access <= bind::Access::approve; }
+
+// The attributes that a role's row filters need.
+Result<std::vector<std::string>> attributes_of(const mart::Mart& mart, const mart::Role& role);
 
 // What only binding can find wrong with a mart file: names in subqueries and derived tables, functions that are not
 // allowed, cycles among row filters.

@@ -1,0 +1,190 @@
+#include "policy/policy.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "policy/grants.h"
+#include "policy/row_sql.h"
+#include "sql/printer.h"
+#include "sql/walk.h"
+
+namespace martlet::policy {
+namespace {
+
+using bind::Access;
+
+std::vector<std::string> role_names(const mart::Mart& mart) {
+  std::vector<std::string> names;
+  for (const mart::Role& role : mart.roles) names.push_back(role.name);
+  return names;
+}
+
+Result<const mart::Role*> find_role(const mart::Mart& mart, const Caller& caller) {
+  if (!caller.role) return mart.default_role ? &mart.roles[*mart.default_role] : nullptr;
+  const auto role = std::ranges::find(mart.roles, *caller.role, &mart::Role::name);
+  if (role != mart.roles.end()) return &*role;
+  const auto names = role_names(mart);
+  auto near = nearest(*caller.role, names);
+  const std::string known = names.empty()  ? ": this mart has no roles"
+                            : near.empty() ? cat("; the roles are ", list_of(names, "and"))
+                                           : "";
+  return bad_input(cat("there is no role ", in_quotes(*caller.role), known), {}, std::move(near));
+}
+
+std::string why_turned_away(const mart::Mart& mart, const Caller& caller, const mart::Role* role) {
+  if (role == nullptr && !mart.roles.empty()) {
+    return cat("this mart has no default role, so the caller must name one: ", list_of(role_names(mart), "or"));
+  }
+  if (mart.has_tenants() && !caller.tenant && (role == nullptr || !role->all_tenants)) {
+    return "this mart has tenants, so the caller must name one (--tenant)";
+  }
+  return "";
+}
+
+std::string shown_columns(const bind::CatalogTable& table, Dialect dialect) {
+  if (std::ranges::all_of(table.columns, usable, &bind::CatalogColumn::access)) return "";
+  std::vector<std::string> shown;
+  for (const bind::CatalogColumn& column : table.columns) {
+    const std::string name = sql::identifier(column.name, dialect);
+    if (usable(column.access)) shown.push_back(name);
+    if (column.access == Access::masked) shown.push_back(cat(quote_text(mask_text), " AS ", name));
+  }
+  return join(shown, ", ");
+}
+
+bind::Catalog with_all_denied(const mart::Mart& mart, const bind::Catalog& catalog) {
+  bind::Catalog denied(mart.dialect, mart.schema);
+  for (bind::CatalogTable table : catalog.tables()) {
+    table.access = Access::denied;
+    for (auto& column : table.columns) column.access = std::max(column.access, Access::denied);
+    denied.add(std::move(table));
+  }
+  return denied;
+}
+
+// The table that an expression is written for, if any of its columns shows it.
+std::optional<mart::TableId> table_of(const mart::Mart& mart, const mart::Expression& expression) {
+  if (expression.references.empty()) return std::nullopt;
+  const auto& first = expression.references.front();
+  return first.path.empty() ? first.column.table : mart.joins[first.path.front()].from;
+}
+
+Access computed(Access input) { return input == Access::masked ? Access::denied : input; }
+
+}  // namespace
+
+Policy::Policy(std::shared_ptr<const mart::Mart> mart, Caller caller, const mart::Role* role, bind::Catalog catalog)
+    : mart_(std::move(mart)), caller_(std::move(caller)), role_(role), catalog_(std::move(catalog)) {}
+
+Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::Mart> shared, Caller caller) {
+  const mart::Mart& mart = *shared;
+  const mart::Role* role = TRY(find_role(mart, caller));
+  // Ignoring it would show every row to a caller who was meant to see one tenant's.
+  if (caller.tenant && !mart.has_tenants())
+    return bad_input("a tenant was named, but no table of this mart has `tenant`");
+  Policy policy(std::move(shared), std::move(caller), role, TRY(catalog_for(mart, role)));
+  const Caller& who = policy.caller_;
+  policy.turned_away_ = why_turned_away(mart, who, role);
+
+  if (mart.dialect == Dialect::postgres) policy.tag_ = caller_tag(who);
+
+  CallerSql as_literals;
+  if (who.tenant) {
+    as_literals.tenant = [&](const bind::CatalogColumn& column) {
+      return literal_for(*who.tenant, &column, mart.dialect);
+    };
+  }
+  as_literals.attribute = [&](std::string_view name, const bind::CatalogColumn* column) -> Result<std::string> {
+    const auto given = who.attributes.find(std::string(name));
+    if (given != who.attributes.end()) return literal_for(given->second, column, mart.dialect);
+    policy.turned_away_ =
+        cat("the role ", role->name, " needs the attribute ", in_quotes(name), " (--attr ", name, "=VALUE)");
+    return "NULL";
+  };
+  const RowConditions conditions = TRY(row_conditions(mart, role));
+  OwnerSql owner(mart);
+  RowSql rows(mart, conditions, owner, as_literals);
+  for (const bind::CatalogTable& table : policy.catalog_.tables()) {
+    policy.scopes_.push_back({shown_columns(table, mart.dialect), TRY(owner.from(*table.id)),
+                              sql::identifier(table.name, mart.dialect), TRY(rows.where(*table.id))});
+  }
+
+  // One who spans all tenants has no one zone, and gets the default.
+  if (const auto* zone = std::get_if<mart::ColumnId>(&mart.time_zone);
+      zone != nullptr && (who.tenant || !mart.has_tenants())) {
+    const Scope& scope = policy.scopes_[zone->table];
+    const std::string where = TRY(rows.where(zone->table, true));
+    policy.time_zone_query_ =
+        cat(policy.tag_, "SELECT DISTINCT ", sql::identifier(mart.column(*zone).name, mart.dialect), " FROM ",
+            scope.from, " AS ", scope.alias, where.empty() ? "" : " WHERE ", where);
+  }
+  if (!policy.turned_away_.empty()) policy.catalog_ = with_all_denied(mart, policy.catalog_);
+  return std::make_shared<const Policy>(std::move(policy));
+}
+
+Access Policy::table_access(mart::TableId table) const { return catalog_.tables()[table].access; }
+
+Access Policy::column_access(mart::ColumnId column) const {
+  return std::max(table_access(column.table), catalog_.tables()[column.table].columns[column.column].access);
+}
+
+Access Policy::join_access(mart::JoinId id) const {
+  const mart::Join& join = mart_->joins[id];
+  Access access = Access::visible;
+  for (const std::size_t column : join.from_columns) access = std::max(access, column_access({join.from, column}));
+  for (const std::size_t column : join.to_columns) access = std::max(access, column_access({join.to, column}));
+  return computed(access);
+}
+
+Access Policy::expression_access(const mart::Expression& expression) const {
+  Access access = Access::visible;
+  for (const auto& reference : expression.references) {
+    access = std::max(access, column_access(reference.column));
+    for (const mart::JoinId join : reference.path) access = std::max(access, join_access(join));
+  }
+  return expression.only_column() ? access : std::max(computed(access), subquery_access(expression));
+}
+
+// The mart resolves no names inside subqueries, so an expression that has one is bound as the caller's own would be.
+Access Policy::subquery_access(const mart::Expression& expression) const {
+  bool has_subquery = false;
+  sql::walk(expression.root(),
+            [&](const sql::Expr& expr) { return !(has_subquery = has_subquery || sql::subquery_of(expr) != nullptr); });
+  if (!has_subquery) return Access::visible;
+  const auto bound = bind_with_tables(*mart_, table_of(*mart_, expression), expression, catalog_);
+  if (!bound) return bound.error().reason == sql::Reason::access_denied ? Access::denied : Access::visible;
+  Access access = Access::visible;
+  for (const bind::Slot slot : bound->columns_read())
+    access = std::max(access, column_access(*bind::mart_column(slot)));
+  return computed(access);
+}
+
+Access Policy::metric_access(mart::MetricId id) const {
+  if (role_ != nullptr && std::ranges::contains(role_->deny.metrics, id)) return Access::denied;
+  const auto& allow = role_ != nullptr ? role_->allow : std::nullopt;
+  if (allow && !allow->metrics.empty() && !std::ranges::contains(allow->metrics, id)) return Access::denied;
+  return inputs_access(id);
+}
+
+// A formula on the allow-list may rest on metrics that are not.
+Access Policy::inputs_access(mart::MetricId id) const {
+  Access access = Access::visible;
+  if (role_ != nullptr) {
+    if (std::ranges::contains(role_->deny.metrics, id) || std::ranges::contains(role_->mask.metrics, id))
+      return Access::denied;
+    if (std::ranges::contains(role_->approve.metrics, id)) access = Access::approve;
+  }
+  std::visit(Overloaded{[&](const mart::Aggregation& aggregation) {
+                          access =
+                              std::max({access, table_access(aggregation.table), expression_access(aggregation.sql),
+                                        aggregation.where ? expression_access(*aggregation.where) : access});
+                        },
+                        [&](const mart::Formula& formula) {
+                          for (const auto& [node, operand] : formula.operands)
+                            access = std::max(access, inputs_access(operand));
+                        }},
+             mart_->metrics[id].definition);
+  return computed(access);
+}
+
+}  // namespace martlet::policy

@@ -1,0 +1,193 @@
+#include "tools/session.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <mutex>
+
+#include "base/text.h"
+#include "sql/printer.h"
+
+namespace martlet::tools {
+namespace {
+
+constexpr std::size_t sessions_kept = 256;
+constexpr double lookup_seconds = 2;
+constexpr double memory_ms = 60'000;  // how long a fact about the data is believed, as a live database moves on
+
+// What all the sessions of a workspace share.
+struct Shared {
+  mart::Loaded loaded;
+  guard::Guard guard;
+  const std::atomic<bool>* cancel = nullptr;
+};
+
+class CallerSession final : public Session {
+ public:
+  CallerSession(std::shared_ptr<const Shared> shared, std::shared_ptr<const policy::Policy> policy)
+      : shared_(std::move(shared)), policy_(std::move(policy)) {}
+
+  [[nodiscard]] const policy::Policy& policy() const override { return *policy_; }
+
+  guard::Verdict check(std::string_view sql, const guard::Options& options) override {
+    return shared_->guard.check(sql, *policy_, *this, options);
+  }
+
+  QueryOutcome query(std::string_view sql, const guard::Options& options) override {
+    const double started = monotonic_ms();
+    QueryOutcome outcome{.verdict = check(sql, options)};
+    outcome.guard_ms = monotonic_ms() - started;
+    if (!outcome.verdict.approved) return outcome;
+
+    auto result = run(*outcome.verdict.approved, mart().limits.seconds);
+    outcome.database_ms = monotonic_ms() - started - outcome.guard_ms;
+    if (!result) {
+      outcome.error = std::move(result).error();
+      return outcome;
+    }
+    outcome.result = *std::move(result);
+    if (options.meaning_checks && found_nothing(outcome.result)) explain_empty(outcome, options);
+    return outcome;
+  }
+
+  Result<Date> today() override { return mart().today ? *mart().today : now_in(TRY(zone())).date(); }
+
+  std::optional<std::string> time_zone() override {
+    auto found = zone();
+    return found ? std::optional(*std::move(found)) : std::nullopt;
+  }
+
+  std::optional<bool> holds_nulls(mart::ColumnId column) override {
+    const auto rows = look_up(cat("SELECT 1 FROM ", table_name(column), " WHERE ", column_name(column), " IS NULL"), 1);
+    return rows ? std::optional(!rows->empty()) : std::nullopt;
+  }
+
+  std::optional<std::vector<std::string>> values(mart::ColumnId column, std::size_t most) override {
+    const std::string name = column_name(column);
+    return look_up(
+        cat("SELECT DISTINCT ", name, " FROM ", table_name(column), " WHERE ", name, " IS NOT NULL ORDER BY 1"), most);
+  }
+
+ private:
+  using Texts = std::optional<std::vector<std::string>>;
+
+  // The only place where a caller's SQL meets the database.
+  Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds) {
+    return shared_->loaded.database->run(query.text(), {.max_rows = query.max_rows(),
+                                                        .max_bytes = mart().limits.result_mb << 20,
+                                                        .seconds = seconds,
+                                                        .time_zone = TRY(zone()),
+                                                        .cancel = shared_->cancel});
+  }
+
+  // No rows, or the one row that an aggregate makes of none.
+  static bool found_nothing(const ResultSet& result) {
+    const auto nothing = [](const Value& value) { return is_null(value) || to_double(value) == 0.0; };
+    return result.rows.empty() || (result.rows.size() == 1 && std::ranges::all_of(result.rows[0], nothing));
+  }
+
+  void explain_empty(QueryOutcome& outcome, const guard::Options& options) {
+    guard::Verdict& verdict = outcome.verdict;
+    const auto more = meaning::explain_empty(verdict.approved->bound(), {*policy_, *this, options.question});
+    verdict.findings.insert(verdict.findings.end(), more.begin(), more.end());
+    verdict.refusal = guard::refusal_on(more, mart(), options.strict);
+    if (!verdict.refusal) return;
+    verdict.checks.push_back({"meaning", false, verdict.refusal->message});
+    verdict.approved.reset();
+    outcome.result = {};
+  }
+
+  Result<std::string> zone() {
+    if (const auto* fixed = std::get_if<std::string>(&mart().time_zone)) return *fixed;
+    if (policy_->time_zone_query().empty()) return "UTC";
+    const std::scoped_lock lock(zone_mutex_);
+    if (!zone_.empty() && monotonic_ms() - zone_read_at_ < memory_ms) return zone_;
+    const auto found = TRY(shared_->loaded.database->run(
+        policy_->time_zone_query(), {.max_rows = 2, .seconds = mart().limits.seconds, .cancel = shared_->cancel}));
+    const std::string column = mart().full_name(std::get<mart::ColumnId>(mart().time_zone));
+    if (found.rows.size() > 1)
+      return fail(ErrorKind::database, cat(column, " gives this caller more than one time zone"));
+    const std::string zone = found.rows.empty() || is_null(found.rows[0][0]) ? "UTC" : to_text(found.rows[0][0]);
+    if (!is_time_zone(zone))
+      return fail(ErrorKind::database, cat(column, " does not hold an IANA time zone for this caller"));
+    zone_read_at_ = monotonic_ms();
+    return zone_ = zone;
+  }
+
+  // The first column of a query, through the guard like any other. A failure is remembered too, so that a slow table
+  // costs its deadline once.
+  Texts look_up(const std::string& sql, std::size_t most) {
+    const std::string key = cat(most, ' ', sql);
+    {
+      const std::scoped_lock lock(facts_mutex_);
+      std::erase_if(facts_, [now = monotonic_ms()](const auto& fact) { return now - fact.second.first > memory_ms; });
+      if (const auto known = facts_.find(key); known != facts_.end()) return known->second.second;
+    }
+    Texts texts;
+    if (const auto verdict = check(sql, {.meaning_checks = false, .max_rows = most}); verdict.approved) {
+      if (const auto result = run(*verdict.approved, std::min(lookup_seconds, mart().limits.seconds))) {
+        texts.emplace();
+        for (const Row& row : result->rows) texts->push_back(to_text(row[0]));
+      }
+    }
+    const std::scoped_lock lock(facts_mutex_);
+    facts_[key] = {monotonic_ms(), texts};
+    return texts;
+  }
+
+  [[nodiscard]] std::string table_name(mart::ColumnId column) const {
+    return sql::identifier(mart().tables[column.table].name, mart().dialect);
+  }
+  [[nodiscard]] std::string column_name(mart::ColumnId column) const {
+    return cat(table_name(column), '.', sql::identifier(mart().column(column).name, mart().dialect));
+  }
+
+  std::shared_ptr<const Shared> shared_;
+  std::shared_ptr<const policy::Policy> policy_;
+  std::mutex zone_mutex_;
+  std::string zone_;
+  double zone_read_at_ = 0;
+  std::mutex facts_mutex_;
+  std::map<std::string, std::pair<double, Texts>> facts_;  // by query: when it was read, and what it gave
+};
+
+class OpenWorkspace final : public Workspace {
+ public:
+  explicit OpenWorkspace(std::shared_ptr<const Shared> shared) : shared_(std::move(shared)) {}
+
+  [[nodiscard]] const mart::Mart& mart() const override { return *shared_->loaded.mart; }
+  db::Database& unguarded_database() override { return *shared_->loaded.database; }
+
+  Result<std::shared_ptr<Session>> session(const policy::Caller& caller) override {
+    const std::scoped_lock lock(mutex_);
+    const auto known =
+        std::ranges::find_if(sessions_, [&](const auto& session) { return session->policy().caller() == caller; });
+    if (known != sessions_.end()) {
+      sessions_.splice(sessions_.begin(), sessions_, known);
+    } else {
+      sessions_.push_front(
+          std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller))));
+      if (sessions_.size() > sessions_kept) sessions_.pop_back();
+    }
+    return sessions_.front();
+  }
+
+ private:
+  std::shared_ptr<const Shared> shared_;
+  std::mutex mutex_;
+  std::list<std::shared_ptr<Session>> sessions_;  // the latest used first
+};
+
+}  // namespace
+
+Result<std::shared_ptr<Workspace>> Workspace::open(const std::string& path, const WorkspaceOptions& options) {
+  return over(TRY(mart::load(path, options.load)), options.cancel);
+}
+
+Result<std::shared_ptr<Workspace>> Workspace::over(mart::Loaded loaded, const std::atomic<bool>* cancel) {
+  TRY(policy::check_mart(*loaded.mart));
+  guard::Guard guard(*loaded.mart);
+  return std::make_shared<OpenWorkspace>(std::make_shared<const Shared>(std::move(loaded), std::move(guard), cancel));
+}
+
+}  // namespace martlet::tools
