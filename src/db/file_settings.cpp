@@ -7,7 +7,7 @@
 namespace martlet::db {
 
 std::span<const ReadSetting> read_settings() {
-  static constexpr std::array<ReadSetting, 12> settings{{
+  static constexpr std::array<ReadSetting, 13> settings{{
       {"delimiter", "What parts the fields: one character, or comma, semicolon, tab, pipe or space."},
       {"quote", "What encloses a field: one character, or none."},
       {"escape", "How a quote is written inside quotes: double or backslash."},
@@ -17,6 +17,7 @@ std::span<const ReadSetting> read_settings() {
       {"date_order", "How to read 01/02/03: dmy, mdy or ymd."},
       {"time_zone", "The zone of times that have no offset, in a column where others have one."},
       {"nulls", "The words that mean no value, parted by |, or none."},
+      {"spaces", "What to do with spaces around text: trim or keep."},
       {"totals", "Whether the last row holds totals: skip or keep."},
       {"short_rows", "What to do with a row that has too few fields: error or pad."},
       {"ignore", "Files or sheets to pass over, as patterns such as notes* parted by |."},

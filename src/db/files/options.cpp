@@ -1,5 +1,7 @@
 #include "db/files/options.h"
 
+#include <iconv.h>
+
 #include <initializer_list>
 #include <utility>
 
@@ -55,8 +57,16 @@ Result<std::int64_t> parse_header(std::string_view value) {
 }
 
 Result<std::string> parse_encoding(std::string_view value) {
+  const std::string name(value);
+  iconv_t converter = iconv_open("UTF-8", name.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
+    iconv_close(converter);
+    // iconv takes an empty name for the locale's encoding, and a suffix after "/" for leave to drop characters.
+    if (!name.empty() && !name.contains('/')) return lower(name);
+  }
   return choose<std::string>("encoding", value,
-                             {{"utf-8", "utf-8"}, {"utf-16le", "utf-16le"}, {"windows-1252", "windows-1252"}});
+                             {{"utf-8", "utf-8"}, {"utf-16le", "utf-16le"}, {"windows-1252", "windows-1252"}},
+                             "another name that iconv knows");
 }
 
 Result<std::string> parse_zone(std::string_view value) {
@@ -120,6 +130,7 @@ Status ReadOptions::set(std::string_view name, std::string_view value) {
   if (name == "time_zone") return assign(time_zone, parse_zone(value));
   if (name == "nulls") return assign(null_words, Result<std::vector<std::string>>(parse_words(value)));
   if (name == "totals") return assign(skip_totals, choose<bool>(name, value, {{"skip", true}, {"keep", false}}));
+  if (name == "spaces") return assign(trim_spaces, choose<bool>(name, value, {{"trim", true}, {"keep", false}}));
   if (name == "short_rows") return assign(pad_short_rows, choose<bool>(name, value, {{"error", false}, {"pad", true}}));
   if (name == "ignore") return assign(ignored, Result<std::vector<std::string>>(parse_words(value)));
   return unknown_setting(name);

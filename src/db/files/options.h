@@ -26,6 +26,7 @@ struct ReadOptions {
   std::string time_zone;
   std::optional<std::vector<std::string>> null_words;
   std::optional<bool> skip_totals;
+  std::optional<bool> trim_spaces;
   bool pad_short_rows = false;
   std::vector<std::string> ignored;
 

@@ -1,0 +1,41 @@
+// How each column is to be read, decided from the evidence of all its values, and the reading itself.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "db/files/evidence.h"
+#include "db/files/options.h"
+#include "db/files/records.h"
+
+namespace martlet::db::files {
+
+struct Column {
+  std::string name;
+  Evidence evidence;
+  std::optional<ColumnType> declared;
+  bool unnamed = false;  // the file gives it no name
+};
+
+struct ColumnPlan {
+  std::string name;
+  ColumnType type;
+  char decimal_mark = '.';
+  DateOrder date_order = DateOrder::ymd;
+  std::string time_zone;  // of times that have no offset
+  std::vector<std::string> null_words;
+  bool trim = false;       // of text
+  bool as_written = true;  // DuckDB can read its cells as they are
+
+  // The cell as DuckDB reads this type, or nothing if it is not of this type.
+  [[nodiscard]] std::optional<std::string> respell(std::string_view text, Cell::Origin origin) const;
+  bool operator==(const ColumnPlan&) const = default;
+};
+
+// Fails where values could be read in two ways and neither the settings nor the table's other columns say which.
+Result<std::vector<ColumnPlan>> plan_columns(std::span<const Column> columns, const ReadOptions& options,
+                                             char delimiter, const Remark& remark);
+
+}  // namespace martlet::db::files

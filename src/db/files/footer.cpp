@@ -1,0 +1,120 @@
+#include "db/files/footer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "db/files/numbers.h"
+
+namespace martlet::db::files {
+namespace {
+
+constexpr auto totals_words = std::to_array<std::string_view>(
+    {"total", "totals", "grand total", "subtotal", "sub-total", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis",
+     "insgesamt", "totale", "totaal", "totalt", "totaux", "somme", "suma", "summa", "soma", "razem", "celkem", "toplam",
+     "Итого", "Всего", "合計", "合计", "总计", "합계"});
+constexpr auto note_openings = std::to_array<std::string_view>(
+    {"#", "*", "(", "```", "©", "source:", "note:", "notes:", "generated ", "exported ", "printed ", "end of "});
+
+bool opens_with(std::string_view text, std::string_view opening) {
+  return text.size() >= opening.size() && iequals(text.substr(0, opening.size()), opening);
+}
+
+enum class Label : std::uint8_t { none, opening, whole };  // "Total Energies" only opens with the word
+
+Label totals_label(std::string_view text) {
+  if (text.empty() || is_digit(text.front())) return Label::none;
+  const char initial = ascii_lower(text.front());
+  for (const std::string_view word : totals_words) {
+    if (word.front() != initial || !opens_with(text, word)) continue;
+    const std::string_view rest = unpadded(text.substr(word.size()));
+    if (rest.empty() || rest == ":" || rest.starts_with('(')) return Label::whole;
+    if (text[word.size()] == ' ' || text[word.size()] == ':') return Label::opening;
+  }
+  return Label::none;
+}
+
+bool is_lone_text(const Record& record) {
+  const auto is_blank = [](const Cell& cell) { return unpadded(cell.text).empty(); };
+  if (!std::all_of(record.cells.begin() + 1, record.cells.end(), is_blank)) return false;
+  return !measure_number(unpadded(record.cells.front().text));
+}
+
+// To within the rounding of what is written.
+bool equals_sum(std::string_view text, const ColumnSoFar& column) {
+  return std::ranges::any_of(std::array{0, 1}, [&](int index) {
+    const auto written = read_number(text, index == 0 ? '.' : ',');
+    if (!written) return false;
+    const PlainNumber number = *measure_number(written->plain);
+    const double slack = 0.5 * std::pow(10.0, -number.scale) + 1e-9 * std::abs(number.estimate);
+    return number.estimate != 0 && std::abs(number.estimate - column.sums[index]) <= slack;
+  });
+}
+
+// How a row's cells, its label apart, sit with the columns above.
+struct Signs {
+  int sums = 0;
+  int other_numbers = 0;
+  int texts = 0;
+  bool misfit = false;  // a label among numbers or dates, or a blank where there is no other
+};
+
+Signs signs_of(const Record& record, std::span<const ColumnSoFar> columns, std::string_view label) {
+  Signs signs;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const std::string_view text = index < record.cells.size() ? unpadded(record.cells[index].text) : "";
+    if (text.empty()) {
+      signs.misfit = signs.misfit || !columns[index].has_blanks;
+    } else if (text.data() == label.data()) {
+      signs.misfit = signs.misfit || columns[index].typed;
+    } else if (equals_sum(text, columns[index])) {
+      ++signs.sums;
+    } else {
+      ++(read_number(text, '.') || read_number(text, ',') ? signs.other_numbers : signs.texts);
+    }
+  }
+  return signs;
+}
+
+bool is_note(const Record& record, const FooterContext& context) {
+  const std::string_view text = first_filled(record);
+  if (context.columns.size() < 2 || !is_lone_text(record)) return false;
+  if (context.follows_blank && (text.contains(' ') || context.columns.front().typed)) return true;
+  const bool could_be_value = record.cells.size() > 1 && !context.columns.front().typed && !text.contains(' ');
+  return !could_be_value && std::ranges::any_of(note_openings, [&](auto opening) { return opens_with(text, opening); });
+}
+
+}  // namespace
+
+bool may_be_footer(const Record& record) {
+  return unpadded(record.cells.front().text).empty() || may_continue_footer(record);
+}
+
+bool may_continue_footer(const Record& record) {
+  return totals_label(first_filled(record)) != Label::none || is_lone_text(record);
+}
+
+bool looks_like_subtotal(const Record& record) { return totals_label(first_filled(record)) == Label::whole; }
+
+Result<bool> opens_footer(const Record& record, const FooterContext& context, const ReadOptions& options,
+                          const std::string& file) {
+  if (options.skip_totals == false || context.rows == 0) return false;
+  if (is_note(record, context)) return true;
+  const std::string_view first = first_filled(record);
+  const Label label = totals_label(first);
+  if (options.skip_totals == true && label != Label::none) return true;
+  const Signs signs = signs_of(record, context.columns, label == Label::none ? std::string_view() : first);
+  const bool adds_up = signs.sums > 0 && context.rows > 1;
+  switch (label) {
+    case Label::none: return adds_up && signs.misfit && signs.texts + signs.other_numbers == 0;
+    case Label::opening: return (adds_up && signs.texts == 0) || (signs.misfit && context.columns.front().typed);
+    case Label::whole: break;
+  }
+  if (adds_up || (signs.texts == 0 && (signs.misfit || signs.sums > 0))) return true;
+  if (signs.texts > 0 || signs.other_numbers == 0) return signs.misfit && context.columns.front().typed;
+  return bad_input(cat("the last row is labelled ", shown(first), ", but its numbers are not the sums of those above; ",
+                       how_to_set("totals", "skip", "keep")),
+                   place_at(file, record.line));
+}
+
+}  // namespace martlet::db::files

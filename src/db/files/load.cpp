@@ -1,0 +1,227 @@
+#include "db/files/load.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace martlet::db::files {
+namespace {
+
+constexpr std::string_view staged_null = "\\N";
+
+// DuckDB takes every path for a pattern.
+std::string path_list(const std::vector<std::string>& paths) {
+  std::vector<std::string> literals;
+  for (const std::string& path : paths) {
+    std::string pattern;
+    for (const char letter : absolute_path(path)) pattern += std::string_view("*?[").contains(letter) ? cat('[', letter, ']') : cat(letter);
+    literals.push_back(quote_text(pattern));
+  }
+  return cat('[', join(literals, ", "), ']');
+}
+
+// DuckDB's messages go on to quote the statement.
+std::unexpected<Error> blame(const std::string& path, std::string_view cause, const Error& error) {
+  return bad_input(cat(cause, ": ", one_line(error.message.substr(0, error.message.find('\n')))), {path});
+}
+
+// The same word is the same value, however the system that saved it composes accents.
+std::string selected(const ColumnPlan& column, const std::string& field) {
+  if (column.type.kind != ColumnType::Kind::text) return field;
+  if (!column.trim) return cat("nfc_normalize(", field, ')');
+  return cat("nfc_normalize(nullif(trim(", field, ", ' \t", no_break_space, "' || chr(0)), ''))");
+}
+
+// Fails unless it loads exactly the rows that the survey counted.
+Status create_from_csv(DuckdbConnection& connection, const TablePlan& plan, const std::vector<std::string>& paths,
+                       std::string_view format) {
+  std::vector<std::string> fields;
+  std::vector<std::string> selections;
+  for (std::size_t index = 0; index < plan.columns.size(); ++index) {
+    const ColumnPlan& column = plan.columns[index];
+    const std::string field = cat("field_", index);
+    fields.push_back(cat(field, ": '", column.type.sql(), '\''));
+    if (!plan.omitted[index]) selections.push_back(cat(selected(column, "file." + field), " AS ", quote_name(column.name)));
+  }
+  const std::string table = quote_name(plan.name);
+  TRY(connection.execute(cat("CREATE OR REPLACE TABLE ", table, " AS SELECT ", join(selections, ", "), " FROM read_csv(",
+                             path_list(paths), ", auto_detect = false, header = true, hive_partitioning = false, ",
+                             R"(quote = '"', escape = '"', columns = {)", join(fields, ", "), "}, ", format, ") AS file")));
+  const Value loaded = TRY(connection.query("SELECT count(*) FROM main." + table)).rows.front().front();
+  if (loaded == Value(plan.rows)) return {};
+  return bad_input(cat("it has ", counted(plan.rows, "row"), ", but ", to_text(loaded), " were loaded"));
+}
+
+bool is_tidy(const TablePlan& plan) {
+  const PartPlan& first = plan.parts.front();
+  return std::ranges::all_of(plan.columns, &ColumnPlan::as_written) && first.columns.size() == plan.columns.size() &&
+         std::ranges::all_of(plan.parts, [&](const PartPlan& part) {
+           return part.tidy && part.columns == first.columns && part.traits.delimiter == first.traits.delimiter &&
+                  part.traits.compressed == first.traits.compressed;
+         });
+}
+
+Status load_tidy(DuckdbConnection& connection, const TablePlan& plan) {
+  std::vector<std::string> paths;
+  for (const PartPlan& part : plan.parts) paths.push_back(part.part.path);
+  const FileTraits& traits = plan.parts.front().traits;
+  return create_from_csv(connection, plan, paths,
+                         cat("delim = ", quote_text(cat(traits.delimiter)), ", compression = ", traits.compressed ? "'gzip'" : "'none'"));
+}
+
+// The second pass: writes each row in the spelling that DuckDB reads.
+class Stager {
+ public:
+  Stager(const TablePlan& plan, std::string path) : plan_(plan), path_(std::move(path)) {}
+
+  Status write() {
+    file_.reset(std::fopen(path_.c_str(), "wbe"));
+    if (!file_) return cannot_write();
+    buffer_ = join(std::vector<std::string>(plan_.columns.size(), "field"), ",") + '\n';
+    for (const PartPlan& part : plan_.parts) TRY(write_part(part));
+    TRY(flush());
+    return std::fclose(file_.release()) == 0 ? Status() : cannot_write();
+  }
+
+  [[nodiscard]] std::size_t longest_row() const { return longest_row_; }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  Status write_part(const PartPlan& part) {
+    const auto reader = TRY(part.part.open());
+    BodyReader body(*reader, part.layout);
+    std::vector<Cell> row(plan_.columns.size());
+    for (std::size_t index = 0; index < part.partition_columns.size(); ++index) {
+      row[part.partition_columns[index]] = {part.part.partition[index].second};
+    }
+    Record record;
+    while (TRY(body.next(record))) {
+      for (std::size_t cell = 0; cell < part.columns.size(); ++cell) {
+        row[part.columns[cell]] = cell < record.cells.size() ? record.cells[cell] : Cell();
+      }
+      TRY(write_row(row, part.part.path, record.line));
+    }
+    return {};
+  }
+
+  Status write_row(const std::vector<Cell>& row, const std::string& file, std::int64_t line) {
+    constexpr std::size_t buffer_bytes = 1U << 20;
+    const std::size_t start = buffer_.size();
+    for (std::size_t index = 0; index < row.size(); ++index) {
+      const ColumnPlan& column = plan_.columns[index];
+      if (!write_cell(row[index], column)) {
+        return bad_input(cat("column ", shown(column.name), ": ", shown(row[index].text), " does not fit its type, ",
+                             lower(column.type.sql()), "; mend it, change the column's type:, or if it means no value, ",
+                             how_to_set("nulls", "WORD")),
+                         place_at(file, line));
+      }
+      buffer_ += index + 1 < row.size() ? ',' : '\n';
+    }
+    longest_row_ = std::max(longest_row_, buffer_.size() - start);
+    return buffer_.size() < buffer_bytes ? Status() : flush();
+  }
+
+  bool write_cell(const Cell& cell, const ColumnPlan& column) {
+    const bool is_text = column.type.kind == ColumnType::Kind::text;
+    const std::string_view text = unpadded(cell.text);
+    const bool is_empty = is_text ? cell.text.empty() && cell.origin != Cell::Origin::string : text.empty();
+    if (is_empty || std::ranges::contains(column.null_words, text)) {
+      buffer_ += staged_null;
+    } else if (is_text) {
+      buffer_ += '"';
+      buffer_ += cell.text.contains('"') ? std::string_view(replace_all(cell.text, "\"", "\"\"")) : cell.text;
+      buffer_ += '"';
+    } else if (column.as_written) {
+      buffer_ += text;
+    } else {
+      const auto respelled = column.respell(text, cell.origin);
+      if (!respelled) return false;
+      buffer_ += *respelled;
+    }
+    return true;
+  }
+
+  Status flush() {
+    if (std::fwrite(buffer_.data(), 1, buffer_.size(), file_.get()) != buffer_.size()) return cannot_write();
+    buffer_.clear();
+    return {};
+  }
+
+  [[nodiscard]] std::unexpected<Error> cannot_write() const {
+    return bad_input(cat("cannot write it: ", lower(std::strerror(errno))), {path_});
+  }
+
+  const TablePlan& plan_;
+  std::string path_;
+  std::unique_ptr<std::FILE, Close> file_;
+  std::string buffer_;
+  std::size_t longest_row_ = 0;
+};
+
+// Parts may have gained or lost a column over time, but most columns are in all of them.
+Result<bool> are_alike(DuckdbConnection& connection, const std::string& files, std::size_t count) {
+  const ResultSet shares = TRY(connection.query(
+      cat("SELECT 2 * count(*) FILTER (files = ", count, ") > count(*) FROM (SELECT count(DISTINCT file_name) AS files",
+          " FROM parquet_schema(", files, ") WHERE coalesce(num_children, 0) = 0 GROUP BY lower(name))")));
+  return shares.rows.front().front() == Value(true);
+}
+
+Result<std::string> view_columns(DuckdbConnection& connection, const std::string& scan, const std::string& table,
+                                 const FileSettings& settings) {
+  std::vector<std::string> selections;
+  for (const ColumnInfo& column : TRY(connection.describe("SELECT * FROM " + scan))) {
+    const std::string name = quote_name(column.name);
+    auto type = TRY(declared_type(settings, table, column.name));
+    if (type && type->kind == ColumnType::Kind::decimal && type->precision == 0) {
+      if (column.type != Type::decimal && column.type != Type::integer) {
+        return bad_input(cat("the type of column ", shown(column.name), " needs a size, such as decimal(18, 2)"));
+      }
+      type.reset();
+    }
+    selections.push_back(type ? cat("CAST(", name, " AS ", type->sql(), ") AS ", name) : name);
+  }
+  return join(selections, ", ");
+}
+
+}  // namespace
+
+Status load_table(DuckdbConnection& connection, const TablePlan& plan, const std::string& scratch_folder) {
+  // Should DuckDB read a tidy file otherwise than the survey did, the survey's reading is the one that holds.
+  if (is_tidy(plan) && load_tidy(connection, plan)) return {};
+  const std::string path = path_from(scratch_folder, "staged.csv");
+  Stager stager(plan, path);
+  TRY(stager.write());
+  constexpr std::size_t usual_line_limit = 2'000'000;
+  const std::size_t line_limit = std::max(usual_line_limit, stager.longest_row() + 16);
+  const Status loaded = create_from_csv(
+      connection, plan, {path},
+      cat("delim = ',', new_line = '\\n', nullstr = ", quote_text(staged_null), ", allow_quoted_nulls = false, max_line_size = ", line_limit,
+          ", buffer_size = ", 4 * line_limit));
+  return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
+}
+
+Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,
+                                 const std::vector<std::string>& paths, bool partitioned, const FileSettings& settings) {
+  const auto create = [&]() -> Result<bool> {
+    const std::string files = path_list(paths);
+    const bool several = paths.size() > 1;
+    if (several && !TRY(are_alike(connection, files, paths.size()))) return false;
+    // Without union_by_name, later parts are cast to the first one's types, however much that loses.
+    const std::string scan = cat("read_parquet(", files, ", union_by_name = ", several ? "true" : "false",
+                                 ", hive_partitioning = ", partitioned ? "true" : "false", ')');
+    TRY(connection.execute(cat("CREATE VIEW ", quote_name(table), " AS SELECT ",
+                               TRY(view_columns(connection, scan, table, settings)), " FROM ", scan)));
+    return true;
+  };
+  const Result<bool> created = create();
+  return created ? created : blame(paths.size() > 1 ? folder_of(paths.front()) : paths.front(), "cannot read it as Parquet", created.error());
+}
+
+}  // namespace martlet::db::files

@@ -1,0 +1,19 @@
+// Puts tables into a snapshot.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "db/duckdb/connection.h"
+#include "db/files/survey.h"
+
+namespace martlet::db::files {
+
+// DuckDB reads tidy files itself. Any others are first written out again, as tidy CSV, in `scratch_folder`.
+Status load_table(DuckdbConnection& connection, const TablePlan& plan, const std::string& scratch_folder);
+
+// A view that reads the files where they are. False, and no view, if they are not parts of one table.
+Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,
+                                 const std::vector<std::string>& paths, bool partitioned, const FileSettings& settings);
+
+}  // namespace martlet::db::files

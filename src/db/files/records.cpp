@@ -1,0 +1,60 @@
+#include "db/files/records.h"
+
+#include <algorithm>
+#include <climits>
+
+#include "base/text.h"
+
+namespace martlet::db::files {
+namespace {
+
+std::size_t padding_size(std::string_view text, bool at_end) {
+  if (text.empty()) return 0;
+  const char edge = at_end ? text.back() : text.front();
+  if (edge > ' ') return 0;
+  if (edge == ' ' || edge == '\t' || edge == '\0') return 1;
+  return (at_end ? text.ends_with(no_break_space) : text.starts_with(no_break_space)) ? no_break_space.size() : 0;
+}
+
+}  // namespace
+
+SavedRecord::SavedRecord(const Record& record) : record_(record) {
+  for (const Cell& cell : record.cells) bytes_.insert(bytes_.end(), cell.text.begin(), cell.text.end());
+  const char* start = bytes_.data();
+  for (Cell& cell : record_.cells) {
+    cell.text = {start, cell.text.size()};
+    start += cell.text.size();
+  }
+}
+
+std::string_view unpadded(std::string_view text) {
+  while (const std::size_t size = padding_size(text, false)) text.remove_prefix(size);
+  while (const std::size_t size = padding_size(text, true)) text.remove_suffix(size);
+  return text;
+}
+
+std::size_t filled_cells(const Record& record) {
+  return std::ranges::count_if(record.cells, [](const Cell& cell) { return !unpadded(cell.text).empty(); });
+}
+
+std::string_view first_filled(const Record& record) {
+  for (const Cell& cell : record.cells) {
+    if (const std::string_view text = unpadded(cell.text); !text.empty()) return text;
+  }
+  return {};
+}
+
+Place place_at(const std::string& file, std::int64_t line) {
+  return {file, line <= INT_MAX ? static_cast<int>(line) : 0};
+}
+
+std::string shown(std::string_view value) {
+  std::size_t size = 60;
+  if (value.size() <= size) return in_quotes(one_line(value));
+  while (size > 0 && (value[size] & 0xC0) == 0x80) --size;
+  return in_quotes(one_line(value.substr(0, size)) + "…");
+}
+
+std::string counted(std::int64_t count, std::string_view noun) { return cat(count, ' ', noun, count == 1 ? "" : "s"); }
+
+}  // namespace martlet::db::files

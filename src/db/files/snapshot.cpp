@@ -1,0 +1,193 @@
+// The cache. Each source has a folder there, which holds:
+//   source                 the source's path, so that the folder can be removed once the source is gone
+//   FILES-SETTINGS.duckdb  snapshots, named by digests of the files' stamps and of the settings
+//   draft/                 the snapshot being built
+// Invariants:
+//   1. Only the holder of the folder's lock writes in it, so a draft found there is a dead process's.
+//   2. A snapshot gets its name by rename, once whole, and never changes after.
+//   3. A user of a snapshot holds a shared lock on it, and it is removed only under an exclusive one.
+// The system releases the locks of a process that dies.
+#include "db/files/snapshot.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "db/files/build.h"
+#include "db/files/listing.h"
+#include "db/files/options.h"
+
+namespace martlet::db::files {
+namespace {
+
+// Raise it whenever the same files would load differently.
+constexpr int format_version = 1;
+constexpr std::size_t digest_size = 20;
+constexpr mode_t private_folder = 0700;
+constexpr mode_t private_file = 0600;
+
+class Lock {
+ public:
+  explicit Lock(int descriptor) : descriptor_(descriptor) {}
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock() { close(descriptor_); }
+
+  // Nothing if the lock cannot be had, or if the path is gone by the time that it is.
+  static std::unique_ptr<Lock> take(const std::string& path, int kind) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return nullptr;
+    auto lock = std::make_unique<Lock>(descriptor);
+    while (flock(descriptor, kind) != 0) {
+      if (errno != EINTR) return nullptr;
+    }
+    struct stat status{};
+    return fstat(descriptor, &status) == 0 && status.st_nlink > 0 ? std::move(lock) : nullptr;
+  }
+
+ private:
+  int descriptor_;
+};
+
+std::string digest(std::string_view text) { return sha256(text).substr(0, digest_size); }
+
+std::string settings_text(const FileSettings& settings) {
+  std::string text;
+  const auto add = [&](std::string_view scope, const std::map<std::string, std::string>& entries) {
+    for (const auto& [name, value] : entries) text += cat(scope, '\0', name, '\0', value, '\0');
+  };
+  add("all", settings.all);
+  for (const auto& [table, entries] : settings.tables) add("file " + table, entries);
+  for (const auto& [table, entries] : settings.column_types) add("type " + table, entries);
+  return text;
+}
+
+std::unexpected<Error> cache_failure(const std::string& path, std::string_view cause) {
+  return bad_input(cat("cannot keep snapshots here: ", cause, "; set MARTLET_CACHE to another folder"), {path});
+}
+
+std::unexpected<Error> cache_failure(const std::string& path) { return cache_failure(path, lower(std::strerror(errno))); }
+
+// Snapshots hold every row, whatever a mart hides, and whoever could plant one could choose the answers.
+Status make_private_folder(const std::string& path) {
+  struct stat status{};
+  if (lstat(path.c_str(), &status) != 0) {
+    if (const Status made = make_folders(folder_of(path)); !made) return cache_failure(path, made.error().message);
+    if ((mkdir(path.c_str(), private_folder) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0) return cache_failure(path);
+  }
+  if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return cache_failure(path, "it is not a folder of yours");
+  if ((status.st_mode & 0777U) != private_folder && chmod(path.c_str(), private_folder) != 0) return cache_failure(path);
+  return {};
+}
+
+void remove_tree(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+// Keeps those of the same files, as two marts may read them with different settings. True if none is left.
+bool remove_stale_snapshots(const std::string& folder, std::string_view files_digest) {
+  bool none_left = true;
+  for (const std::string& path : list_folder(folder).value_or(std::vector<std::string>())) {
+    if (!path.ends_with(".duckdb")) continue;
+    const bool stale = files_digest.empty() || !file_name(path).starts_with(files_digest);
+    const auto lock = stale ? Lock::take(path, LOCK_EX | LOCK_NB) : nullptr;
+    none_left = lock && unlink(path.c_str()) == 0 && none_left;
+  }
+  return none_left;
+}
+
+void remove_orphans(const std::string& cache) {
+  for (const std::string& folder : list_folder(cache).value_or(std::vector<std::string>())) {
+    const auto source = read_file(path_from(folder, "source"));
+    if (!source || path_exists(*source)) continue;
+    const auto lock = Lock::take(folder, LOCK_EX | LOCK_NB);
+    if (lock && remove_stale_snapshots(folder, {})) remove_tree(folder);
+  }
+}
+
+class SourceCache {
+ public:
+  SourceCache(const Source& source, const Notify& notify, std::string cache)
+      : source_(source), notify_(notify), location_(absolute_path(source.location)), cache_(std::move(cache)),
+        folder_(path_from(cache_, digest(location_))) {}
+
+  // Nothing if the files changed meanwhile.
+  Result<std::optional<Snapshot>> attempt() {
+    const Listing listing = TRY(list());
+    TRY(make_private_folder(cache_));
+    Snapshot snapshot;
+    for (const Entry& entry : listing.entries) {
+      if (entry.format != Format::parquet) continue;
+      for (const DataFile& file : entry.files) snapshot.read_in_place.push_back(absolute_path(file.path));
+    }
+    const std::string files_digest = digest(cat(format_version, '\0', listing.stamp, join(snapshot.read_in_place, "\n")));
+    snapshot.path = path_from(folder_, cat(files_digest, '-', digest(settings_text(source_.files)), ".duckdb"));
+    if ((snapshot.lease = Lock::take(snapshot.path, LOCK_SH))) return snapshot;
+
+    const auto lock = TRY(lock_folder());
+    if (!path_exists(snapshot.path) && !TRY(build(listing, snapshot.path))) return std::nullopt;
+    if (!(snapshot.lease = Lock::take(snapshot.path, LOCK_SH))) return cache_failure(snapshot.path);
+    remove_stale_snapshots(folder_, files_digest);
+    remove_orphans(cache_);
+    return snapshot;
+  }
+
+ private:
+  [[nodiscard]] Result<Listing> list() const {
+    return list_source(source_.location, TRY(ReadOptions::of(source_.files, {})).ignored);
+  }
+
+  [[nodiscard]] Result<std::unique_ptr<Lock>> lock_folder() const {
+    TRY(make_private_folder(folder_));
+    auto lock = Lock::take(folder_, LOCK_EX | LOCK_NB);
+    if (!lock && notify_) notify_(cat(one_line(source_.location), ": waiting for another process to load it"));
+    if (!lock) lock = Lock::take(folder_, LOCK_EX);
+    if (!lock) return cache_failure(folder_);
+    return lock;
+  }
+
+  // False if the files changed meanwhile, in which case neither a snapshot nor an error can be trusted.
+  [[nodiscard]] Result<bool> build(const Listing& listing, const std::string& path) const {
+    const std::string draft_folder = path_from(folder_, "draft");
+    const std::string draft = path_from(draft_folder, "snapshot.duckdb");
+    remove_tree(draft_folder);
+    TRY(make_private_folder(draft_folder));
+    TRY(write_file(path_from(folder_, "source"), location_));
+    Status built = build_database(draft, listing, source_, notify_);
+    const auto after = list();
+    const bool unchanged = after && after->stamp == listing.stamp;
+    if (built && unchanged && (chmod(draft.c_str(), private_file) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {
+      built = cache_failure(path);
+    }
+    remove_tree(draft_folder);
+    if (unchanged) TRY(built);
+    return unchanged;
+  }
+
+  const Source& source_;
+  const Notify& notify_;
+  std::string location_;
+  std::string cache_;
+  std::string folder_;
+};
+
+}  // namespace
+
+Result<Snapshot> snapshot_of(const Source& source, const OpenOptions& options) {
+  constexpr int attempts = 3;
+  SourceCache cache(source, options.notify, path_from(absolute_path(cache_folder()), "snapshots"));
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    if (auto snapshot = TRY(cache.attempt())) return *std::move(snapshot);
+  }
+  return bad_input("its files keep changing while they are read; try again once they are written", {source.location});
+}
+
+}  // namespace martlet::db::files

@@ -1,0 +1,214 @@
+#include "db/files/survey.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "db/files/footer.h"
+
+namespace martlet::db::files {
+namespace {
+
+// The columns of a table, which its parts share by name.
+class Columns {
+ public:
+  explicit Columns(const ReadOptions& options) : options_(options) {}
+
+  std::size_t index_of(const std::string& name, bool unnamed = false) {
+    const auto [entry, is_new] = indexes_.try_emplace(lower(name), all_.size());
+    if (is_new) all_.push_back({name, Evidence(options_), std::nullopt, unnamed});
+    return entry->second;
+  }
+  std::vector<Column>& all() { return all_; }
+
+ private:
+  const ReadOptions& options_;
+  std::vector<Column> all_;
+  std::map<std::string, std::size_t> indexes_;
+};
+
+class PartSurvey {
+ public:
+  PartSurvey(PartPlan& plan, Columns& columns, const ReadOptions& options, const Remark& remark)
+      : plan_(plan), file_(plan.part.path), columns_(columns), options_(options), remark_(remark) {}
+
+  // Gives the number of rows.
+  Result<std::int64_t> run() {
+    reader_ = TRY(plan_.part.open());
+    name_columns(plan_.layout.header, std::max(plan_.layout.header.size(), plan_.layout.width));
+    const bool keyed = reader_->traits().keys.has_value();
+    BodyReader body(*reader_, plan_.layout);
+    Record record;
+    while (TRY(body.next(record))) {
+      const bool hold = !keyed && may_be_footer(record);
+      if (!held_.empty()) TRY(release_held(hold ? most_held_rows : 0));
+      if (hold) {
+        held_.push_back({SavedRecord(record), body.follows_blank()});
+      } else {
+        TRY(accept(record));
+      }
+    }
+    const bool has_footer = TRY(find_footer());
+    finish(body.report(file_, remark_) || has_footer);
+    return rows_;
+  }
+
+ private:
+  static constexpr std::size_t most_held_rows = 20;
+  struct Held {
+    SavedRecord record;
+    bool follows_blank = false;
+  };
+
+  // Names the columns up to `count`. SQL cannot tell names apart by case.
+  void name_columns(const std::vector<std::string>& written, std::size_t count) {
+    std::set<std::string> reserved;
+    for (const std::string& name : written) reserved.insert(lower(name));
+    for (std::size_t index = plan_.columns.size(); index < count; ++index) {
+      const std::string given = index < written.size() ? one_line(unpadded(written[index])) : "";
+      const std::string stem = given.empty() ? cat("column_", index + 1) : given;
+      std::string name = stem;
+      for (int copy = 2; names_.contains(lower(name)) || (name != given && reserved.contains(lower(name))); ++copy) {
+        name = cat(stem, '_', copy);
+      }
+      if (!given.empty() && name != given) {
+        remark_(place_at(file_, plan_.layout.header_line), cat("a second column ", shown(given), " is named ", shown(name)));
+      }
+      names_.insert(lower(name));
+      plan_.columns.push_back(columns_.index_of(name, given.empty()));
+      sums_at_start_.push_back(sums_of(evidence(index)));
+    }
+  }
+
+  Evidence& evidence(std::size_t cell) { return columns_.all()[plan_.columns[cell]].evidence; }
+
+  static std::array<double, 2> sums_of(const Evidence& evidence) {
+    return {evidence.range('.').estimated_sum, evidence.range(',').estimated_sum};
+  }
+
+  Status accept(const Record& record) {
+    const std::size_t size = record.cells.size();
+    if (size != plan_.layout.width) TRY(admit_other_width(record));
+    for (std::size_t cell = 0; cell < plan_.columns.size(); ++cell) {
+      evidence(cell).add(cell < size ? record.cells[cell] : Cell(), file_, record.line);
+    }
+    ++rows_;
+    return {};
+  }
+
+  Status admit_other_width(const Record& record) {
+    const std::size_t size = record.cells.size();
+    const std::size_t width = plan_.layout.width;
+    if (width == 0) {
+      if (size > plan_.columns.size()) name_columns(reader_->traits().keys.value_or(plan_.layout.header), size);
+      return {};
+    }
+    uneven_ = true;
+    if (size < width && options_.pad_short_rows) return {};
+    const char delimiter = reader_->traits().delimiter;
+    std::vector<std::string> fields;
+    for (const Cell& cell : record.cells) fields.emplace_back(cell.text);
+    const std::string cure = size < width ? "if the missing fields are empty, " + how_to_set("short_rows", "pad")
+                                          : cat("put quotes around a value that holds ", shown({&delimiter, 1}),
+                                                ", or if that is not the delimiter, ", how_to_set("delimiter", "MARK"));
+    return bad_input(cat("this row has ", counted(std::ssize(fields), "field"), " where the table has ", width, ": ",
+                         shown(join(fields, {&delimiter, 1})), "; ", cure),
+                     place_at(file_, record.line));
+  }
+
+  Status release_held(std::size_t keep) {
+    for (; held_.size() > keep; held_.pop_front()) {
+      const Record& record = *held_.front().record;
+      if (!warned_of_subtotal_ && !options_.skip_totals && record.cells.size() > 1 && looks_like_subtotal(record)) {
+        warned_of_subtotal_ = true;
+        remark_(place_at(file_, record.line),
+                cat("a row labelled ", shown(first_filled(record)), " is read as data; if it adds up others, remove it"));
+      }
+      TRY(accept(record));
+    }
+    return {};
+  }
+
+  std::vector<ColumnSoFar> columns_so_far() {
+    std::vector<ColumnSoFar> columns;
+    for (std::size_t cell = 0; cell < plan_.columns.size(); ++cell) {
+      const auto sums = sums_of(evidence(cell));
+      columns.push_back({{sums[0] - sums_at_start_[cell][0], sums[1] - sums_at_start_[cell][1]},
+                         (evidence(cell).shared_facts() & fact::typed) != 0,
+                         evidence(cell).has_blanks()});
+    }
+    return columns;
+  }
+
+  Result<bool> find_footer() {
+    const auto continues = [](const Held& held) { return may_continue_footer(*held.record); };
+    while (!held_.empty()) {
+      const Record& first = *held_.front().record;
+      const std::vector<ColumnSoFar> columns = columns_so_far();
+      if (std::all_of(held_.begin() + 1, held_.end(), continues) &&
+          TRY(opens_footer(first, {columns, rows_, held_.front().follows_blank}, options_, file_))) {
+        plan_.layout.last_line = first.line - 1;
+        remark_(place_at(file_, first.line),
+                cat("skipped ", counted(std::ssize(held_), "row"), " of totals or notes below the table, from ",
+                    shown(first_filled(first)), "; if that is data, ", how_to_set("totals", "keep")));
+        return true;
+      }
+      TRY(release_held(held_.size() - 1));
+    }
+    return false;
+  }
+
+  void finish(bool skipped_rows) {
+    // A column that the file has itself outranks the folder's name.
+    std::erase_if(plan_.part.partition, [&](const auto& entry) { return names_.contains(lower(entry.first)); });
+    for (const auto& [name, value] : plan_.part.partition) {
+      plan_.partition_columns.push_back(columns_.index_of(name));
+      columns_.all()[plan_.partition_columns.back()].evidence.add({value}, file_, 0);
+    }
+    plan_.traits = reader_->traits();
+    for (const std::string& message : plan_.traits.remarks) remark_({file_}, message);
+    const Layout& layout = plan_.layout;
+    plan_.tidy = plan_.traits.standard_csv && !skipped_rows && !uneven_ && layout.header_line == 1 &&
+                 layout.first_line == 2 && layout.width == layout.header.size();
+  }
+
+  PartPlan& plan_;
+  const std::string& file_;
+  Columns& columns_;
+  const ReadOptions& options_;
+  const Remark& remark_;
+  std::unique_ptr<RecordReader> reader_;
+  std::set<std::string> names_;
+  std::vector<std::array<double, 2>> sums_at_start_;
+  std::deque<Held> held_;
+  std::int64_t rows_ = 0;
+  bool uneven_ = false;
+  bool warned_of_subtotal_ = false;
+};
+
+}  // namespace
+
+Result<std::optional<TablePlan>> survey(const std::string& table, const std::vector<Part>& parts,
+                                        const FileSettings& settings, const Remark& remark) {
+  const ReadOptions options = TRY(ReadOptions::of(settings, table));
+  TablePlan plan{table};
+  Columns columns(options);
+  for (const Part& part : parts) {
+    auto layout = TRY(find_layout(*TRY(part.open()), part.path, options, remark));
+    if (!layout) continue;
+    PartPlan& part_plan = plan.parts.emplace_back(part, *std::move(layout));
+    plan.rows += TRY(PartSurvey(part_plan, columns, options, remark).run());
+    if (columns.all().size() > max_columns) return bad_input(cat("it has more than ", max_columns, " columns"), {part.path});
+  }
+  for (Column& column : columns.all()) {
+    column.declared = TRY(declared_type(settings, table, column.name));
+    plan.omitted.push_back(column.unnamed && column.evidence.values() == 0 && column.evidence.null_words().empty());
+  }
+  if (!std::ranges::contains(plan.omitted, false)) return std::nullopt;
+  plan.columns = TRY(plan_columns(columns.all(), options, plan.parts.front().traits.delimiter, remark));
+  return plan;
+}
+
+}  // namespace martlet::db::files
