@@ -1,0 +1,211 @@
+// Files as people save them: the case files beside this one, and forms that a case file cannot hold.
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "db/files/loaded.h"
+#include "support/helpers.h"
+#include "support/paths.h"
+
+namespace martlet::test {
+namespace {
+
+using testing::HasSubstr;
+
+// <0D> stands for that byte.
+std::string with_bytes(std::string text) {
+  for (std::size_t at = text.find('<'); at != std::string::npos; at = text.find('<', at + 1)) {
+    const std::string code = text.substr(at + 1, 3);
+    if (code.size() == 3 && code.find_first_not_of("0123456789ABCDEF") == 2 && code[2] == '>') {
+      text.replace(at, 4, 1, static_cast<char>(std::stoi(code, nullptr, 16)));
+    }
+  }
+  return text;
+}
+
+std::vector<std::string> lines_of(const std::string& text) {
+  return trim(text).empty() ? std::vector<std::string>() : split(trim(text), '\n');
+}
+
+// Lines of `name=value`, `table:name=value` and `table.column=type`.
+db::FileSettings settings_from(const std::string& text) {
+  db::FileSettings settings;
+  for (const std::string& line : lines_of(text)) {
+    const std::string key = line.substr(0, line.find('='));
+    const std::size_t mark = key.find_first_of(":.");
+    auto& scope = mark == std::string::npos ? settings.all
+                  : key[mark] == ':'        ? settings.tables[key.substr(0, mark)]
+                                            : settings.column_types[key.substr(0, mark)];
+    scope[key.substr(mark + 1)] = line.substr(key.size() + 1);
+  }
+  return settings;
+}
+
+void check(const Case& example) {
+  SCOPED_TRACE(cat(example.where, ": ", example.title));
+  Scratch folder;
+  std::map<std::string, std::string> parts;
+  for (const auto& [name, text] : example.parts) {
+    if (name.contains('.')) folder.write(name, with_bytes(text + '\n'));
+    parts[name] = text;
+  }
+  const Loaded loaded(folder.path(), settings_from(parts["settings"]));
+  if (parts.contains("error")) {
+    EXPECT_THAT(loaded.error(), HasSubstr(std::string(trim(parts["error"]))));
+    return;
+  }
+  ASSERT_TRUE(loaded.snapshot) << loaded.error();
+  EXPECT_EQ(trim(loaded.tables()), trim(parts["tables"]));
+  const std::vector<std::string> notes = lines_of(parts["notes"]);
+  for (const std::string& note : notes) EXPECT_THAT(loaded.notes, HasSubstr(note));
+  EXPECT_EQ(lines_of(loaded.notes).size(), notes.size()) << loaded.notes;
+}
+
+class FileCases : public testing::TestWithParam<std::string> {};
+
+TEST_P(FileCases, LoadAsTheirCaseFileSays) {
+  const auto cases = read_cases(source_path(cat("tests/db/files/", GetParam(), ".cases")));
+  ASSERT_FALSE(cases.empty());
+  for (const Case& example : cases) check(example);
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, FileCases, testing::Values("values", "layouts", "folders"),
+                         [](const auto& test) { return test.param; });
+
+std::string as_utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    for (const int shift : {big_endian ? 8 : 0, big_endian ? 0 : 8}) bytes += static_cast<char>(unit >> shift);
+  }
+  return bytes;
+}
+
+void write_gzip(const std::string& path, const std::string& content) {
+  gzFile file = gzopen(path.c_str(), "wb");
+  ASSERT_EQ(gzwrite(file, content.data(), content.size()), std::ssize(content));
+  ASSERT_EQ(gzclose(file), Z_OK);
+}
+
+TEST(FileReading, EveryEncodingGivesTheSameText) {
+  Scratch folder;
+  const std::u16string text = u"näme\tsum\r\nCrème €\t1\r\n";
+  folder.write("a.csv", as_utf16(u"\uFEFF" + text, false));
+  folder.write("b.csv", as_utf16(u"\uFEFF" + text, true));
+  folder.write("c.txt", as_utf16(text, false));
+  folder.write("d.csv", "n\xE4me;sum\r\nCr\xE8me \x80;1\r\n");
+  folder.write("e.csv", "\uFEFF\"näme\",sum\nCre\u0300me €,1");
+  write_gzip(folder.path("f.CSV.gz"), as_utf16(u"\uFEFF" + text, false));
+  write_gzip(folder.path("g.tsv.gz"), "näme\tsum\nCrème €\t1\n");
+  std::string expected;
+  for (const char name : std::string("abcdefg")) expected += cat(name, "(näme VARCHAR, sum BIGINT)\n\"Crème €\" | 1\n");
+  const Loaded loaded(folder.path());
+  EXPECT_EQ(loaded.tables(), expected);
+  EXPECT_THAT(loaded.notes, HasSubstr("d.csv: it is not UTF-8, so it was read as windows-1252"));
+}
+
+TEST(FileReading, AGzipFileCutShortIsAnError) {
+  Scratch folder;
+  write_gzip(folder.path("whole.gz"), "a,b\n1,2\n3,4\n");
+  const std::string whole = must(read_file(folder.path("whole.gz")));
+  EXPECT_THAT(Loaded(folder.write("t.csv.gz", whole.substr(0, whole.size() - 5))).error(), HasSubstr("cut short"));
+}
+
+TEST(FileReading, TheLastOfManyRowsStillDecidesTypeAndEncoding) {
+  Scratch folder;
+  std::string text = "id,price,code,day,name\n";
+  for (int row = 0; row < 150'000; ++row) text += cat(row, ",1,7,,a\n");
+  const Loaded loaded(folder.write("t.csv", text + "9007199254740993,0.0125,007,13/01/2024,caf\xE9\n"));
+  EXPECT_EQ(loaded.rows("SELECT count(*), max(id), sum(price), min(code), max(day), max(name) FROM t"),
+            "150001 | 9007199254740993 | 150000.0125 | \"007\" | 2024-01-13 | \"café\"\n");
+}
+
+TEST(FileReading, AMalformedRowIsFoundHoweverFarDown) {
+  Scratch folder;
+  std::string text = "id,note\n";
+  for (int row = 0; row < 40'000; ++row) text += cat(row, ",\"two\nlines\"\n");
+  EXPECT_THAT(Loaded(folder.write("t.csv", text + "1,2,3\n4,5\n")).error(),
+              HasSubstr("t.csv:80002: this row has 3 fields"));
+}
+
+TEST(FileReading, LongRowsLoadUpToTheStatedLimit) {
+  Scratch folder;
+  const auto with_value = [](std::size_t size) { return cat("id,text\n1,\"", std::string(size, 'x'), "\"\n2,y\n"); };
+  EXPECT_EQ(Loaded(folder.write("a.csv", with_value(3'000'000))).rows("SELECT sum(length(text)) FROM a"), "3000001\n");
+  EXPECT_THAT(Loaded(folder.write("b.csv", with_value(17U << 20))).error(),
+              HasSubstr("b.csv:2: this row is longer than 16 MB"));
+}
+
+// The files are larger than the reader's window, so that quotes, line ends and characters straddle its edge.
+TEST(FileReading, AnyTextSurvivesCsvAndJsonLines) {
+  const std::vector<std::string> pieces{"a", "\"", ",", ";", "\n", "\\", "é", "😀", "'", "\\N", "{", "}", "NaN", " x"};
+  Random random(7);
+  std::string unix_csv = "id,text\n";
+  std::string mac_csv = "id;text\r";
+  std::string json;
+  std::string all;
+  for (int row = 0; row < 12'000; ++row) {
+    std::string text = "<";
+    for (int count = random.between(0, 24); count > 0; --count) text += random.pick(pieces);
+    all += text += '>';
+    unix_csv += cat(row, ',', quote_name(text), '\n');
+    mac_csv += cat(row, ';', quote_name(text), '\r');
+    json += Json::object({{"id", row}, {"text", text}}).dump() + "\r\n";
+  }
+  Scratch folder;
+  folder.write("a.csv", unix_csv);
+  folder.write("b.csv", mac_csv);
+  folder.write("c.jsonl", json);
+  const Loaded loaded(folder.path());
+  for (const char table : {'a', 'b', 'c'}) {
+    EXPECT_EQ(loaded.rows(cat("SELECT sha256(string_agg(text, '' ORDER BY id)) FROM ", table)),
+              in_quotes(sha256(all)) + '\n')
+        << table;
+  }
+}
+
+TEST(FileReading, TheCorpusLoadsAsDuckdbReadsIt) {
+  SKIP_WITHOUT_CORPUS();
+  for (const std::string name : {"banking-study", "cafes", "tpch", "tpcds"}) {
+    const Loaded loaded(corpus_path(name + "/data"));
+    for (const std::string& path : must(list_folder(corpus_path(name + "/data")))) {
+      const std::string table = split(file_name(path), '.').front();
+      const std::string peer = cat("read_csv(", quote_text(path), ", all_varchar = true)");
+      // INSERT casts the peer's text to the types that were chosen, which fails or differs if they lose anything.
+      EXPECT_EQ(loaded.rows(cat("CREATE OR REPLACE TEMP TABLE peer AS FROM ", table, " LIMIT 0; INSERT INTO peer FROM ",
+                                peer, "; SELECT count(*) FROM ((FROM peer EXCEPT ALL FROM ", table,
+                                ") UNION ALL (FROM ", table, " EXCEPT ALL FROM peer))")),
+                "0\n")
+          << path;
+    }
+  }
+}
+
+TEST(FileSettings, MistakesNameTheNearestRightWord) {
+  EXPECT_EQ(db::check_read_setting("date_ordr", "dmy").error().suggestions, std::vector<std::string>{"date_order"});
+  EXPECT_EQ(db::check_read_setting("decimal", "coma").error().describe(),
+            R"(decimal must be point or comma, not "coma"; did you mean "comma"?)");
+  EXPECT_EQ(db::check_column_type("intger").error().suggestions, std::vector<std::string>{"integer"});
+  for (const auto& [name, value] : {std::pair("header", "0"),
+                                    {"delimiter", "ab"},
+                                    {"encoding", "utf-9"},
+                                    {"encoding", "utf-8//IGNORE"},
+                                    {"time_zone", "Mars/Olympus"}}) {
+    EXPECT_FALSE(db::check_read_setting(name, value)) << name;
+  }
+  for (const char* type : {"decimal(39,0)", "decimal(2,3)", "decimal(", "decimal(5,2); DROP TABLE t"}) {
+    EXPECT_FALSE(db::check_column_type(type)) << type;
+  }
+}
+
+TEST(FileSettings, EachIsKnownToTheReaderAndInTheManual) {
+  const std::string manual = must(read_file(source_path("docs/files.md")));
+  for (const db::ReadSetting& setting : db::read_settings()) {
+    const Status checked = db::check_read_setting(setting.name, "?");
+    EXPECT_THAT(checked ? "" : checked.error().message, testing::Not(HasSubstr("unknown")));
+    EXPECT_THAT(manual, HasSubstr(cat("| `", setting.name, "` |")));
+  }
+}
+
+}  // namespace
+}  // namespace martlet::test
