@@ -6,7 +6,7 @@
 namespace martlet::sql::grammar {
 
 // parse_operators.cpp
-Expr* expression(Cursor& in, Level loosest = Level::arrow);
+Expr* expression(Cursor& in, Level loosest = Level::disjunction);
 List<const Expr*> expressions(Cursor& in);                     // a, b
 List<const Expr*> expressions_until(Cursor& in, Term closer);  // which may be none; takes the closer too
 

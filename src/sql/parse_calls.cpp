@@ -24,9 +24,11 @@ bool at_arrow_lambda(const Cursor& in, const Call& call, std::size_t position) {
 Expr* lambda(Cursor& in) {
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
-  Lambda node{.keyword_form = in.duckdb() && in.accept("LAMBDA")};
-  node.parameters = !node.keyword_form && in.at("(") ? in.bracketed_names() : in.names("a name");
-  node.keyword_form ? in.expect(":") : in.expect("->");
+  // DuckDB always gets the keyword form, which it cannot take for a JSON lookup on a column.
+  Lambda node{.keyword_form = in.duckdb()};
+  const bool keyword = in.duckdb() && in.accept("LAMBDA");
+  node.parameters = !keyword && in.at("(") ? in.bracketed_names() : in.names("a name");
+  keyword ? in.expect(":") : in.expect("->");
   node.body = expression(in);
   return in.make(begin, node);
 }

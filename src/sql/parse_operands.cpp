@@ -201,8 +201,7 @@ Expr* primary(Cursor& in) {
 Expr* subscript(Cursor& in, const Expr* operand) {
   const auto bound = [&] { return in.at(":") || in.at("]") ? nullptr : expression(in); };
   Subscript node{operand};
-  const bool parameter_first = in.options.parameters && in.trino();  // which has no slices
-  if (parameter_first || !in.at(":")) node.begin = expression(in);
+  if (in.trino() || !in.at(":")) node.begin = expression(in);
   node.slice = !in.trino() && in.accept(":");
   if (node.slice) {
     // DuckDB writes a missing end before a step as a lone minus sign.
@@ -301,10 +300,9 @@ Expr* operand(Cursor& in) {
 }
 
 bool at_star(const Cursor& in) {
+  if (in.peek().usage.not_name) return false;
   int ahead = 0;
-  while (in.peek(ahead + 1).is(".") &&
-         (ahead == 0 ? in.is_label(in.peek()) && !in.peek().usage.not_name : in.is_label(in.peek(ahead))))
-    ahead += 2;
+  while (in.peek(ahead + 1).is(".") && in.is_label(in.peek(ahead))) ahead += 2;
   return in.peek(ahead).is("*");
 }
 

@@ -45,12 +45,15 @@ Expr* prefixed_operand(Cursor& in) {
   return operand(in);
 }
 
+Expr* operators_after(Cursor& in, Expr* left, Level loosest);
+
 // Reads the operator that follows `left`, and whatever that operator takes.
 class Infix {
  public:
   Infix(Cursor& in, Expr* left, Level level) : in_(in), left_(left), level_(level) {}
 
   Expr* read() {
+    if (in_.duckdb() && in_.accept("->")) return make(Binary{BinaryOp::other, "->", left_, duckdb_json_path()});
     if (in_.peek().kind == Token::Kind::symbol) {
       const Token& symbol = in_.take();
       return binary_or_quantified(symbol.usage.op, symbol.text);
@@ -75,6 +78,13 @@ class Infix {
   Expr* make(const auto& node) { return in_.make(left_->span.begin, node); }
   Expr* right() { return expression(in_, tighter_than(level_)); }
   Expr* binary(BinaryOp op, std::string_view spelling) { return make(Binary{op, spelling, left_, right()}); }
+
+  // The arrow was once DuckDB's lambda too, so the last of a chain takes all that follows: j -> 'a' = 1 has 'a' = 1.
+  Expr* duckdb_json_path() {
+    const Cursor::Subtree subtree(in_);
+    Expr* path = right();
+    return in_.at("->") || in_.at("->>") ? path : operators_after(in_, path, Level::disjunction);
+  }
 
   Expr* binary_or_quantified(BinaryOp op, std::string_view spelling) {
     if (!quantifier_at(in_, 0)) return binary(op, spelling);
@@ -159,17 +169,13 @@ class Infix {
   Level level_;
 };
 
-// PostgreSQL and Trino do not read a < b < c.
+// Only SQLite reads a < b < c.
 bool chains_comparisons(const Cursor& in, const Expr& left, Level previous, Level next) {
   if (previous != Level::equality || next != Level::equality) return false;
-  return in.trino() || (in.postgres() && left.as<Binary>() != nullptr);
+  return in.trino() || (!in.sqlite() && left.as<Binary>() != nullptr);
 }
 
-}  // namespace
-
-Expr* expression(Cursor& in, Level loosest) {
-  const Cursor::Subtree subtree(in);
-  Expr* left = prefixed_operand(in);
+Expr* operators_after(Cursor& in, Expr* left, Level loosest) {
   Level previous = Level::none;
   for (Level level = next_level(in); level >= loosest; previous = std::exchange(level, next_level(in))) {
     if (chains_comparisons(in, *left, previous, level)) {
@@ -182,6 +188,13 @@ Expr* expression(Cursor& in, Level loosest) {
     left = Infix(in, left, level).read();
   }
   return left;
+}
+
+}  // namespace
+
+Expr* expression(Cursor& in, Level loosest) {
+  const Cursor::Subtree subtree(in);
+  return operators_after(in, prefixed_operand(in), loosest);
 }
 
 List<const Expr*> expressions(Cursor& in) {

@@ -8,11 +8,7 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_unit(const Cursor& in, const Token& token) {
-  constexpr std::string_view standard = "YEAR MONTH DAY HOUR MINUTE SECOND";
-  constexpr std::string_view duckdb =
-      "YEARS MONTHS DAYS HOURS MINUTES SECONDS MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS WEEK WEEKS QUARTER "
-      "QUARTERS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA";
-  return token.kind == Kind::word && (is_among(token.text, standard) || (in.duckdb() && is_among(token.text, duckdb)));
+  return token.kind == Kind::word && is_interval_unit(token.text, in.dialect);
 }
 
 bool names_zone(const Token& token) { return (token.is("WITH") || token.is("WITHOUT")) && (&token)[1].is("TIME"); }

@@ -1,8 +1,8 @@
 // Prints expressions and names. Tokens are set apart wherever an engine could read two of them as one.
-#include <array>
 #include <utility>
 
 #include "base/text.h"
+#include "sql/printer.h"
 #include "sql/vocabulary.h"
 #include "sql/writer.h"
 
@@ -18,7 +18,7 @@ void append_quoted(std::string& out, std::string_view text, char quote) {
   out.append(text) += quote;
 }
 
-class ExpressionWriter : Writer {
+class ExpressionWriter : Writer<Printer> {
  public:
   using Writer::Writer;
 
@@ -46,31 +46,21 @@ class ExpressionWriter : Writer {
   void operator()(const ColumnRef& node) { dotted(node.parts); }
   void operator()(const Parameter& node) { put(":", node.name); }
 
-  void operator()(const Star& node) {
-    qualifier(node.qualifier);
-    put("*");
-    star_option(" EXCLUDE (", node.exclude, [&](const ColumnRef& column) { dotted(column.parts); });
-    star_option(" REPLACE (", node.replace, [&](const StarReplacement& item) { put(item.expr, " AS ", item.column); });
-    star_option(" RENAME (", node.rename, [&](const StarRename& item) { put(item.from, " AS ", item.to); });
-  }
+  void operator()(const Star& node) { star(node); }
 
   void operator()(const Unary& node) {
     if (node.op == Unary::Op::logical_not) return put("NOT ", node.operand);
-    put(node.op == Unary::Op::minus ? "-" : node.op == Unary::Op::plus ? "+" : "~");
+    put(spelling(node.op));
     after_symbol(node.operand);
   }
 
   void operator()(const Binary& node) { put(node.left, " ", node.spelling, " ", node.right); }
 
   void operator()(const Logical& node) {
-    separated(node.operands, node.op == Logical::Op::conjunction ? " AND " : " OR ",
-              [&](const Expr* operand) { put(operand); });
+    separated(node.operands, spelling(node.op), [&](const Expr* operand) { put(operand); });
   }
 
-  void operator()(const Is& node) {
-    constexpr std::array<std::string_view, 4> tests{"NULL", "TRUE", "FALSE", "UNKNOWN"};
-    put(node.operand, node.negated ? " IS NOT " : " IS ", tests.at(std::to_underlying(node.test)));
-  }
+  void operator()(const Is& node) { put(node.operand, node.negated ? " IS NOT " : " IS ", spelling(node.test)); }
 
   void operator()(const Between& node) {
     put(node.operand, negation(node.negated), node.symmetric ? "BETWEEN SYMMETRIC " : "BETWEEN ", node.low, " AND ",
@@ -136,7 +126,9 @@ class ExpressionWriter : Writer {
     clause(" WITHIN GROUP (ORDER BY ", node.within_group, ")");
     clause(" FILTER (WHERE ", node.filter, ")");
     if (!speaks(Dialect::duckdb)) clause(" ", node.null_treatment);
-    if (node.over != nullptr) put(" OVER ", *node.over);
+    if (node.over == nullptr) return;
+    put(" OVER ");
+    window(*node.over);
   }
 
   void operator()(const Collection& node) {
@@ -182,32 +174,19 @@ class ExpressionWriter : Writer {
  private:
   static std::string_view negation(bool negated) { return negated ? " NOT " : " "; }
 
-  void string(std::string_view text) { append_quoted(printer().text(), text, '\''); }
-
-  void qualifier(List<Name> parts) {
-    for (const Name& part : parts) put(part, ".");
-  }
+  void string(std::string_view text) { append_quoted(output().text(), text, '\''); }
 
   // Two minus signs would open a comment. The text is what is checked, since a rewriter may have written it.
   void after_symbol(const Expr* operand) {
-    const std::size_t begin = printer().text().size();
+    const std::size_t begin = output().text().size();
     put(operand);
-    if (std::string_view("+-~:").contains(printer().text()[begin])) printer().text().insert(begin, 1, ' ');
-  }
-
-  template <class T>
-  void star_option(std::string_view opening, List<T> items, const auto& write_item) {
-    if (items.empty()) return;
-    put(opening);
-    separated(items, ", ", write_item);
-    put(")");
+    if (std::string_view("+-~:").contains(output().text()[begin])) output().text().insert(begin, 1, ' ');
   }
 
   void argument(const Argument& item, bool first) {
     put_if(!first, item.keyword.empty() ? ", " : " ");
     clause("", item.keyword, " ");
-    clause("", item.name, speaks(Dialect::duckdb) ? " := " : " => ");
-    put(item.value);
+    put(item);
   }
 
   void structure(const Collection& node) {
@@ -225,40 +204,6 @@ class ExpressionWriter : Writer {
 };
 
 }  // namespace
-
-void Writer::one(const OrderItem& item) {
-  item.expr == nullptr ? put("ALL") : put(item.expr);
-  put_if(item.direction == OrderItem::Direction::ascending, " ASC");
-  put_if(item.direction == OrderItem::Direction::descending, " DESC");
-  put_if(item.nulls == OrderItem::Nulls::first, " NULLS FIRST");
-  put_if(item.nulls == OrderItem::Nulls::last, " NULLS LAST");
-}
-
-void Writer::one(const FrameBound& bound) {
-  switch (bound.kind) {
-    case FrameBound::Kind::unbounded_preceding: return put("UNBOUNDED PRECEDING");
-    case FrameBound::Kind::preceding: return put(bound.offset, " PRECEDING");
-    case FrameBound::Kind::current_row: return put("CURRENT ROW");
-    case FrameBound::Kind::following: return put(bound.offset, " FOLLOWING");
-    case FrameBound::Kind::unbounded_following: return put("UNBOUNDED FOLLOWING");
-  }
-}
-
-void Writer::one(const Window& window) {
-  if (window.name_only) return put(window.base);
-  put("(");
-  clause("", window.base, " ");
-  clause("PARTITION BY ", window.partition_by, " ");
-  clause("ORDER BY ", window.order_by, " ");
-  if (window.end != nullptr) {
-    put(window.frame_unit, " BETWEEN ", window.start, " AND ", *window.end, " ");
-  } else if (!window.frame_unit.empty()) {
-    put(window.frame_unit, " ", window.start, " ");
-  }
-  clause("EXCLUDE ", window.exclude);
-  if (printer_.text().back() == ' ') printer_.text().pop_back();
-  put(")");
-}
 
 void Printer::expression(const Expr& expr) {
   if (expr.parenthesized) out_ += '(';

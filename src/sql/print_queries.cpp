@@ -1,19 +1,19 @@
 // Prints queries and their FROM clauses, and puts a rewriter's row limit where each dialect will take it.
-#include <array>
 #include <utility>
 
+#include "sql/printer.h"
 #include "sql/writer.h"
 
 namespace martlet::sql {
 namespace {
 
-class TableWriter : Writer {
+class TableWriter : Writer<Printer> {
  public:
   using Writer::Writer;
 
   void table(const TableRef& node) {
-    Rewriter* rewriter = printer().rewriter();
-    if (rewriter == nullptr || node.as<NamedTable>() == nullptr || !rewriter->table(node, printer())) {
+    Rewriter* rewriter = output().rewriter();
+    if (rewriter == nullptr || node.as<NamedTable>() == nullptr || !rewriter->table(node, output())) {
       put_if(node.parenthesized, "(");
       std::visit(*this, node.node);
       put_if(node.parenthesized, ")");
@@ -29,13 +29,10 @@ class TableWriter : Writer {
   }
 
   void operator()(const Join& node) {
-    constexpr std::array<std::string_view, 9> operators{", ",          " CROSS JOIN ", " JOIN ",
-                                                        " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ",
-                                                        " SEMI JOIN ", " ANTI JOIN ",  " POSITIONAL JOIN "};
     table(*node.left);
     put_if(node.natural, " NATURAL");
     put_if(node.asof, " ASOF");
-    put(operators.at(std::to_underlying(node.kind)));
+    put(node.kind == Join::Kind::comma ? "" : " ", spelling(node.kind), " ");
     table(*node.right);
     clause(" ON ", node.on);
     clause(" USING (", node.using_columns, ")");
@@ -50,7 +47,7 @@ bool limited_inside_brackets(const Query& query) {
   return false;
 }
 
-class QueryWriter : Writer {
+class QueryWriter : Writer<Printer> {
  public:
   explicit QueryWriter(Printer& printer) : Writer(printer), rewriter_(printer.rewriter()) {}
 
@@ -73,15 +70,18 @@ class QueryWriter : Writer {
     separated(node.items, ", ", [&](const SelectItem& item) { select_item(item); });
     if (node.from != nullptr) {
       put(" FROM ");
-      TableWriter(printer()).table(*node.from);
+      TableWriter(output()).table(*node.from);
     }
     clause(" WHERE ", node.where);
     put_if(node.group_by_all, " GROUP BY ALL");
     clause(node.group_by_distinct ? " GROUP BY DISTINCT " : " GROUP BY ", node.group_by);
-    if (rewriter_ != nullptr && !node.group_by.empty()) rewriter_->after_group_by(node, printer());
+    if (rewriter_ != nullptr && !node.group_by.empty()) rewriter_->after_group_by(node, output());
     clause(" HAVING ", node.having);
     put_if(!node.windows.empty(), " WINDOW ");
-    separated(node.windows, ", ", [&](const NamedWindow& named) { put(named.name, " AS ", named.window); });
+    separated(node.windows, ", ", [&](const NamedWindow& named) {
+      put(named.name, " AS ");
+      window(named.window);
+    });
     clause(" QUALIFY ", node.qualify);
   }
 
@@ -98,10 +98,9 @@ class QueryWriter : Writer {
   }
 
   void operator()(const SetOperation& node) {
-    constexpr std::array<std::string_view, 3> operators{" UNION ", " INTERSECT ", " EXCEPT "};
     put(node.first);
     for (const SetStep& step : node.steps) {
-      put(operators.at(std::to_underlying(step.op)), step.all ? "ALL " : "", step.by_name ? "BY NAME " : "");
+      put(" ", spelling(step.op), " ", step.all ? "ALL " : "", step.by_name ? "BY NAME " : "");
       select_from_values_ && &step == &node.steps.back() ? query(*step.query) : put(step.query);
     }
   }
@@ -122,7 +121,7 @@ class QueryWriter : Writer {
   }
 
   void cte(const Cte& node) {
-    if (rewriter_ == nullptr || !rewriter_->cte_name(node, printer())) put(node.name);
+    if (rewriter_ == nullptr || !rewriter_->cte_name(node, output())) put(node.name);
     clause("(", node.columns, ")");
     put(" AS ");
     clause("", node.materialized, " ");
@@ -132,7 +131,7 @@ class QueryWriter : Writer {
   void select_item(const SelectItem& item) {
     put(item.expr);
     clause(" AS ", item.alias);
-    if (rewriter_ != nullptr && item.alias.absent()) rewriter_->after_item(item, printer());
+    if (rewriter_ != nullptr && item.alias.absent()) rewriter_->after_item(item, output());
   }
 
   void limit(const Limit& node, std::string_view count) {

@@ -122,7 +122,7 @@ Vocabulary postgres_family() {
   words.operators(Level::is, "IS ISNULL NOTNULL");
   words.operators(Level::equality, "= <> != < <= > >=");
   words.operators(Level::membership, "BETWEEN IN LIKE ILIKE SIMILAR");
-  words.operators(Level::other, "|| ->> @> <@ && ^@ <-> <=>");
+  words.operators(Level::other, "|| -> ->> @> <@ && ^@ <-> <=>");
   words.operators(Level::power, "^");
   words.operators(Level::time_zone, "AT");
   return words;
@@ -137,7 +137,7 @@ Vocabulary duckdb_words() {
       "MICROSECONDS MILLENNIA MILLENNIUM MILLISECOND MILLISECONDS MINUTE MINUTES MONTH MONTHS OVER PRECISION QUARTER "
       "QUARTERS RENAME REPLACE RESPECT SECOND SECONDS VARYING WEEK WEEKS WITHIN WITHOUT YEAR YEARS",
       false);
-  words.operators(Level::arrow, "->");
+
   words.operators(Level::equality, "==");
   words.operators(Level::membership, "GLOB ~ ~* !~ !~* ~~ ~~* !~~ !~~* ~~~");
   words.operators(Level::bitwise, "& | << >>");
@@ -160,7 +160,7 @@ Vocabulary postgres_words() {
       "LIMIT MINUTE MONTH NOTNULL OFFSET ON ORDER OVER OVERLAPS PRECISION RETURNING SECOND TO UNION VARYING WHERE "
       "WINDOW WITH WITHIN WITHOUT YEAR");
   words.operators(Level::other,
-                  "OVERLAPS -> #> #>> #- ? ?| ?& @? @@ ~ ~* !~ !~* ~~ ~~* !~~ !~~* & | # << >> <<= >>= -|- &< &>");
+                  "OVERLAPS #> #>> #- ? ?| ?& @? @@ ~ ~* !~ !~* ~~ ~~* !~~ !~~* & | # << >> <<= >>= -|- &< &>");
   words.operators(Level::collate, "COLLATE");
   return words;
 }
@@ -220,6 +220,14 @@ Usage usage_of(std::string_view word_or_symbol, Dialect dialect) {
     case Dialect::trino: return built_once<trino_words>().find(word_or_symbol);
   }
   std::unreachable();
+}
+
+bool is_interval_unit(std::string_view word, Dialect dialect) {
+  constexpr std::string_view standard = "YEAR MONTH DAY HOUR MINUTE SECOND";
+  constexpr std::string_view duckdb =
+      "YEARS MONTHS DAYS HOURS MINUTES SECONDS MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS WEEK WEEKS QUARTER "
+      "QUARTERS DECADE DECADES CENTURY CENTURIES MILLENNIUM MILLENNIA";
+  return is_among(word, standard) || (dialect == Dialect::duckdb && is_among(word, duckdb));
 }
 
 bool is_among(std::string_view word, std::string_view words) {

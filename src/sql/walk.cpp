@@ -70,6 +70,12 @@ void walk(const Expr& expr, Callback<bool(const Expr&)> visit) {
   if (visit(expr)) for_each_child(expr, [&](const Expr& child) { walk(child, visit); });
 }
 
+const Select* first_select(const Query& query) {
+  if (const auto* operation = query.as<SetOperation>()) return first_select(*operation->first);
+  if (const auto* bracketed = query.as<Bracketed>()) return first_select(*bracketed->query);
+  return query.as<Select>();
+}
+
 std::vector<const Expr*> conjuncts(const Expr* expr) {
   std::vector<const Expr*> found;
   if (expr == nullptr) return found;

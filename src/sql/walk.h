@@ -35,6 +35,8 @@ void for_each_child(const Window& window, Callback<void(const Expr&)> visit);
 const Query* subquery_of(const Expr& expr);
 // An expression and all under it, outside subqueries, parents first. Return false to skip a node's children.
 void walk(const Expr& expr, Callback<bool(const Expr&)> visit);
+// The SELECT that names a query's columns, through brackets and set operations; null if VALUES does.
+const Select* first_select(const Query& query);
 // The conditions that an AND joins, through brackets; the expression itself if it is no AND; none for null.
 std::vector<const Expr*> conjuncts(const Expr* expr);
 
