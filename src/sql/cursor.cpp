@@ -37,7 +37,7 @@ constexpr Construct constructs[] = {
     {"CYCLE", "", "CYCLE is not supported in a recursive CTE"},
     {"AT", "(", "reading a table AT an earlier version is not supported"},
     {"FOR", "VERSION TIMESTAMP", "reading a table AS OF an earlier version is not supported"},
-    {"OPERATOR", "(", "OPERATOR(…) is not supported; write the operator itself"},
+
     {"VARIADIC", "", "VARIADIC is not supported"},
     {"EXPORT_STATE", "", "EXPORT_STATE is not supported"},
     {"?", "", "bind parameters are not supported; write the value itself"},

@@ -82,7 +82,7 @@ class Cursor {
   class Subtree {
    public:
     explicit Subtree(Cursor& cursor) : cursor_(cursor), siblings_height_(std::exchange(cursor.height_, 0)) {
-      if (++cursor.open_subtrees_ > cursor.height_limit_) cursor.too_tall();
+      if (++cursor.open_subtrees_ > subtrees_per_level * cursor.height_limit_) cursor.too_tall();
     }
     Subtree(const Subtree&) = delete;
     ~Subtree() {
@@ -91,6 +91,7 @@ class Cursor {
     }
 
    private:
+    static constexpr int subtrees_per_level = 2;  // not every subtree that is opened yields a node
     Cursor& cursor_;
     int siblings_height_;
   };

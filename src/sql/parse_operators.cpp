@@ -187,6 +187,7 @@ Expr* operators_after(Cursor& in, Expr* left, Level loosest) {
     if (in.at("SIMILAR") && !in.peek(1).is("TO")) break;
     left = Infix(in, left, level).read();
   }
+  if (in.at("OPERATOR", "(")) in.unsupported("OPERATOR(…)");
   return left;
 }
 

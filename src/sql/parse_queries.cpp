@@ -248,7 +248,9 @@ Query* query(Cursor& in) {
   node->order_by = order_by(in);
   node->limit = limit_clauses(in);
   node->span = in.since(begin);
-  in.finish_node();  // the CTEs, the order and the limit hang from it too
+  // These hang from the query too, and may be taller than its body.
+  if (with || !node->order_by.empty() || node->limit.count != nullptr || node->limit.offset != nullptr)
+    in.finish_node();
   return node;
 }
 

@@ -1,0 +1,25 @@
+# The fuzz target is a project of its own, since it needs clang and only the lowest modules. scripts/fuzz builds it.
+cmake_minimum_required(VERSION 3.28)
+project(martlet_fuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+get_filename_component(root ${PROJECT_SOURCE_DIR}/../.. ABSOLUTE)
+include(${root}/cmake/modules.cmake)
+
+file(GLOB data CONFIGURE_DEPENDS ${root}/src/sql/data/*)
+martlet_embed(sql "${data}")
+file(GLOB sources CONFIGURE_DEPENDS ${root}/src/sql/*.cpp ${root}/src/bind/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/bind/(grain|lineage)[^/]*$")
+
+add_compile_options(-Og -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all)
+include_directories(${root}/src ${root}/tests ${CMAKE_BINARY_DIR}/generated)
+# Only the one header is taken from the build environment, whose C++ library is another compiler's.
+add_compile_options(-idirafter ${MARTLET_TOOLCHAIN}/build/include)
+
+add_library(fuzzed STATIC ${sources} ${root}/src/base/text.cpp ${root}/src/base/dialect.cpp ${CMAKE_BINARY_DIR}/generated/sql/data.cpp)
+target_compile_options(fuzzed PRIVATE -fsanitize=fuzzer-no-link)
+
+add_executable(fuzz_sql fuzz_sql.cpp ${root}/tests/sql/shape.cpp)
+target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer,address,undefined)
+target_link_libraries(fuzz_sql PRIVATE fuzzed ${MARTLET_TOOLCHAIN}/build/lib/libutf8proc.so)

@@ -1,0 +1,82 @@
+// The libFuzzer target. In each dialect, any bytes are refused with a place inside them, or else parse, bind and print,
+// and the printed text parses to the same tree.
+#include <cstdio>
+#include <cstdlib>
+
+#include "bind/binder.h"
+#include "sql/parser.h"
+#include "sql/printer.h"
+#include "sql/shape.h"
+#include "sql/walk.h"
+
+namespace martlet {
+namespace {
+
+// The tables of tests/sql/cases, with a column of each kind of access.
+bind::Catalog sample_catalog(Dialect dialect) {
+  using enum bind::Access;
+  bind::Catalog catalog(dialect, db::Schema{.default_schema = "main"});
+  catalog.add({"main",
+               "t",
+               {{"a", Type::integer}, {"b", Type::integer}, {"s", Type::text}, {"d", Type::date}},
+               {},
+               visible,
+               true});
+  catalog.add({"main", "u", {{"a", Type::integer}, {"c", Type::integer}}});
+  catalog.add(
+      {"main",
+       "v",
+       {{"a", Type::integer}, {"m", Type::text, masked}, {"x", Type::text, denied}, {"h", Type::text, hidden}}});
+  catalog.add({"main", "w", {{"a", Type::integer}}, {}, denied});
+  return catalog;
+}
+
+const bind::Catalog& catalog_for(Dialect dialect) {
+  static const std::array catalogs{sample_catalog(Dialect::duckdb), sample_catalog(Dialect::sqlite),
+                                   sample_catalog(Dialect::postgres), sample_catalog(Dialect::trino)};
+  return catalogs.at(static_cast<std::size_t>(dialect));
+}
+
+void require(bool holds, const char* promise, Dialect dialect, std::string_view text) {
+  if (holds) return;
+  std::fprintf(stderr, "broken in %s: %s\n%s\n", std::string(name_of(dialect)).c_str(), promise,
+               std::string(text).c_str());
+  std::abort();
+}
+
+void check_refusal(const sql::Refusal& refusal, Dialect dialect, std::string_view text) {
+  const bool placed = refusal.span.begin <= refusal.span.end && refusal.span.end <= text.size();
+  require(placed && !refusal.message.empty(), "a refusal has a message and a place in the text", dialect, text);
+}
+
+void check(std::string_view text, Dialect dialect) {
+  for (const sql::Span span : sql::split_statements(text, dialect)) {
+    require(span.begin < span.end && span.end <= text.size(), "a statement lies in its script", dialect, text);
+  }
+  const auto tree = sql::parse_query(text, dialect);
+  if (!tree) return check_refusal(tree.error(), dialect, text);
+
+  const std::string printed = sql::print(*tree->query, dialect);
+  const auto again = sql::parse_query(printed, dialect, {.printed = true});
+  require(again.has_value(), "printed text parses", dialect, printed);
+  require(test::shape_of(*again->query) == test::shape_of(*tree->query), "printed text gives the same tree", dialect,
+          printed);
+
+  const std::string limited = test::with_limit(*tree, 1);
+  require(sql::parse_query(limited, dialect, {.printed = true}).has_value(), "any query takes a limit", dialect,
+          limited);
+
+  if (const sql::Select* select = sql::first_select(*tree->query)) {
+    for (const sql::SelectItem& item : select->items) sql::column_name(*item.expr, 0, *tree);
+  }
+  const auto bound = bind::bind(*tree, catalog_for(dialect));
+  if (!bound) check_refusal(bound.error(), dialect, text);
+}
+
+}  // namespace
+}  // namespace martlet
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  for (const martlet::Dialect dialect : martlet::all_dialects) martlet::check({bytes, size}, dialect);
+  return 0;
+}
