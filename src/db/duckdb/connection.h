@@ -13,10 +13,16 @@
 
 namespace martlet::db {
 
+// $MARTLET_DUCKDB, else libduckdb.so in ../lib beside the program, else the one that it was built with.
+std::string duckdb_library();
+// Keeps the library in memory, for a process that is about to lose the right to read it.
+Status load_duckdb(const std::string& library);
+
 struct DuckdbOptions {
   std::string path;  // empty for a database in memory
   bool read_only = false;
   std::vector<std::pair<std::string, std::string>> settings;  // as SET would take them: {"threads", "2"}
+  std::string library = duckdb_library();
 };
 
 // For one thread at a time. Destroying it checkpoints and closes the file.
@@ -29,20 +35,17 @@ class DuckdbConnection {
 
   // One statement or several. Here and below, an error's message is DuckDB's own, whole.
   Status execute(std::string_view sql);
-  // Heeds the options' rows, bytes and zone. Deadlines and cancelling are the caller's, through interrupt().
+  // Heeds the options' rows, bytes and zone. It has no deadline and cannot be cancelled.
   Result<ResultSet> query(std::string_view sql, const RunOptions& options = {});
   Result<std::vector<ColumnInfo>> describe(std::string_view sql);
   Result<Schema> schema();
-  // Stops the running query. Unlike the rest, it may be called from another thread.
-  void interrupt();
 
  private:
   struct Handles;
   explicit DuckdbConnection(std::unique_ptr<Handles> handles);
+  Status use_zone(const std::string& zone);
+
   std::unique_ptr<Handles> handles_;
 };
-
-// $MARTLET_DUCKDB, else libduckdb.so in ../lib beside the program, else the one that it was built with.
-std::string duckdb_library();
 
 }  // namespace martlet::db

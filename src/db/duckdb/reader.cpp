@@ -1,0 +1,121 @@
+// DuckDB for queries that are not trusted: read-only, with no files but the source's, and its settings locked.
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/text.h"
+#include "db/duckdb/connection.h"
+#include "db/limits.h"
+#include "db/statement.h"
+#include "db/worker/engines.h"
+
+namespace martlet::db {
+namespace {
+
+// DuckDB starts to spill at this share of the memory limit. It does not count the rest: results and scalar functions.
+constexpr std::int64_t managed_memory_percent = 65;
+
+DuckdbOptions options_for(const WorkerSetup& setup) {
+  return {.settings = {{"memory_limit", cat(setup.memory_mb * managed_memory_percent / 100, "MiB")},
+                       {"temp_directory", setup.spill_folder},
+                       {"max_temp_directory_size", cat(setup.spill_mb(), "MiB")},
+                       {"allow_persistent_secrets", "false"}},
+          .library = setup.library};
+}
+
+// DuckDB names a database after its file, and then finds `x.y` ambiguous if x.duckdb has a schema x.
+Result<DuckdbConnection> open_file(const WorkerSetup& setup) {
+  DuckdbOptions options = options_for(setup);
+  options.path = setup.path;
+  options.read_only = true;
+  if (DuckdbConnection direct = TRY(DuckdbConnection::open(options));
+      TRY(direct.query("FROM duckdb_schemas() WHERE lower(schema_name) = lower(current_database())")).rows.empty()) {
+    return direct;
+  }
+  DuckdbConnection renamed = TRY(DuckdbConnection::open(options_for(setup)));
+  TRY(renamed.execute(
+      cat("ATTACH ", quote_text(setup.path), " AS martlet_source (READ_ONLY);", "USE martlet_source; DETACH memory")));
+  return renamed;
+}
+
+Result<DuckdbConnection> open_locked(const WorkerSetup& setup) {
+  DuckdbConnection connection = TRY(open_file(setup));
+  std::vector<std::string> paths;
+  for (const std::string& path : setup.read_in_place) paths.push_back(quote_text(path));
+  TRY(connection.execute(cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
+                             "SET allowed_configs = ['TimeZone']; SET lock_configuration = true")));
+  return connection;
+}
+
+// ADBC would run every statement of the text. A WITH clause can hold a COPY, which DuckDB lets write to any file that
+// it may read, and two functions run SQL that is built from strings. None can be spelled without one of these.
+bool needs_parsing(std::string_view sql) {
+  constexpr std::array<std::string_view, 5> signs{";", "copy", "query", "execute", "u&"};
+  const std::string text = lower(sql);
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return text.contains(sign); });
+}
+
+Status check_with_parser(DuckdbConnection& connection, std::string_view sql) {
+  constexpr std::string_view verdict = R"sql(
+    SELECT CASE WHEN (tree ->> 'error_type') = 'parser' THEN tree ->> 'error_message' END,
+           (tree ->> 'error') = 'true' OR regexp_matches(tree,
+             '"type":"COPY_QUERY_NODE"|"function_name":"(query|json_execute_serialized_sql)"', 'i'),
+           json_array_length(tree, 'statements') > 1
+    FROM (SELECT system.main.json_serialize_sql()sql";
+  const Row row = TRY(connection.query(cat(verdict, quote_text(sql), ") AS tree)"))).rows.at(0);
+  if (!is_null(row[0])) return fail(ErrorKind::database, to_text(row[0]));
+  if (row[1] != Value(false)) return not_a_query();
+  if (row[2] != Value(false)) return several_statements();
+  return {};
+}
+
+class DuckdbReader final : public Connection {
+ public:
+  explicit DuckdbReader(WorkerSetup setup) : setup_(std::move(setup)) {}
+
+  Status connect() {
+    if (!connection_) connection_ = TRY(open_locked(setup_));
+    return {};
+  }
+
+  Result<Schema> schema() override {
+    return explained(connect().and_then([&] { return connection_->schema(); }));
+  }
+
+  Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
+    return explained(admit(sql).and_then([&] { return connection_->describe(sql); }));
+  }
+
+  Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
+    return explained(admit(sql).and_then([&] { return connection_->query(sql, options); }));
+  }
+
+ private:
+  Status admit(std::string_view sql) {
+    TRY(connect());
+    return needs_parsing(sql) ? check_with_parser(*connection_, sql) : Status();
+  }
+
+  template <class T>
+  Result<T> explained(Result<T> result) {
+    if (result || result.error().kind == ErrorKind::limit) return result;
+    const std::string& message = result.error().message;
+    if (message.starts_with("Out of Memory") || message.contains("bad_alloc")) return out_of_memory(setup_.memory_mb);
+    // After one of these, DuckDB refuses everything until it is opened again.
+    if (message.starts_with("FATAL") || message.starts_with("INTERNAL")) connection_.reset();
+    return fail(ErrorKind::database, cause_of(message));
+  }
+
+  WorkerSetup setup_;
+  std::optional<DuckdbConnection> connection_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Connection>> open_duckdb_reader(const WorkerSetup& setup) {
+  auto reader = std::make_unique<DuckdbReader>(setup);
+  TRY(reader->connect());
+  return reader;
+}
+
+}  // namespace martlet::db

@@ -1,0 +1,196 @@
+#include "db/postgres/reader.h"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#include "base/text.h"
+#include "db/postgres/client.h"
+#include "db/postgres/values.h"
+#include "db/schema_rows.h"
+
+namespace martlet::db {
+namespace {
+
+constexpr double housekeeping_seconds = 10;  // for statements that a live server answers at once
+constexpr double drain_seconds = 0.02;       // about what a new connection costs
+
+constexpr std::string_view arrays_query = R"(
+  SELECT a.oid, CASE WHEN e.typtype = 'd' THEN e.typbasetype ELSE e.oid END, e.typdelim
+  FROM pg_catalog.pg_type e JOIN pg_catalog.pg_type a ON a.oid = e.typarray)";
+
+constexpr std::string_view columns_query = R"(
+  SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), about_table.description,
+         a.attname, format_type(a.atttypid, a.atttypmod),
+         CASE t.typtype WHEN 'e' THEN 'text' WHEN 'd' THEN format_type(t.typbasetype, NULL) END,
+         a.attnotnull OR t.typnotnull, about_column.description
+  FROM pg_class c
+  JOIN pg_namespace n ON n.oid = c.relnamespace
+  JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+  JOIN pg_type t ON t.oid = a.atttypid
+  LEFT JOIN pg_description about_table
+    ON (about_table.objoid, about_table.classoid, about_table.objsubid) = (c.oid, c.tableoid, 0)
+  LEFT JOIN pg_description about_column
+    ON (about_column.objoid, about_column.classoid, about_column.objsubid) = (c.oid, c.tableoid, a.attnum)
+  WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+    AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
+  ORDER BY n.nspname, c.relname, a.attnum)";
+
+// A foreign key to a partitioned table is listed again for each partition, and those copies are left out.
+constexpr std::string_view keys_query = R"(
+  SELECT n.nspname, c.relname, k.id, k.kind, a.attname, to_n.nspname, to_c.relname, to_a.attname
+  FROM (SELECT indrelid, indexrelid, CASE WHEN indisprimary THEN 'p' ELSE 'u' END,
+               (indkey::int2[])[0:indnkeyatts - 1], NULL::oid, NULL::int2[]
+        FROM pg_index WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+        UNION ALL
+        SELECT conrelid, oid, 'f', conkey, confrelid, confkey FROM pg_constraint f
+        WHERE contype = 'f' AND NOT EXISTS (SELECT FROM pg_constraint WHERE oid = f.conparentid AND conrelid = f.conrelid)
+       ) k(relation, id, kind, numbers, to_relation, to_numbers)
+  CROSS JOIN unnest(k.numbers, k.to_numbers) WITH ORDINALITY u(number, to_number, position)
+  JOIN pg_class c ON c.oid = k.relation
+  JOIN pg_namespace n ON n.oid = c.relnamespace AND n.nspname !~ '^pg_'
+  JOIN pg_attribute a ON (a.attrelid, a.attnum) = (c.oid, u.number)
+  LEFT JOIN pg_class to_c ON to_c.oid = k.to_relation
+  LEFT JOIN pg_namespace to_n ON to_n.oid = to_c.relnamespace
+  LEFT JOIN pg_attribute to_a ON (to_a.attrelid, to_a.attnum) = (k.to_relation, u.to_number)
+  ORDER BY k.relation, k.id, u.position)";
+
+// Settings last for the transaction alone, so they hold behind a connection pooler, whatever the role's defaults are.
+std::string opening(const RunOptions& options) {
+  std::string sql = cat("BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO;",
+                        "SET LOCAL IntervalStyle = postgres; SET LOCAL bytea_output = hex;",
+                        "SET LOCAL extra_float_digits = 3; SET LOCAL TimeZone = ", quote_text(options.time_zone));
+  // The server's own timeout is for when this process is no longer there to cancel.
+  const auto milliseconds = static_cast<int>(std::min<double>(std::ceil(options.seconds * 1000), INT_MAX));
+  return milliseconds > 0 ? cat(sql, "; SET LOCAL statement_timeout = ", milliseconds) : sql;
+}
+
+class PostgresReader final : public Connection {
+ public:
+  PostgresReader(std::string location, Notify warn) : location_(std::move(location)), warn_(std::move(warn)) {}
+
+  Result<Schema> schema() override {
+    return in_transaction<Schema>({}, [&](const Watch& watch) -> Result<Schema> {
+      const Row names =
+          TRY(fetch("SELECT current_database(), coalesce(current_schema(), 'public')", {}, watch)).rows.at(0);
+      TRY(client_.execute("SET LOCAL jit = off", watch));  // compiling would take longer than these queries
+      const ResultSet columns = TRY(fetch(columns_query, {}, watch));
+      const ResultSet keys = TRY(fetch(keys_query, {}, watch));
+      return Schema{to_text(names[0]), to_text(names[1]), tables_from(Dialect::postgres, columns.rows, keys.rows)};
+    });
+  }
+
+  Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
+    return in_transaction<std::vector<ColumnInfo>>({}, [&](const Watch& watch) { return columns_of(sql, watch); });
+  }
+
+  Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
+    return in_transaction<ResultSet>(options, [&](const Watch& watch) { return fetch(sql, options, watch); });
+  }
+
+ private:
+  Status connect(const Watch& watch) {
+    TRY(client_.connect(location_));
+    const char* superuser = PQparameterStatus(client_.get(), "is_superuser");
+    if (superuser != nullptr && std::string_view(superuser) == "on") {
+      warn_(
+          "connected to PostgreSQL as a superuser, whom only the guard keeps from the server's files; "
+          "`martlet grants` prints a safer role");
+    }
+    for (const Row& row : TRY(fetch(arrays_query, {}, watch)).rows) {
+      const auto id = [&](std::size_t at) { return static_cast<unsigned>(std::get<std::int64_t>(row[at])); };
+      arrays_[id(0)] = {id(1), to_text(row[2])[0]};
+    }
+    return {};
+  }
+
+  // A connection that died while idle shows it here, before the query is sent, so it is safe to try a new one.
+  Status begin(const RunOptions& options) {
+    const std::string sql = opening(options);
+    const RunOptions prompt{.seconds = housekeeping_seconds, .cancel = options.cancel};
+    if (client_.get() != nullptr && client_.execute(sql, Watch(prompt))) return {};
+    TRY(Watch(prompt).check());
+    TRY(connect(Watch({.cancel = options.cancel})));
+    TRY(client_.execute(sql, Watch(prompt)));
+    return {};
+  }
+
+  template <class T, class Work>
+  Result<T> in_transaction(const RunOptions& options, Work work) {
+    TRY(begin(options));
+    const Watch watch(options);
+    Result<T> result = work(watch);
+    if (const Status going = watch.check(); !result && !going) result = std::unexpected(going.error());
+    if (client_.get() != nullptr && !client_.execute("ROLLBACK", Watch({.seconds = housekeeping_seconds}))) {
+      client_ = {};
+    }
+    return result;
+  }
+
+  // The extended protocol takes one statement only.
+  Result<ResultSet> fetch(std::string_view sql, const RunOptions& options, const Watch& watch) {
+    PQsendQueryParams(client_.get(), std::string(sql).c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0);
+    PQsetSingleRowMode(client_.get());
+    Result<ResultSet> result = read_rows(options, watch);
+    // What is left is read if it comes at once, which keeps the connection. If not, the query is cancelled.
+    const bool was_cut = !result || result->truncated;
+    if (client_.get() != nullptr) {
+      std::ignore = client_.finish(1, Watch({.seconds = was_cut ? drain_seconds : housekeeping_seconds}));
+    }
+    return result;
+  }
+
+  Result<ResultSet> read_rows(const RunOptions& options, const Watch& watch) {
+    Collector collector(options);
+    for (bool first = true;; first = false) {
+      const PostgresResult part = TRY(client_.next_result(watch));
+      if (!part) return fail(ErrorKind::database, "lost the connection to PostgreSQL");
+      TRY(status_of(part.get()));
+      const int width = PQnfields(part.get());
+      for (int i = 0; first && i < width; ++i) collector.add_column(PQfname(part.get(), i));
+      if (PQntuples(part.get()) == 0 || !collector.has_room()) return collector.finish();
+      Row row(width);
+      for (int i = 0; i < width; ++i) {
+        if (PQgetisnull(part.get(), 0, i) != 0) continue;
+        row[i] = postgres_value(PQgetvalue(part.get(), 0, i), PQftype(part.get(), i), arrays_);
+      }
+      TRY(collector.add(std::move(row)));
+    }
+  }
+
+  Result<std::vector<ColumnInfo>> columns_of(std::string_view sql, const Watch& watch) {
+    TRY(client_.finish(PQsendPrepare(client_.get(), "", std::string(sql).c_str(), 0, nullptr), watch));
+    const PostgresResult shape = TRY(client_.finish(PQsendDescribePrepared(client_.get(), ""), watch));
+    std::vector<std::string> types;
+    for (int i = 0; i < PQnfields(shape.get()); ++i) {
+      types.push_back(cat("(", i, ", ", PQftype(shape.get(), i), "::oid, ", PQfmod(shape.get(), i), ")"));
+    }
+    std::vector<ColumnInfo> columns;
+    if (types.empty()) return columns;
+    const std::string names = cat("SELECT format_type(oid, modifier), typtype = 'e' FROM (VALUES ", join(types, ", "),
+                                  ") v(position, oid, modifier) JOIN pg_type USING (oid) ORDER BY position");
+    for (const Row& row : TRY(fetch(names, {}, watch)).rows) {
+      const char* name = PQfname(shape.get(), static_cast<int>(columns.size()));
+      columns.push_back(column_of(name, to_text(row[0]), Dialect::postgres));
+      if (row[1] == Value(true)) columns.back().type = Type::text;
+    }
+    return columns;
+  }
+
+  std::string location_;
+  Notify warn_;
+  PostgresClient client_;
+  PostgresArrays arrays_;
+};
+
+}  // namespace
+
+Result<MakeConnection> postgres_readers(const std::string& location, const Notify& notify) {
+  TRY(check_postgres_location(location));
+  const Notify warn_once = [notify, warned = std::make_shared<std::atomic<bool>>()](std::string_view line) {
+    if (notify && !warned->exchange(true)) notify(line);
+  };
+  return [location, warn_once] { return std::make_unique<PostgresReader>(location, warn_once); };
+}
+
+}  // namespace martlet::db

@@ -1,0 +1,44 @@
+#include "db/source.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "db/database_file.h"
+#include "db/duckdb/connection.h"
+#include "db/files/snapshot.h"
+#include "db/postgres/reader.h"
+#include "db/trino/reader.h"
+#include "db/url.h"
+#include "db/worker/connection.h"
+
+namespace martlet::db {
+namespace {
+
+Result<std::unique_ptr<Database>> open_server(const std::string& location, Dialect dialect,
+                                              const OpenOptions& options) {
+  MakeConnection make =
+      TRY(dialect == Dialect::postgres ? postgres_readers(location, options.notify) : trino_readers(location));
+  return make_pool(dialect, options.connections, std::move(make));
+}
+
+std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& file, const OpenOptions& options) {
+  const WorkerSetup setup{.dialect = dialect,
+                          .path = absolute_path(file.path),
+                          .read_in_place = file.read_in_place,
+                          .library = duckdb_library(),
+                          .memory_mb = options.memory_mb,
+                          .sandbox = options.sandbox};
+  return make_pool(dialect, options.connections,
+                   [setup, lease = file.lease] { return worker_connection(setup, lease); });
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Database>> open(const Source& source, const OpenOptions& options) {
+  const std::string& location = source.location;
+  if (const auto url = Url::cut(location)) return open_server(location, TRY(url->engine()), options);
+  if (const auto dialect = engine_by_content(location)) return open_embedded(*dialect, {location}, options);
+  if (engine_by_name(location) && !is_folder(location)) return not_a_database(location);
+  return open_embedded(Dialect::duckdb, TRY(files::snapshot_of(source, options)), options);
+}
+
+}  // namespace martlet::db

@@ -1,0 +1,200 @@
+// SQLite for queries that are not trusted: read-only, behind an authorizer, and leaving nothing beside the file.
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "base/text.h"
+#include "db/database_file.h"
+#include "db/limits.h"
+#include "db/schema_rows.h"
+#include "db/sqlite/handle.h"
+#include "db/statement.h"
+#include "db/values.h"
+#include "db/worker/engines.h"
+
+namespace martlet::db {
+namespace {
+
+constexpr int busy_wait_ms = 5000;
+
+constexpr std::string_view tables_query = R"(
+  SELECT name, type = 'view' FROM sqlite_schema
+  WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
+    AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')
+  ORDER BY name)";
+
+// A view says BLOB of a column whose type it does not know.
+constexpr std::string_view columns_query = R"(
+  SELECT 'main', ?1, ?2, NULL, name, iif(?2 AND type = 'BLOB', '', type), NULL, "notnull", NULL
+  FROM pragma_table_xinfo(?1) WHERE hidden <> 1)";
+
+constexpr std::string_view keys_query = R"(
+  SELECT 'main', ?1, id, kind, name, 'main', to_table, to_column FROM (
+    SELECT 0 AS id, 'p' AS kind, pk AS position, name, NULL AS to_table, NULL AS to_column
+    FROM pragma_table_xinfo(?1) WHERE pk > 0
+    UNION ALL
+    SELECT -i.seq, 'u', c.seqno, c.name, NULL, NULL FROM pragma_index_list(?1) i, pragma_index_info(i.name) c
+    WHERE i."unique" AND NOT i.partial AND i.origin <> 'pk'
+    UNION ALL
+    SELECT -id, 'f', seq, "from", "table", "to" FROM pragma_foreign_key_list(?1))
+  WHERE NOT ?2 ORDER BY kind, id, position)";
+
+int authorize(void* trusted, int action, const char* first, const char* second, const char* /*database*/,
+              const char* /*view*/) {
+  if (*static_cast<bool*>(trusted)) return SQLITE_OK;
+  switch (action) {
+    case SQLITE_SELECT:
+    case SQLITE_READ:
+    case SQLITE_RECURSIVE:
+    // A virtual table prepares these for itself when it is read. A caller's own are refused once prepared.
+    case SQLITE_INSERT:
+    case SQLITE_UPDATE:
+    case SQLITE_DELETE: return SQLITE_OK;
+    case SQLITE_FUNCTION: return iequals(second, "load_extension") ? SQLITE_DENY : SQLITE_OK;
+    case SQLITE_PRAGMA:  // full-text tables ask for these two
+      return second == nullptr && (iequals(first, "data_version") || iequals(first, "page_size")) ? SQLITE_OK
+                                                                                                  : SQLITE_DENY;
+    default: return SQLITE_DENY;
+  }
+}
+
+// Left to itself, even a read-only SQLite makes the -wal and -shm files that it does not find.
+std::string uri_of(const std::string& path, SqliteLog log) {
+  std::string uri = "file://" + replace_all(replace_all(replace_all(path, "%", "%25"), "?", "%3f"), "#", "%23");
+  switch (log) {
+    case SqliteLog::rollback:
+    case SqliteLog::shared: return uri + "?mode=ro&readonly_shm=1";
+    case SqliteLog::without_index: return uri + "?mode=ro&vfs=unix-none";
+    case SqliteLog::checkpointed: return uri + "?mode=ro&immutable=1";
+  }
+  std::unreachable();
+}
+
+Value value_at(sqlite3_stmt* statement, int column) {
+  const auto bytes = [&](const void* data) {
+    return std::string_view(static_cast<const char*>(data), sqlite3_column_bytes(statement, column));
+  };
+  switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_INTEGER: return static_cast<std::int64_t>(sqlite3_column_int64(statement, column));
+    case SQLITE_FLOAT: return sqlite3_column_double(statement, column);
+    case SQLITE_TEXT: return std::string(bytes(sqlite3_column_text(statement, column)));
+    case SQLITE_BLOB: return blob_value(bytes(sqlite3_column_blob(statement, column)));
+    default: return {};
+  }
+}
+
+class SqliteReader final : public Connection {
+ public:
+  Status open(const WorkerSetup& setup) {
+    memory_mb_ = setup.memory_mb;
+    sqlite3_hard_heap_limit64(std::int64_t{memory_mb_} << 20);
+    sqlite3_temp_directory = sqlite3_mprintf("%s", setup.spill_folder.c_str());
+    const SqliteLog log = sqlite_log_of(setup.path);
+    TRY(handle_.open(uri_of(setup.path, log), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX));
+    for (const int on : {SQLITE_DBCONFIG_DEFENSIVE, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, SQLITE_DBCONFIG_DQS_DML}) {
+      sqlite3_db_config(handle_.get(), on, 1, nullptr);
+    }
+    for (const int off : {SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER}) {
+      sqlite3_db_config(handle_.get(), off, 0, nullptr);
+    }
+    sqlite3_limit(handle_.get(), SQLITE_LIMIT_ATTACHED, 0);
+    sqlite3_busy_timeout(handle_.get(), busy_wait_ms);
+    // In exclusive mode the log's index is kept in memory; this VFS takes no locks, so nobody is shut out.
+    if (log == SqliteLog::without_index) TRY(handle_.execute("PRAGMA locking_mode = EXCLUSIVE"));
+    TRY(handle_.execute("PRAGMA query_only = ON; PRAGMA cache_size = -16000; SELECT count(*) FROM sqlite_schema"));
+    sqlite3_set_authorizer(handle_.get(), authorize, &trusted_);
+    return {};
+  }
+
+  Result<Schema> schema() override {
+    trusted_ = true;
+    auto schema = explained(read_schema());
+    trusted_ = false;
+    return schema;
+  }
+
+  Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
+    const SqliteStatement statement = TRY(explained(prepare(sql)));
+    std::vector<ColumnInfo> columns;
+    for (int i = 0; i < sqlite3_column_count(statement.get()); ++i) {
+      const char* type = sqlite3_column_decltype(statement.get(), i);
+      columns.push_back(
+          column_of(sqlite3_column_name(statement.get(), i), type != nullptr ? type : "", Dialect::sqlite));
+    }
+    return columns;
+  }
+
+  Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
+    if (options.time_zone != zone_) {  // for the 'localtime' modifier
+      zone_ = options.time_zone;
+      setenv("TZ", zone_.c_str(), 1);
+      tzset();
+    }
+    return explained(prepare(sql).and_then([&](const auto& statement) { return collect(statement, options); }));
+  }
+
+ private:
+  Result<SqliteStatement> prepare(std::string_view sql) {
+    SqliteStatement statement = TRY(handle_.take_statement(sql));
+    if (!statement || sqlite3_stmt_readonly(statement.get()) == 0) return not_a_query();
+    if (const auto next = handle_.take_statement(sql); !next || *next) return several_statements();
+    return statement;
+  }
+
+  Result<ResultSet> collect(const SqliteStatement& statement, const RunOptions& options = {}) {
+    Collector collector(options);
+    bool has_row = TRY(handle_.step(statement));  // first, as a changed schema can change the columns
+    const int width = sqlite3_column_count(statement.get());
+    for (int i = 0; i < width; ++i) collector.add_column(sqlite3_column_name(statement.get(), i));
+    while (has_row && collector.has_room()) {
+      Row row;
+      row.reserve(width);
+      for (int i = 0; i < width; ++i) row.push_back(value_at(statement.get(), i));
+      TRY(collector.add(std::move(row)));
+      has_row = TRY(handle_.step(statement));
+    }
+    return collector.finish();
+  }
+
+  // Table by table, which costs no round trips here, so that a broken view or a missing module spoils only itself.
+  Result<std::vector<Row>> rows_for_each(const std::vector<Row>& tables, std::string_view sql) {
+    const SqliteStatement statement = TRY(prepare(sql));
+    std::vector<Row> rows;
+    for (const Row& table : tables) {
+      sqlite3_bind_text(statement.get(), 1, to_text(table[0]).c_str(), -1, SQLITE_TRANSIENT);
+      sqlite3_bind_int64(statement.get(), 2, std::get<std::int64_t>(table[1]));
+      auto found = collect(statement);
+      if (sqlite3_reset(statement.get()) != SQLITE_ERROR) rows.append_range(TRY(std::move(found)).rows);
+    }
+    return rows;
+  }
+
+  Result<Schema> read_schema() {
+    const ResultSet tables = TRY(collect(TRY(prepare(tables_query))));
+    const std::vector<Row> columns = TRY(rows_for_each(tables.rows, columns_query));
+    const std::vector<Row> keys = TRY(rows_for_each(tables.rows, keys_query));
+    return Schema{.default_schema = "main", .tables = tables_from(Dialect::sqlite, columns, keys)};
+  }
+
+  template <class T>
+  [[nodiscard]] Result<T> explained(Result<T> result) const {
+    if (result) return result;
+    if (result.error().message == sqlite3_errstr(SQLITE_NOMEM)) return out_of_memory(memory_mb_);
+    return fail(result.error().kind, cause_of(result.error().message));
+  }
+
+  SqliteHandle handle_;
+  bool trusted_ = false;  // while the statements are our own
+  int memory_mb_ = 0;
+  std::string zone_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Connection>> open_sqlite_reader(const WorkerSetup& setup) {
+  auto reader = std::make_unique<SqliteReader>();
+  TRY(reader->open(setup));
+  return reader;
+}
+
+}  // namespace martlet::db

@@ -1,0 +1,80 @@
+#include "db/url.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/text.h"
+#include "db/source.h"
+
+namespace martlet::db {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+// A password may hold a bare "?", so parameters start only after the host has begun, and with "name=".
+std::size_t start_of_parameters(std::string_view rest) {
+  const std::size_t host = rest.find_first_of("@/");
+  for (std::size_t at = rest.find('?', host == none ? 0 : host); at != none; at = rest.find('?', at + 1)) {
+    if (rest.find('=', at) < rest.find('@', at)) return at;
+  }
+  return rest.size();
+}
+
+bool is_secret(std::string_view parameter) {
+  constexpr std::array<std::string_view, 4> signs{"password", "token", "secret", "scram_"};
+  const std::string name = lower(percent_decoded(parameter.substr(0, parameter.find('='))));
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return name.contains(sign); });
+}
+
+}  // namespace
+
+std::optional<Url> Url::cut(std::string_view location) {
+  const std::size_t end = location.find("://");
+  if (end == none || end == 0 || location.find('/') < end) return std::nullopt;
+  Url url{location.substr(0, end)};
+  const std::string_view rest = location.substr(end + 3);
+  url.address = rest.substr(0, start_of_parameters(rest));
+  url.parameters = rest.substr(std::min(url.address.size() + 1, rest.size()));
+  if (const std::size_t at = url.address.rfind('@'); at != none) {
+    url.credentials = url.address.substr(0, at);
+    url.address.remove_prefix(at + 1);
+  }
+  return url;
+}
+
+Result<Dialect> Url::engine() const {
+  if (credentials.find_first_of("@/") != none) {
+    return bad_input("in a source's user name or password, write @ as %40 and / as %2F");
+  }
+  if (scheme == "postgresql" || scheme == "postgres") return Dialect::postgres;
+  if (scheme == "trino") return Dialect::trino;
+  const std::vector<std::string> known{"postgresql", "trino"};
+  return bad_input(cat("a source is a file, a folder, postgresql://… or trino://…, not ", scheme, "://…"), {},
+                   nearest(scheme, known));
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool escaped = text.size() >= 3 && text[0] == '%' &&
+                         std::from_chars(text.data() + 1, text.data() + 3, byte, 16).ptr == text.data() + 3;
+    out += escaped ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(escaped ? 3 : 1);
+  }
+  return out;
+}
+
+bool is_url(std::string_view location) { return Url::cut(location).has_value(); }
+
+std::string without_secrets(std::string_view location) {
+  const auto url = Url::cut(location);
+  if (!url) return std::string(location);
+  const std::string_view user = url->credentials.substr(0, url->credentials.find(':'));
+  std::vector<std::string> kept = split(url->parameters, '&');
+  std::erase_if(kept, [](const std::string& parameter) { return !parameter.contains('=') || is_secret(parameter); });
+  return cat(url->scheme, "://", user, user.empty() ? "" : "@", url->address, kept.empty() ? "" : "?", join(kept, "&"));
+}
+
+}  // namespace martlet::db

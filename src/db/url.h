@@ -1,0 +1,28 @@
+// A server's location, cut into parts without being decoded.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/dialect.h"
+#include "base/result.h"
+
+namespace martlet::db {
+
+// scheme://credentials@address?parameters
+struct Url {
+  std::string_view scheme;
+  std::string_view credentials;  // user or user:password
+  std::string_view address;      // host:port/path
+  std::string_view parameters;
+
+  static std::optional<Url> cut(std::string_view location);
+  // The engine that the scheme names. Fails too for credentials that a client library would cut elsewhere, as it
+  // would then show pieces of the password in its errors.
+  [[nodiscard]] Result<Dialect> engine() const;
+};
+
+std::string percent_decoded(std::string_view text);
+
+}  // namespace martlet::db

@@ -1,0 +1,168 @@
+// Numbers are varints, texts and lists follow their length, variants their index, and structs are their fields in turn.
+#include "db/worker/wire.h"
+
+#include <sys/socket.h>
+
+#include <bit>
+#include <cerrno>
+#include <tuple>
+#include <utility>
+
+namespace martlet::db {
+namespace {
+
+template <class T, class Plain>
+concept Is = std::same_as<std::remove_const_t<T>, Plain>;
+
+auto fields(Is<Null> auto&) { return std::tie(); }
+auto fields(Is<WorkerReady> auto&) { return std::tie(); }
+auto fields(Is<Decimal> auto& x) { return std::tie(x.text); }
+auto fields(Is<Nested> auto& x) { return std::tie(x.json); }
+auto fields(Is<Date> auto& x) { return std::tie(x.days); }
+auto fields(Is<Timestamp> auto& x) { return std::tie(x.micros, x.offset_seconds); }
+auto fields(Is<ResultSet> auto& x) { return std::tie(x.columns, x.rows, x.truncated); }
+auto fields(Is<Error> auto& x) { return std::tie(x.kind, x.message); }
+auto fields(Is<ColumnInfo> auto& x) { return std::tie(x.name, x.type_name, x.type, x.not_null, x.comment); }
+auto fields(Is<ForeignKey> auto& x) { return std::tie(x.columns, x.to_schema, x.to_table, x.to_columns); }
+auto fields(Is<Schema> auto& x) { return std::tie(x.catalog, x.default_schema, x.tables); }
+auto fields(Is<RunOptions> auto& x) { return std::tie(x.max_rows, x.max_bytes, x.time_zone); }
+auto fields(Is<WorkerRequest> auto& x) { return std::tie(x.verb, x.sql, x.options); }
+auto fields(Is<TableInfo> auto& x) {
+  return std::tie(x.schema, x.name, x.is_view, x.comment, x.columns, x.primary_key, x.unique_keys, x.foreign_keys);
+}
+auto fields(Is<WorkerSetup> auto& x) {
+  return std::tie(x.dialect, x.path, x.read_in_place, x.library, x.spill_folder, x.memory_mb, x.sandbox);
+}
+
+template <class T>
+concept Whole = std::is_integral_v<T> || std::is_enum_v<T>;
+template <class T>
+concept Struct = requires(T& value) { fields(value); };
+
+struct Encoder {
+  std::string bytes;
+
+  void put(Whole auto whole) {
+    // The sign goes in the lowest bit, so that small negative numbers are short too.
+    const auto number = static_cast<std::int64_t>(whole);
+    auto rest = static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
+    for (; rest >= 0x80; rest >>= 7) bytes += static_cast<char>(rest | 0x80);
+    bytes += static_cast<char>(rest);
+  }
+  void put(double number) { put(std::byteswap(std::bit_cast<std::int64_t>(number))); }
+  void put(const std::string& text) {
+    put(text.size());
+    bytes += text;
+  }
+  void put(const Struct auto& value) {
+    std::apply([&](const auto&... field) { (put(field), ...); }, fields(value));
+  }
+  template <class T>
+  void put(const std::vector<T>& items) {
+    put(items.size());
+    for (const T& item : items) put(item);
+  }
+  template <class T>
+  void put(const std::optional<T>& maybe) {
+    put(maybe.has_value());
+    if (maybe) put(*maybe);
+  }
+  template <class... Cases>
+  void put(const std::variant<Cases...>& choice) {
+    put(choice.index());
+    std::visit([&](const auto& chosen) { put(chosen); }, choice);
+  }
+};
+
+struct Decoder {
+  std::string_view rest;
+  bool broken = false;
+
+  std::int64_t number() {
+    std::uint64_t bits = 0;
+    for (int shift = 0; shift < 64 && !rest.empty(); shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(rest.front());
+      rest.remove_prefix(1);
+      bits |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return static_cast<std::int64_t>(bits >> 1 ^ -(bits & 1));
+    }
+    broken = true;
+    return 0;
+  }
+  // Every item takes a byte at least, which bounds what a false length can make us allocate.
+  std::size_t length() {
+    const auto count = static_cast<std::size_t>(number());
+    broken = broken || count > rest.size();
+    return broken ? 0 : count;
+  }
+
+  template <Whole T>
+  void get(T& whole) {
+    whole = static_cast<T>(number());
+  }
+  void get(double& real) { real = std::bit_cast<double>(std::byteswap(number())); }
+  void get(std::string& text) {
+    const std::size_t size = length();
+    text = rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+  void get(Struct auto& value) {
+    std::apply([&](auto&... field) { (get(field), ...); }, fields(value));
+  }
+  template <class T>
+  void get(std::vector<T>& items) {
+    items.resize(length());
+    for (T& item : items) get(item);
+  }
+  template <class T>
+  void get(std::optional<T>& maybe) {
+    if (number() != 0) get(maybe.emplace());
+  }
+  template <class... Cases>
+  void get(std::variant<Cases...>& choice) {
+    std::int64_t index = number();
+    const bool known = ((index-- == 0 && (get(choice.template emplace<Cases>()), true)) || ...);
+    broken = broken || !known;
+  }
+};
+
+bool send_all(int socket, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    if (sent > 0) bytes.remove_prefix(sent);
+  }
+  return true;
+}
+
+}  // namespace
+
+template <class Message>
+std::string encode(const Message& message) {
+  Encoder encoder;
+  encoder.put(message);
+  return std::move(encoder.bytes);
+}
+
+template <class Message>
+std::optional<Message> decode(std::string_view bytes) {
+  Decoder decoder{bytes};
+  Message message;
+  decoder.get(message);
+  if (decoder.broken || !decoder.rest.empty()) return std::nullopt;
+  return message;
+}
+
+template std::string encode(const WorkerSetup&);
+template std::string encode(const WorkerRequest&);
+template std::string encode(const WorkerReply&);
+template std::optional<WorkerSetup> decode(std::string_view);
+template std::optional<WorkerRequest> decode(std::string_view);
+template std::optional<WorkerReply> decode(std::string_view);
+
+bool send_message(int socket, std::string_view bytes) {
+  const std::uint64_t size = bytes.size();
+  return send_all(socket, {reinterpret_cast<const char*>(&size), sizeof size}) && send_all(socket, bytes);
+}
+
+}  // namespace martlet::db

@@ -1,0 +1,51 @@
+// What passes between Martlet and a worker, and its compact binary encoding.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "db/database.h"
+
+namespace martlet::db {
+
+inline constexpr std::string_view worker_flag = "--database-worker";
+
+// The first message to a worker. Paths are absolute.
+struct WorkerSetup {
+  Dialect dialect = Dialect::duckdb;
+  std::string path;
+  std::vector<std::string> read_in_place;  // the Parquet files behind a snapshot's views
+  std::string library;                     // libduckdb.so
+  std::string spill_folder;
+  int memory_mb = 0;
+  bool sandbox = true;
+
+  [[nodiscard]] std::int64_t spill_mb() const { return std::int64_t{16} * memory_mb; }
+};
+
+struct WorkerRequest {
+  enum class Verb : std::uint8_t { schema, describe, run };
+  Verb verb = Verb::run;
+  std::string sql;
+  RunOptions options;  // the deadline and the cancel flag stay behind
+};
+
+struct WorkerReady {};
+using WorkerReply = std::variant<WorkerReady, Error, Schema, std::vector<ColumnInfo>, ResultSet>;
+
+// For the three messages above. Stored replies must be dropped when their encoding changes: raise this number.
+inline constexpr int wire_version = 1;
+template <class Message>
+std::string encode(const Message& message);
+// Nothing, for bytes that are not a whole message. They may be anything, as a worker is not trusted.
+template <class Message>
+std::optional<Message> decode(std::string_view bytes);
+
+// On a socket, a message follows its length in eight bytes. False if the other end has gone.
+bool send_message(int socket, std::string_view bytes);
+
+}  // namespace martlet::db

@@ -1,0 +1,68 @@
+// What the tests of the engines share.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <string>
+
+#include "base/text.h"
+#include "db/source.h"
+#include "support/engines.h"
+#include "support/helpers.h"
+
+namespace martlet::test {
+
+using testing::HasSubstr;
+using testing::Not;
+
+inline std::unique_ptr<db::Database> opened(const std::string& location, const db::OpenOptions& options = {}) {
+  return must(db::open({location}, options));
+}
+
+// The rows as JSON, or the error.
+inline std::string rows_of(db::Database& database, std::string_view sql, const db::RunOptions& options = {}) {
+  const auto result = database.run(sql, options);
+  return result ? Json::of(result->rows).dump() : "error: " + result.error().message;
+}
+
+template <class T>
+Error error_of(const Result<T>& result) {
+  if (result) throw std::runtime_error("it did not fail");
+  return result.error();
+}
+
+// A query that takes little memory, gives no row, and runs for hours.
+inline std::string endless_query(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::duckdb: return "SELECT sum(hash(range)) FROM range(1000000000000000)";
+    case Dialect::sqlite: return "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n";
+    case Dialect::postgres: return "SELECT pg_sleep(36000)";
+    case Dialect::trino: return "SELECT sum(quantity) FROM tpch.sf100000.lineitem";
+  }
+  std::unreachable();
+}
+
+// A line for each table: name(column type[!], ...), its keys, and its comments in braces.
+inline std::string outline(const db::Schema& schema) {
+  const auto noted = [](const std::string& comment) { return comment.empty() ? "" : cat(" {", comment, "}"); };
+  std::string text;
+  for (const db::TableInfo& table : schema.tables) {
+    std::vector<std::string> columns;
+    for (const db::ColumnInfo& column : table.columns) {
+      columns.push_back(cat(column.name, ' ', name_of(column.type), column.not_null ? "!" : "", noted(column.comment)));
+    }
+    text += cat(table.is_view ? "view " : "", table.schema == schema.default_schema ? "" : table.schema + ".",
+                table.name, "(", join(columns, ", "), ")", noted(table.comment));
+    if (!table.primary_key.empty()) text += cat(" key ", join(table.primary_key, "+"));
+    for (const auto& key : table.unique_keys) text += cat(" unique ", join(key, "+"));
+    for (const db::ForeignKey& key : table.foreign_keys) {
+      text += cat(' ', join(key.columns, "+"), " -> ", key.to_table, '.', join(key.to_columns, "+"));
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace martlet::test
