@@ -1,0 +1,223 @@
+// mixed_units: amounts added across units.
+//
+//   flags        SELECT sum(postage) FROM parcels
+//   lets pass    SELECT sum(p.postage) FROM parcels p JOIN depots d ON d.id = p.depot_id WHERE d.currency = 'EUR'
+#include <algorithm>
+
+#include "meaning/checks.h"
+#include "meaning/comparisons.h"
+#include "meaning/vocabulary.h"
+
+namespace martlet::meaning {
+namespace {
+
+using mart::ColumnId;
+
+// One unit column, as one addend of one aggregate meets it. A column of the same name on a parent or a child is taken
+// to hold the same unit: an account's currency is that of its payments.
+class Unit {
+ public:
+  Unit(Analysis& analysis, const Site& aggregate, const Addend& addend, ColumnId column)
+      : analysis_(analysis),
+        mart_(analysis.mart()),
+        aggregate_(aggregate),
+        addend_(addend),
+        column_(column),
+        grain_(analysis.grain(*aggregate.frame)),
+        given_(given_for(analysis, aggregate, addend)) {}
+
+  bool is_mixed(const Source& source) {
+    std::vector<const Source*> sharing{&source};
+    for (std::size_t next = 0; next < sharing.size() && analysis_.spend(); ++next) {
+      if (is_fixed_by(*sharing[next])) return false;
+      for (const Source* other : grain_.tables()) {
+        if (analysis_.spend() && !std::ranges::contains(sharing, other) && shares_unit(*sharing[next], *other))
+          sharing.push_back(other);
+      }
+    }
+    return analysis_.spend() && !is_converted() && !is_narrowed_to_one() && !caller_has_one();
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> unit_in(mart::TableId table) const {
+    return table == column_.table ? column_.column : mart_.tables[table].find_column(mart_.column(column_).name);
+  }
+
+  [[nodiscard]] bool is_unit(Term column) const {
+    const auto id = column.column_id();
+    return id && unit_in(id->table) == id->column;
+  }
+
+  // Whether one row of a table has one unit, in itself or in an ancestor.
+  [[nodiscard]] bool has_one_unit(mart::TableId table) const {
+    std::vector<mart::TableId> ancestors{table};
+    for (std::size_t next = 0; next < ancestors.size(); ++next) {
+      if (unit_in(ancestors[next])) return true;
+      for (const mart::Join& join : mart_.joins) {
+        if (join.from == ancestors[next] && !std::ranges::contains(ancestors, join.to)) ancestors.push_back(join.to);
+      }
+    }
+    return false;
+  }
+
+  // Whether any set of a source's columns that fixes its unit passes a test.
+  bool any_fixing(const Source& source, sql::Callback<bool(sql::List<std::size_t>)> test) const {
+    const mart::TableId table = *source.table();
+    if (const auto own = unit_in(table); own && test({&*own, 1})) return true;
+    return (std::ranges::any_of(mart_.tables[table].unique_keys, test) && has_one_unit(table)) ||
+           std::ranges::any_of(mart_.joins, [&](const mart::Join& join) {
+             return join.from == table && test(join.from_columns) && has_one_unit(join.to);
+           });
+  }
+
+  bool is_fixed_by(const Source& source) {
+    return any_fixing(source,
+                      [&](sql::List<std::size_t> columns) { return analysis_.fixes(grain_, given_, source, columns); });
+  }
+
+  bool shares_unit(const Source& a, const Source& b) {
+    return any_fixing(a, [&](sql::List<std::size_t> of_a) {
+      return any_fixing(b, [&](sql::List<std::size_t> of_b) {
+        return of_a.size() == of_b.size() && std::ranges::all_of(of_a, [&](std::size_t left) {
+                 return std::ranges::any_of(
+                     of_b, [&](std::size_t right) { return grain_.equal(Term::of(a, left), Term::of(b, right)); });
+               });
+      });
+    });
+  }
+
+  bool names_unit(Term term) {
+    return std::ranges::any_of(analysis_.table_columns(term), [&](Term column) { return is_unit(column); });
+  }
+
+  // Whether the amount is multiplied by a rate, divided by another amount, or treated apart for each unit.
+  bool is_converted() {
+    const auto is_rate = [&](const Factor& factor) {
+      const auto id = factor.term.column_id();
+      if (!id) return true;
+      const mart::Column& column = mart_.column(*id);
+      if (std::holds_alternative<ColumnId>(column.unit)) return factor.divides;
+      if (has_word(column.name, {"tax", "vat", "discount", "commission", "interest", "fee"})) return false;
+      return is_unit(factor.term) || has_word(cat(mart_.tables[id->table].name, " ", column.name),
+                                              {"rate", "rates", "fx", "exchange", "conversion", "factor", "per"});
+    };
+    if (std::ranges::any_of(addend_.factors, is_rate)) return true;
+    // A CASE on the unit whose branches compute; one that only picks a unit has fixed it already.
+    bool is_cased = false;
+    for_each_comparison_under(analysis_, *aggregate_.frame, [&](const Comparison& comparison) {
+      const Site& site = *comparison.site;
+      const Site* choice = site.as<sql::Case>() != nullptr ? &site : site.parent;
+      is_cased =
+          is_cased || (choice != nullptr && comparison.is_equality() && comparison.others.size() == 1 &&
+                       is_within_sum(*choice) && names_unit(analysis_.term(comparison.frame(), comparison.subject)));
+    });
+    return is_cased;
+  }
+
+  [[nodiscard]] bool is_within_sum(const Site& choice) const {
+    if (choice.as<sql::Case>() == nullptr && !is_call(choice.as<sql::Call>(), {"if", "iif"})) return false;
+    if (choice.frame != aggregate_.frame) return choice.clause == Clause::output;
+    const Site* above = &choice;
+    while (above != nullptr && above != &aggregate_) above = above->parent;
+    return above != nullptr;
+  }
+
+  // Whether conditions shut out all listed units but one, or the query itself counts how many it has met.
+  bool is_narrowed_to_one() {
+    const auto& listed = mart_.column(column_).values;
+    std::vector<std::string_view> shut_out;
+    for_each_comparison_under(analysis_, *aggregate_.frame, [&](const Comparison& comparison) {
+      if (!comparison.is_inequality() || !is_unit(analysis_.resolved(comparison.frame(), comparison.subject))) return;
+      for (const sql::Expr* other : comparison.others) {
+        shut_out.push_back(analysis_.literal(analysis_.term(comparison.frame(), other)).value_or(""));
+      }
+    });
+    const auto remains = [&](const mart::ListedValue& value) { return !std::ranges::contains(shut_out, value.text); };
+    if (!listed.empty() && std::ranges::count_if(listed, remains) <= 1) return true;
+    return std::ranges::any_of(analysis_.sites_of(*aggregate_.frame), [&](const Site* site) {
+      const auto* call = site->as<sql::Call>();
+      return is_count(call) && call->distinct && site->parent != nullptr && is_test(*site->parent->expr) &&
+             names_unit(analysis_.term(*site->frame, first_argument(*call)));
+    });
+  }
+
+  [[nodiscard]] bool caller_has_one() const {
+    if (analysis_.policy().scope(column_.table).where.empty() || !analysis_.may_name(column_)) return false;
+    const auto units = analysis_.lookup().values(column_, 2);
+    return units && units->size() == 1;
+  }
+
+  Analysis& analysis_;
+  const mart::Mart& mart_;
+  const Site& aggregate_;
+  const Addend& addend_;
+  ColumnId column_;
+  Grain& grain_;
+  Grain::Facts given_;
+};
+
+void report(Analysis& analysis, const Site& aggregate, ColumnId amount, ColumnId unit) {
+  const std::string adds = cat(", and ", analysis.written(*aggregate.expr), " adds them together");
+  if (!analysis.may_name(unit)) {
+    return analysis.report(aggregate.expr->span, cat(analysis.name(amount), " holds amounts in different units", adds));
+  }
+  std::vector<std::string> units = visible_values(analysis, unit);
+  std::string message = cat(analysis.name(amount), " holds amounts in the different units of ", analysis.name(unit),
+                            adds, "; group by ", analysis.name(unit), ", or keep one of its values");
+  if (!units.empty()) message += cat(": ", quoted_list(units, "or"));
+  analysis.report(aggregate.expr->span, std::move(message), std::move(units));
+}
+
+// Reports a value whose addends are plain amounts in different fixed units.
+void check_fixed_units(Analysis& analysis, const Site& site, const Vector<Addend>& addends) {
+  std::optional<ColumnId> first;
+  const auto unit_of = [&](ColumnId id) { return std::get_if<std::string>(&analysis.mart().column(id).unit); };
+  for (const Addend& addend : addends) {
+    if (addend.factors.size() != 1 || addend.scaled || !addend.provisos.empty()) continue;
+    const Factor& factor = addend.factors.front();
+    const auto id = factor.term.column_id();
+    if (!id || factor.passage == Passage::obscured || unit_of(*id) == nullptr) continue;
+    if (!first) first = id;
+    if (iequals(*unit_of(*first), *unit_of(*id))) continue;
+    return analysis.report(site.expr->span,
+                           cat(analysis.name(*first), " is in ", *unit_of(*first), " and ", analysis.name(*id), " in ",
+                               *unit_of(*id), ", so they cannot be added; show them apart, or convert one"));
+  }
+}
+
+void check_aggregate(Analysis& analysis, const Site& aggregate) {
+  const auto addends = addends_of(analysis, aggregate);
+  for (const Addend& addend : addends) {
+    for (const Factor& factor : addend.factors) {
+      const auto id = factor.term.column_id();
+      if (!id || factor.divides || factor.passage == Passage::obscured) continue;
+      const auto* unit = std::get_if<ColumnId>(&analysis.mart().column(*id).unit);
+      if (unit != nullptr && Unit(analysis, aggregate, addend, *unit).is_mixed(*factor.term.source)) {
+        return report(analysis, aggregate, *id, *unit);
+      }
+    }
+  }
+  // Branches of a UNION that are kept apart by a group may each have a unit of their own.
+  if (aggregate.frame->block->group_by.empty()) check_fixed_units(analysis, aggregate, addends);
+}
+
+bool is_addition(const Site* site) {
+  const auto* binary = site != nullptr ? site->as<sql::Binary>() : nullptr;
+  return binary != nullptr && (binary->op == sql::BinaryOp::add || binary->op == sql::BinaryOp::subtract);
+}
+
+}  // namespace
+
+void check_mixed_units(Analysis& analysis) {
+  if (!analysis.reads_column([](const mart::Column& column) { return column.unit.index() != 0; })) return;
+  for (const Site* site : analysis.aggregates()) {
+    const auto* call = site->as<sql::Call>();
+    if (!analysis.full() && (is_sum(call) || is_average(call))) check_aggregate(analysis, *site);
+  }
+  for (const Site* site : analysis.sites()) {
+    if (is_addition(site) && !is_addition(site->parent))
+      check_fixed_units(analysis, *site, addends_of(analysis, site->term()));
+  }
+}
+
+}  // namespace martlet::meaning

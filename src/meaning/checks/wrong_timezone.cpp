@@ -1,0 +1,132 @@
+// wrong_timezone: days or bounds cut in a zone other than the caller's, which is the session's.
+//
+//   flags        SELECT CAST(scanned_at AT TIME ZONE 'UTC' AS DATE), count(*) FROM scans GROUP BY 1
+//   lets pass    SELECT CAST(scanned_at AS DATE), count(*) FROM scans GROUP BY 1
+#include <algorithm>
+
+#include "meaning/checks.h"
+#include "meaning/comparisons.h"
+#include "meaning/vocabulary.h"
+
+namespace martlet::meaning {
+namespace {
+
+struct Conversion {
+  const sql::Expr* value = nullptr;
+  const sql::Expr* zone = nullptr;
+};
+
+std::optional<Conversion> conversion_of(const sql::Expr& expr) {
+  if (const auto* binary = expr.as<sql::Binary>(); binary != nullptr && binary->op == sql::BinaryOp::at_time_zone) {
+    return Conversion{binary->left, binary->right};
+  }
+  const auto* call = expr.as<sql::Call>();
+  if (!is_call(call, {"timezone", "at_timezone", "with_timezone"}) || call->arguments.size() != 2) return std::nullopt;
+  const sql::Expr* first = call->arguments[0].value;
+  const sql::Expr* second = call->arguments[1].value;
+  return call->function == "timezone" ? Conversion{second, first} : Conversion{first, second};
+}
+
+// Zones have several names, so they are told apart by their clocks, in winter, in summer, and between the dates on
+// which different countries change them.
+bool keep_same_time(std::string_view a, std::string_view b) {
+  if (iequals(a, b)) return true;
+  if (iequals(a, "utc") || a == "Z" || a == "+00:00") a = "UTC";
+  if (!is_time_zone(a)) return false;
+  return std::ranges::all_of(std::array{1, 3, 7, 11}, [&](int month) {
+    const std::int64_t instant = Date::of(2024, month, 20)->days * micros_per_day;
+    return Timestamp::in_zone(instant, a) == Timestamp::in_zone(instant, b);
+  });
+}
+
+bool is_edge_of_day(const Timestamp& moment) {
+  const std::int64_t into_day = moment.micros - moment.date().days * micros_per_day;
+  return into_day == 0 || into_day >= micros_per_day - micros_per_second;
+}
+
+// A literal with an offset, or with a zone's name after it.
+std::optional<Timestamp> zoned_literal(std::string_view text) {
+  if (const auto moment = Timestamp::parse(text)) return moment->offset_seconds ? moment : std::nullopt;
+  const std::size_t space = text.rfind(' ');
+  if (space == std::string_view::npos) return std::nullopt;
+  const std::string_view zone = text.substr(space + 1);
+  auto moment = Timestamp::parse(text.substr(0, space));
+  if (!moment || !is_time_zone(zone)) return Timestamp::parse(cat(text.substr(0, space), zone));
+  const auto guess = Timestamp::in_zone(moment->micros, zone).offset_seconds.value_or(0);
+  moment->offset_seconds = Timestamp::in_zone(moment->micros - guess * micros_per_second, zone).offset_seconds;
+  return moment;
+}
+
+bool question_names(const Analysis& analysis, std::string_view zone) {
+  return mentions(analysis.question(), zone.substr(zone.rfind('/') + 1));
+}
+
+// The caller's zone may be read from a column that the caller may not.
+std::string own_zone(const Analysis& analysis, const std::string& zone) {
+  const auto* column = std::get_if<mart::ColumnId>(&analysis.mart().time_zone);
+  const bool is_shown = column == nullptr || analysis.policy().column_access(*column) == bind::Access::visible;
+  return cat("the caller's days are those of ", is_shown ? zone : "another zone", ", which the session uses already");
+}
+
+// A converted value that is only shown cuts nothing, and nor does one that Trino converts again.
+bool cuts_days(const Analysis& analysis, const Site& site, const Conversion& conversion) {
+  if (site.parent == nullptr && site.frame->parent == nullptr && !site.frame->block->aggregated) return false;
+  const bool converted_again = site.parent != nullptr && conversion_of(*site.parent->expr);
+  if (converted_again && analysis.dialect() == Dialect::trino) return false;
+  const auto literal = analysis.literal(analysis.term(*site.frame, conversion.value));
+  const auto moment = Timestamp::parse(literal.value_or(""));
+  return !moment || is_edge_of_day(*moment);
+}
+
+void check_conversion(Analysis& analysis, const Site& site, const Conversion& conversion) {
+  const auto zone = analysis.literal(analysis.term(*site.frame, conversion.zone));
+  if (!zone || !cuts_days(analysis, site, conversion) || question_names(analysis, *zone)) return;
+  if (site.parent != nullptr) {
+    const auto next = conversion_of(*site.parent->expr);
+    const auto next_zone = next ? analysis.literal(analysis.term(*site.frame, next->zone)) : std::nullopt;
+    if (next_zone && question_names(analysis, *next_zone)) return;
+  }
+  const auto own = analysis.lookup().time_zone();
+  if (!own || keep_same_time(*zone, *own)) return;
+  const std::string plain = analysis.written(*conversion.value);
+  analysis.report(site.expr->span,
+                  cat("this cuts days in ", analysis.written(*conversion.zone), ", but ", own_zone(analysis, *own),
+                      "; write ", plain, " with no zone"),
+                  {plain});
+}
+
+void check_bound(Analysis& analysis, const Comparison& comparison) {
+  if ((!comparison.is_lower_bound() && !comparison.is_upper_bound()) || comparison.others.size() != 1) return;
+  const sql::Expr& bound = *comparison.others.front();
+  const auto text = analysis.literal(analysis.term(comparison.frame(), &bound));
+  constexpr std::size_t bare_date = 10;
+  const auto moment = text && text->size() > bare_date ? zoned_literal(*text) : std::nullopt;
+  if (!moment || !moment->offset_seconds || !is_edge_of_day(*moment)) return;
+  const auto columns = analysis.table_columns(analysis.term(comparison.frame(), comparison.subject));
+  const auto is_zoned = [&](Term column) {
+    return analysis.mart().column(*column.column_id()).type == Type::timestamptz;
+  };
+  if (std::ranges::none_of(columns, is_zoned) || has_word(analysis.question(), {"utc", "gmt"})) return;
+  const auto own = analysis.lookup().time_zone();
+  if (!own || is_edge_of_day(Timestamp::in_zone(moment->utc_micros(), *own))) return;
+  const std::string local = cat("TIMESTAMP ", quote_text(replace_all(Timestamp{moment->micros}.text(), "T", " ")));
+  analysis.report(
+      bound.span,
+      cat(analysis.written(bound), " is midnight in its own zone, but ", own_zone(analysis, *own), "; write ", local),
+      {local});
+}
+
+}  // namespace
+
+void check_wrong_timezone(Analysis& analysis) {
+  for (const Site* site : analysis.sites()) {
+    const auto conversion = conversion_of(*site->expr);
+    if (conversion && !analysis.full()) check_conversion(analysis, *site, *conversion);
+  }
+  if (!analysis.reads_column([](const mart::Column& column) { return column.type == Type::timestamptz; })) return;
+  for_each_comparison(analysis.sites(), [&](const Comparison& comparison) {
+    if (!analysis.full()) check_bound(analysis, comparison);
+  });
+}
+
+}  // namespace martlet::meaning
