@@ -1,0 +1,128 @@
+// Writes formulas, ratios, shares and running totals.
+#include "metrics/calculations.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/spelling.h"
+#include "sql/printer.h"
+
+namespace martlet::metrics {
+namespace {
+
+Sql zero_for_null(const Sql& value) {
+  return value.nullable ? Sql{cat("coalesce(", value.text, ", 0)"), Binding::atom, value.type, false} : value;
+}
+
+// As a divisor, null does as well as zero, and reads better.
+Sql divisor(const Calculation& calculation, const Operands& operands) {
+  const auto* written = std::get_if<Calculation::Written>(&calculation.kind);
+  if (written && written->places == std::vector{written->root}) return divisor(calculation.operands.front(), operands);
+  const auto* read = std::get_if<Calculation::Read>(&calculation.kind);
+  return read ? operands.figures[read->figure] : calculated(calculation, operands);
+}
+
+// Prints an expression of the mart file's with operands in their places, and with true division.
+class Substitution : public sql::Rewriter {
+ public:
+  Substitution(const Calculation& calculation, const Operands& operands)
+      : calculation_(calculation), written_(std::get<Calculation::Written>(calculation.kind)), operands_(operands) {}
+
+  Sql of(const sql::Expr& expr) {
+    if (const Calculation* operand = operand_at(expr)) return calculated(*operand, operands_);
+    return {sql::print(expr, operands_.dialect, this), binding_of(expr)};
+  }
+
+  bool expression(const sql::Expr& expr, sql::Printer& printer) override {
+    if (operand_at(expr)) {
+      printer.write(of(expr).at(expr.parenthesized ? Binding::disjunction : Binding::atom));
+      return true;
+    }
+    const auto* binary = expr.as<sql::Binary>();
+    if (!binary || binary->op != sql::BinaryOp::divide) return false;
+    const Calculation* below = operand_at(*binary->right);
+    printer.write(quotient(of(*binary->left), below ? divisor(*below, operands_) : of(*binary->right), operands_.dialect).text);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] const Calculation* operand_at(const sql::Expr& expr) const {
+    const auto place = std::ranges::find(written_.places, &expr);
+    return place == written_.places.end() ? nullptr : &calculation_.operands[place - written_.places.begin()];
+  }
+
+  const Calculation& calculation_;
+  const Calculation::Written& written_;
+  const Operands& operands_;
+};
+
+Sql arithmetic(Measure::Arithmetic::Op op, const std::vector<Calculation>& sides, const Operands& operands) {
+  const Sql left = calculated(sides[0], operands);
+  const Sql right = calculated(sides[1], operands);
+  const auto infix = [&](std::string_view sign, Binding binding, Binding tighter) {
+    return Sql{cat(left.at(binding), sign, right.at(tighter)), binding, Type::unknown, left.nullable || right.nullable};
+  };
+  using enum Measure::Arithmetic::Op;
+  switch (op) {
+    case add: return infix(" + ", Binding::sum, Binding::product);
+    case subtract: return infix(" - ", Binding::sum, Binding::product);
+    case multiply: return infix(" * ", Binding::product, Binding::atom);
+    case divide: return quotient(left, divisor(sides[1], operands), operands.dialect);
+    case growth: return quotient(infix(" - ", Binding::sum, Binding::product), divisor(sides[1], operands), operands.dialect);
+  }
+  std::unreachable();
+}
+
+Sql summed_over(const Sql& value, const std::vector<Sql>& partition, std::string_view order) {
+  std::vector<std::string> clauses;
+  if (!partition.empty()) clauses.push_back("PARTITION BY " + join(texts_of(partition), ", "));
+  if (!order.empty()) clauses.push_back(cat("ORDER BY ", order));
+  return {cat("sum(", value.text, ") OVER (", join(clauses, " "), ')'), Binding::atom, value.type, value.nullable};
+}
+
+}  // namespace
+
+Sql calculated(const Calculation& calculation, const Operands& operands) {
+  const std::vector<Calculation>& parts = calculation.operands;
+  const auto of_read = [&](Calculation::Read read) {
+    const Sql& value = operands.figures[read.figure];
+    return operands.plan.figures[read.figure].zero_if_empty() ? zero_for_null(value) : value;
+  };
+  const auto of_share = [&](const Calculation::Share& share) {
+    const Sql total = parts.size() == 2 ? divisor(parts[1], operands)
+                                        : summed_over(divisor(parts[0], operands), keys_of(operands.plan, operands.groups, share.within), "");
+    return quotient(calculated(parts[0], operands), total, operands.dialect);
+  };
+  const auto of_running = [&](Calculation::Running running) {
+    std::vector<std::size_t> others = first_indexes(operands.groups.size());
+    std::erase(others, running.along);
+    return summed_over(calculated(parts[0], operands), keys_of(operands.plan, operands.groups, others),
+                       ordering(operands.groups[running.along].front(), false, operands.dialect));
+  };
+  const auto of_percent = [&](Calculation::TimesHundred) {
+    const Sql fraction = calculated(parts[0], operands);
+    return Sql{"100 * " + fraction.at(Binding::product), Binding::product, fraction.type, fraction.nullable};
+  };
+  return std::visit(
+      Overloaded{of_read, of_share, of_running, of_percent,
+                 [&](const Calculation::Written& written) { return Substitution(calculation, operands).of(*written.root); },
+                 [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
+      calculation.kind);
+}
+
+bool uses_window(const Calculation& calculation) {
+  const bool own = std::holds_alternative<Calculation::Running>(calculation.kind) ||
+                   (std::holds_alternative<Calculation::Share>(calculation.kind) && calculation.operands.size() == 1);
+  return own || std::ranges::any_of(calculation.operands, uses_window);
+}
+
+std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups, const std::vector<std::size_t>& which) {
+  std::vector<Sql> keys;
+  for (const std::size_t group : which) {
+    keys.insert(keys.end(), groups[group].begin(), groups[group].begin() + plan.groups[group].key_count);
+  }
+  return keys;
+}
+
+}  // namespace martlet::metrics

@@ -1,0 +1,363 @@
+// Filters to SQL.
+#include "metrics/conditions.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/names.h"
+#include "metrics/spelling.h"
+#include "metrics/stocks.h"
+#include "metrics/table_filters.h"
+#include "metrics/tables.h"
+#include "sql/walk.h"
+
+namespace martlet::metrics {
+namespace {
+
+Condition condition(Rows& rows, const Filter& filter);
+
+Condition all_together(const std::vector<Condition>& parts) {
+  std::vector<Sql> tests;
+  std::vector<Node> needs;
+  for (const Condition& part : parts) {
+    tests.push_back(part.sql);
+    needs.append_range(part.needs);
+  }
+  return {all_of(tests), std::move(needs)};
+}
+
+// ---- Rows below ----
+
+// The way from a table that the rows hold to one of which each has many.
+struct Descent {
+  Node from = 0;
+  Route route;
+};
+
+// The part of a route that would repeat the rows, up to its last step down; nothing if they hold all of that already.
+std::optional<Descent> descent_along(Rows& rows, Route route) {
+  while (!route.empty() && !route.back().down) route.pop_back();
+  Node node = 0;
+  for (auto step = route.begin(); step != route.end(); ++step) {
+    if (step->down && !rows.child(node, *step)) return Descent{node, Route(step, route.end())};
+    node = rows.follow(node, {*step});
+  }
+  return std::nullopt;
+}
+
+bool is_junction(const Filter& filter) {
+  return std::holds_alternative<Filter::AnyOf>(filter.test) || std::holds_alternative<Filter::AllOf>(filter.test);
+}
+
+std::optional<Descent> descent_for(Rows& rows, const Filter& filter) {
+  if (is_junction(filter)) return std::nullopt;
+  for (const Field& field : fields_of(filter, rows.job().mart)) {
+    const auto location = rows.locate(field);
+    if (auto descent = location ? descent_along(rows, location->route) : std::nullopt) return descent;
+  }
+  return std::nullopt;
+}
+
+// The subquery starts at the far end and joins back towards the outer row, which its last join is matched with.
+Condition exists(Rows& outer, const Descent& descent, const std::vector<Filter>& filters) {
+  Job& job = outer.job();
+  const Step first = descent.route.front();
+  Route back(descent.route.rbegin(), descent.route.rend() - 1);
+  for (Step& step : back) step.down = !step.down;
+
+  Rows rows(job, descent.route.back().destination(job.mart), outer.alias(descent.from), descent.route);
+  const Node nearest = rows.follow(0, back);
+  rows.require(nearest);
+  const mart::Join& join = job.mart.joins[first.join];
+  std::vector<Sql> inside;
+  std::vector<Sql> outside;
+  for (std::size_t i = 0; i < join.from_columns.size(); ++i) {
+    inside.push_back(rows.column(nearest, (first.down ? join.from_columns : join.to_columns)[i]));
+    outside.push_back(outer.column(descent.from, (first.down ? join.to_columns : join.from_columns)[i]));
+  }
+
+  TableFilters table_filters(rows, filters, {});
+  for (Node node = 0; node <= nearest; ++node) table_filters.add_with_parents(node, first.join);
+  std::vector<Condition> conditions{{join_condition(inside, outside)}};
+  conditions.append_range(filter_conditions(rows, filters));
+  conditions.append_range(table_filters.conditions());
+  conditions.append_range(stock_condition(rows, stock_tested(rows, filters), filters, {}, {}));
+
+  Select select{.items = {{{"1"}}}, .where = impose(rows, conditions)};
+  rows.fill(select);
+  return {{"EXISTS " + bracketed(text_of(select, job.dialect)), Binding::atom, Type::boolean, false}};
+}
+
+std::optional<Route> route_below(Job& job, const Filter::Has& has) {
+  if (has.of != has.table) return choose_route(job, has.of, has.table, has.via);
+  for (mart::JoinId id = 0; id < job.mart.joins.size(); ++id) {
+    const mart::Join& join = job.mart.joins[id];
+    if (join.from == has.of && join.to == has.of && has.via.value_or(id) == id) return Route{{id, true}};
+  }
+  job.refuse(cat("no join leads from ", job.mart.tables[has.of].name, " to itself"));
+  return std::nullopt;
+}
+
+Condition has_condition(Rows& rows, const Filter::Has& has) {
+  Job& job = rows.job();
+  const auto owner = rows.locate({Field::Entity{has.of}});
+  const auto route = route_below(job, has);
+  if (!owner || !route) return {};
+  std::vector<Filter> filters = has.where;
+  if (has.period) {
+    const auto during = period_filter(job, has.table, job.mart.tables[has.table].time, *has.period);
+    if (during) filters.push_back(*during);
+  }
+  return exists(rows, {rows.follow(0, owner->route), *route}, filters);
+}
+
+// ---- Tests of one field ----
+
+class FieldTest {
+ public:
+  FieldTest(Rows& rows, const Field& field) : rows_(rows), job_(rows.job()), field_(field) {
+    if (const auto location = rows.locate(field)) subject_ = rows.value(*location);
+    // A computed field may have a value where its table has no row.
+    if (column_of(field, job_.mart)) needs_ = {subject_.node};
+  }
+
+  Condition one_of(const std::vector<Value>& values, bool negated) {
+    const auto label = null_label_of(field_, job_.mart);
+    bool with_null = false;
+    std::vector<Sql> tests;
+    std::vector<Sql> literals;
+    for (const Value& value : values) {
+      const bool is_label = label && value == Value(*label);
+      with_null |= is_label || is_null(value);
+      if (const auto day = day_in(value)) {
+        tests.push_back(during({day, day->plus_days(1)}).sql);
+      } else if (!is_null(value) && (!is_label || subject_.value.type == Type::text)) {
+        literals.push_back(constant(value));
+      }
+    }
+    if (negated && tests.empty() && !with_null && !literals.empty()) return or_null(among(literals, true));
+    if (!literals.empty()) tests.push_back(among(literals, false));
+    if (with_null) tests.push_back(null_test(subject_.value, true));
+    if (negated) return {complement(any_of(tests))};
+    return {any_of(tests), with_null ? std::vector<Node>{} : needs_};
+  }
+
+  Condition compare(Comparison op, const Value& value) {
+    if (op == Comparison::equal) return one_of({value}, false);
+    const auto day = day_in(value);
+    if (!day) return {compared(comparable(), spelling_of(op), constant(value)), needs_};
+    const Date next = day->plus_days(1);
+    if (op == Comparison::not_equal) return {any_of({during({.end = day}).sql, during({.start = next}).sql}), needs_};
+    if (op == Comparison::less || op == Comparison::less_equal) return during({.end = op == Comparison::less ? *day : next});
+    return during({.start = op == Comparison::greater ? next : *day});
+  }
+
+  Condition compare(Comparison op, const Field& field) {
+    const FieldTest other(rows_, field);
+    needs_.append_range(other.needs_);
+    return {compared(comparable(), spelling_of(op), other.comparable()), needs_};
+  }
+
+  Condition text(const Filter::Text& test) {
+    if (test.text.contains('\0')) job_.refuse("text cannot hold a NUL byte");
+    return {matches(subject_.value, test.match, test.text, job_.dialect), needs_};
+  }
+
+  [[nodiscard]] Condition missing(bool negated) const {
+    return {null_test(subject_.value, !negated), negated ? needs_ : std::vector<Node>{}};
+  }
+
+  Condition during(const Period& period) { return {all_of(bounds(period)), needs_}; }
+
+  std::vector<Sql> bounds(const Period& period) {
+    if (is_number(subject_.value.type) || subject_.value.type == Type::boolean) {
+      job_.refuse(cat(display_name(field_, job_.mart), " is not a date"));
+    }
+    const Sql time = against_dates(subject_.value, job_.dialect);
+    std::vector<Sql> tests;
+    if (period.start) tests.push_back(compared(time, ">=", date_literal(*period.start, job_.dialect)));
+    if (period.end) tests.push_back(compared(time, "<", date_literal(*period.end, job_.dialect)));
+    return tests;
+  }
+
+  [[nodiscard]] const std::vector<Node>& needs() const { return needs_; }
+
+ private:
+  // A date stands for the whole of its day.
+  [[nodiscard]] std::optional<Date> day_in(const Value& value) const {
+    if (!is_time(subject_.value.type)) return std::nullopt;
+    if (const auto* text = std::get_if<std::string>(&value)) return Date::parse(*text);
+    const auto* date = std::get_if<Date>(&value);
+    return date ? std::optional(*date) : std::nullopt;
+  }
+
+  [[nodiscard]] Sql comparable() const { return against_times(subject_.value, job_.dialect); }
+
+  Sql constant(const Value& value) {
+    if (auto found = literal(value, subject_.value.type, job_.dialect)) return *std::move(found);
+    job_.refuse(cat(display_name(field_, job_.mart), " cannot be compared with ", in_quotes(one_line(to_text(value)))));
+    return {};
+  }
+
+  [[nodiscard]] Sql among(const std::vector<Sql>& literals, bool negated) const {
+    if (literals.size() == 1) return compared(comparable(), negated ? "<>" : "=", literals.front());
+    return compared(comparable(), negated ? "NOT IN" : "IN",
+                    {.text = cat('(', join(texts_of(literals), ", "), ')'), .nullable = false});
+  }
+
+  [[nodiscard]] Condition or_null(const Sql& test) const {
+    if (!subject_.value.nullable) return {test};
+    Sql either = any_of({test, null_test(subject_.value, true)});
+    either.nullable = false;
+    return {either};
+  }
+
+  Rows& rows_;
+  Job& job_;
+  const Field& field_;
+  Rows::Reached subject_;
+  std::vector<Node> needs_;
+};
+
+// ---- Whole filters ----
+
+Condition segment_condition(Rows& rows, const mart::Segment& segment) {
+  const auto location = rows.locate({Field::Entity{segment.table}});
+  if (!location) return {};
+  const Node node = rows.follow(0, location->route);
+  Condition inside = all_together(written_conditions(rows, node, segment.where));
+  // A row with no parent is in none of the parent's segments, not even one that tests for null.
+  if (rows.optional(node) && !std::ranges::contains(inside.needs, node)) {
+    return all_together({{rows.present(node), {node}}, inside});
+  }
+  return inside;
+}
+
+Condition any_condition(Rows& rows, const std::vector<Filter>& filters) {
+  if (filters.size() == 1) return condition(rows, filters.front());
+  std::vector<Sql> tests;
+  std::vector<Node> needs;
+  for (const Filter& filter : filters) {
+    const Condition one = condition(rows, filter);
+    if (tests.empty()) needs = one.needs;
+    std::erase_if(needs, [&](Node node) { return !std::ranges::contains(one.needs, node); });
+    tests.push_back(one.sql);
+  }
+  return {any_of(tests), needs};
+}
+
+Condition condition(Rows& rows, const Filter& filter) {
+  const auto as_asked = [&](const Condition& test) { return filter.negated ? Condition{complement(test.sql)} : test; };
+  if (const auto descent = descent_for(rows, filter)) return as_asked(exists(rows, *descent, {Filter{filter.test}}));
+  return std::visit(
+      Overloaded{
+          [&](const Filter::OneOf& test) { return FieldTest(rows, test.field).one_of(test.values, filter.negated); },
+          [&](const Filter::Compare& test) {
+            FieldTest subject(rows, test.field);
+            return as_asked(std::visit([&](const auto& other) { return subject.compare(test.op, other); }, test.other));
+          },
+          [&](const Filter::Text& test) { return as_asked(FieldTest(rows, test.field).text(test)); },
+          [&](const Filter::IsNull& test) { return FieldTest(rows, test.field).missing(filter.negated); },
+          [&](const Filter::During& test) { return as_asked(FieldTest(rows, test.field).during(test.period)); },
+          [&](const Filter::InSegment& test) { return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment])); },
+          [&](const Filter::Has& test) { return as_asked(has_condition(rows, test)); },
+          [&](const Filter::AnyOf& test) { return as_asked(any_condition(rows, test.filters)); },
+          [&](const Filter::AllOf& test) { return as_asked(all_together(filter_conditions(rows, test.filters))); }},
+      filter.test);
+}
+
+// Filters on the rows below that one such row must meet together.
+struct Joint {
+  Descent descent;
+  std::vector<Filter> filters;
+
+  bool absorb(const Descent& other, const Filter& filter, const mart::Mart& mart) {
+    const auto [mine, theirs] = std::ranges::mismatch(descent.route, other.route);
+    if (descent.from != other.from || (mine != descent.route.end() && theirs != other.route.end())) return false;
+    // No one row has two values of a field, so each of them asks for a row of its own.
+    const auto rivals = [&](const Filter& earlier) {
+      return std::holds_alternative<Filter::OneOf>(earlier.test) && std::holds_alternative<Filter::OneOf>(filter.test) &&
+             fields_of(earlier, mart) == fields_of(filter, mart);
+    };
+    if (std::ranges::any_of(filters, rivals)) return false;
+    if (theirs != other.route.end()) descent = other;
+    filters.push_back(filter);
+    return true;
+  }
+};
+
+// The operands whose null makes a condition fail.
+std::vector<const sql::Expr*> strict_operands(const sql::Expr& test) {
+  if (const auto* binary = test.as<sql::Binary>()) {
+    if (binary->op < sql::BinaryOp::equal || binary->op > sql::BinaryOp::greater_equal) return {};
+    return {binary->left, binary->right};
+  }
+  if (const auto* in = test.as<sql::In>(); in && !in->list.empty()) return {in->operand};
+  if (const auto* like = test.as<sql::Like>()) return {like->operand};
+  if (const auto* between = test.as<sql::Between>()) return {between->operand};
+  if (const auto* unary = test.as<sql::Unary>()) return {unary->operand};
+  if (const auto* is = test.as<sql::Is>(); is && is->negated == (is->test == sql::Is::Test::null)) {
+    if (is->test != sql::Is::Test::unknown) return {is->operand};
+  }
+  return {&test};
+}
+
+}  // namespace
+
+std::vector<Sql> impose(Rows& rows, const std::vector<Condition>& conditions) {
+  std::vector<Sql> tests;
+  for (const Condition& one : conditions) {
+    for (const Node node : one.needs) rows.require(node);
+    if (!std::ranges::contains(tests, one.sql)) tests.push_back(one.sql);
+  }
+  return tests;
+}
+
+std::vector<Condition> filter_conditions(Rows& rows, const std::vector<Filter>& filters) {
+  std::vector<Condition> conditions;
+  std::vector<Joint> joints;
+  for (const Filter& filter : filters) {
+    const auto* during = filter.negated ? nullptr : std::get_if<Filter::During>(&filter.test);
+    if (const auto descent = filter.negated ? std::nullopt : descent_for(rows, filter)) {
+      const auto absorbs = [&](Joint& joint) { return joint.absorb(*descent, filter, rows.job().mart); };
+      if (std::ranges::none_of(joints, absorbs)) joints.push_back({*descent, {filter}});
+    } else if (during) {
+      FieldTest test(rows, during->field);
+      for (Sql& bound : test.bounds(during->period)) conditions.push_back({std::move(bound), test.needs()});
+    } else {
+      conditions.push_back(condition(rows, filter));
+    }
+  }
+  for (const Joint& joint : joints) conditions.push_back(exists(rows, joint.descent, joint.filters));
+  return conditions;
+}
+
+std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Expression& where) {
+  std::vector<Condition> conditions;
+  for (const sql::Expr* part : sql::conjuncts(&where.root())) {
+    conditions.push_back({rows.expression(node, where, part)});
+    for (const sql::Expr* operand : strict_operands(*part)) {
+      const auto* reference = where.reference(*operand);
+      if (reference) conditions.back().needs.push_back(rows.follow(node, upward(reference->path)));
+    }
+  }
+  return conditions;
+}
+
+std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time, const Period& period) {
+  if (period.start && period.end && *period.start >= *period.end) job.refuse("the period ends before it starts");
+  if (!period.start && !period.end) return std::nullopt;
+  if (time) return Filter{Filter::During{{*time}, period}};
+  job.refuse(cat(job.mart.tables[table].name, " has no time column, so it cannot be limited to a period"));
+  return std::nullopt;
+}
+
+bool crosses_to_many(const Rows& rows, const Filter& filter) {
+  return std::ranges::any_of(fields_of(filter, rows.job().mart), [&](const Field& field) {
+    const auto location = rows.locate(field);
+    return location && repeats_rows(location->route);
+  });
+}
+
+}  // namespace martlet::metrics

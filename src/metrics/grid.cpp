@@ -1,0 +1,188 @@
+// Joins a plan's sources, and applies its thresholds.
+#include "metrics/grid.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/calculations.h"
+#include "metrics/scan.h"
+#include "metrics/spelling.h"
+#include "metrics/spine.h"
+
+namespace martlet::metrics {
+namespace {
+
+// Fills a CTE's items, and gives for each the SQL that reads it. An expression that comes twice is selected once.
+class Exports {
+ public:
+  Exports(Job& job, const Plan& plan, Select select, std::string_view wanted)
+      : job_(job), plan_(plan), names_(plan.names), select_(std::move(select)), cte_(job.cte_name(wanted)) {}
+
+  void groups(std::vector<std::vector<Sql>>& groups) {
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      for (std::size_t i = 0; i < groups[group].size(); ++i) {
+        select_.items.push_back({groups[group][i], plan_.groups[group].names[i]});
+        groups[group][i] = reading(select_.items.back());
+      }
+    }
+  }
+
+  void value(Sql& value, std::string_view wanted) {
+    const auto known = std::ranges::find(select_.items, value, &Select::Item::value);
+    value = reading(known != select_.items.end() ? *known : select_.items.emplace_back(value, names_.fresh(wanted)));
+  }
+
+  // Gives a SELECT that reads the CTE.
+  Select finish() {
+    job_.add_cte(cte_, text_of(select_, job_.dialect));
+    Select reader{.from = {cte_}, .sole_table = Select::SoleTable{cte_}};
+    for (const Select::Item& item : select_.items) reader.sole_table->columns.push_back(item.name);
+    return reader;
+  }
+
+ private:
+  [[nodiscard]] Sql reading(const Select::Item& item) const {
+    return {cat(cte_, '.', job_.identifier(item.name)), Binding::atom, item.value.type, item.value.nullable};
+  }
+
+  Job& job_;
+  const Plan& plan_;
+  Namer names_;
+  Select select_;
+  std::string cte_;
+};
+
+// A function over the groups of a plan inside this one.
+Source second_step(Job& job, const Plan& plan, std::size_t index) {
+  const Figure& figure = plan.figures[index];
+  const Plan& inner = *figure.inner;
+  const Grouping& last = inner.groups.back();
+  const Grid grid = wrapped(job, inner, grid_of(job, inner), "per_" + last.names[last.shown()]);
+
+  Source source = Source::shaped_like(figure, plan, figure.name);
+  source.select = grid.select;
+  for (std::size_t i = 0; i < inner.groups.size(); ++i) {
+    if (i < figure.by.size()) {
+      source.group_by(figure.by[i], grid.groups[i]);
+    } else if (const Sql& key = grid.groups[i].front(); key.nullable) {
+      source.select.where.push_back(null_test(key, false));  // rows of no one are not one more
+    }
+  }
+  source.figures = {index};
+  const bool of_groups = figure.function == Function::count;
+  source.values = {aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect)};
+  return source;
+}
+
+void make_cte(Job& job, const Plan& plan, Source& source) {
+  Exports exports(job, plan, std::move(source.select), source.name);
+  exports.groups(source.groups);
+  for (std::size_t i = 0; i < source.values.size(); ++i) exports.value(source.values[i], plan.figures[source.figures[i]].name);
+  source.select = exports.finish();
+  source.name = source.select.from.front();
+}
+
+// A CTE of every group that any source or the spine has.
+Grid all_groups(Job& job, const Plan& plan, const std::vector<Source>& sources, const std::vector<std::string>& filled) {
+  std::vector<std::string> names;
+  for (const Grouping& grouping : plan.groups) {
+    for (const std::string& name : grouping.names) names.push_back(job.identifier(name));
+  }
+  std::vector<std::string> selects;
+  if (plan.include_empty) selects.push_back(spine_of(job, plan, filled));
+  for (const std::string& cte : filled) selects.push_back(cat("SELECT ", join(names, ", "), " FROM ", cte));
+  const std::string cte = job.cte_name("all_groups");
+  job.add_cte(cte, join(selects, "\nUNION\n"));
+
+  Grid grid{.select = {.from = {cte}}, .groups = std::ranges::find_if(sources, &Source::makes_groups)->groups};
+  for (std::size_t group = 0, next = 0; group < grid.groups.size(); ++group) {
+    for (std::size_t i = 0; i < grid.groups[group].size(); ++i) {
+      Sql& column = grid.groups[group][i];
+      column.text = cat(cte, '.', names[next++]);
+      column.nullable = plan.include_empty || std::ranges::any_of(sources, [&](const Source& source) {
+                          return source.makes_groups && source.groups[group][i].nullable;
+                        });
+    }
+  }
+  return grid;
+}
+
+std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const Source& source) {
+  std::vector<Sql> matches;
+  for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+    for (std::size_t key = 0; key < plan.groups[group].key_count && !source.groups[group].empty(); ++key) {
+      const Sql& theirs = source.groups[group][key];
+      const Sql& ours = grid.groups[group][key];
+      const bool earlier = source.back != Duration{} && plan.time_group(job.mart) == group;
+      matches.push_back(earlier ? compared(theirs, "=", moved(ours, source.back, -1, job.dialect)) : same_or_both_null(theirs, ours));
+    }
+  }
+  return matches.empty() ? "CROSS JOIN " + source.name : cat("LEFT JOIN ", source.name, " ON ", all_of(matches).text);
+}
+
+Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
+  std::vector<std::string> filled;
+  for (Source& source : sources) {
+    make_cte(job, plan, source);
+    if (source.makes_groups) filled.push_back(source.name);
+  }
+  const Source& first = *std::ranges::find_if(sources, &Source::makes_groups);
+  const bool first_has_all = plan.groups.empty() || (filled.size() == 1 && !plan.include_empty);
+  Grid grid = first_has_all ? Grid{{.from = {first.name}}, first.groups} : all_groups(job, plan, sources, filled);
+  for (Source& source : sources) {
+    if (first_has_all && &source == &first) continue;
+    grid.select.from.push_back(join_to(job, plan, grid, source));
+    for (Sql& value : source.values) value.nullable |= grid.select.from.back().starts_with("LEFT");
+  }
+  return grid;
+}
+
+Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& values) {
+  const Sql& left = values[limit.left];
+  if (const auto* other = std::get_if<std::size_t>(&limit.right)) return compared(left, spelling_of(limit.op), values[*other]);
+  const Value& value = std::get<Value>(limit.right);
+  // A date stands for the whole of its day.
+  const auto* date = std::get_if<Date>(&value);
+  const auto bound = literal(value, date || std::holds_alternative<Timestamp>(value) ? Type::timestamp : left.type, job.dialect);
+  if (!bound) job.refuse(cat("a figure cannot be compared with ", in_quotes(one_line(to_text(value)))));
+  return compared(date ? truncated(left, TimeGrain::day, job.mart) : left, spelling_of(limit.op), bound.value_or(Sql{}));
+}
+
+}  // namespace
+
+Grid grid_of(Job& job, const Plan& plan) {
+  std::vector<Source> sources = scans_of(job, plan);
+  for (std::size_t index = 0; index < plan.figures.size(); ++index) {
+    if (plan.figures[index].inner) sources.push_back(second_step(job, plan, index));
+  }
+  bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty());
+  Grid grid = aggregating ? Grid{sources.front().select, sources.front().groups} : joined(job, plan, sources);
+
+  std::vector<Sql> figures(plan.figures.size());
+  for (const Source& source : sources) {
+    for (std::size_t i = 0; i < source.figures.size(); ++i) figures[source.figures[i]] = source.values[i];
+  }
+  for (const Calculation& calculation : plan.calculations) {
+    grid.values.push_back(calculated(calculation, {plan, grid.groups, figures, job.dialect}));
+  }
+  grid.windowed = std::ranges::any_of(plan.calculations, uses_window);
+  if (grid.windowed && !plan.thresholds.empty()) {
+    grid = wrapped(job, plan, std::move(grid), "figures");
+    aggregating = false;
+  }
+  for (const Plan::Limit& limit : plan.thresholds) {
+    (aggregating ? grid.select.having : grid.select.where).push_back(threshold_test(job, limit, grid.values));
+  }
+  return grid;
+}
+
+Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name, Select::Item* extra) {
+  Exports exports(job, plan, std::move(grid.select), name);
+  exports.groups(grid.groups);
+  for (std::size_t i = 0; i < grid.values.size(); ++i) exports.value(grid.values[i], plan.calculation_names[i]);
+  if (extra) exports.value(extra->value, extra->name);
+  return {exports.finish(), std::move(grid.groups), std::move(grid.values)};
+}
+
+}  // namespace martlet::metrics

@@ -1,0 +1,62 @@
+// Gathers one compilation's obstacles, reading and CTEs.
+#include "metrics/job.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+#include "sql/printer.h"
+
+namespace martlet::metrics {
+namespace {
+
+// No reply can settle a refusal, so refusals come before questions back.
+constexpr std::array gravest_first{Obstacle::Kind::access_denied, Obstacle::Kind::unsupported,
+                                   Obstacle::Kind::ambiguous_path, Obstacle::Kind::missing_period,
+                                   Obstacle::Kind::missing_unit};
+
+}  // namespace
+
+Job::Job(const policy::Policy& callers_policy) : policy(callers_policy), mart(policy.mart()), dialect(mart.dialect) {}
+
+void Job::obstruct(Obstacle obstacle) {
+  if (!std::ranges::contains(obstacles_, obstacle.message, &Obstacle::message)) obstacles_.push_back(std::move(obstacle));
+}
+
+void Job::refuse(std::string message) { obstruct({Obstacle::Kind::unsupported, std::move(message)}); }
+
+void Job::require(bind::Access access, std::string_view what) {
+  if (policy::usable(access)) return;
+  if (access == bind::Access::hidden) return refuse("the mart does not hold what that needs");
+  const std::string_view why = access == bind::Access::masked ? ", which is masked" : "";
+  obstruct({Obstacle::Kind::access_denied, cat("this role may not use ", what, why)});
+}
+
+void Job::note(std::string clause) {
+  if (!std::ranges::contains(reading_, clause)) reading_.push_back(std::move(clause));
+}
+
+std::string Job::identifier(std::string_view name) const { return sql::identifier(name, dialect); }
+
+std::string Job::cte_name(std::string_view wanted) {
+  std::string name = cte_names_.fresh(wanted);
+  while (mart.find_table(name)) name = cte_names_.fresh(wanted);
+  return identifier(name);
+}
+
+void Job::add_cte(std::string_view name, std::string_view query, bool recursive) {
+  ctes_.push_back(cat(name, " AS ", bracketed(query)));
+  recursive_ |= recursive;
+}
+
+std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select, std::vector<ResultColumn> columns) && {
+  if (obstructed()) {
+    std::ranges::stable_sort(obstacles_, {}, [](const Obstacle& one) { return std::ranges::find(gravest_first, one.kind); });
+    return std::unexpected(std::move(obstacles_));
+  }
+  const std::string with = ctes_.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes_, ",\n"), '\n');
+  return Compiled{with + text_of(select, dialect), std::move(columns), std::move(reading_)};
+}
+
+}  // namespace martlet::metrics

@@ -1,0 +1,89 @@
+// A query's measures taken apart: figures, each one aggregate over one table's rows, and calculations over figures.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "metrics/calendar.h"
+#include "metrics/groups.h"
+
+namespace martlet::metrics {
+
+struct Plan;
+
+struct Figure {
+  std::string name;
+  mart::TableId table = 0;
+  std::optional<Function> function;  // nothing for an aggregate of the mart file's that is none of these
+
+  // What it aggregates: a field, the argument of a call in a metric, a plan's first calculation, or else rows.
+  std::optional<Field> field;
+  const mart::Aggregation* metric = nullptr;
+  const sql::Expr* call = nullptr;
+  std::shared_ptr<const Plan> inner;  // its groups begin with those of `by`
+
+  std::vector<Filter> filters;  // its period among them
+  std::optional<mart::ColumnId> time;
+  std::vector<std::size_t> by;  // the plan's groups that it is broken down by
+  Duration back;                // how far before a row's time group it is read
+
+  [[nodiscard]] bool counts() const { return function == Function::count || function == Function::count_distinct; }
+  [[nodiscard]] bool zero_if_empty() const { return counts() || function == Function::sum; }
+};
+
+struct Calculation {
+  struct Read {
+    std::size_t figure = 0;
+  };
+  // From the mart file: a formula, or a metric's `sql` around its aggregates. The operands stand at `places`.
+  struct Written {
+    const sql::Expr* root = nullptr;
+    std::vector<const sql::Expr*> places;
+    mart::Format format = mart::Format::unspecified;
+  };
+  // The second operand is the total, where the groups do not add up to it.
+  struct Share {
+    std::vector<std::size_t> within;
+  };
+  struct Running {
+    std::size_t along = 0;
+  };
+  struct TimesHundred {};
+  std::variant<Read, Written, Measure::Arithmetic::Op, Share, Running, TimesHundred> kind;
+  std::vector<Calculation> operands;
+};
+
+struct Plan {
+  struct Limit {
+    std::size_t left = 0;  // a calculation
+    Comparison op = Comparison::greater;
+    std::variant<Value, std::size_t> right;
+  };
+
+  std::vector<Grouping> groups;
+  std::vector<Group> lifting;  // the groups that lift table filters: its own, and those of any plan around it
+  Namer names;                 // of its columns
+  std::vector<Figure> figures;
+  std::vector<Calculation> calculations;  // the measures, then what only thresholds need
+  std::vector<std::string> calculation_names;
+  std::vector<Limit> thresholds;
+
+  // For the groups that have no rows.
+  bool include_empty = false;
+  std::vector<Filter> filters;
+  std::optional<Period> period;
+
+  [[nodiscard]] std::optional<std::size_t> time_group(const mart::Mart& mart) const;
+  // A figure's groups, each with its field: the figure's own time column where it names none.
+  [[nodiscard]] std::vector<Group> groups_of(const Figure& figure) const;
+};
+
+std::vector<std::size_t> first_indexes(std::size_t count);  // 0 up to `count`
+
+// Adds the query's measures and thresholds to a plan that has its groups.
+void add_measures(Job& job, Plan& plan, const MetricQuery& query);
+
+}  // namespace martlet::metrics

@@ -1,0 +1,241 @@
+// Writes the SELECTs that aggregate tables. The conditions that all of a scan's figures share go in WHERE, and the rest
+// in each aggregate's FILTER.
+#include "metrics/scan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/amounts.h"
+#include "metrics/conditions.h"
+#include "metrics/names.h"
+#include "metrics/spelling.h"
+#include "metrics/stocks.h"
+#include "metrics/table_filters.h"
+#include "metrics/tables.h"
+
+namespace martlet::metrics {
+namespace {
+
+// Figures share a scan if they agree on all of this.
+struct ScanKey {
+  mart::TableId table = 0;
+  std::vector<Group> groups;
+  std::vector<std::size_t> by;
+  Duration back;
+  Route descent;  // to a field that is counted below the table, which repeats the rows
+  mart::Stock stock = mart::Stock::none;
+  std::vector<Period> stock_periods;
+
+  bool operator==(const ScanKey&) const = default;
+};
+
+ScanKey key_for(Job& job, const Plan& plan, const Figure& figure) {
+  ScanKey key{figure.table, plan.groups_of(figure), figure.by, figure.back, {}, stock_of(job, plan, figure)};
+  const auto location = figure.field ? locate(job, figure.table, *figure.field) : std::nullopt;
+  if (location && repeats_rows(location->route)) key.descent = location->route;
+  for (const Filter& filter : figure.filters) {
+    const auto* during = std::get_if<Filter::During>(&filter.test);
+    if (during && key.stock != mart::Stock::none) key.stock_periods.push_back(during->period);
+  }
+  return key;
+}
+
+bool survives_repeats(const Figure& figure) {
+  return figure.counts() || figure.function == Function::minimum || figure.function == Function::maximum;
+}
+
+class Scan {
+ public:
+  Scan(Job& job, const Plan& plan, const ScanKey& key) : job_(job), plan_(plan), key_(key), rows_(job, key.table) {}
+
+  Source write(const std::vector<std::size_t>& members) {
+    const Figure& first = plan_.figures[members.front()];
+    const auto same_name = [&](std::size_t member) { return plan_.figures[member].name == first.name; };
+    const bool one_metric = std::ranges::all_of(members, same_name);
+    Source source = Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
+    source.figures = members;
+    add_groups(source);
+    rows_.follow(0, key_.descent);
+
+    std::vector<std::vector<Condition>> own;
+    for (const std::size_t member : members) own.push_back(conditions_of(plan_.figures[member]));
+    source.select.where = impose(rows_, take_shared(own));
+    std::vector<Sql> alternatives;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      std::vector<Sql> tests;
+      for (const Condition& condition : own[i]) tests.push_back(condition.sql);
+      if (!std::ranges::contains(alternatives, all_of(tests))) alternatives.push_back(all_of(tests));
+      source.values.push_back(value_of(plan_.figures[members[i]], std::move(tests)));
+    }
+    // So that no group is made of rows that count for nothing.
+    if (std::ranges::none_of(own, &std::vector<Condition>::empty)) source.select.where.push_back(any_of(alternatives));
+    add_groups(source);  // again, since joins that have been made inner leave fewer keys nullable
+    rows_.fill(source.select);
+    return source;
+  }
+
+ private:
+  void add_groups(Source& source) {
+    source.select.group_by.clear();
+    for (std::size_t i = 0; i < key_.by.size(); ++i) {
+      const Grouping& grouping = plan_.groups[key_.by[i]];
+      const std::optional<Field>& field = key_.groups[i].field;
+      if (!field) job_.refuse(cat(job_.mart.tables[key_.table].name, " has no time column to group by"));
+      const auto location = field ? rows_.locate(*field) : std::nullopt;
+      std::vector<Sql> columns = location ? group_columns(rows_, grouping, *location, !source.makes_groups)
+                                          : std::vector<Sql>(grouping.names.size());
+      if (field && always_dated(*field, source.figures)) columns.front().nullable = false;
+      source.group_by(key_.by[i], std::move(columns));
+    }
+  }
+
+  [[nodiscard]] bool always_dated(const Field& field, const std::vector<std::size_t>& members) const {
+    const auto dates_it = [&](const Filter& filter) {
+      const auto* during = std::get_if<Filter::During>(&filter.test);
+      return during && !filter.negated && during->field == field && during->period != Period{};
+    };
+    return std::ranges::all_of(members, [&](std::size_t member) { return std::ranges::any_of(plan_.figures[member].filters, dates_it); });
+  }
+
+  std::vector<Condition> conditions_of(const Figure& figure) {
+    refuse_repeats(figure);
+    TableFilters table_filters(rows_, figure.filters, plan_.lifting);
+    if (const auto column = figure.field ? column_of(*figure.field, job_.mart) : std::nullopt) table_filters.reads(*column);
+    std::vector<Condition> conditions;
+    if (figure.metric) {
+      table_filters.add_reached(*figure.metric);
+      if (figure.metric->where) conditions = written_conditions(rows_, 0, *figure.metric->where);
+    }
+    table_filters.add_for_all_rows();
+    conditions.append_range(filter_conditions(rows_, figure.filters));
+    conditions.append_range(table_filters.conditions());
+    conditions.append_range(stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting));
+    return conditions;
+  }
+
+  void refuse_repeats(const Figure& figure) {
+    if (survives_repeats(figure)) return;
+    const auto refuse = [&](const std::string& what) {
+      job_.refuse(cat(plain_words(figure.name), " cannot be split by ", what, ", since a row of ",
+                      job_.mart.tables[figure.table].name, " may go with several"));
+    };
+    for (const Group& group : key_.groups) {
+      if (group.field && crosses_to_many(rows_, {Filter::IsNull{*group.field}})) refuse(display_name(*group.field, job_.mart));
+    }
+    for (const Filter& filter : figure.filters) {
+      if (crosses_to_many(rows_, filter)) refuse(display_name(fields_of(filter, job_.mart).front(), job_.mart));
+    }
+    if (figure.field && (table_of(*figure.field, job_.mart) != figure.table || figure.field->via)) {
+      job_.refuse(cat(display_name(*figure.field, job_.mart), " does not belong to each row of ",
+                      job_.mart.tables[figure.table].name, ", and would be repeated"));
+    }
+  }
+
+  static std::vector<Condition> take_shared(std::vector<std::vector<Condition>>& own) {
+    std::vector<Condition> shared = own.front();
+    for (const auto& conditions : own) {
+      std::erase_if(shared, [&](const Condition& one) { return !std::ranges::contains(conditions, one); });
+    }
+    for (auto& conditions : own) {
+      std::erase_if(conditions, [&](const Condition& one) { return std::ranges::contains(shared, one); });
+    }
+    return shared;
+  }
+
+  Sql value_of(const Figure& figure, std::vector<Sql> tests) {
+    const sql::Call* call = figure.call ? figure.call->as<sql::Call>() : nullptr;
+    if (call && call->filter) tests.push_back(rows_.expression(0, figure.metric->sql, call->filter));
+    const Sql argument = argument_of(figure, call);
+    const bool counts_keys = figure.function == Function::count && rows_.repeats();
+    if (counts_keys && argument.nullable) tests.push_back(null_test(argument, false));
+    const std::string filter = tests.empty() ? "" : cat(" FILTER (WHERE ", all_of(tests).text, ')');
+
+    Sql value;
+    if (counts_keys) {
+      value = aggregated(Function::count_distinct, row_key(), filter, job_.dialect);
+    } else if (!call || (call->function == "avg" && !call->distinct)) {
+      value = aggregated(figure.function.value_or(Function::count), argument, filter, job_.dialect);
+    } else {
+      sql::Expr unfiltered = *figure.call;
+      std::get<sql::Call>(unfiltered.node).filter = nullptr;
+      unfiltered.parenthesized = false;
+      value = {rows_.expression(0, figure.metric->sql, &unfiltered).text + filter};
+    }
+    const bool always_has_rows = !key_.by.empty() && tests.empty() && !argument.nullable;
+    value.nullable = !figure.counts() && !(figure.function && always_has_rows);
+    return value;
+  }
+
+  Sql argument_of(const Figure& figure, const sql::Call* call) {
+    if (call && !call->arguments.empty() && !call->arguments.front().value->as<sql::Star>()) {
+      return rows_.expression(0, figure.metric->sql, call->arguments.front().value);
+    }
+    const auto location = figure.field ? rows_.locate(*figure.field) : std::nullopt;
+    if (!location) return {.text = "*", .nullable = false};
+    if (figure.counts()) return counted(*location);
+    const Sql value = rows_.value(*location).value;
+    if (!survives_repeats(figure) && !is_number(value.type) && value.type != Type::unknown) {
+      job_.refuse(cat(display_name(*figure.field, job_.mart), " is not a number"));
+    }
+    return value;
+  }
+
+  // An entity is counted by its key, which its label need not be joined for.
+  Sql counted(const Location& location) {
+    const auto* entity = std::get_if<Field::Entity>(&location.field.target);
+    const std::vector<std::size_t> key = entity ? key_of(job_.mart.tables[entity->table]) : std::vector<std::size_t>{};
+    if (key.empty()) return rows_.value(location).value;
+    if (key.size() == 1) return rows_.value({{mart::ColumnId{entity->table, key.front()}}, location.route}).value;
+    const Node node = rows_.follow(0, location.route);
+    const Sql whole = as_one_value(rows_.key(node), job_.dialect);
+    return rows_.optional(node) ? Sql{cat("CASE WHEN ", rows_.present(node).text, " THEN ", whole.text, " END")} : whole;
+  }
+
+  Sql row_key() {
+    const std::vector<Sql> key = rows_.key(0);
+    if (key.empty()) job_.refuse(cat(job_.mart.tables[key_.table].name, " has no key, so its rows cannot be counted once each"));
+    return as_one_value(key, job_.dialect);
+  }
+
+  Job& job_;
+  const Plan& plan_;
+  const ScanKey& key_;
+  Rows rows_;
+};
+
+}  // namespace
+
+Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::string& subject) {
+  Source source{.groups = std::vector<std::vector<Sql>>(plan.groups.size()), .back = figure.back};
+  source.makes_groups = figure.back == Duration{} && figure.by.size() == plan.groups.size();
+  std::vector<std::string> groups;
+  for (const std::size_t group : figure.by) groups.push_back(plan.groups[group].names[plan.groups[group].shown()]);
+  source.name = groups.empty() ? subject + "_total" : cat(subject, "_by_", join(groups, "_and_"));
+  return source;
+}
+
+void Source::group_by(std::size_t group, std::vector<Sql> columns) {
+  for (const Sql& column : columns) {
+    if (!std::ranges::contains(select.group_by, column)) select.group_by.push_back(column);
+  }
+  groups[group] = std::move(columns);
+}
+
+std::vector<Source> scans_of(Job& job, const Plan& plan) {
+  std::vector<ScanKey> keys;
+  std::vector<std::vector<std::size_t>> members;
+  for (std::size_t index = 0; index < plan.figures.size(); ++index) {
+    if (plan.figures[index].inner) continue;
+    ScanKey key = key_for(job, plan, plan.figures[index]);
+    const std::size_t scan = std::ranges::find(keys, key) - keys.begin();
+    if (scan == keys.size()) keys.push_back(std::move(key));
+    members.resize(keys.size());
+    members[scan].push_back(index);
+  }
+  std::vector<Source> sources;
+  for (std::size_t scan = 0; scan < keys.size(); ++scan) sources.push_back(Scan(job, plan, keys[scan]).write(members[scan]));
+  return sources;
+}
+
+}  // namespace martlet::metrics

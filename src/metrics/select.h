@@ -1,0 +1,70 @@
+// SQL as the compiler holds it before it is text: expressions that know how tightly they bind, and a SELECT's clauses.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/dialect.h"
+
+namespace martlet::metrics {
+
+enum class Binding : std::uint8_t { disjunction, conjunction, comparison, sum, product, atom };  // loosest first
+
+struct Sql {
+  std::string text;
+  Binding binding = Binding::atom;
+  Type type = Type::unknown;
+  bool nullable = true;
+
+  // In brackets, if it binds more loosely than `least`.
+  [[nodiscard]] std::string at(Binding least) const;
+  bool operator==(const Sql& other) const { return text == other.text; }
+};
+
+Sql compared(const Sql& left, std::string_view op, const Sql& right);
+Sql null_test(const Sql& value, bool is_null);
+Sql all_of(const std::vector<Sql>& conditions);  // true for none
+Sql any_of(const std::vector<Sql>& conditions);  // false for none
+Sql complement(const Sql& condition);            // true where it is false or null
+std::vector<std::string> texts_of(const std::vector<Sql>& expressions);
+
+// Hands out names that differ from one another in more than case.
+class Namer {
+ public:
+  void reserve(std::string_view name) { taken_.emplace_back(name); }
+  [[nodiscard]] bool taken(std::string_view name) const;
+  std::string fresh(std::string_view wanted);  // shortened to fit every engine, and numbered if need be
+
+ private:
+  std::vector<std::string> taken_;
+};
+
+struct Select {
+  struct Item {
+    Sql value;
+    std::string name;
+  };
+  // The one table that it reads, if it reads one: its columns then need no qualifier.
+  struct SoleTable {
+    std::string qualifier;
+    std::vector<std::string> columns;  // those that it names
+  };
+
+  bool distinct = false;
+  std::vector<Item> items;
+  std::vector<std::string> from;  // a table, then each join
+  std::optional<SoleTable> sole_table;
+  std::vector<Sql> where;
+  std::vector<Sql> group_by;
+  std::vector<Sql> having;
+  std::vector<std::string> order_by;
+  std::optional<std::size_t> limit;
+};
+
+std::string text_of(const Select& select, Dialect dialect);  // a clause to a line
+std::string bracketed(std::string_view query);               // indented, between lines that open and close it
+
+}  // namespace martlet::metrics

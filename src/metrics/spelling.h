@@ -1,0 +1,39 @@
+// Everything that the four dialects spell or compute differently.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "metrics/calendar.h"
+#include "metrics/query.h"
+#include "metrics/select.h"
+
+namespace martlet::metrics {
+
+std::string_view spelling_of(Comparison op);
+// A value as a literal that can be compared with `type`; nothing if it cannot be, or if SQL cannot hold it.
+std::optional<Sql> literal(const Value& value, Type type, Dialect dialect);
+Sql date_literal(Date date, Dialect dialect);
+Sql as_text(const Sql& value, Dialect dialect);
+Sql matches(const Sql& value, Filter::Text::Match match, std::string_view text, Dialect dialect);
+Sql same_or_both_null(const Sql& left, const Sql& right);
+Sql as_one_value(const std::vector<Sql>& parts, Dialect dialect);  // for a distinct count
+std::string ordering(const Sql& value, bool descending, Dialect dialect);  // nulls last
+
+// `filter` is a FILTER clause with its leading space, or nothing.
+Sql aggregated(Function function, const Sql& value, std::string_view filter, Dialect dialect);
+Sql quotient(const Sql& left, const Sql& right, Dialect dialect);  // true division, null on zero
+
+// A date or timestamp in a form that compares rightly with a date_literal, in the session's zone.
+Sql against_dates(const Sql& time, Dialect dialect);
+Sql against_times(const Sql& time, Dialect dialect);  // the same, against another time
+// The first day of its week, month or the like; its hour; or its day's place in the week, from 0.
+Sql truncated(const Sql& time, TimeGrain grain, const mart::Mart& mart);
+Sql weekday_name(const Sql& time, Dialect dialect);
+Sql moved(const Sql& date, Duration step, int count, Dialect dialect);
+// A query for each date from `first` to `last`, as the body of a CTE called `cte`, which on SQLite reads itself.
+std::string date_series(const Sql& first, const Sql& last, Duration step, std::string_view cte, std::string_view column,
+                        Dialect dialect);
+
+}  // namespace martlet::metrics

@@ -1,0 +1,100 @@
+// Picks the date on which a stock is read.
+#include "metrics/stocks.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "metrics/spelling.h"
+#include "metrics/table_filters.h"
+#include "metrics/tables.h"
+
+namespace martlet::metrics {
+namespace {
+
+Sql day_of(Rows& rows, mart::ColumnId time) { return truncated(rows.value(Field{time}), TimeGrain::day, rows.job().mart); }
+
+}  // namespace
+
+bool follows_time(const Field& field, mart::TableId table, const mart::Mart& mart) {
+  const auto time = mart.tables[table].time;
+  if (!time) return false;
+  if (column_of(field, mart) == time) return true;
+  if (const auto* computed = std::get_if<Field::Computed>(&field.target)) {
+    const auto& references = mart.dimensions[computed->dimension].sql.references;
+    if (std::ranges::all_of(references, [&](const auto& one) { return one.column == *time; })) return true;
+  }
+  // A calendar table: one that the date is the key of, or joins to.
+  const mart::TableId holder = table_of(field, mart);
+  if (holder == table) return false;
+  const auto join = join_from(*time, mart);
+  return (holder == time->table && is_unique(*time, mart)) || (join && mart.joins[*join].to == holder);
+}
+
+bool on_one_date(mart::TableId table, const std::vector<Filter>& filters, const std::vector<Group>& groups,
+                 const mart::Mart& mart) {
+  const auto time = mart.tables[table].time;
+  if (!time) return true;
+  const auto one_day = [&](const Filter& filter) {
+    const auto* during = std::get_if<Filter::During>(&filter.test);
+    return during && !filter.negated && during->field == Field{*time} && during->period.start &&
+           during->period.start->plus_days(1) == during->period.end;
+  };
+  const auto by_day = [&](const Group& group) {
+    return group.field == Field{Field::Entity{table}} ||
+           (group.field == Field{*time} && group.grain.value_or(TimeGrain::day) == TimeGrain::day);
+  };
+  return std::ranges::any_of(filters, one_day) || std::ranges::any_of(groups, by_day);
+}
+
+mart::Stock stock_tested(const Rows& rows, const std::vector<Filter>& filters) {
+  const mart::Mart& mart = rows.job().mart;
+  for (const Filter& filter : filters) {
+    for (const Field& field : fields_of(filter, mart)) {
+      const auto column = column_of(field, mart);
+      if (column && column->table == rows.table() && mart.column(*column).stock != mart::Stock::none) {
+        return mart.column(*column).stock;
+      }
+    }
+  }
+  return mart::Stock::none;
+}
+
+std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std::vector<Filter>& filters,
+                                       const std::vector<Group>& groups, const std::vector<Group>& lifting) {
+  Job& job = rows.job();
+  const mart::Table& table = job.mart.tables[rows.table()];
+  if (stock == mart::Stock::none || on_one_date(rows.table(), filters, groups, job.mart)) return {};
+  const auto temporal = [&](const Field& field) { return follows_time(field, rows.table(), job.mart); };
+
+  Rows dates(job, rows.table());
+  Select select;
+  for (const Group& group : groups) {
+    if (!group.field || !temporal(*group.field)) continue;
+    if (group.grain && is_cyclic(*group.grain)) job.refuse(cat("a level cannot be added up by ", name_of(*group.grain)));
+    const Sql value = dates.value(*group.field);
+    select.group_by.push_back(group.grain ? truncated(value, *group.grain, job.mart) : value);
+  }
+  std::vector<Filter> period = filters;
+  std::erase_if(period, [&](const Filter& filter) {
+    return std::holds_alternative<Filter::Has>(filter.test) || !std::ranges::all_of(fields_of(filter, job.mart), temporal);
+  });
+  TableFilters table_filters(dates, filters, lifting);
+  table_filters.add_with_parents(0);
+  std::vector<Condition> conditions = filter_conditions(dates, period);
+  conditions.append_range(table_filters.conditions());
+  select.where = impose(dates, conditions);
+
+  const bool grouped = !select.group_by.empty();
+  const bool first = stock == mart::Stock::start && (grouped || !period.empty());
+  select.items = {{aggregated(first ? Function::minimum : Function::maximum, day_of(dates, *table.time), "", job.dialect)}};
+  dates.fill(select);
+  job.note(cat("levels in ", table.name, " are read on the ", first ? "first" : "last", " date that it has",
+               grouped ? " in each time group" : period.empty() ? "" : " in the period"));
+
+  const auto time = rows.locate({*table.time});
+  if (!time) return {};
+  return {{compared(day_of(rows, *table.time), grouped ? "IN" : "=", {bracketed(text_of(select, job.dialect))}),
+           {rows.value(*time).node}}};
+}
+
+}  // namespace martlet::metrics

@@ -1,0 +1,191 @@
+// Gives a grid its columns, order and limits.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/calculations.h"
+#include "metrics/grid.h"
+#include "metrics/names.h"
+#include "metrics/statement.h"
+#include "metrics/tables.h"
+#include "metrics/units.h"
+
+namespace martlet::metrics {
+namespace {
+
+// A term's place in the grid: a column of a group, or else a measure.
+struct Cell {
+  std::optional<std::size_t> group;
+  std::size_t index = 0;
+};
+
+class Summary {
+ public:
+  Summary(Job& job, const MetricQuery& query)
+      : job_(job), query_(query), plan_{.lifting = query.groups, .include_empty = query.include_empty, .filters = query.filters, .period = query.period} {}
+
+  Statement write() {
+    for (const Group& group : query_.groups) {
+      plan_.groups.push_back(grouping_of(job_, group, plan_.names));
+      job_.note(cat("by ", display_name(group, job_.mart), group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
+    }
+    if (job_.obstructed()) return {};
+    std::vector<Cell> columns;
+    for (const Term& term : query_.columns.empty() ? default_terms() : query_.columns) columns.push_back(cell_of(term));
+    for (const Order& order : query_.order) order_.push_back(cell_of(order.term));
+    add_measures(job_, plan_, query_);
+    if (plan_.calculations.empty() && !plan_.groups.empty()) count_rows_of_groups();
+    if (plan_.figures.empty() || columns.empty()) job_.refuse("the query asks for nothing");
+    std::vector<Quantity> quantities;
+    for (const Calculation& calculation : plan_.calculations) quantities.push_back(quantity_of(job_, plan_, calculation));
+    if (plan_.figures.empty()) return {};
+
+    grid_ = grid_of(job_, plan_);
+    const Sorting sorting = query_.limit && !query_.limit_per.empty() ? limit_within_groups() : sorted();
+    Statement statement = shown(columns, quantities);
+    if (!plan_.groups.empty()) statement.select.order_by = sorting.clause(statement.select.items);
+    if (query_.limit_per.empty()) statement.select.limit = query_.limit;
+    return statement;
+  }
+
+ private:
+  [[nodiscard]] std::vector<Term> default_terms() const {
+    std::vector<Term> terms;
+    for (std::size_t i = 0; i < query_.groups.size(); ++i) terms.push_back({Term::OfGroup{i}});
+    for (std::size_t i = 0; i < query_.measures.size(); ++i) terms.push_back({Term::OfMeasure{i}});
+    return terms;
+  }
+
+  // Groups alone are those that their own table has rows in.
+  void count_rows_of_groups() {
+    const auto named = std::ranges::find_if(query_.groups, [](const Group& group) { return group.field.has_value(); });
+    if (named == query_.groups.end()) return;
+    MetricQuery counted = query_;
+    counted.measures = {{Measure::Aggregate{.table = table_of(*named->field, job_.mart)}}};
+    add_measures(job_, plan_, counted);
+  }
+
+  Cell cell_of(const Term& term) {
+    return std::visit(Overloaded{[&](Term::OfGroup of) { return Cell{of.index, plan_.groups[of.index].shown()}; },
+                                 [](Term::OfMeasure of) { return Cell{std::nullopt, of.index}; },
+                                 [&](const Field& field) { return cell_of(field); }},
+                      term.of);
+  }
+
+  Cell cell_of(const Field& field) {
+    const auto plain = [&](const Grouping& grouping) { return !grouping.group.grain && grouping.group.field == field; };
+    const auto fixes = [&](const Grouping& grouping) {
+      return !grouping.group.grain && route_to_fixed(*grouping.group.field, field, job_.mart);
+    };
+    const auto place = [&](auto found) { return static_cast<std::size_t>(found - plan_.groups.begin()); };
+    if (const auto same = std::ranges::find_if(plan_.groups, plain); same != plan_.groups.end()) return {place(same), same->shown()};
+    if (const auto owner = std::ranges::find_if(plan_.groups, fixes); owner != plan_.groups.end()) {
+      const std::size_t index = std::ranges::find(owner->carried, field) - owner->carried.begin();
+      if (index == owner->carried.size()) {
+        owner->carried.push_back(field);
+        owner->names.push_back(plan_.names.fresh(snake_case(display_name(field, job_.mart))));
+      }
+      return {place(owner), owner->first_carried() + index};
+    }
+    const auto fixed = fixed_by(query_.filters, job_.mart);
+    if (std::ranges::none_of(fixed, [&](const auto& entry) { return entry.first == field; })) {
+      job_.refuse(cat(display_name(field, job_.mart), " may have several values in one group"));
+    }
+    plan_.groups.push_back(grouping_of(job_, {field}, plan_.names));
+    return {plan_.groups.size() - 1, plan_.groups.back().shown()};
+  }
+
+  [[nodiscard]] const Sql& sql_of(const Cell& cell) const {
+    return cell.group ? grid_.groups[*cell.group][cell.index] : grid_.values[cell.index];
+  }
+
+  // Entities sort by their labels; a day's name, or a number with a label for null, by its key.
+  void sort_by(Sorting& sorting, const Cell& cell, bool descending) const {
+    const Grouping* grouping = cell.group ? &plan_.groups[*cell.group] : nullptr;
+    if (!grouping || cell.index != grouping->shown()) return sorting.add(sql_of(cell), descending);
+    const auto* entity = grouping->group.field ? std::get_if<Field::Entity>(&grouping->group.field->target) : nullptr;
+    if (entity && has_label(job_, entity->table)) return sorting.add(sql_of(cell), descending);
+    for (const Sql& key : keys_of(plan_, grid_.groups, {*cell.group})) sorting.add(key, descending);
+  }
+
+  void sort_by_groups(Sorting& sorting, const std::vector<std::size_t>& groups) const {
+    for (const std::size_t group : groups) {
+      sort_by(sorting, {group, plan_.groups[group].shown()}, false);
+      for (const Sql& key : keys_of(plan_, grid_.groups, {group})) sorting.add(key);
+    }
+  }
+
+  // `free` are the groups that may differ between the rows being sorted.
+  Sorting sorted(const std::vector<std::size_t>& free) {
+    Sorting sorting(job_);
+    if (order_.empty()) sort_by_groups(sorting, free);
+    for (std::size_t i = 0; i < order_.size(); ++i) {
+      const bool descending = query_.order[i].descending;
+      sort_by(sorting, order_[i], descending);
+      job_.note(cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
+    }
+    for (const Sql& key : keys_of(plan_, grid_.groups, free)) sorting.add(key);
+    return sorting;
+  }
+
+  Sorting sorted() { return sorted(first_indexes(plan_.groups.size())); }
+
+  Sorting limit_within_groups() {
+    if (grid_.windowed) grid_ = wrapped(job_, plan_, std::move(grid_), "figures");
+    std::vector<std::size_t> free = first_indexes(plan_.groups.size());
+    std::erase_if(free, [&](std::size_t group) { return std::ranges::contains(query_.limit_per, group); });
+    const std::string order = join(sorted(free).clause(), ", ");
+    const std::string partition = join(texts_of(keys_of(plan_, grid_.groups, query_.limit_per)), ", ");
+    Select::Item place{{.text = cat("row_number() OVER (PARTITION BY ", partition, order.empty() ? "" : " ORDER BY ", order, ')'),
+                        .nullable = false}, "place"};
+    grid_ = wrapped(job_, plan_, std::move(grid_), "ranked", &place);
+    grid_.select.where.push_back(compared(place.value, "<=", {cat(*query_.limit)}));
+
+    Sorting sorting(job_);
+    sort_by_groups(sorting, query_.limit_per);
+    sorting.add(place.value);
+    return sorting;
+  }
+
+  [[nodiscard]] std::string name_of(const Cell& cell) const {
+    if (cell.group) return plan_.groups[*cell.group].names[cell.index];
+    const std::string& given = query_.measures[cell.index].name;
+    return given.empty() ? plan_.calculation_names[cell.index] : one_line(given);
+  }
+
+  [[nodiscard]] std::optional<Field> field_of(const Cell& cell) const {
+    if (!cell.group) return std::nullopt;
+    const Grouping& grouping = plan_.groups[*cell.group];
+    if (cell.index >= grouping.first_carried()) return grouping.carried[cell.index - grouping.first_carried()];
+    return grouping.group.grain ? std::nullopt : grouping.group.field;
+  }
+
+  Statement shown(const std::vector<Cell>& cells, const std::vector<Quantity>& quantities) {
+    std::vector<std::optional<Field>> fields;
+    for (const Cell& cell : cells) fields.push_back(field_of(cell));
+    Statement statement{std::move(grid_.select)};
+    Namer names;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      Quantity quantity = cells[i].group ? Quantity{} : quantities[cells[i].index];
+      if (fields[i]) quantity = quantity_of(job_, plan_.figures.front().table, *fields[i], query_.filters);
+      ResultColumn column = result_column(names.fresh(name_of(cells[i])), quantity, fields, job_.mart);
+      column.is_measure = !cells[i].group;
+      if (cells[i].group && !fields[i]) column.grain = plan_.groups[*cells[i].group].group.grain;
+      statement.select.items.push_back({sql_of(cells[i]), column.name});
+      statement.columns.push_back(std::move(column));
+    }
+    return statement;
+  }
+
+  Job& job_;
+  const MetricQuery& query_;
+  Plan plan_;
+  Grid grid_;
+  std::vector<Cell> order_;
+};
+
+}  // namespace
+
+Statement summary_of(Job& job, const MetricQuery& query) { return Summary(job, query).write(); }
+
+}  // namespace martlet::metrics

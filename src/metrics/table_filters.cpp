@@ -1,0 +1,143 @@
+// Applies the `filter` of a measure's table and of the tables that it hangs from.
+#include "metrics/table_filters.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "metrics/tables.h"
+#include "sql/walk.h"
+
+namespace martlet::metrics {
+namespace {
+
+// A table with no time of its own hangs from the one whose time it takes, as a line does from its order, and from
+// those whose keys are part of its own.
+std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart) {
+  const mart::Table& table = mart.tables[id];
+  if (table.time && table.time->table == id) return {};
+  std::vector<mart::JoinPath> paths;
+  if (table.time) paths = mart.paths(id, table.time->table);
+  if (paths.size() > 1) paths.clear();
+  for (mart::JoinId join = 0; join < mart.joins.size(); ++join) {
+    const auto in_key = [&](std::size_t column) { return std::ranges::contains(table.key, column); };
+    const mart::Join& link = mart.joins[join];
+    if (link.from == id && link.to != id && std::ranges::all_of(link.from_columns, in_key)) paths.push_back({join});
+  }
+  return paths;
+}
+
+bool fixes_a_value(const sql::Expr& test) {
+  const auto* binary = test.as<sql::Binary>();
+  return binary && binary->op == sql::BinaryOp::equal && binary->left->as<sql::ColumnRef>() &&
+         binary->right->as<sql::Literal>();
+}
+
+}  // namespace
+
+TableFilters::TableFilters(Rows& rows, const std::vector<Filter>& filters, const std::vector<Group>& groups)
+    : rows_(rows), mart_(rows.job().mart) {
+  for (const Filter& filter : filters) lift(filter);
+  for (const Group& group : groups) {
+    if (group.field) lift(*group.field);
+  }
+}
+
+void TableFilters::lift(const Filter& filter) {
+  const auto lift_all = [&](const std::vector<Filter>& filters) {
+    for (const Filter& inner : filters) lift(inner);
+  };
+  std::visit(Overloaded{[&](const Filter::InSegment& test) { lift(mart_.segments[test.segment].where); },
+                        [&](const Filter::AnyOf& test) { lift_all(test.filters); },
+                        [&](const Filter::AllOf& test) { lift_all(test.filters); },
+                        [&](const auto&) {
+                          for (const Field& field : fields_of(filter, mart_)) lift(field);
+                        }},
+             filter.test);
+}
+
+void TableFilters::lift(const Field& field) {
+  // Along a self-join it is another row's value that is picked.
+  if (field.via && mart_.joins[*field.via].from == mart_.joins[*field.via].to) return;
+  if (const auto* computed = std::get_if<Field::Computed>(&field.target)) lift(mart_.dimensions[computed->dimension].sql);
+  // A period picks no other values: it narrows those that count.
+  const auto* column = std::get_if<mart::ColumnId>(&field.target);
+  if (column && mart_.tables[column->table].time != *column) lifted_.push_back(*column);
+}
+
+void TableFilters::lift(const mart::Expression& expression) {
+  for (const auto& reference : expression.references) lifted_.push_back(reference.column);
+}
+
+// Only as much of the path is joined as holds a filter.
+void TableFilters::add_along(Node node, const mart::JoinPath& path, bool may_lack) {
+  const mart::TableId id = path.empty() ? rows_.table(node) : mart_.joins[path.back()].to;
+  if (path.size() > 1) add_along(node, {path.begin(), path.end() - 1}, may_lack);
+  const auto& filter = mart_.tables[id].filter;
+  if (!filter) return;
+  const auto lifted = [&](const sql::Expr* part) { return is_lifted(*filter, *part); };
+  if (std::ranges::all_of(sql::conjuncts(&filter->root()), lifted)) return;
+  const Node holder = rows_.follow(node, upward(path));
+  if (!std::ranges::contains(entries_, holder, &Entry::node)) entries_.push_back({holder, may_lack});
+}
+
+void TableFilters::add_with_parents(Node node, std::optional<mart::JoinId> except) {
+  add_along(node, {}, false);
+  for (mart::JoinPath path : hangs_from(rows_.table(node), mart_)) {
+    if (except) path.erase(std::ranges::find(path, *except), path.end());
+    add_along(node, path, false);
+  }
+}
+
+void TableFilters::add_for_all_rows() {
+  add_with_parents(0);
+  for (Node node = 1; node < rows_.size(); ++node) {
+    if (rows_.step_to(node).down) add_with_parents(node, rows_.step_to(node).join);
+  }
+}
+
+void TableFilters::add_reached(const mart::Aggregation& metric) {
+  if (metric.where) lift(*metric.where);
+  for (const auto& reference : metric.sql.references) reads(reference.column);
+  add_with_parents(0);
+  if (const auto paths = metric.time ? mart_.paths(metric.table, metric.time->table) : std::vector<mart::JoinPath>{};
+      paths.size() == 1) {
+    add_along(0, paths.front(), false);
+  }
+  for (const auto& reference : metric.sql.references) add_along(0, reference.path, true);
+  if (!metric.where) return;
+  for (const auto& reference : metric.where->references) add_along(0, reference.path, true);
+}
+
+bool TableFilters::is_lifted(const mart::Expression& filter, const sql::Expr& part) const {
+  bool lifted = false;
+  sql::walk(part, [&](const sql::Expr& expr) {
+    if (const auto* reference = filter.reference(expr)) {
+      lifted |= std::ranges::contains(lifted_, reference->column) ||
+                (std::ranges::contains(read_, reference->column) && fixes_a_value(part));
+    }
+    return true;
+  });
+  return lifted;
+}
+
+std::vector<Condition> TableFilters::conditions() {
+  std::vector<Condition> all;
+  for (const auto [node, may_lack] : entries_) {
+    const mart::Table& table = mart_.tables[rows_.table(node)];
+    const std::vector<const sql::Expr*> parts = sql::conjuncts(&table.filter->root());
+    std::vector<Condition> written = written_conditions(rows_, node, *table.filter);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (is_lifted(*table.filter, *parts[i])) continue;
+      rows_.job().note(cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
+      if (rows_.optional(node) && may_lack) {
+        written[i] = {any_of({written[i].sql, complement(rows_.present(node))})};
+      } else if (rows_.optional(node) && !std::ranges::contains(written[i].needs, node)) {
+        all.push_back({rows_.present(node), {node}});
+      }
+      all.push_back(std::move(written[i]));
+    }
+  }
+  return all;
+}
+
+}  // namespace martlet::metrics

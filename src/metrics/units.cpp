@@ -1,0 +1,293 @@
+// Follows units through aggregates and formulas, and finds what fixes them.
+#include "metrics/units.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "metrics/amounts.h"
+#include "metrics/names.h"
+#include "metrics/tables.h"
+#include "sql/walk.h"
+
+namespace martlet::metrics {
+namespace {
+
+using Fixed = std::vector<std::pair<Field, Value>>;  // the value is null where it is not known here
+using Op = Measure::Arithmetic::Op;
+
+// ---- What fixes a unit ----
+
+void add_fixed(const mart::Expression& where, Fixed& fixed) {
+  const auto add = [&](const sql::Expr& column, const sql::Expr& value) {
+    const auto* reference = where.reference(column);
+    const auto* literal = value.as<sql::Literal>();
+    if (!reference || (!literal && !value.as<sql::Parameter>())) return;
+    fixed.emplace_back(Field{reference->column}, literal ? Value(std::string(literal->text)) : Value());
+  };
+  for (const sql::Expr* part : sql::conjuncts(&where.root())) {
+    if (const auto* in = part->as<sql::In>(); in && !in->negated && in->list.size() == 1) add(*in->operand, *in->list[0]);
+    if (const auto* binary = part->as<sql::Binary>(); binary && binary->op == sql::BinaryOp::equal) {
+      add(*binary->left, *binary->right);
+      add(*binary->right, *binary->left);
+    }
+  }
+}
+
+// A caller's tenant and row filters narrow the rows as a question's filters do.
+void add_fixed(const policy::Policy& policy, Fixed& fixed) {
+  const std::vector<mart::Table>& tables = policy.mart().tables;
+  for (mart::TableId id = 0; id < tables.size() && policy.caller().tenant; ++id) {
+    if (tables[id].tenancy.kind != mart::Tenancy::Kind::column || policy.scope(id).where.empty()) continue;
+    fixed.emplace_back(Field{mart::ColumnId{id, tables[id].tenancy.column}}, Value());
+  }
+  if (!policy.role()) return;
+  for (const mart::RowRule& rule : policy.role()->rows) {
+    if (const auto* where = std::get_if<mart::Expression>(&rule.rule)) add_fixed(*where, fixed);
+  }
+}
+
+bool holds_unit(mart::TableId table, mart::ColumnId unit, const mart::Mart& mart) {
+  return leads_to(table, unit.table, mart) || counterpart({unit}, table, mart);
+}
+
+// The unit's own column, one of the same name on a table above, or what picks one row of a table that has it.
+std::optional<Value> fixed_unit(const mart::Mart& mart, mart::TableId table, mart::ColumnId unit, const Fixed& fixed) {
+  const auto& listed = mart.column(unit).values;
+  std::optional<Value> found = listed.size() == 1 ? std::optional<Value>(listed.front().text) : std::nullopt;
+  for (const auto& [asked, value] : fixed) {
+    const Field field = as_seen_from(table, asked, mart);
+    const mart::TableId holder = table_of(field, mart);
+    if (!leads_to(table, holder, mart)) continue;
+    const auto column = column_of(field, mart);
+    if (column && same_unit(*column, unit, mart) && !is_null(value)) return value;
+    const bool is_label = column && column == column_of({Field::Entity{holder}}, mart) && !is_null(value);
+    const auto anchor = is_label ? Anchor{holder} : anchor_of(field, mart);
+    if ((column && same_unit(*column, unit, mart)) || (anchor && holds_unit(anchor->table, unit, mart))) found = Value();
+  }
+  return found;
+}
+
+Fixed fixed_for(const Job& job, const Plan& plan, const Figure& figure, const std::vector<std::size_t>& by) {
+  Fixed fixed;
+  if (const auto& filter = job.mart.tables[figure.table].filter) add_fixed(*filter, fixed);
+  // Naming the column lifts the table's filter.
+  std::erase_if(fixed, [&](const auto& entry) {
+    const auto names_it = [&](const Filter& filter) { return std::ranges::contains(fields_of(filter, job.mart), entry.first); };
+    return std::ranges::any_of(figure.filters, names_it) || std::ranges::contains(plan.lifting, entry.first, &Group::field);
+  });
+  if (figure.metric && figure.metric->where) add_fixed(*figure.metric->where, fixed);
+  fixed.insert_range(fixed.begin(), fixed_by(figure.filters, job.mart));
+  add_fixed(job.policy, fixed);
+  for (const std::size_t index : by) {
+    const Group& group = plan.groups[index].group;
+    if (group.field && !group.grain) fixed.emplace_back(*group.field, Value());
+  }
+  return fixed;
+}
+
+// A metric that reads the unit column, or a table of rates that is joined by it, converts the amounts itself.
+bool converts(const Figure& figure, mart::ColumnId unit, const mart::Mart& mart) {
+  const auto by_unit = [&](mart::JoinId id) {
+    return mart.joins[id].from == unit.table && std::ranges::contains(mart.joins[id].from_columns, unit.column);
+  };
+  return figure.metric && std::ranges::any_of(figure.metric->sql.references, [&](const auto& reference) {
+           return reference.column == unit || std::ranges::any_of(reference.path, by_unit);
+         });
+}
+
+// ---- The unit of a result ----
+
+Quantity stored_quantity(mart::ColumnId id, const mart::Mart& mart) {
+  const mart::Column& column = mart.column(id);
+  Quantity quantity{.minor_units = column.minor_units};
+  if (const auto* unit = std::get_if<std::string>(&column.unit)) quantity.unit = *unit;
+  if (const auto* unit = std::get_if<mart::ColumnId>(&column.unit)) quantity.unit_column = *unit;
+  const bool currency_code = quantity.unit.size() == 3 && quantity.unit == upper(quantity.unit);
+  const bool currency_column = quantity.unit_column && lower(mart.column(*quantity.unit_column).name).contains("curr");
+  if (currency_code || currency_column || (quantity.unit_column && quantity.minor_units != 0)) quantity.format = mart::Format::money;
+  return quantity;
+}
+
+Quantity combined(Job& job, Op op, Quantity left, const Quantity& right) {
+  const bool both = left.has_unit() && right.has_unit();
+  const bool alike = left.minor_units == right.minor_units && (left.unit == right.unit || left.unit.empty() || right.unit.empty());
+  if (both && !alike && (op == Op::add || op == Op::subtract || op == Op::growth)) {
+    job.refuse("amounts in different units cannot be added or subtracted");
+  }
+  if (op == Op::growth) return {.format = mart::Format::percent};
+  if (op == Op::divide && right.has_unit()) return {.minor_units = left.minor_units - right.minor_units};
+  if (op == Op::multiply && both) {
+    Quantity product = left.format == mart::Format::money ? left : right;
+    product.minor_units = left.minor_units + right.minor_units;
+    return product;
+  }
+  return left.has_unit() || !right.has_unit() ? left : right;
+}
+
+// How many places a literal such as 100 or 100.0 moves the point.
+int places_of(const sql::Expr& expr) {
+  const auto* literal = expr.as<sql::Literal>();
+  const auto number = literal ? Decimal::parse(literal->text) : std::nullopt;
+  const std::string digits = number ? number->trimmed().text : "";
+  return digits.starts_with('1') && digits.find_first_not_of('0', 1) == std::string::npos ? static_cast<int>(digits.size()) - 1 : 0;
+}
+
+using Known = sql::Callback<std::optional<Quantity>(const sql::Expr&)>;
+
+Quantity written_quantity(Job& job, const sql::Expr& expr, Known known) {
+  if (auto quantity = known(expr)) return *std::move(quantity);
+  const auto of = [&](const sql::Expr* part) { return written_quantity(job, *part, known); };
+  std::vector<const sql::Expr*> parts;
+  if (const auto* binary = expr.as<sql::Binary>()) {
+    if (binary->op == sql::BinaryOp::multiply) return combined(job, Op::multiply, of(binary->left), of(binary->right));
+    if (binary->op == sql::BinaryOp::divide) {
+      Quantity quantity = combined(job, Op::divide, of(binary->left), of(binary->right));
+      if (const int places = places_of(*binary->right); places <= quantity.minor_units) quantity.minor_units -= places;
+      return quantity;
+    }
+    if (!sql::is_comparison(binary->op)) parts = {binary->left, binary->right};
+  } else if (const auto* choice = expr.as<sql::Case>()) {
+    for (const sql::When& when : choice->whens) parts.push_back(when.result);
+    if (choice->otherwise) parts.push_back(choice->otherwise);
+  } else if (const auto* call = expr.as<sql::Call>()) {
+    for (const sql::Argument& argument : call->arguments) parts.push_back(argument.value);
+    for (const sql::OrderItem& item : call->within_group) parts.push_back(item.expr);
+  } else if (expr.as<sql::Unary>() || expr.as<sql::Cast>()) {
+    sql::for_each_child(expr, [&](const sql::Expr& child) { parts.push_back(&child); });
+  }
+  Quantity first;
+  for (const sql::Expr* part : parts) {
+    if (Quantity quantity = of(part); !first.has_unit()) first = std::move(quantity);
+  }
+  return first;
+}
+
+Quantity row_quantity(Job& job, const mart::Expression& whole, const sql::Expr& part) {
+  return written_quantity(job, part, [&](const sql::Expr& expr) -> std::optional<Quantity> {
+    const auto* reference = whole.reference(expr);
+    return reference ? std::optional(stored_quantity(reference->column, job.mart)) : std::nullopt;
+  });
+}
+
+Quantity field_quantity(Job& job, const Field& field) {
+  if (const auto column = column_of(field, job.mart)) return stored_quantity(*column, job.mart);
+  const auto* computed = std::get_if<Field::Computed>(&field.target);
+  if (!computed) return {};
+  const mart::Expression& written = job.mart.dimensions[computed->dimension].sql;
+  return row_quantity(job, written, written.root());
+}
+
+// `within` are the groups that stay apart, once everything around the figure has been added up.
+class Units {
+ public:
+  Units(Job& job, const Plan& plan, std::vector<std::size_t> within) : job_(job), plan_(plan), within_(std::move(within)) {}
+
+  Quantity of(const Calculation& calculation) {
+    const std::vector<Calculation>& operands = calculation.operands;
+    const auto of_share = [&](const Calculation::Share& share) {
+      std::vector<std::size_t> apart = within_;
+      std::erase_if(apart, [&](std::size_t group) { return !std::ranges::contains(share.within, group); });
+      Units(job_, plan_, std::move(apart)).of(operands.front());
+      return Quantity{.format = mart::Format::percent};
+    };
+    return std::visit(Overloaded{[&](Calculation::Read read) { return of(plan_.figures[read.figure]); },
+                                 [&](const Calculation::Written& written) { return of(written, operands); },
+                                 [&](Op op) { return combined(job_, op, of(operands[0]), of(operands[1])); }, of_share,
+                                 [&](Calculation::Running) { return of(operands.front()); },
+                                 [&](Calculation::TimesHundred) {
+                                   of(operands.front());
+                                   return Quantity{.format = mart::Format::number};
+                                 }},
+                      calculation.kind);
+  }
+
+ private:
+  Quantity of(const Calculation::Written& written, const std::vector<Calculation>& operands) {
+    std::vector<Quantity> quantities;
+    for (const Calculation& operand : operands) quantities.push_back(of(operand));
+    Quantity quantity = written_quantity(job_, *written.root, [&](const sql::Expr& expr) -> std::optional<Quantity> {
+      const auto place = std::ranges::find(written.places, &expr);
+      return place == written.places.end() ? std::nullopt : std::optional(quantities[place - written.places.begin()]);
+    });
+    if (written.format != mart::Format::unspecified) quantity.format = written.format;
+    return quantity;
+  }
+
+  Quantity of(const Figure& figure) {
+    if (figure.inner) return of_inner(figure);
+    if (figure.counts()) return {};
+    Quantity quantity;
+    if (figure.call) quantity = row_quantity(job_, figure.metric->sql, *figure.call);
+    if (figure.field) quantity = field_quantity(job_, *figure.field);
+    for (const mart::ColumnId amount : amounts_in(figure, job_.mart)) {
+      const auto* unit = std::get_if<mart::ColumnId>(&job_.mart.column(amount).unit);
+      if (!unit) continue;
+      if (converts(figure, *unit, job_.mart)) {
+        quantity.unit_column.reset();
+      } else if (const auto value = fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
+        if (quantity.unit_column == *unit && !is_null(*value)) quantity.unit = to_text(*value);
+      } else {
+        job_.obstruct({Obstacle::Kind::missing_unit,
+                       cat("amounts of more than one ", plain_words(job_.mart.column(*unit).name), " cannot be combined"), *unit});
+      }
+    }
+    return quantity;
+  }
+
+  Quantity of_inner(const Figure& figure) {
+    const Plan& inner = *figure.inner;
+    for (const Calculation& calculation : inner.calculations) quantity_of(job_, inner, calculation);
+    if (figure.counts()) return {};
+    std::vector<std::size_t> apart;
+    for (std::size_t i = 0; i < figure.by.size(); ++i) {
+      if (std::ranges::contains(within_, figure.by[i])) apart.push_back(i);
+    }
+    return Units(job_, inner, std::move(apart)).of(inner.calculations.front());
+  }
+
+  Job& job_;
+  const Plan& plan_;
+  std::vector<std::size_t> within_;
+};
+
+}  // namespace
+
+Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation) {
+  return Units(job, plan, first_indexes(plan.groups.size())).of(calculation);
+}
+
+Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters) {
+  Quantity quantity = field_quantity(job, field);
+  if (!quantity.unit_column) return quantity;
+  const auto value = fixed_unit(job.mart, table, *quantity.unit_column, fixed_by(filters, job.mart));
+  if (value && !is_null(*value)) quantity.unit = to_text(*value);
+  return quantity;
+}
+
+Fixed fixed_by(const std::vector<Filter>& filters, const mart::Mart& mart) {
+  Fixed fixed;
+  for (const Filter& filter : filters) {
+    if (filter.negated) continue;
+    const auto* one_of = std::get_if<Filter::OneOf>(&filter.test);
+    const auto* compare = std::get_if<Filter::Compare>(&filter.test);
+    const auto* value = compare && compare->op == Comparison::equal ? std::get_if<Value>(&compare->other) : nullptr;
+    if (one_of && one_of->values.size() == 1) fixed.emplace_back(one_of->field, one_of->values.front());
+    if (value) fixed.emplace_back(compare->field, *value);
+    if (const auto* all = std::get_if<Filter::AllOf>(&filter.test)) fixed.append_range(fixed_by(all->filters, mart));
+    if (const auto* in = std::get_if<Filter::InSegment>(&filter.test)) add_fixed(mart.segments[in->segment].where, fixed);
+  }
+  return fixed;
+}
+
+ResultColumn result_column(std::string name, const Quantity& quantity, const std::vector<std::optional<Field>>& shown,
+                           const mart::Mart& mart) {
+  ResultColumn column{.name = std::move(name), .format = quantity.format, .minor_units = quantity.minor_units, .unit = quantity.unit};
+  for (std::size_t i = 0; i < shown.size() && quantity.unit_column && quantity.unit.empty(); ++i) {
+    const auto other = shown[i] ? column_of(*shown[i], mart) : std::nullopt;
+    if (other && same_unit(*other, *quantity.unit_column, mart)) column.unit_column = i;
+  }
+  return column;
+}
+
+}  // namespace martlet::metrics
