@@ -173,7 +173,7 @@ Status describe_column(const Node& node, Column& column) {
     column.stock = TRY(choice_of(node["stock"], ends)) == 0 ? Stock::start : Stock::end;
   }
   // A file's column was loaded as this type already; a database's is only taken for it.
-  if (const Type type = type_named(node["type"].text, Dialect::duckdb); type != Type::unknown && type != Type::other) {
+  if (const Type type = type_named(node["type"].text, Dialect::duckdb); type != Type::unknown) {
     column.type = type;
   }
   return {};
