@@ -118,7 +118,9 @@ class Resolver {
   [[nodiscard]] std::unexpected<Error> missing_column(TableId owner, const sql::Name& name, const Place& place) const {
     auto missing = unknown_column(mart_, owner, name.text, place);
     if (name.quote == sql::Quote::double_quote && missing.error().suggestions.empty()) {
-      missing.error().message += "; text goes in single quotes";
+      return bad_input(cat("unknown column ", shown(name.text), " in table ", shown(mart_.tables[owner].name),
+                           "; text goes in single quotes"),
+                       place);
     }
     if (use_ == Use::aggregate && mart_.find_metric(name.text)) {
       return bad_input(cat(shown(name.text), " is a metric; only a \"formula\" can name metrics"), place);

@@ -96,7 +96,7 @@ Result<std::string> zone_of(const Node& node) {
   const auto same = std::ranges::find_if(zones, [&](const std::string& zone) { return iequals(zone, spelled); });
   if (same != zones.end()) return *same;
   return bad_input(cat("unknown time zone ", shown(name), "; it takes an IANA name, such as Europe/Paris or UTC"),
-                   node.place, nearest(spelled, zones));
+                   node.place, nearest(spelled, zones, 1));
 }
 
 }  // namespace

@@ -18,6 +18,21 @@ namespace {
 
 using Kind = Node::Kind;
 
+// Between braces or brackets, yaml-cpp ends plain text at a question mark, which YAML allows: {question: Who pays?}.
+// So those that follow other text go through it as a code point that Unicode keeps for a program's own use.
+constexpr std::string_view question_mark_stand_in = "\uFDD0";
+
+std::string with_question_marks_hidden(std::string_view text) {
+  std::string out;
+  char before = '\n';
+  for (const char& c : text) {
+    const bool hide = c == '?' && !std::string_view("\n[{,-").contains(before);
+    out += hide ? question_mark_stand_in : std::string_view(&c, 1);
+    if (c != ' ') before = c;
+  }
+  return out;
+}
+
 class Builder final : public YAML::EventHandler {
  public:
   Builder(std::string_view text, std::string path) : text_(text), path_(std::move(path)) {}
@@ -49,7 +64,7 @@ class Builder final : public YAML::EventHandler {
                 const std::string& value) override {
     Node node = start(Kind::scalar, mark);
     if (tag.size() > 1 && tag.starts_with('!')) stop(node.place, "text that starts with ! needs quotes");
-    node.text = value;
+    node.text = replace_all(value, question_mark_stand_in, "?");
     if (source(mark, 1) == "|") node.block_line = node.place.line + 1;
     last_scalar_line_ = node.place.line;
     spend(value.size(), node.place);
@@ -222,7 +237,8 @@ const Node& Node::operator[](std::string_view member) const {
 }
 
 Result<Node> parse(std::string_view bytes, const std::string& path) {
-  const std::string text = replace_all(replace_all(TRY(decode_text(bytes, path)), "\r\n", "\n"), "\r", "\n");
+  const std::string decoded = TRY(decode_text(bytes, path));
+  const std::string text = with_question_marks_hidden(replace_all(replace_all(decoded, "\r\n", "\n"), "\r", "\n"));
   // yaml-cpp takes this byte for the end of the file.
   if (text.contains('\4')) return bad_input("this is not a text file", {path});
   // With a comment last, an open quote is an error. Without one it would swallow the rest, roles and all, in silence.
