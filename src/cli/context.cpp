@@ -5,11 +5,9 @@
 #include "base/text.h"
 
 namespace martlet::cli {
-namespace {
-
-constexpr const char* default_mart = "mart.yaml";
 
 Result<std::string> mart_path(const Arguments& arguments) {
+  constexpr const char* default_mart = "mart.yaml";
   const auto given = arguments.text("--mart");
   if (!given && !path_exists(default_mart)) {
     return bad_input("there is no mart.yaml in this folder; name one with --mart, or write one with `martlet init`");
@@ -19,8 +17,6 @@ Result<std::string> mart_path(const Arguments& arguments) {
   if (given->contains("://")) return bad_input("--mart takes a mart file; a database's address goes in --source");
   return is_folder(*given) ? path_from(*given, default_mart) : *given;
 }
-
-}  // namespace
 
 std::vector<Option> with_common_options(std::vector<Option> own) {
   own.insert(

@@ -14,6 +14,7 @@ namespace martlet::cli {
 // `own`, then --mart, --source, --role, --tenant, --attr, --json and --no-sandbox.
 std::vector<Option> with_common_options(std::vector<Option> own);
 
+Result<std::string> mart_path(const Arguments& arguments);
 db::OpenOptions open_options(const Arguments& arguments);  // reports progress on standard error
 Result<tools::WorkspaceOptions> workspace_options(const Arguments& arguments);
 Result<std::shared_ptr<tools::Workspace>> open_workspace(const Arguments& arguments);

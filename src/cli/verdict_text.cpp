@@ -73,6 +73,10 @@ std::vector<std::string> check_lines(const guard::Verdict& verdict) {
 std::vector<std::string> problem_lines(const guard::Verdict& verdict, std::string_view sql) {
   std::vector<std::string> lines;
   for (const Problem& problem : problems_of(verdict)) {
+    if (problem.span.end == 0) {  // about the whole query, or its caller
+      lines.push_back(one_line(cat(problem.kind, ": ", problem.text)));
+      continue;
+    }
     const LineColumn at = locate(sql, problem.span.begin);
     lines.push_back(one_line(cat(problem.kind, " at line ", at.line, ", column ", at.column, ": ", problem.text)));
     add_excerpt(lines, sql, problem.span);
