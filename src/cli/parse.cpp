@@ -31,10 +31,13 @@ std::string unmarked(const std::string& word) { return word.starts_with(value_ma
 std::string shown(const std::string& word) { return in_quotes(db::without_secrets(word)); }
 std::string last_name(const Option& option) { return split(option.names, ',').back(); }
 
-const Option* option_named(const Command& command, const std::string& flag) {
-  const auto found = std::ranges::find_if(
-      command.options, [&](const Option& option) { return std::ranges::contains(split(option.names, ','), flag); });
-  return is_flag(flag) && found != command.options.end() ? &*found : nullptr;
+const Option* find_option(const std::vector<Command>& commands, const std::string& flag) {
+  for (const Command& command : commands) {
+    for (const Option& option : command.options) {
+      if (std::ranges::contains(split(option.names, ','), flag)) return &option;
+    }
+  }
+  return nullptr;
 }
 
 // Takes the first word that is neither a flag nor a flag's value.
@@ -45,23 +48,27 @@ std::optional<std::string> take_command_name(Words& words, const std::vector<Com
       words.erase(words.begin() + i);
       return name;
     }
-    const auto owner = std::ranges::find_if(
-        commands, [&](const Command& command) { return option_named(command, words[i]) != nullptr; });
+    const Option* option = find_option(commands, words[i]);
     const auto is_next = [&](const Command& command) { return i + 1 < words.size() && command.name == words[i + 1]; };
     // What follows a flag that nobody knows is taken for its value, unless it is a command.
-    const bool has_value = owner != commands.end() ? !option_named(*owner, words[i])->value.empty()
-                                                   : !words[i].contains('=') && std::ranges::none_of(commands, is_next);
+    const bool has_value =
+        option != nullptr ? !option->value.empty() : !words[i].contains('=') && std::ranges::none_of(commands, is_next);
     if (has_value) ++i;
   }
   return std::nullopt;
 }
 
-Words marked(const Words& words) {
+// "--note=x\nSELECT 1" has a flag's shape, and is SQL unless some command has that flag.
+bool opens_with_comment(const std::string& word, const std::vector<Command>& commands) {
+  return word.contains('\n') && find_option(commands, word.substr(0, word.find('='))) == nullptr;
+}
+
+Words marked(const Words& words, const std::vector<Command>& commands) {
   Words out;
   bool only_values = false;
   for (const std::string& word : words) {
     if (word == "--" && !std::exchange(only_values, true)) continue;
-    if (only_values || !is_flag(word)) {
+    if (only_values || !is_flag(word) || opens_with_comment(word, commands)) {
       out.push_back(value_mark + word);
     } else if (const auto equals = word.find('='); equals != std::string::npos) {
       out.push_back(word.substr(0, equals));
@@ -178,7 +185,7 @@ Result<std::variant<Invocation, std::string>> parse(Words words, const std::vect
   auto name = take_command_name(words, commands);
   const bool help_command = name == "help";
   if (help_command) name = take_command_name(words, commands);
-  words = marked(words);
+  words = marked(words, commands);
   const bool wants_help = help_command || std::ranges::contains(words, "--help") || std::ranges::contains(words, "-h");
   if (std::ranges::contains(words, "--version")) return cat("martlet ", version(), '\n');
   if (!name && wants_help) return program_help(commands);
