@@ -1,0 +1,171 @@
+// The guard on outside SQL: it must refuse no honest query, and change no result.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "guard/tenants.h"
+#include "support/helpers.h"
+#include "support/paths.h"
+
+namespace martlet {
+namespace {
+
+using test::corpus_path;
+using test::must;
+using test::sorted_rows;
+
+constexpr std::size_t all_rows = 1'000'000;
+
+// A mart of every table of a source, each with the same entry.
+std::shared_ptr<tools::Workspace> whole(const std::string& location, std::string_view entry = "{}") {
+  std::shared_ptr<db::Database> database = must(db::open({location}, {.sandbox = false}));
+  std::string text = "martlet: 1\nsource: none\nlimits: {seconds: 120}\ntables:\n";
+  for (const auto& table : must(database->schema()).tables)
+    text += cat("  ", Json(table.name).dump(), ": ", entry, '\n');
+  return must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml", database))));
+}
+
+// Empty if the guarded query gives the expected rows and column names.
+std::string difference(tools::Session& session, const std::string& sql, const ResultSet& expected) {
+  const auto outcome = session.query(sql, {.max_rows = all_rows});
+  if (!outcome.succeeded()) return outcome.error ? outcome.error->message : outcome.verdict.refusal->message;
+  if (outcome.result.columns != expected.columns)
+    return cat(Json(outcome.result.columns).dump(), " for ", Json(expected.columns).dump());
+  return sorted_rows(outcome.result) == sorted_rows(expected) ? ""
+                                                              : "other rows from " + outcome.verdict.approved->text();
+}
+
+void expect_own_result(tools::Workspace& workspace, const std::string& id, const std::string& sql) {
+  const auto expected = workspace.unguarded_database().run(sql, {});
+  ASSERT_TRUE(expected) << id << ": " << expected.error().message;
+  EXPECT_EQ(difference(*must(workspace.session({})), sql, *expected), "") << id << ": " << sql;
+}
+
+struct SqliteFolder {
+  std::string folder;
+  std::map<std::string, std::shared_ptr<tools::Workspace>> open;
+
+  tools::Workspace& operator[](const std::string& name) {
+    auto& workspace = open[name];
+    if (!workspace) workspace = whole(corpus_path(cat(folder, "/database/", name, ".sqlite")));
+    return *workspace;
+  }
+};
+
+bool same_cell(const Json& got, const Json& wanted) {
+  if (!got.is(Json::Kind::number) || !wanted.is(Json::Kind::number)) return got == wanted;
+  // The cases' own writer rounded a decimal past 17 digits to a double.
+  if (wanted.text().contains('e')) return got.number() == wanted.number();
+  return Decimal::parse(got.text())->trimmed() == Decimal::parse(wanted.text())->trimmed();
+}
+
+void expect_rows(const tools::QueryOutcome& outcome, const Json& one) {
+  auto got = Json::of(outcome.result.rows).items();
+  auto wanted = one["rows"].items();
+  if (!one["ordered"].is_true()) {
+    for (auto* rows : {&got, &wanted}) std::ranges::sort(*rows, {}, [](const Json& row) { return row.dump(); });
+  }
+  const auto same_row = [](const Json& a, const Json& b) {
+    return std::ranges::equal(a.items(), b.items(), same_cell);
+  };
+  EXPECT_TRUE(outcome.succeeded() && std::ranges::equal(got, wanted, same_row));
+  EXPECT_EQ(outcome.result.truncated, one["truncated"].is_true());
+}
+
+TEST(GuardCorpus, HoldsTheCafesCases) {
+  SKIP_WITHOUT_CORPUS();
+  const auto workspace = must(tools::Workspace::open(corpus_path("cafes/mart.yaml")));
+  for (const Json& one : test::read_json_lines(corpus_path("cafes/guard-cases.jsonl"))) {
+    const std::string& sql = one["sql"].text();
+    const auto outcome = must(workspace->session({one["role"].text(), one["tenant"].text(), {}}))->query(sql, {});
+    const Json shown = tools::to_json(outcome, sql);
+    SCOPED_TRACE(cat(one["id"].text(), ": ", shown.dump()));
+    EXPECT_FALSE(shown.dump().contains("OTHERSHOP"));
+    if (one.has("rows")) {
+      expect_rows(outcome, one);
+    } else {
+      EXPECT_TRUE(outcome.result.rows.empty());
+      EXPECT_TRUE(!one.has("refuse") || std::ranges::contains(one["refuse"].items(), shown["reason"]));
+    }
+  }
+}
+
+TEST(GuardCorpus, RunsSpiderAndBirdGold) {
+  SKIP_WITHOUT_CORPUS();
+  for (const char* name : {"spider", "bird"}) {
+    SqliteFolder databases{name, {}};
+    for (const Json& one : test::read_json_lines(corpus_path(cat(name, "/questions.jsonl")))) {
+      expect_own_result(databases[one["db"].text()], one["id"].text(), one["sql"].text());
+    }
+  }
+}
+
+TEST(GuardCorpus, RunsTheSpiderPredictionsThatSqliteRuns) {
+  SKIP_WITHOUT_CORPUS();
+  SqliteFolder databases{"spider", {}};
+  std::size_t runnable = 0;
+  std::vector<std::string> missed;
+  for (const Json& one : test::read_json_lines(corpus_path("spider/questions.jsonl"))) {
+    tools::Workspace& workspace = databases[one["db"].text()];
+    for (const auto& [system, sql] : one["predictions"].members()) {
+      const auto expected = workspace.unguarded_database().run(sql.text(), {.seconds = 20});
+      if (!expected) continue;
+      ++runnable;
+      const std::string problem = difference(*must(workspace.session({})), sql.text(), *expected);
+      if (!problem.empty()) missed.push_back(cat(sql.text(), ": ", problem));
+    }
+  }
+  EXPECT_GT(runnable, 1800U);
+  EXPECT_EQ(join(missed, "\n"), "");
+}
+
+TEST(GuardCorpus, RunsTheTpcAndBankingGold) {
+  SKIP_WITHOUT_CORPUS();
+  for (const char* name : {"tpch", "tpcds"}) {
+    std::string script = must(read_file(corpus_path(cat(name, "/schema.sql"))));
+    for (const auto& path : must(list_folder(corpus_path(cat(name, "/data"))))) {
+      script += cat("COPY ", split(file_name(path), '.')[0], " FROM ", quote_text(path), " (DELIMITER '|', HEADER);\n");
+    }
+    const auto workspace = whole(test::make_database_from_script(Dialect::duckdb, script));
+    for (const Json& one : test::read_json_lines(corpus_path(cat(name, "/queries.jsonl")))) {
+      expect_own_result(*workspace, one["id"].text(), one["sql"].text());
+    }
+  }
+  const auto banking = must(tools::Workspace::open(corpus_path("banking-study/mart.yaml")));
+  for (const Json& one : test::read_json_lines(corpus_path("banking-study/suite.jsonl"))) {
+    if (one["expect"].has("sql")) expect_own_result(*banking, one["id"].text(), one["expect"]["sql"].text());
+  }
+}
+
+// Every table gets a hidden tenant column and, ahead of its own rows, the same rows again for a second tenant.
+std::string with_second_tenant(const std::string& path, const db::Schema& schema) {
+  std::string script = cat("ATTACH ", quote_text(cat("file:", path, "?immutable=1")), " AS original;\n");
+  for (const auto& table : schema.tables) {
+    const std::string name = quote_name(table.name);
+    script += cat("CREATE TABLE ", name, " AS SELECT *, 'other' AS owned_by FROM original.", name, ";\n");
+    script += cat("INSERT INTO main.", name, " SELECT *, 'mine' FROM original.", name, ";\n");
+  }
+  return test::make_database_from_script(Dialect::sqlite, script);
+}
+
+TEST(GuardCorpus, HidesASecondTenantFromSpiderGold) {
+  SKIP_WITHOUT_CORPUS();
+  SqliteFolder alone{"spider", {}};
+  std::map<std::string, std::shared_ptr<tools::Workspace>> shared;
+  for (const Json& one : test::read_json_lines(corpus_path("spider/questions.jsonl"))) {
+    const std::string& name = one["db"].text();
+    const std::string& sql = one["sql"].text();
+    if (!shared[name]) {
+      const std::string location =
+          with_second_tenant(corpus_path(cat("spider/database/", name, ".sqlite")), alone[name].mart().schema);
+      shared[name] = whole(location, "{tenant: owned_by, columns: {owned_by: {hidden: true}}}");
+    }
+    const auto expected = must(alone[name].unguarded_database().run(sql, {}));
+    EXPECT_EQ(difference(*must(shared[name]->session({.tenant = "mine"})), sql, expected), "")
+        << one["id"].text() << ": " << sql;
+  }
+}
+
+}  // namespace
+}  // namespace martlet
