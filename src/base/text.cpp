@@ -192,7 +192,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
 
 std::vector<std::string> nearest(std::string_view word, std::span<const std::string> candidates, std::size_t most) {
   const std::string wanted = fold(trim(word));
-  const std::size_t limit = std::clamp<std::size_t>(wanted.size() / 3, 1, 4);
+  const std::size_t limit = wanted.size() < 2 ? 0 : std::clamp<std::size_t>(wanted.size() / 3, 1, 4);
   std::vector<std::pair<std::size_t, std::size_t>> ranked;  // distance, index
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::string other = fold(trim(candidates[i]));
