@@ -138,32 +138,31 @@ TEST(GuardCorpus, RunsTheTpcAndBankingGold) {
   }
 }
 
-// Every table gets a hidden tenant column and, ahead of its own rows, the same rows again for a second tenant.
-std::string with_second_tenant(const std::string& path, const db::Schema& schema) {
+// A copy of a database; if `shared`, each table has a tenant column and, ahead of its own rows, a second tenant's.
+// Neither copy has keys, which would make SQLite break ties in another order in one than in the other.
+std::string copy_of(const std::string& path, bool shared) {
   std::string script = cat("ATTACH ", quote_text(cat("file:", path, "?immutable=1")), " AS original;\n");
-  for (const auto& table : schema.tables) {
+  for (const auto& table : must(must(db::open({path}, {.sandbox = false}))->schema()).tables) {
     const std::string name = quote_name(table.name);
-    script += cat("CREATE TABLE ", name, " AS SELECT *, 'other' AS owned_by FROM original.", name, ";\n");
-    script += cat("INSERT INTO main.", name, " SELECT *, 'mine' FROM original.", name, ";\n");
+    script += cat("CREATE TABLE ", name, " AS SELECT *", shared ? ", 'other' AS owned_by" : "", " FROM original.", name, ";\n");
+    if (shared) script += cat("INSERT INTO main.", name, " SELECT *, 'mine' FROM original.", name, ";\n");
   }
   return test::make_database_from_script(Dialect::sqlite, script);
 }
 
 TEST(GuardCorpus, HidesASecondTenantFromSpiderGold) {
   SKIP_WITHOUT_CORPUS();
-  SqliteFolder alone{"spider", {}};
-  std::map<std::string, std::shared_ptr<tools::Workspace>> shared;
+  std::map<std::string, std::pair<std::shared_ptr<tools::Workspace>, std::shared_ptr<tools::Workspace>>> copies;
   for (const Json& one : test::read_json_lines(corpus_path("spider/questions.jsonl"))) {
-    const std::string& name = one["db"].text();
     const std::string& sql = one["sql"].text();
-    if (!shared[name]) {
-      const std::string location =
-          with_second_tenant(corpus_path(cat("spider/database/", name, ".sqlite")), alone[name].mart().schema);
-      shared[name] = whole(location, "{tenant: owned_by, columns: {owned_by: {hidden: true}}}");
+    auto& [alone, shared] = copies[one["db"].text()];
+    if (!alone) {
+      const std::string path = corpus_path(cat("spider/database/", one["db"].text(), ".sqlite"));
+      alone = whole(copy_of(path, false));
+      shared = whole(copy_of(path, true), "{tenant: owned_by, columns: {owned_by: {hidden: true}}}");
     }
-    const auto expected = must(alone[name].unguarded_database().run(sql, {}));
-    EXPECT_EQ(difference(*must(shared[name]->session({.tenant = "mine"})), sql, expected), "")
-        << one["id"].text() << ": " << sql;
+    const auto expected = must(alone->unguarded_database().run(sql, {}));
+    EXPECT_EQ(difference(*must(shared->session({.tenant = "mine"})), sql, expected), "") << one["id"].text() << ": " << sql;
   }
 }
 
