@@ -29,6 +29,7 @@ configure-tests:
 	$(call configure,-DMARTLET_TESTS=ON,ON)
 
 test: configure-tests
+	@scripts/setup dbt
 	@$(ninja)
 	@$(ctest)
 

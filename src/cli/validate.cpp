@@ -1,0 +1,28 @@
+// martlet validate: holds the mart file against the data.
+#include "profile/validate.h"
+
+#include "cli/context.h"
+
+namespace martlet::cli {
+namespace {
+
+Result<Exit> run_validate(const Arguments& arguments) {
+  const tools::WorkspaceOptions options = TRY(workspace_options(arguments));
+  const mart::Loaded loaded = TRY(mart::load(arguments.text("--mart").value_or("mart.yaml"), options.load));
+  const profile::Validation validation = TRY(profile::validate(loaded, &interrupted()));
+  TRY(arguments.has("--json") ? emit_json(validation.json()) : emit(validation.text()));
+  return validation.passed() ? Exit::done : Exit::declined;
+}
+
+Command describe() {
+  return {"validate",
+          "Hold the mart file against the data; exit 1 if they disagree",
+          {"martlet validate", "martlet validate --mart shop.yaml --source tonight.duckdb --json"},
+          with_common_options({}),
+          run_validate};
+}
+
+const Registration registration(25, describe);
+
+}  // namespace
+}  // namespace martlet::cli

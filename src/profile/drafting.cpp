@@ -1,0 +1,165 @@
+// Runs the passes in order, then proves the draft by loading it.
+#include "profile/drafting.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "mart/load.h"
+#include "policy/policy.h"
+#include "profile/definitions.h"
+#include "profile/imports.h"
+#include "profile/render.h"
+#include "profile/survey.h"
+
+namespace martlet::profile {
+namespace {
+
+constexpr std::int64_t rows_worth_a_line = 100'000;
+constexpr std::size_t tables_a_line = 50;
+
+void say(const InitOptions& options, std::string_view line) {
+  if (options.open.notify) options.open.notify(line);
+}
+
+// A table that cannot be read, such as a broken view, is left out and the rest go on.
+Status survey_tables(Draft& draft, const Survey& survey, const InitOptions& options) {
+  std::vector<bool> readable;
+  Status failure;
+  for (std::size_t index = 0; index < draft.tables.size(); ++index) {
+    DraftTable& table = draft.tables[index];
+    if (index % tables_a_line == 0) {
+      const std::string all = counted(std::ssize(draft.tables), "table");
+      say(options, index == 0 ? cat("profiling ", all) : cat("profiled ", index, " of ", all));
+    }
+    const Status read = sample_table(table, survey).and_then([&](const Codes& codes) {
+      if (table.rows >= rows_worth_a_line) say(options, cat(table.name, ": ", table.standing.note));
+      return find_key(draft, index, codes, survey);
+    });
+    readable.push_back(read.has_value());
+    if (read) continue;
+    if (read.error().kind == ErrorKind::cancelled) return read;
+    draft.left_out.push_back(cat("the table ", table.name, ": ", read.error().message));
+    failure = fail(read.error().kind, cat("cannot read ", table.name, ": ", read.error().message));
+  }
+  draft.keep_tables(readable);
+  return draft.tables.empty() ? failure : Status();
+}
+
+Status profile(Draft& draft, const Survey& survey, const InitOptions& options) {
+  TRY(survey_tables(draft, survey, options));
+  if (draft.tables.size() > 1) say(options, "looking for joins");
+  TRY(find_joins(draft, survey));
+  name_joins(draft);
+  for (std::size_t index = 0; index < draft.tables.size(); ++index) TRY(find_values(draft, index, survey));
+  guess_labels(draft);
+  guess_times(draft);
+  guess_units_and_stocks(draft);
+  if (draft.metrics.empty()) draft_metrics(draft);
+  return {};
+}
+
+void set_aside(Draft& draft, Standing& standing, std::string_view what, const std::string& reason) {
+  if (standing.kind == Standing::Kind::fact) draft.left_out.push_back(cat(what, ": ", reason));
+  standing = suggestion(reason);
+}
+
+// Takes out the entry that an error's line belongs to.
+void take_out(Draft& draft, const Entry& entry, const std::string& reason) {
+  std::vector<bool> kept;
+  for (const DraftTable& table : draft.tables) kept.push_back(&table.standing != entry.standing);
+  if (std::ranges::contains(kept, false)) {
+    draft.left_out.push_back(cat("the table ", entry.key, ": ", reason));
+    draft.keep_tables(kept);
+  } else {
+    set_aside(draft, *entry.standing, entry.key.empty() ? cat("the join ", entry.value) : entry.key, reason);
+  }
+}
+
+// Each turn takes one entry out, so it ends.
+Result<mart::Loaded> load_what_loads(Draft& draft, const std::shared_ptr<db::Database>& database) {
+  while (true) {
+    const std::vector<Entry> entries = entries_of(draft);
+    const std::vector<Line> lines = render(entries, draft);
+    Result<mart::Loaded> loaded = mart::load_text(text_of(lines), "the new mart file", database);
+    const Status sound = loaded ? policy::check_mart(*loaded->mart) : std::unexpected(loaded.error());
+    if (sound) return loaded;
+    const auto line = static_cast<std::size_t>(sound.error().place.line);
+    const Entry* entry = line >= 1 && line <= lines.size() ? lines[line - 1].entry : nullptr;
+    if (entry == nullptr || !entry->active()) return std::unexpected(sound.error());
+    take_out(draft, *entry, sound.error().message);
+  }
+}
+
+// Whether all ran. Those that did not are set aside.
+Result<bool> try_definitions(Draft& draft, const mart::Mart& mart, const Probe& probe) {
+  const auto trial = TRY(Trial::make(mart, probe, Trial::Depth::plan));
+  bool all_ran = true;
+  const auto judge = [&](const Status& ran, std::vector<DraftDefinition>& definitions, const std::string& name) {
+    if (ran) return;
+    all_ran = false;
+    set_aside(draft, std::ranges::find(definitions, name, &DraftDefinition::name)->standing, name, ran.error().message);
+  };
+  for (mart::MetricId id = 0; id < mart.metrics.size(); ++id)
+    judge(trial->metric(id), draft.metrics, mart.metrics[id].name);
+  for (mart::DimensionId id = 0; id < mart.dimensions.size(); ++id) {
+    judge(trial->dimension(id), draft.dimensions, mart.dimensions[id].name);
+  }
+  return all_ran;
+}
+
+std::string name_for(const std::string& source) {
+  const std::string last = file_name(db::is_url(source) ? source.substr(0, source.find('?')) : absolute_path(source));
+  if (last.contains('@') || last.contains(':')) return "";
+  if (iequals(last, "data") && !db::is_url(source)) return file_name(folder_of(absolute_path(source)));
+  return last.substr(0, last.find('.'));
+}
+
+WrittenSource written_url(std::string url) {
+  std::vector<std::string> secrets;
+  const auto hide = [&](std::size_t begin, std::size_t end, std::string name) {
+    if (begin >= end || url.compare(begin, 2, "${") == 0) return;
+    url.replace(begin, end - begin, cat("${", name, '}'));
+    if (!std::ranges::contains(secrets, name)) secrets.push_back(std::move(name));
+  };
+  for (const std::string_view parameter : {"password", "sslpassword", "access_token", "token"}) {
+    for (const char opener : {'?', '&'}) {
+      const std::size_t at = lower(url).find(cat(opener, parameter, '='));
+      if (at == std::string::npos) continue;
+      hide(at + parameter.size() + 2, std::min(url.find('&', at + 1), url.size()), cat("MARTLET_", upper(parameter)));
+    }
+  }
+  const std::size_t user = url.find("://") + 3;
+  if (const std::size_t at = url.rfind('@', url.find('/', user)), colon = url.find(':', user);
+      at != std::string::npos && colon < at) {
+    hide(colon + 1, at, "MARTLET_PASSWORD");
+  }
+  return {std::move(url), std::move(secrets)};
+}
+
+}  // namespace
+
+WrittenSource written_source(const std::string& source, const std::string& file) {
+  if (db::is_url(source)) return written_url(source);
+  if (file.empty()) return {absolute_path(source)};
+  const std::string relative = relative_path(source, folder_of(file));
+  // A path that climbs far is no more portable than an absolute one, and harder to read.
+  return {relative.starts_with("../../../") ? absolute_path(source) : relative};
+}
+
+Result<Draft> complete_draft(Draft draft, const std::shared_ptr<db::Database>& database, const InitOptions& options) {
+  const Survey survey{{*database, options.cancel}, options.checked_rows};
+  draft.name = name_for(options.source);
+  draft.source = written_source(options.source, options.path).text;
+  draft.files = options.read;
+  if (!options.dbt.empty() && !options.ossie.empty()) return bad_input("import from dbt or from Ossie, not from both");
+  if (!options.dbt.empty()) TRY(import_dbt(draft, options.dbt));
+  if (!options.ossie.empty()) TRY(import_ossie(draft, options.ossie, *database));
+  TRY(profile(draft, survey, options));
+  while (true) {
+    const mart::Loaded loaded = TRY(load_what_loads(draft, database));
+    if (TRY(try_definitions(draft, *loaded.mart, survey.probe))) return draft;
+  }
+}
+
+}  // namespace martlet::profile

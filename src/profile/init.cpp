@@ -1,0 +1,30 @@
+// Writes the text of a new mart file.
+#include "profile/init.h"
+
+#include <algorithm>
+
+#include "profile/drafting.h"
+#include "profile/render.h"
+#include "profile/seen.h"
+
+namespace martlet::profile {
+
+Result<Initialized> init(const InitOptions& options) {
+  for (const auto& [setting, value] : options.read) TRY(db::check_read_setting(setting, value));
+  const std::shared_ptr<db::Database> database = TRY(db::open({options.source, {.all = options.read}}, options.open));
+  const db::Schema schema = TRY(database->schema());
+  if (schema.tables.empty()) return bad_input(db::without_secrets(options.source) + " has no tables");
+  Draft draft = TRY(complete_draft(draft_of(schema, database->dialect()), database, options));
+  const std::vector<Entry> entries = entries_of(draft);
+  const auto active = [](const auto& items) {
+    return static_cast<std::size_t>(std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
+  };
+  return Initialized{.text = text_of(render(entries, draft)) + Seen::in(schema).text(),
+                     .tables = draft.tables.size(),
+                     .joins = active(draft.joins),
+                     .metrics = active(draft.metrics),
+                     .left_out = draft.left_out,
+                     .secrets = written_source(options.source, options.path).secrets};
+}
+
+}  // namespace martlet::profile

@@ -1,0 +1,103 @@
+// --dbt on a project that dbt itself builds, and --ossie. Imported metrics are held to figures worked out by hand.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "base/text.h"
+#include "metrics/compiler.h"
+#include "support.h"
+#include "support/paths.h"
+#include "support/program.h"
+#include "tools/session.h"
+
+namespace martlet::profile {
+namespace {
+
+using test::must;
+using testing::HasSubstr;
+
+double value_of(const mart::Loaded& loaded, const std::string& metric) {
+  const auto session = must(must(tools::Workspace::over(loaded))->session({}));
+  const auto id = loaded.mart->find_metric(metric);
+  if (!id) throw std::runtime_error("no metric " + metric);
+  const auto compiled = metrics::compile({.measures = {{metrics::Measure::Named{*id}}}}, session->policy());
+  if (!compiled) throw std::runtime_error(compiled.error().front().message);
+  return to_double(session->query(compiled->sql, {}).result.rows.at(0).at(0)).value();
+}
+
+void run_dbt(const test::Scratch& scratch, const std::vector<std::string>& verb) {
+  const std::string project = test::source_path("tests/profile/dbt_project");
+  std::vector<std::string> command{"/usr/bin/env", "DO_NOT_TRACK=1",
+                                   "BIKE_HIRE_DATABASE=" + scratch.path("bikes.duckdb"),
+                                   test::toolchain_path("dbt/bin/dbt")};
+  command.append_range(verb);
+  command.insert(command.end(), {"--project-dir", project, "--profiles-dir", project, "--target-path",
+                                 scratch.path("target"), "--log-path", scratch.path("logs")});
+  const test::Ran ran = test::run_program(command);
+  ASSERT_EQ(ran.status, 0) << ran.out << ran.err;
+}
+
+TEST(Dbt, ImportsAProjectThatDbtBuilt) {
+  const test::Scratch scratch;
+  ASSERT_NO_FATAL_FAILURE(run_dbt(scratch, {"build"}));
+  ASSERT_NO_FATAL_FAILURE(run_dbt(scratch, {"docs", "generate", "--no-compile"}));
+  const auto [made, loaded] =
+      write_mart({.source = scratch.path("bikes.duckdb"), .path = scratch.path("mart.yaml"), .dbt = scratch.path()});
+  for (const char* text :
+       {"description: One row per docking station.", "from: fct_rides", "from: main_raw.raw_rides",
+        "key: [dock, counted_on]\n", "time: started_on\n", "values: [centre, outer, airport]",
+        "description: The fare zone.", "{from: rides.origin, to: docks.dock_no}\n", "bikes: {stock: end}\n",
+        "synonyms: [fare income]", "ride_length:", "unique_rides_minutes: it holds for only some rows",
+        "takings_growth: it compares periods", "takings_to_date: a mart has no cumulative metrics"}) {
+    EXPECT_THAT(made.text, HasSubstr(text));
+  }
+  const std::vector<std::pair<std::string, double>> figures{
+      {"takings", 2800},     {"trips", 5},  {"central_member_takings", 600}, {"takings_per_trip", 560},
+      {"casual_share", 0.4}, {"riders", 3}, {"takings_after_levy", 2750},    {"long_rides", 2},
+      {"bikes_docked", 10}};
+  for (const auto& [metric, figure] : figures) EXPECT_DOUBLE_EQ(value_of(loaded, metric), figure) << metric;
+  expect_valid(loaded);
+}
+
+TEST(Dbt, SaysWhatIsWrongWithAFolder) {
+  test::Scratch scratch;
+  const InitOptions options{.source = scratch.write("a.csv", "id\n1\n"), .dbt = scratch.path()};
+  EXPECT_THAT(init(options).error().describe(), HasSubstr("run `dbt build` first"));
+  scratch.write("target/manifest.json", "{\"nodes\": ");
+  EXPECT_THAT(init(options).error().describe(), HasSubstr("manifest.json"));
+  scratch.write("target/manifest.json", R"({"nodes": {"model.p.b": {"resource_type": "model", "name": "b"}}})");
+  EXPECT_THAT(init(options).error().describe(), HasSubstr("none of this project's models is in the source"));
+}
+
+TEST(Ossie, ImportsWithAndWithoutTheWrapper) {
+  const test::Case example = test::read_cases(test::source_path("tests/profile/cases/ossie.txt")).at(0);
+  const std::string indented = replace_all(example.body, "\n", "\n    ");
+  for (const std::string& model :
+       {example.body, "version: 0.1.1\nsemantic_model:\n  - " + indented, "semantic_model:\n    " + indented}) {
+    test::Scratch scratch;
+    write_parts(example, "", scratch, "data/");
+    const auto [made, loaded] = write_mart({.source = scratch.path("data"),
+                                            .path = scratch.path("mart.yaml"),
+                                            .ossie = scratch.write("model.yaml", model)});
+    expect_text(example, made.text);
+    EXPECT_DOUBLE_EQ(value_of(loaded, "fines"), 7);
+    EXPECT_DOUBLE_EQ(value_of(loaded, "fines_per_book"), 7.0 / 4);
+    EXPECT_DOUBLE_EQ(value_of(loaded, "pages_lent"), 100 + 100 + 250);
+    EXPECT_DOUBLE_EQ(value_of(loaded, "weighted_fines"), (2 + 1) * 2 + (0 + 1) * 2 + (5 + 1) * 2);
+    expect_valid(loaded);
+  }
+}
+
+TEST(Ossie, SaysWhatIsWrongWithAFile) {
+  test::Scratch scratch;
+  const auto error_for = [&](const std::string& model) {
+    return init({.source = scratch.write("a.csv", "id\n1\n"), .ossie = scratch.write("model.yaml", model)})
+        .error()
+        .describe();
+  };
+  EXPECT_THAT(error_for("name: x\n"), HasSubstr("it has no datasets"));
+  EXPECT_THAT(error_for("datasets: [\n"), HasSubstr("not valid YAML"));
+  EXPECT_THAT(error_for("datasets: [{name: b, source: db.main.b}]\n"), HasSubstr("the source has no table db.main.b"));
+}
+
+}  // namespace
+}  // namespace martlet::profile
