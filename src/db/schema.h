@@ -33,6 +33,7 @@ struct TableInfo {
   std::vector<std::string> primary_key;
   std::vector<std::vector<std::string>> unique_keys;
   std::vector<ForeignKey> foreign_keys;
+  bool readable = true;  // false where PostgreSQL's grants keep the connection's user from some or all of it
 };
 
 struct Schema {

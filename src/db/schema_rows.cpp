@@ -10,7 +10,18 @@ namespace martlet::db {
 namespace {
 
 namespace column_row {
-enum Field : std::uint8_t { schema, table, is_view, table_comment, name, type, plain_type, not_null, comment };
+enum Field : std::uint8_t {
+  schema,
+  table,
+  is_view,
+  table_comment,
+  name,
+  type,
+  plain_type,
+  not_null,
+  comment,
+  readable
+};
 }
 namespace key_row {
 enum Field : std::uint8_t { schema, table, id, kind, column, to_schema, to_table, to_column };
@@ -30,6 +41,7 @@ class Assembler {
       tables_.push_back(
           {text_of(row[schema]), text_of(row[table]), is_true(row[is_view]), text_of(row[table_comment])});
     }
+    if (row.size() > readable && !is_true(row[readable])) tables_[entry->second].readable = false;
     const Type kind = type_named(text_of(row[is_null(row[plain_type]) ? type : plain_type]), dialect_);
     tables_[entry->second].columns.push_back(
         {text_of(row[name]), text_of(row[type]), kind, is_true(row[not_null]), text_of(row[comment])});

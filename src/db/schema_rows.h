@@ -10,7 +10,7 @@
 namespace martlet::db {
 
 // `columns`, in order: schema, table, whether it is a view, its comment; column, type, the plain type behind a domain
-// or an enum (or null), whether it is NOT NULL, its comment.
+// or an enum (or null), whether it is NOT NULL, its comment; and, if the engine says, whether the user may read it.
 //
 // `keys`, a row to each column of a key, in order: schema, table, anything that tells the table's keys apart, 'p' for
 // primary, 'u' for unique or 'f' for foreign, column; and for a foreign key the schema, table and column that it

@@ -12,11 +12,13 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-// A password may hold a bare "?", so parameters start only after the host has begun, and with "name=".
+// Parameters open with "?name=". A password may hold a bare "?" too, but what precedes that is no host and port.
 std::size_t start_of_parameters(std::string_view rest) {
-  const std::size_t host = rest.find_first_of("@/");
-  for (std::size_t at = rest.find('?', host == none ? 0 : host); at != none; at = rest.find('?', at + 1)) {
-    if (rest.find('=', at) < rest.find('@', at)) return at;
+  for (std::size_t at = rest.find('?'); at != none; at = rest.find('?', at + 1)) {
+    const std::string_view before = rest.substr(0, at);
+    const bool past_password = before.find_first_of("@/") != none || !before.contains(':') ||
+                               parse_integer(before.substr(before.rfind(':') + 1));
+    if (rest.find('@', at) == none || (past_password && rest.find('=', at) < rest.find('@', at))) return at;
   }
   return rest.size();
 }
@@ -44,7 +46,8 @@ std::optional<Url> Url::cut(std::string_view location) {
 }
 
 Result<Dialect> Url::engine() const {
-  if (credentials.find_first_of("@/") != none) {
+  const bool stray_at = credentials.empty() && !address.contains('/') && parameters.contains('@');
+  if (stray_at || credentials.find_first_of("@/") != none) {
     return bad_input("in a source's user name or password, write @ as %40 and / as %2F");
   }
   if (scheme == "postgresql" || scheme == "postgres") return Dialect::postgres;

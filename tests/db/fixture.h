@@ -55,6 +55,7 @@ inline std::string outline(const db::Schema& schema) {
     }
     text += cat(table.is_view ? "view " : "", table.schema == schema.default_schema ? "" : table.schema + ".",
                 table.name, "(", join(columns, ", "), ")", noted(table.comment));
+    if (!table.readable) text += " unreadable";
     if (!table.primary_key.empty()) text += cat(" key ", join(table.primary_key, "+"));
     for (const auto& key : table.unique_keys) text += cat(" unique ", join(key, "+"));
     for (const db::ForeignKey& key : table.foreign_keys) {

@@ -47,7 +47,7 @@ class PostgresServer {
     posix_spawn_file_actions_init(&actions);
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO})
       posix_spawn_file_actions_adddup2(&actions, ends[1], standard);
-    std::string script = source_path("tests/support/postgres-server"), prefix = toolchain_path("test");
+    std::string script = source_path("tests/support/postgres_server.sh"), prefix = toolchain_path("test");
     const std::array<char*, 4> arguments{script.data(), prefix.data(), port_.data(), nullptr};
     posix_spawn(&pid_, script.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);

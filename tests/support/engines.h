@@ -21,6 +21,8 @@ struct TableData {
 };
 
 // Makes a new database and gives its location, as a mart's `source` takes it. It lasts as long as the program.
+// PostgreSQL's names the user martlet, who owns it and may create roles. Any role can log in by putting its name there,
+// as can the superuser, postgres; only a role named secret_* needs its password. db::open_writer runs statements.
 std::string make_database(Dialect dialect, const std::vector<TableData>& tables);
 // The same from statements in that engine's own dialect, each ended by a semicolon and a newline.
 std::string make_database_from_script(Dialect dialect, const std::string& script);

@@ -23,7 +23,7 @@ constexpr std::string_view columns_query = R"(
   SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), about_table.description,
          a.attname, format_type(a.atttypid, a.atttypmod),
          CASE t.typtype WHEN 'e' THEN 'text' WHEN 'd' THEN format_type(t.typbasetype, NULL) END,
-         a.attnotnull OR t.typnotnull, about_column.description
+         a.attnotnull OR t.typnotnull, about_column.description, has_column_privilege(c.oid, a.attnum, 'SELECT')
   FROM pg_class c
   JOIN pg_namespace n ON n.oid = c.relnamespace
   JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
@@ -33,7 +33,7 @@ constexpr std::string_view columns_query = R"(
   LEFT JOIN pg_description about_column
     ON (about_column.objoid, about_column.classoid, about_column.objsubid) = (c.oid, c.tableoid, a.attnum)
   WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
-    AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
+    AND has_schema_privilege(n.oid, 'USAGE')
   ORDER BY n.nspname, c.relname, a.attnum)";
 
 // A foreign key to a partitioned table is listed again for each partition, and those copies are left out.

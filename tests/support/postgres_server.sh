@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# postgres-server PREFIX PORT: runs a throwaway PostgreSQL on loopback for as long as standard input stays open, so that
+# postgres_server.sh PREFIX PORT: runs a throwaway PostgreSQL on loopback for as long as standard input stays open, so that
 # it ends with the test program however that ends. Prints "ready" once it takes connections.
 #
 # Users: martlet (may create databases and roles), postgres (superuser); only those named secret_* need a password.
