@@ -5,6 +5,7 @@
 #include "db/database_file.h"
 #include "db/duckdb/connection.h"
 #include "db/files/snapshot.h"
+#include "db/installed.h"
 #include "db/postgres/reader.h"
 #include "db/trino/reader.h"
 #include "db/url.h"
@@ -20,11 +21,17 @@ Result<std::unique_ptr<Database>> open_server(const std::string& location, Diale
   return make_pool(dialect, options.connections, std::move(make));
 }
 
+std::string zone_folder() {
+  const std::string system = "/usr/share/zoneinfo";
+  return path_exists(system + "/UTC") ? system : installed_path("share/zoneinfo");
+}
+
 std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& file, const OpenOptions& options) {
   const WorkerSetup setup{.dialect = dialect,
                           .path = absolute_path(file.path),
                           .read_in_place = file.read_in_place,
                           .library = duckdb_library(),
+                          .zone_folder = zone_folder(),
                           .memory_mb = options.memory_mb,
                           .sandbox = options.sandbox};
   return make_pool(dialect, options.connections,

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/build_info.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "db/duckdb/arrow.h"
+#include "db/installed.h"
 #include "db/limits.h"
 #include "db/schema_rows.h"
 
@@ -180,8 +180,7 @@ std::string duckdb_library() {
   if (const char* chosen = std::getenv("MARTLET_DUCKDB"); chosen != nullptr && *chosen != '\0') {
     return absolute_path(chosen);
   }
-  const std::string beside = folder_of(folder_of(absolute_path("/proc/self/exe"))) + "/lib/libduckdb.so";
-  return path_exists(beside) ? beside : cat(library_prefix(), "/lib/libduckdb.so");
+  return installed_path("lib/libduckdb.so");
 }
 
 Status load_duckdb(const std::string& library) {

@@ -1,8 +1,8 @@
 // SQLite for queries that are not trusted: read-only, behind an authorizer, and leaving nothing beside the file.
-#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "db/database_file.h"
 #include "db/limits.h"
@@ -87,6 +87,7 @@ class SqliteReader final : public Connection {
  public:
   Status open(const WorkerSetup& setup) {
     memory_mb_ = setup.memory_mb;
+    zone_folder_ = setup.zone_folder;
     sqlite3_hard_heap_limit64(std::int64_t{memory_mb_} << 20);
     sqlite3_temp_directory = sqlite3_mprintf("%s", setup.spill_folder.c_str());
     const SqliteLog log = sqlite_log_of(setup.path);
@@ -125,15 +126,24 @@ class SqliteReader final : public Connection {
   }
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
-    if (options.time_zone != zone_) {  // for the 'localtime' modifier
-      zone_ = options.time_zone;
-      setenv("TZ", zone_.c_str(), 1);
-      tzset();
-    }
+    TRY(use_zone(options.time_zone));
     return explained(prepare(sql).and_then([&](const auto& statement) { return collect(statement, options); }));
   }
 
  private:
+  // For the 'localtime' modifier. Given a zone that it cannot find, the C library would quietly use UTC.
+  Status use_zone(const std::string& zone) {
+    if (zone == zone_) return {};
+    const std::string file = cat(zone_folder_, '/', zone);
+    if (zone != "UTC" && !path_exists(file)) {
+      return fail(ErrorKind::database, cat("this system has no file for the time zone ", zone, "; install tzdata"));
+    }
+    setenv("TZ", zone == "UTC" ? "UTC0" : file.c_str(), 1);
+    tzset();
+    zone_ = zone;
+    return {};
+  }
+
   Result<SqliteStatement> prepare(std::string_view sql) {
     SqliteStatement statement = TRY(handle_.take_statement(sql));
     if (!statement || sqlite3_stmt_readonly(statement.get()) == 0) return not_a_query();
@@ -186,6 +196,7 @@ class SqliteReader final : public Connection {
   SqliteHandle handle_;
   bool trusted_ = false;  // while the statements are our own
   int memory_mb_ = 0;
+  std::string zone_folder_;
   std::string zone_;
 };
 

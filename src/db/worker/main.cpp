@@ -64,10 +64,10 @@ Status enter_sandbox(const WorkerSetup& setup) {
   std::vector<std::string> readable = files_of(setup);
   if (setup.dialect == Dialect::duckdb) {
     TRY(load_duckdb(setup.library));
-    is_time_zone("Etc/UTC");
+    is_time_zone("Etc/UTC");  // reads the zone database
     readable.append_range(std::array{"/proc/self/cgroup", "/sys/fs/cgroup", "/sys/devices/system/cpu"});
   } else {
-    readable.emplace_back("/usr/share/zoneinfo");
+    readable.push_back(setup.zone_folder);
   }
   cap_resources(setup.memory_mb, setup.spill_mb());
   return setup.sandbox ? confine(readable, setup.spill_folder) : Status();

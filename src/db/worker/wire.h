@@ -20,6 +20,7 @@ struct WorkerSetup {
   std::string path;
   std::vector<std::string> read_in_place;  // the Parquet files behind a snapshot's views
   std::string library;                     // libduckdb.so
+  std::string zone_folder;                 // the time zone files, for SQLite
   std::string spill_folder;
   int memory_mb = 0;
   bool sandbox = true;
