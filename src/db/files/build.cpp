@@ -103,7 +103,8 @@ class Builder {
       if (uses[lower(table.name)] == 1) continue;
       std::string name = table.longer_name;
       for (int copy = 2; uses.contains(lower(name)); ++copy) name = cat(table.longer_name, '_', copy);
-      remark_({table.entry->path}, cat("several tables would be named ", shown(table.name), ", so this is ", shown(name)));
+      remark_({table.entry->path},
+              cat("several tables would be named ", shown(table.name), ", so this is ", shown(name)));
       uses[lower(name)] = 1;
       table.name = name;
     }
@@ -114,27 +115,24 @@ class Builder {
     return {file.path, [=] { return open(file.path, options); }, file.partition};
   }
 
-  static Result<std::optional<Layout>> peek(const Part& part, const ReadOptions& options) {
-    return find_layout(*TRY(part.open()), part.path, options, [](const Place&, const std::string&) {});
-  }
-
   // Prose has no steady number of fields, and a JSON file of settings has only one object.
   [[nodiscard]] Result<bool> is_table(const Entry& entry, const std::string& name) const {
     const ReadOptions options = TRY(ReadOptions::of(source_.files, name));
     const Part part = part_of(entry.files.front(), entry.format, options);
+    const auto reader = part.open();
+    if (!reader) return false;
     if (entry.format == Format::csv) {
-      const auto layout = peek(part, options).value_or(std::nullopt);
+      const auto layout = find_layout(**reader, part.path, options, say_nothing).value_or(std::nullopt);
       return layout && layout->width > 1 && layout->regular;
     }
     Record record;
-    const auto reader = part.open();
-    return reader && (*reader)->next(record).value_or(false) && (*reader)->next(record).value_or(false);
+    return (*reader)->next(record).value_or(false) && (*reader)->next(record).value_or(false);
   }
 
   // The names of a part's columns; for JSON, those of its first object.
   static Result<std::set<std::string>> names_in(const Part& part, const ReadOptions& options) {
     const auto reader = TRY(part.open());
-    const auto layout = TRY(find_layout(*reader, part.path, options, [](const Place&, const std::string&) {}));
+    const auto layout = TRY(find_layout(*reader, part.path, options, say_nothing));
     std::set<std::string> names;
     if (!layout) return names;
     for (const std::string& name : reader->traits().keys.value_or(layout->header)) names.insert(lower(name));
@@ -177,18 +175,18 @@ class Builder {
     std::vector<std::string> paths;
     for (const DataFile& file : table.entry->files) paths.push_back(file.path);
     const bool partitioned = !table.entry->files.front().partition.empty();
-    return TRY(create_parquet_view(connection_, table.name, paths, partitioned, source_.files)) || pass_over_unlike(*table.entry);
+    return TRY(create_parquet_view(connection_, table.name, paths, partitioned, source_.files)) ||
+           pass_over_unlike(*table.entry);
   }
 
   Result<bool> load(const Table& table, const std::vector<Part>& parts) {
-    const auto plan = TRY(survey(table.name, parts, source_.files, remark_));
-    if (!plan) {
+    if (!TRY(load_table(connection_, table.name, parts, source_.files, scratch_folder_, remark_))) {
       pass_over(table.entry->path, "it is empty");
       return false;
     }
-    if (plan->rows == 0) remark_({parts.front().path}, "it has a header but no rows");
+
     if (parts.size() > 1) remark_({table.entry->path}, cat("read its ", parts.size(), " files as one table"));
-    TRY(load_table(connection_, *plan, scratch_folder_));
+
     return true;
   }
 
@@ -197,7 +195,8 @@ class Builder {
     std::int64_t bytes = 0;
     struct stat status{};
     for (const DataFile& file : entry.files) bytes += stat(file.path.c_str(), &status) == 0 ? status.st_size : 0;
-    if (bytes >> 20 >= slow_megabytes) remark_({entry.path}, cat("loading ", bytes >> 20, " MB, once until it changes"));
+    if (bytes >> 20 >= slow_megabytes)
+      remark_({entry.path}, cat("loading ", bytes >> 20, " MB, once until it changes"));
   }
 
   DuckdbConnection& connection_;

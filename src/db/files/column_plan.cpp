@@ -92,7 +92,8 @@ class Planner {
     plan_.as_written = false;
     if (has_date(kind)) TRY(choose_date_order());
     if (is_number(kind) || any(fact::number)) TRY(choose_decimal_mark());
-    if (kind == Kind::decimal && plan_.type.precision == 0) plan_.type = decimal_for(evidence_.range(plan_.decimal_mark));
+    if (kind == Kind::decimal && plan_.type.precision == 0)
+      plan_.type = decimal_for(evidence_.range(plan_.decimal_mark));
     if (is_number(kind) && any(fact::other_unit)) {
       return stop(*evidence_.first_with(fact::other_unit), " is in another unit than the values before it");
     }
@@ -127,8 +128,10 @@ class Planner {
     } else {
       // Data frames write whole numbers as 12.0 once one is missing, ids included.
       plan_.type.kind = Kind::integer;
-      plan_.as_written = range.scale == 0;
-      if (range.scale > 0) say(first, " is read as whole numbers: every fraction in it is .0");
+      if (range.scale > 0) {
+        plan_.as_written = false;
+        say(first, " is read as whole numbers: every fraction in it is .0");
+      }
     }
     if (is_number(plan_.type.kind)) describe_serial_days(first, range);
     return {};
@@ -140,7 +143,8 @@ class Planner {
     } else if (const ValueGroup* mixed = evidence_.first_with(fact::other_unit)) {
       say(*mixed, cat(" stays text: ", shown(mixed->value), " is in another unit than the values before it"));
     } else if (const ValueGroup* worded = evidence_.first_with(fact::unit_word)) {
-      say(*worded, cat(" stays text: ", shown(worded->value), " has letters after its number; type: decimal drops them"));
+      say(*worded,
+          cat(" stays text: ", shown(worded->value), " has letters after its number; type: decimal drops them"));
     }
     return any(fact::identifier | fact::other_unit | fact::unit_word);
   }
@@ -150,8 +154,8 @@ class Planner {
     as_date.type = {range.has_fraction ? Kind::timestamp : Kind::date};
     if (!names_a_date(plan_.name)) return;
     if (const auto date = as_date.respell(first.value, Cell::Origin::written)) {
-      say(first, cat(" is read as numbers; if ", shown(first.value), " is the date ", *date, ", give it type: ",
-                     lower(as_date.type.sql())));
+      say(first, cat(" is read as numbers; if ", shown(first.value), " is the date ", *date,
+                     ", give it type: ", lower(as_date.type.sql())));
     }
   }
 
@@ -193,7 +197,8 @@ class Planner {
 
   [[nodiscard]] std::unexpected<Error> contradicts(Facts chosen, std::string_view setting) const {
     return stop(*evidence_.first_without(chosen),
-                cat(" does not fit the setting ", setting, "; change it under this table's file:, or give the column type: text"));
+                cat(" does not fit the setting ", setting,
+                    "; change it under this table's file:, or give the column type: text"));
   }
 
   Status infer_date() {
@@ -230,8 +235,8 @@ class Planner {
 
   void describe_odd_values() const {
     const auto by_count = [&](Facts reading) { return evidence_.count_with(reading); };
-    const Facts best = std::ranges::max({fact::point, fact::comma, fact::dmy, fact::mdy, fact::ymd, fact::time, fact::boolean},
-                                        {}, by_count);
+    const Facts best = std::ranges::max(
+        {fact::point, fact::comma, fact::dmy, fact::mdy, fact::ymd, fact::time, fact::boolean}, {}, by_count);
     const std::int64_t odd = evidence_.values() - by_count(best);
     if (odd == 0 || odd * 2 > evidence_.values() || any(fact::identifier)) return;
     const std::string_view kind = (best & fact::number) != 0 ? "a number"
@@ -240,7 +245,8 @@ class Planner {
                                                              : "true or false";
     const ValueGroup& first = *evidence_.first_without(best);
     say(first, cat(" stays text: ", shown(first.value), " is not ", kind, " like the rest (", odd, " of ",
-                   counted(evidence_.values(), "value"), "); mend it, or if it means no value, ", how_to_set("nulls", "WORD")));
+                   counted(evidence_.values(), "value"), "); mend it, or if it means no value, ",
+                   how_to_set("nulls", "WORD")));
   }
 
   // Among text, a word is null only where it cannot well be meant: None is a choice, Na an element, NA Namibia.
@@ -248,7 +254,7 @@ class Planner {
     constexpr auto markers = std::to_array<std::string_view>(
         {"NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "(null)", "\\N", "NaN", "nan"});
     if (options_.null_words) return true;
-    if ((word.facts & fact::json_string) != 0 || column_.declared) return false;
+    if (evidence_.has_json_strings() || column_.declared) return false;
     if (word.value == "NA" && any(fact::region_code)) return false;
     if (habits_.null_words.contains(word.value) && !evidence_.has_blanks()) return true;
     return std::ranges::contains(markers, word.value);
@@ -273,19 +279,21 @@ class Planner {
     const ValueGroup* padded = evidence_.first_with(fact::padded);
     const bool meant = habits_.delimiter == '|' || evidence_.bytes() > prose_bytes * evidence_.values();
     const bool aligned = evidence_.count_with(fact::aligned) * 2 > evidence_.values();
-    const bool padded_word = std::ranges::any_of(evidence_.null_words(), [](const ValueGroup& word) { return (word.facts & fact::padded) != 0; });
-    if (any(fact::json_string) || (padded == nullptr && !padded_word && !evidence_.has_written_blanks())) return;
+    const bool padded_word = std::ranges::any_of(
+        evidence_.null_words(), [](const ValueGroup& word) { return (word.facts & fact::padded) != 0; });
+    if (evidence_.has_json_strings() || (padded == nullptr && !padded_word && !evidence_.has_written_blanks())) return;
     plan_.trim = options_.trim_spaces.value_or(aligned || !meant);
     if (!plan_.trim || padded == nullptr || options_.trim_spaces) return;
-    say(*padded, cat(": trimmed the spaces around ", counted(evidence_.count_with(fact::padded), "value"), "; to keep them, ",
-                     how_to_set("spaces", "keep")));
+    say(*padded, cat(": trimmed the spaces around ", counted(evidence_.count_with(fact::padded), "value"),
+                     "; to keep them, ", how_to_set("spaces", "keep")));
   }
 
   void describe_respelling() {
     if (any(fact::respelled | fact::padded) || evidence_.has_written_blanks()) plan_.as_written = false;
-    if (column_.declared) return;
+    if (column_.declared || any(fact::infinite)) return;
     const ValueGroup* example = evidence_.first_with(plan_.as_written ? 0 : fact::ambiguous);
-    if (example == nullptr) example = evidence_.first_with(fact::respelled | (is_number(plan_.type.kind) ? fact::json_string : 0));
+    if (example == nullptr)
+      example = evidence_.first_with(fact::respelled | (is_number(plan_.type.kind) ? fact::json_string : 0));
     if (example == nullptr) return;
     const auto value = plan_.respell(example->value, Cell::Origin::written);
     if (value) say(*example, cat(": read values such as ", shown(example->value), " as ", *value));

@@ -8,9 +8,10 @@
 namespace martlet::db::files {
 namespace {
 
-constexpr auto usual_null_words = std::to_array<std::string_view>(
-    {"NA",   "N/A",  "N.A.", "#N/A", "#NA", "<NA>", "NULL", "(null)",  "\\N",     "NaN",   "NaT",    "None",  "nil",
-     "missing", "-", "--",   "–",    "—",   "?",    ".",    "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"});
+constexpr auto usual_null_words =
+    std::to_array<std::string_view>({"NA",  "N/A", "N.A.",    "#N/A",    "#NA",     "<NA>",   "NULL",  "(null)", "\\N",
+                                     "NaN", "NaT", "None",    "nil",     "missing", "-",      "--",    "–",      "—",
+                                     "?",   ".",   "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?", "#NUM!", "#NULL!"});
 // MySQL's way of writing that there is no date.
 constexpr std::string_view zero_time = "0000-00-00 00:00:00";
 
@@ -38,7 +39,8 @@ bool may_mean_null(std::string_view text, const ReadOptions& options) {
   if (options.null_words) return std::ranges::contains(*options.null_words, text);
   constexpr std::size_t longest_word = 7;
   if (text.size() > longest_word) return text == zero_time || text == zero_time.substr(0, zero_time.find(' '));
-  if (text.empty() || !std::string_view("n#<(\\m-?.\xE2").contains(ascii_lower(text.front()))) return false;
+  if (text.empty() || is_digit(text.front()) || !std::string_view("n#<(\\m-?.\xE2").contains(ascii_lower(text.front())))
+    return false;
   return std::ranges::any_of(usual_null_words, [&](std::string_view word) { return iequals(word, text); });
 }
 
@@ -52,6 +54,7 @@ Facts readings_of(const Cell& cell, const ReadOptions& options) {
 void Evidence::add(const Cell& cell, const std::string& file, std::int64_t line) {
   const std::string_view text = unpadded(cell.text);
   const bool is_string = cell.origin == Cell::Origin::string;
+  has_json_strings_ = has_json_strings_ || is_string;
   if (text.empty()) {
     has_blanks_ = true;
     has_written_blanks_ = has_written_blanks_ || is_string || !cell.text.empty();
@@ -103,7 +106,8 @@ Facts Evidence::examine_number(std::string_view text, Cell::Origin origin) {
 
 Facts Evidence::examine_written_number(std::string_view text, Cell::Origin origin) {
   constexpr std::size_t shortest_phone_number = 9;
-  const bool is_phone = text.size() >= shortest_phone_number && text.front() == '+' && !text.contains('.') && !text.contains(',');
+  const bool is_phone =
+      text.size() >= shortest_phone_number && text.front() == '+' && !text.contains('.') && !text.contains(',');
   Facts facts = 0;
   std::string with_point;
   for (const char mark : {'.', ','}) {
@@ -130,7 +134,8 @@ Facts Evidence::record_number(std::string_view plain, const PlainNumber& number,
     range.estimated_sum += number.estimate;
   }
   constexpr int digits_that_always_fit = 18;
-  const bool too_wide = number.whole_digits > digits_that_always_fit && !parse_integer(plain.substr(0, plain.find('.')));
+  const bool too_wide =
+      number.whole_digits > digits_that_always_fit && !parse_integer(plain.substr(0, plain.find('.')));
   return marks | (number.leading_zero ? fact::identifier : 0) | (too_wide ? fact::beyond_64_bits : 0);
 }
 

@@ -31,7 +31,7 @@ inline constexpr Facts typed = number | date | time | boolean;
 inline constexpr Facts ambiguous = 1U << 7;  // those ways give different values
 inline constexpr Facts respelled = 1U << 8;  // it is not written as DuckDB would read it
 inline constexpr Facts padded = 1U << 9;
-inline constexpr Facts aligned = 1U << 10;  // padded as by a program that lines columns up
+inline constexpr Facts aligned = 1U << 10;     // padded as by a program that lines columns up
 inline constexpr Facts identifier = 1U << 11;  // digits that are no quantity: 007, +15551234567
 inline constexpr Facts unit_word = 1U << 12;
 inline constexpr Facts other_unit = 1U << 13;  // not the unit of the values before it
@@ -77,6 +77,7 @@ class Evidence {
   [[nodiscard]] const NumberRange& range(char decimal_mark) const { return ranges_[decimal_mark == ',' ? 1 : 0]; }
 
   [[nodiscard]] const std::vector<ValueGroup>& null_words() const { return null_words_; }
+  [[nodiscard]] bool has_json_strings() const { return has_json_strings_; }
   [[nodiscard]] bool has_blanks() const { return has_blanks_; }
   [[nodiscard]] bool has_written_blanks() const { return has_written_blanks_; }  // spaces alone, or JSON's ""
 
@@ -95,6 +96,7 @@ class Evidence {
   std::int64_t values_ = 0;
   std::int64_t untyped_values_ = 0;
   std::int64_t bytes_ = 0;
+  bool has_json_strings_ = false;
   bool has_blanks_ = false;
   bool has_written_blanks_ = false;
 };

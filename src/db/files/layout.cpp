@@ -94,7 +94,14 @@ class HeaderFinder {
     return index + 1 < rows_.size() && rows_[index + 1]->line > rows_[index]->line + 1;
   }
 
-  [[nodiscard]] std::size_t fullest_below(std::size_t index) const {
+  // The end of the unbroken run of rows from `index` that hold no more than a label and its value.
+[[nodiscard]] std::size_t last_detail(std::size_t index) const {
+  const auto is_detail = [&](std::size_t at) { return at < rows_.size() && filled_cells(*rows_[at]) <= 2; };
+  while (is_detail(index) && is_detail(index + 1) && !before_blank(index)) ++index;
+  return index;
+}
+
+[[nodiscard]] std::size_t fullest_below(std::size_t index) const {
     std::size_t most = 0;
     for (const SavedRecord& row : rows_.subspan(index + 1)) most = std::max(most, filled_cells(*row));
     return most;
@@ -110,7 +117,7 @@ class HeaderFinder {
     if (names_types_below(index) && !is_names(index + 1) && filled > 1) return false;
     const bool is_index_header = row.cells.size() == 2 && text_at(row, 0).empty();
     const std::size_t width = commonest(rows_.subspan(index + 1), [](const Record& below) { return below.cells.size(); });
-    const bool stands_apart = before_blank(index) || first.starts_with('#') || row.cells.size() + 1 < width;
+    const bool stands_apart = before_blank(last_detail(index)) || first.starts_with('#') || row.cells.size() + 1 < width;
     const std::size_t fullest = fullest_below(index);
     if (fullest == 1) return filled == 1 && before_blank(index) && names_types_below(index + 1);
     return !is_index_header && (filled * 2 <= fullest || (filled < fullest && stands_apart));

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -18,7 +19,8 @@ std::string path_list(const std::vector<std::string>& paths) {
   std::vector<std::string> literals;
   for (const std::string& path : paths) {
     std::string pattern;
-    for (const char letter : absolute_path(path)) pattern += std::string_view("*?[").contains(letter) ? cat('[', letter, ']') : cat(letter);
+    for (const char letter : absolute_path(path))
+      pattern += std::string_view("*?[").contains(letter) ? cat('[', letter, ']') : cat(letter);
     literals.push_back(quote_text(pattern));
   }
   return cat('[', join(literals, ", "), ']');
@@ -36,7 +38,6 @@ std::string selected(const ColumnPlan& column, const std::string& field) {
   return cat("nfc_normalize(nullif(trim(", field, ", ' \t", no_break_space, "' || chr(0)), ''))");
 }
 
-// Fails unless it loads exactly the rows that the survey counted.
 Status create_from_csv(DuckdbConnection& connection, const TablePlan& plan, const std::vector<std::string>& paths,
                        std::string_view format) {
   std::vector<std::string> fields;
@@ -45,13 +46,17 @@ Status create_from_csv(DuckdbConnection& connection, const TablePlan& plan, cons
     const ColumnPlan& column = plan.columns[index];
     const std::string field = cat("field_", index);
     fields.push_back(cat(field, ": '", column.type.sql(), '\''));
-    if (!plan.omitted[index]) selections.push_back(cat(selected(column, "file." + field), " AS ", quote_name(column.name)));
+    if (!plan.omitted[index])
+      selections.push_back(cat(selected(column, "file." + field), " AS ", quote_name(column.name)));
   }
-  const std::string table = quote_name(plan.name);
-  TRY(connection.execute(cat("CREATE OR REPLACE TABLE ", table, " AS SELECT ", join(selections, ", "), " FROM read_csv(",
-                             path_list(paths), ", auto_detect = false, header = true, hive_partitioning = false, ",
-                             R"(quote = '"', escape = '"', columns = {)", join(fields, ", "), "}, ", format, ") AS file")));
-  const Value loaded = TRY(connection.query("SELECT count(*) FROM main." + table)).rows.front().front();
+  return connection.execute(
+      cat("CREATE OR REPLACE TABLE ", quote_name(plan.name), " AS SELECT ", join(selections, ", "), " FROM read_csv(",
+          path_list(paths), ", auto_detect = false, header = true, hive_partitioning = false, ",
+          R"(quote = '"', escape = '"', columns = {)", join(fields, ", "), "}, ", format, ") AS file"));
+}
+
+Status check_row_count(DuckdbConnection& connection, const TablePlan& plan) {
+  const Value loaded = TRY(connection.query("SELECT count(*) FROM main." + quote_name(plan.name))).rows.front().front();
   if (loaded == Value(plan.rows)) return {};
   return bad_input(cat("it has ", counted(plan.rows, "row"), ", but ", to_text(loaded), " were loaded"));
 }
@@ -69,9 +74,35 @@ Status load_tidy(DuckdbConnection& connection, const TablePlan& plan) {
   std::vector<std::string> paths;
   for (const PartPlan& part : plan.parts) paths.push_back(part.part.path);
   const FileTraits& traits = plan.parts.front().traits;
-  return create_from_csv(connection, plan, paths,
-                         cat("delim = ", quote_text(cat(traits.delimiter)), ", compression = ", traits.compressed ? "'gzip'" : "'none'"));
+  return create_from_csv(
+      connection, plan, paths,
+      cat("delim = ", quote_text(cat(traits.delimiter)), ", compression = ", traits.compressed ? "'gzip'" : "'none'"));
 }
+
+// Loads a large file by the plan that its first rows suggest, while the survey checks the rest against that plan.
+class EarlyLoad {
+ public:
+  explicit EarlyLoad(DuckdbConnection& connection) : connection_(connection) {}
+  
+
+  void start(TablePlan guess) {
+    if (!is_tidy(guess)) return;
+    guess_ = std::move(guess);
+    thread_ = std::jthread([this] { loaded_ = load_tidy(connection_, guess_).has_value(); });
+  }
+
+  // Whether it has made the table that `plan` asks for. Either way, the connection is free again.
+  bool finish(const TablePlan& plan) {
+if (thread_.joinable()) thread_.join();
+return loaded_ && is_tidy(plan) && plan.columns == guess_.columns && plan.omitted == guess_.omitted;
+}
+
+private:
+  DuckdbConnection& connection_;
+  TablePlan guess_;
+  bool loaded_ = false;
+  std::jthread thread_;
+};
 
 // The second pass: writes each row in the spelling that DuckDB reads.
 class Stager {
@@ -117,10 +148,11 @@ class Stager {
     for (std::size_t index = 0; index < row.size(); ++index) {
       const ColumnPlan& column = plan_.columns[index];
       if (!write_cell(row[index], column)) {
-        return bad_input(cat("column ", shown(column.name), ": ", shown(row[index].text), " does not fit its type, ",
-                             lower(column.type.sql()), "; mend it, change the column's type:, or if it means no value, ",
-                             how_to_set("nulls", "WORD")),
-                         place_at(file, line));
+        return bad_input(
+            cat("column ", shown(column.name), ": ", shown(row[index].text), " does not fit its type, ",
+                lower(column.type.sql()), "; mend it, change the column's type:, or if it means no value, ",
+                how_to_set("nulls", "WORD")),
+            place_at(file, line));
       }
       buffer_ += index + 1 < row.size() ? ',' : '\n';
     }
@@ -165,6 +197,20 @@ class Stager {
   std::size_t longest_row_ = 0;
 };
 
+Status load_staged(DuckdbConnection& connection, const TablePlan& plan, const std::string& scratch_folder) {
+  constexpr std::size_t usual_line_limit = 2'000'000;
+  const std::string path = path_from(scratch_folder, "staged.csv");
+  Stager stager(plan, path);
+  TRY(stager.write());
+  const std::size_t line_limit = std::max(usual_line_limit, stager.longest_row() + 16);
+  const std::string format =
+      cat("delim = ',', new_line = '\\n', nullstr = ", quote_text(staged_null),
+          ", allow_quoted_nulls = false, max_line_size = ", line_limit, ", buffer_size = ", 4 * line_limit);
+  const Status loaded =
+      create_from_csv(connection, plan, {path}, format).and_then([&] { return check_row_count(connection, plan); });
+  return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
+}
+
 // Parts may have gained or lost a column over time, but most columns are in all of them.
 Result<bool> are_alike(DuckdbConnection& connection, const std::string& files, std::size_t count) {
   const ResultSet shares = TRY(connection.query(
@@ -192,23 +238,22 @@ Result<std::string> view_columns(DuckdbConnection& connection, const std::string
 
 }  // namespace
 
-Status load_table(DuckdbConnection& connection, const TablePlan& plan, const std::string& scratch_folder) {
+Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
+                        const FileSettings& settings, const std::string& scratch_folder, const Remark& remark) {
+  EarlyLoad early(connection);
+  const auto plan =
+      TRY(survey(table, parts, settings, remark, [&](TablePlan guess) { early.start(std::move(guess)); }));
+  if (!plan) return false;
+  if (plan->rows == 0) remark({parts.front().path}, "it has a header but no rows");
+  const bool loaded = early.finish(*plan) || (is_tidy(*plan) && load_tidy(connection, *plan));
   // Should DuckDB read a tidy file otherwise than the survey did, the survey's reading is the one that holds.
-  if (is_tidy(plan) && load_tidy(connection, plan)) return {};
-  const std::string path = path_from(scratch_folder, "staged.csv");
-  Stager stager(plan, path);
-  TRY(stager.write());
-  constexpr std::size_t usual_line_limit = 2'000'000;
-  const std::size_t line_limit = std::max(usual_line_limit, stager.longest_row() + 16);
-  const Status loaded = create_from_csv(
-      connection, plan, {path},
-      cat("delim = ',', new_line = '\\n', nullstr = ", quote_text(staged_null), ", allow_quoted_nulls = false, max_line_size = ", line_limit,
-          ", buffer_size = ", 4 * line_limit));
-  return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
+  if (!loaded || !check_row_count(connection, *plan)) TRY(load_staged(connection, *plan, scratch_folder));
+  return true;
 }
 
 Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,
-                                 const std::vector<std::string>& paths, bool partitioned, const FileSettings& settings) {
+                                 const std::vector<std::string>& paths, bool partitioned,
+                                 const FileSettings& settings) {
   const auto create = [&]() -> Result<bool> {
     const std::string files = path_list(paths);
     const bool several = paths.size() > 1;
@@ -221,7 +266,9 @@ Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string
     return true;
   };
   const Result<bool> created = create();
-  return created ? created : blame(paths.size() > 1 ? folder_of(paths.front()) : paths.front(), "cannot read it as Parquet", created.error());
+  return created ? created
+                 : blame(paths.size() > 1 ? folder_of(paths.front()) : paths.front(), "cannot read it as Parquet",
+                         created.error());
 }
 
 }  // namespace martlet::db::files

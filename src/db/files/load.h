@@ -10,7 +10,9 @@
 namespace martlet::db::files {
 
 // DuckDB reads tidy files itself. Any others are first written out again, as tidy CSV, in `scratch_folder`.
-Status load_table(DuckdbConnection& connection, const TablePlan& plan, const std::string& scratch_folder);
+// False, and no table, if the parts are empty.
+Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
+                        const FileSettings& settings, const std::string& scratch_folder, const Remark& remark);
 
 // A view that reads the files where they are. False, and no view, if they are not parts of one table.
 Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,

@@ -76,5 +76,6 @@ std::string counted(std::int64_t count, std::string_view noun);  // "1 row", "2 
 
 // Tells the user what was skipped, or read in a way that they might not expect.
 using Remark = std::function<void(const Place& place, const std::string& message)>;
+inline void say_nothing(const Place& /*place*/, const std::string& /*message*/) {}
 
 }  // namespace martlet::db::files

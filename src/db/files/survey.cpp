@@ -34,13 +34,14 @@ class PartSurvey {
   PartSurvey(PartPlan& plan, Columns& columns, const ReadOptions& options, const Remark& remark)
       : plan_(plan), file_(plan.part.path), columns_(columns), options_(options), remark_(remark) {}
 
-  // Gives the number of rows.
-  Result<std::int64_t> run() {
+  // Gives the number of rows. Calls `midway` once, if there are many.
+  Result<std::int64_t> run(const std::function<void()>& midway) {
     reader_ = TRY(plan_.part.open());
     name_columns(plan_.layout.header, std::max(plan_.layout.header.size(), plan_.layout.width));
     const bool keyed = reader_->traits().keys.has_value();
     BodyReader body(*reader_, plan_.layout);
     Record record;
+    std::int64_t records = 0;
     while (TRY(body.next(record))) {
       const bool hold = !keyed && may_be_footer(record);
       if (!held_.empty()) TRY(release_held(hold ? most_held_rows : 0));
@@ -48,6 +49,10 @@ class PartSurvey {
         held_.push_back({SavedRecord(record), body.follows_blank()});
       } else {
         TRY(accept(record));
+      }
+      if (++records == rows_to_forecast_from) {
+        judge_tidiness(body.report(file_, say_nothing));
+        midway();
       }
     }
     const bool has_footer = TRY(find_footer());
@@ -57,6 +62,7 @@ class PartSurvey {
 
  private:
   static constexpr std::size_t most_held_rows = 20;
+  static constexpr std::int64_t rows_to_forecast_from = 50'000;
   struct Held {
     SavedRecord record;
     bool follows_blank = false;
@@ -74,7 +80,8 @@ class PartSurvey {
         name = cat(stem, '_', copy);
       }
       if (!given.empty() && name != given) {
-        remark_(place_at(file_, plan_.layout.header_line), cat("a second column ", shown(given), " is named ", shown(name)));
+        remark_(place_at(file_, plan_.layout.header_line),
+                cat("a second column ", shown(given), " is named ", shown(name)));
       }
       names_.insert(lower(name));
       plan_.columns.push_back(columns_.index_of(name, given.empty()));
@@ -123,8 +130,8 @@ class PartSurvey {
       const Record& record = *held_.front().record;
       if (!warned_of_subtotal_ && !options_.skip_totals && record.cells.size() > 1 && looks_like_subtotal(record)) {
         warned_of_subtotal_ = true;
-        remark_(place_at(file_, record.line),
-                cat("a row labelled ", shown(first_filled(record)), " is read as data; if it adds up others, remove it"));
+        remark_(place_at(file_, record.line), cat("a row labelled ", shown(first_filled(record)),
+                                                  " is read as data; if it adds up others, remove it"));
       }
       TRY(accept(record));
     }
@@ -167,8 +174,12 @@ class PartSurvey {
       plan_.partition_columns.push_back(columns_.index_of(name));
       columns_.all()[plan_.partition_columns.back()].evidence.add({value}, file_, 0);
     }
-    plan_.traits = reader_->traits();
+    judge_tidiness(skipped_rows);
     for (const std::string& message : plan_.traits.remarks) remark_({file_}, message);
+  }
+
+  void judge_tidiness(bool skipped_rows) {
+    plan_.traits = reader_->traits();
     const Layout& layout = plan_.layout;
     plan_.tidy = plan_.traits.standard_csv && !skipped_rows && !uneven_ && layout.header_line == 1 &&
                  layout.first_line == 2 && layout.width == layout.header.size();
@@ -188,26 +199,41 @@ class PartSurvey {
   bool warned_of_subtotal_ = false;
 };
 
+// False if there is no column to keep.
+Result<bool> decide_columns(TablePlan& plan, std::vector<Column>& columns, const FileSettings& settings,
+                            const ReadOptions& options, const Remark& remark) {
+  for (Column& column : columns) {
+    column.declared = TRY(declared_type(settings, plan.name, column.name));
+    plan.omitted.push_back(column.unnamed && column.evidence.values() == 0 && column.evidence.null_words().empty());
+  }
+  if (!std::ranges::contains(plan.omitted, false)) return false;
+  plan.columns = TRY(plan_columns(columns, options, plan.parts.front().traits.delimiter, remark));
+  return true;
+}
+
 }  // namespace
 
 Result<std::optional<TablePlan>> survey(const std::string& table, const std::vector<Part>& parts,
-                                        const FileSettings& settings, const Remark& remark) {
+                                        const FileSettings& settings, const Remark& remark, const Forecast& forecast) {
   const ReadOptions options = TRY(ReadOptions::of(settings, table));
   TablePlan plan{table};
   Columns columns(options);
+  const auto midway = [&] {
+    if (parts.size() > 1) return;
+    TablePlan guess = plan;
+    if (decide_columns(guess, columns.all(), settings, options, say_nothing).value_or(false))
+      forecast(std::move(guess));
+  };
   for (const Part& part : parts) {
     auto layout = TRY(find_layout(*TRY(part.open()), part.path, options, remark));
     if (!layout) continue;
+    if (layout->header.size() > max_columns || layout->width > max_columns) {
+      return bad_input(cat("it has more than ", max_columns, " columns"), {part.path});
+    }
     PartPlan& part_plan = plan.parts.emplace_back(part, *std::move(layout));
-    plan.rows += TRY(PartSurvey(part_plan, columns, options, remark).run());
-    if (columns.all().size() > max_columns) return bad_input(cat("it has more than ", max_columns, " columns"), {part.path});
+    plan.rows += TRY(PartSurvey(part_plan, columns, options, remark).run(midway));
   }
-  for (Column& column : columns.all()) {
-    column.declared = TRY(declared_type(settings, table, column.name));
-    plan.omitted.push_back(column.unnamed && column.evidence.values() == 0 && column.evidence.null_words().empty());
-  }
-  if (!std::ranges::contains(plan.omitted, false)) return std::nullopt;
-  plan.columns = TRY(plan_columns(columns.all(), options, plan.parts.front().traits.delimiter, remark));
+  if (!TRY(decide_columns(plan, columns.all(), settings, options, remark))) return std::nullopt;
   return plan;
 }
 

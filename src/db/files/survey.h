@@ -38,8 +38,11 @@ struct TablePlan {
   std::int64_t rows = 0;
 };
 
+// Is given the plan that a large file's first rows suggest, while the rest are still to be read.
+using Forecast = std::function<void(TablePlan plan)>;
+
 // Gives nothing if the parts hold no column at all.
 Result<std::optional<TablePlan>> survey(const std::string& table, const std::vector<Part>& parts,
-                                        const FileSettings& settings, const Remark& remark);
+                                        const FileSettings& settings, const Remark& remark, const Forecast& forecast);
 
 }  // namespace martlet::db::files

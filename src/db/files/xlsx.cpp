@@ -47,7 +47,9 @@ Style custom_style(std::string_view format) {
   const std::string codes = codes_of(format);
   const std::string whole = lower(format);
   // Elapsed time, [h]:mm, stays a number of days.
-  if (whole.contains("[h") || whole.contains("[m]") || whole.contains("[mm]") || codes.contains("general") || codes.contains("standard")) return {};
+  if (whole.contains("[h") || whole.contains("[m]") || whole.contains("[mm]") || codes.contains("general") ||
+      codes.contains("standard"))
+    return {};
   if (codes.find_first_of("dy") != std::string::npos || codes.contains("mmm")) return {Style::Shows::moment};
   if (codes.find_first_of("hs") != std::string::npos) return {Style::Shows::time_of_day};
   return {Style::Shows::number, format.find_first_not_of('0') == std::string::npos ? format.size() : 0};
@@ -63,9 +65,9 @@ Result<std::vector<Style>> read_styles(XmlReader xml) {
   std::map<std::string, Style> custom;
   std::vector<Style> styles;
   bool in_cell_formats = false;
-  while (TRY(xml.next()) && !xml.closes("cellXfs")) {
+  while (TRY(xml.next())) {
     if (xml.opens("numFmt")) custom[xml.attribute("numFmtId")] = custom_style(xml.attribute("formatCode"));
-    in_cell_formats = in_cell_formats || xml.opens("cellXfs");
+    in_cell_formats = (in_cell_formats || xml.opens("cellXfs")) && !xml.closes("cellXfs");
     if (!in_cell_formats || !xml.opens("xf")) continue;
     const std::string id = xml.attribute("numFmtId");
     styles.push_back(custom.contains(id) ? custom[id] : built_in_style(parse_integer(id).value_or(0)));
@@ -92,7 +94,8 @@ Result<std::vector<std::string>> read_strings(XmlReader xml, const std::string& 
     if (!xml.opens("si")) continue;
     strings.push_back(TRY(read_string(xml, "si")));
     bytes += sizeof(std::string) + strings.back().size();
-    if (bytes > most_bytes) return bad_input(cat("it holds more than ", most_bytes >> 20, " MB of text; save its sheets as CSV"), {path});
+    if (bytes > most_bytes)
+      return bad_input(cat("it holds more than ", most_bytes >> 20, " MB of text; save its sheets as CSV"), {path});
   }
   return strings;
 }
@@ -111,7 +114,8 @@ Result<std::map<std::string, Relationship>> read_relationships(const ZipArchive&
     if (!xml.opens("Relationship")) continue;
     const std::string type = xml.attribute("Type");
     const std::string target = xml.attribute("Target");
-    relationships[xml.attribute("Id")] = {type.substr(type.rfind('/') + 1), target.starts_with('/') ? target.substr(1) : folder + target};
+    relationships[xml.attribute("Id")] = {type.substr(type.rfind('/') + 1),
+                                          target.starts_with('/') ? target.substr(1) : folder + target};
   }
   return relationships;
 }
@@ -142,7 +146,8 @@ std::size_t column_of(std::string_view reference) {
 
 class SheetReader final : public RecordReader {
  public:
-  SheetReader(std::shared_ptr<const Workbook> workbook, XmlReader xml) : workbook_(std::move(workbook)), xml_(std::move(xml)) {}
+  SheetReader(std::shared_ptr<const Workbook> workbook, XmlReader xml)
+      : workbook_(std::move(workbook)), xml_(std::move(xml)) {}
 
   // Rows with no value are left out, as a sheet itself leaves out most of them.
   Result<bool> next(Record& record) override {
@@ -170,7 +175,8 @@ class SheetReader final : public RecordReader {
                                    ", are null; open the workbook in a spreadsheet and save it"));
     }
     if (!tall_merge_.empty()) {
-      traits.remarks.push_back(cat("merged cells, such as ", shown(tall_merge_), ", give their value to their first row alone"));
+      traits.remarks.push_back(
+          cat("merged cells, such as ", shown(tall_merge_), ", give their value to their first row alone"));
     }
     return traits;
   }
@@ -182,7 +188,9 @@ class SheetReader final : public RecordReader {
   };
 
   void note_merge(const std::string& range) {
-    const auto row_of = [](const std::string& cell) { return cell.substr(std::min(cell.find_first_of("123456789"), cell.size())); };
+    const auto row_of = [](const std::string& cell) {
+      return cell.substr(std::min(cell.find_first_of("123456789"), cell.size()));
+    };
     const std::vector<std::string> corners = split(range, ':');
     if (tall_merge_.empty() && corners.size() == 2 && row_of(corners[0]) != row_of(corners[1])) tall_merge_ = range;
   }
@@ -218,7 +226,8 @@ class SheetReader final : public RecordReader {
     if (has_formula && text.empty() && type != "str" && unsaved_formula_.empty()) unsaved_formula_ = reference;
     if (text.empty()) return CellValue();
     if (type == "b") return CellValue{text == "0" || text == "false" ? "false" : "true"};
-    if (type.empty() || type == "n") return number(text, style < workbook_->styles.size() ? workbook_->styles[style] : Style());
+    if (type.empty() || type == "n")
+      return number(text, style < workbook_->styles.size() ? workbook_->styles[style] : Style());
     if (type != "s") return CellValue{text};
     const std::size_t index = parse_integer(text).value_or(-1);
     if (index >= workbook_->strings.size()) return damaged(cat("the text of cell ", shown(reference), " is missing"));
@@ -268,21 +277,24 @@ Result<std::vector<Sheet>> open_workbook(const std::string& path) {
   const std::string main = TRY(main_member(archive));
   auto relationships = TRY(read_relationships(archive, main));
   for (const auto& [id, part] : relationships) {
-    if (!archive.has(part.member)) continue;
     if (part.type == "styles") workbook->styles = TRY(read_styles(TRY(XmlReader::open(archive, part.member))));
-    if (part.type == "sharedStrings") workbook->strings = TRY(read_strings(TRY(XmlReader::open(archive, part.member)), path));
+    // Some writers link to shared strings that they have no need of, and leave them out.
+    if (part.type == "sharedStrings" && archive.has(part.member))
+      workbook->strings = TRY(read_strings(TRY(XmlReader::open(archive, part.member)), path));
   }
   std::vector<Sheet> sheets;
   XmlReader xml = TRY(XmlReader::open(archive, main));
   while (TRY(xml.next())) {
-    if (xml.opens("workbookPr")) workbook->from_1904 |= xml.attribute("date1904") == "1" || xml.attribute("date1904") == "true";
+    if (xml.opens("workbookPr"))
+      workbook->from_1904 |= xml.attribute("date1904") == "1" || xml.attribute("date1904") == "true";
     if (!xml.opens("sheet")) continue;
     const Relationship& part = relationships[xml.attribute("id")];
     if (part.type == "chartsheet") continue;
     const auto open = [workbook, member = part.member]() -> Result<std::unique_ptr<RecordReader>> {
       return std::make_unique<SheetReader>(workbook, TRY(XmlReader::open(workbook->archive, member)));
     };
-    sheets.push_back({repair_utf8(without_cell_escapes(xml.attribute("name"))), lower(xml.attribute("state")).contains("hidden"), open});
+    sheets.push_back({repair_utf8(without_cell_escapes(xml.attribute("name"))),
+                      lower(xml.attribute("state")).contains("hidden"), open});
   }
   if (sheets.empty()) return damaged_workbook(path, "it holds no sheet");
   return sheets;

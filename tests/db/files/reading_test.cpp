@@ -114,18 +114,31 @@ TEST(FileReading, AGzipFileCutShortIsAnError) {
 TEST(FileReading, TheLastOfManyRowsStillDecidesTypeAndEncoding) {
   Scratch folder;
   std::string text = "id,price,code,day,name\n";
-  for (int row = 0; row < 150'000; ++row) text += cat(row, ",1,7,,a\n");
+  for (int row = 0; row < 60'000; ++row) text += cat(row, ",1,7,,a\n");
   const Loaded loaded(folder.write("t.csv", text + "9007199254740993,0.0125,007,13/01/2024,caf\xE9\n"));
   EXPECT_EQ(loaded.rows("SELECT count(*), max(id), sum(price), min(code), max(day), max(name) FROM t"),
-            "150001 | 9007199254740993 | 150000.0125 | \"007\" | 2024-01-13 | \"café\"\n");
+            "60001 | 9007199254740993 | 60000.0125 | \"007\" | 2024-01-13 | \"café\"\n");
+}
+
+// A large file starts to load by the types of its first rows. DuckDB would round a late fraction without a word.
+TEST(FileReading, ALoadThatStartedEarlyIsKeptOnlyIfItsTypesHold) {
+  Scratch folder;
+  std::string text = "id,price\n";
+  for (int row = 0; row < 60'000; ++row) text += "1,2\n";
+  folder.write("a.csv", text + "1,3\n");
+  folder.write("b.csv", text + "1,0.4\n");
+  folder.write("c.csv", text + ",120000\n");
+  EXPECT_EQ(Loaded(folder.path())
+                .rows("SELECT (SELECT sum(price) FROM a), (SELECT sum(price) FROM b), (SELECT sum(price) FROM c)"),
+            "120003 | 120000.4 | 120000\n");
 }
 
 TEST(FileReading, AMalformedRowIsFoundHoweverFarDown) {
   Scratch folder;
   std::string text = "id,note\n";
-  for (int row = 0; row < 40'000; ++row) text += cat(row, ",\"two\nlines\"\n");
+  for (int row = 0; row < 60'000; ++row) text += cat(row, ",\"two\nlines\"\n");
   EXPECT_THAT(Loaded(folder.write("t.csv", text + "1,2,3\n4,5\n")).error(),
-              HasSubstr("t.csv:80002: this row has 3 fields"));
+              HasSubstr("t.csv:120002: this row has 3 fields"));
 }
 
 TEST(FileReading, LongRowsLoadUpToTheStatedLimit) {

@@ -123,6 +123,8 @@ TEST(Snapshot, PathsAreNeverPatternsOrSql) {
     write_parquet(folder, cat(name, "/p[1].parquet"), cat("SELECT ", id, " AS id"));
   }
   EXPECT_EQ(Loaded(folder.path("it's [a] \"b\"*?/k=v")).tables(), "c*'(id BIGINT)\n1\np[1](id INTEGER)\n1\n");
+  const auto confined = must(db::open({folder.path("it's [a] \"b\"*?/k=v")}));
+  EXPECT_EQ(must(confined->run("FROM \"p[1]\"", {})).rows, std::vector<Row>{{std::int64_t{1}}});
 }
 
 TEST(Parquet, IsReadInPlace) {
