@@ -13,6 +13,7 @@
 #include "db/files/csv.h"
 #include "db/files/json_lines.h"
 #include "db/files/load.h"
+#include "db/files/parquet.h"
 #include "db/files/xlsx.h"
 
 namespace martlet::db::files {
@@ -42,8 +43,8 @@ DuckdbOptions duckdb_options(const std::string& path) {
 
 class Builder {
  public:
-  Builder(DuckdbConnection& connection, std::string scratch_folder, const Source& source, const Notify& notify)
-      : connection_(connection), scratch_folder_(std::move(scratch_folder)), source_(source), notify_(notify) {}
+  Builder(DuckdbConnection& connection, const BuildPaths& paths, const Source& source, const Notify& notify)
+      : connection_(connection), paths_(paths), source_(source), notify_(notify) {}
 
   Status build(const Listing& listing) {
     for (const auto& [path, reason] : listing.passed_over) pass_over(path, reason);
@@ -161,7 +162,7 @@ class Builder {
   // False if the table turns out to be none.
   Result<bool> create(const Table& table) {
     const Entry& entry = *table.entry;
-    if (entry.format == Format::parquet) return create_view(table);
+    if (entry.format == Format::parquet) { return TRY(create_parquet_view(connection_, table.name, entry, source_.files, paths_.links)) || pass_over_unlike(entry); }
     announce(entry);
     if (table.sheet) return load(table, {*table.sheet});
     const ReadOptions options = TRY(ReadOptions::of(source_.files, table.name));
@@ -171,16 +172,8 @@ class Builder {
     return load(table, parts);
   }
 
-  Result<bool> create_view(const Table& table) {
-    std::vector<std::string> paths;
-    for (const DataFile& file : table.entry->files) paths.push_back(file.path);
-    const bool partitioned = !table.entry->files.front().partition.empty();
-    return TRY(create_parquet_view(connection_, table.name, paths, partitioned, source_.files)) ||
-           pass_over_unlike(*table.entry);
-  }
-
   Result<bool> load(const Table& table, const std::vector<Part>& parts) {
-    if (!TRY(load_table(connection_, table.name, parts, source_.files, scratch_folder_, remark_))) {
+    if (!TRY(load_table(connection_, table.name, parts, source_.files, folder_of(paths_.database), remark_))) {
       pass_over(table.entry->path, "it is empty");
       return false;
     }
@@ -200,7 +193,7 @@ class Builder {
   }
 
   DuckdbConnection& connection_;
-  std::string scratch_folder_;
+  const BuildPaths& paths_;
   const Source& source_;
   const Notify& notify_;
   const Remark remark_ = [this](const Place& place, const std::string& message) {
@@ -212,9 +205,9 @@ class Builder {
 
 }  // namespace
 
-Status build_database(const std::string& path, const Listing& listing, const Source& source, const Notify& notify) {
-  DuckdbConnection connection = TRY(DuckdbConnection::open(duckdb_options(path)));
-  TRY(Builder(connection, folder_of(path), source, notify).build(listing));
+Status build_database(const BuildPaths& paths, const Listing& listing, const Source& source, const Notify& notify) {
+  DuckdbConnection connection = TRY(DuckdbConnection::open(duckdb_options(paths.database)));
+  TRY(Builder(connection, paths, source, notify).build(listing));
   // Closing would do this too, but could not report a full disk.
   return connection.execute("CHECKPOINT");
 }

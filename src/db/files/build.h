@@ -8,7 +8,11 @@
 
 namespace martlet::db::files {
 
-// Writes the database at `path`, and keeps its temporary files beside it.
-Status build_database(const std::string& path, const Listing& listing, const Source& source, const Notify& notify);
+struct BuildPaths {
+  std::string database;  // temporary files go beside it
+  std::string links;  // a folder that outlasts the build
+};
+
+Status build_database(const BuildPaths& paths, const Listing& listing, const Source& source, const Notify& notify);
 
 }  // namespace martlet::db::files

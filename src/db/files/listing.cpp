@@ -17,6 +17,7 @@ namespace martlet::db::files {
 namespace {
 
 constexpr int deepest_folder = 8;
+constexpr std::string_view null_partition = "__HIVE_DEFAULT_PARTITION__";
 constexpr std::string_view known_formats = "CSV, TSV, Parquet, JSON Lines or xlsx";
 
 struct Extension {
@@ -98,7 +99,7 @@ std::optional<std::pair<std::string, std::string>> partition_named(std::string_v
   const std::size_t mark = folder.find('=');
   if (mark == 0 || mark == std::string_view::npos) return std::nullopt;
   const std::string_view value = folder.substr(mark + 1);
-  return std::pair(one_line(percent_decoded(folder.substr(0, mark))), value == "__HIVE_DEFAULT_PARTITION__" ? "" : percent_decoded(value));
+  return std::pair(one_line(percent_decoded(folder.substr(0, mark))), value == null_partition ? "" : percent_decoded(value));
 }
 
 class Lister {
@@ -235,6 +236,18 @@ bool is_ignored(const std::string& name, const std::vector<std::string>& ignored
   return std::ranges::any_of(ignored, [&](const std::string& pattern) {
     return iequals(pattern, name) || fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
   });
+}
+
+std::string partition_folder(const std::string& column, const std::string& value) {
+  constexpr std::string_view hex = "0123456789ABCDEF";
+  const auto escaped = [&](std::string_view text) {
+    std::string out;
+    for (const unsigned char byte : text) {
+      out += std::string_view("*?[/\\%=").contains(byte) || byte < ' ' ? cat('%', hex[byte >> 4U], hex[byte & 15U]) : std::string(1, byte);
+    }
+    return out;
+  };
+  return cat(escaped(column), '=', value.empty() ? std::string(null_partition) : escaped(value));
 }
 
 Result<Listing> list_source(const std::string& location, const std::vector<std::string>& ignored) {

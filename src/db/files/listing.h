@@ -35,6 +35,8 @@ struct Listing {
 
 // `ignored` are patterns for names. Fails for a missing path, or one with no data file.
 Result<Listing> list_source(const std::string& location, const std::vector<std::string>& ignored);
+// The name of the folder that holds a partition, with whatever is special in a path escaped.
+std::string partition_folder(const std::string& column, const std::string& value);
 bool is_ignored(const std::string& name, const std::vector<std::string>& ignored);
 
 }  // namespace martlet::db::files

@@ -8,28 +8,12 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/files/scans.h"
 
 namespace martlet::db::files {
 namespace {
 
 constexpr std::string_view staged_null = "\\N";
-
-// DuckDB takes every path for a pattern.
-std::string path_list(const std::vector<std::string>& paths) {
-  std::vector<std::string> literals;
-  for (const std::string& path : paths) {
-    std::string pattern;
-    for (const char letter : absolute_path(path))
-      pattern += std::string_view("*?[").contains(letter) ? cat('[', letter, ']') : cat(letter);
-    literals.push_back(quote_text(pattern));
-  }
-  return cat('[', join(literals, ", "), ']');
-}
-
-// DuckDB's messages go on to quote the statement.
-std::unexpected<Error> blame(const std::string& path, std::string_view cause, const Error& error) {
-  return bad_input(cat(cause, ": ", one_line(error.message.substr(0, error.message.find('\n')))), {path});
-}
 
 // The same word is the same value, however the system that saved it composes accents.
 std::string selected(const ColumnPlan& column, const std::string& field) {
@@ -72,7 +56,7 @@ bool is_tidy(const TablePlan& plan) {
 
 Status load_tidy(DuckdbConnection& connection, const TablePlan& plan) {
   std::vector<std::string> paths;
-  for (const PartPlan& part : plan.parts) paths.push_back(part.part.path);
+  for (const PartPlan& part : plan.parts) paths.push_back(absolute_path(part.part.path));
   const FileTraits& traits = plan.parts.front().traits;
   return create_from_csv(
       connection, plan, paths,
@@ -211,31 +195,6 @@ Status load_staged(DuckdbConnection& connection, const TablePlan& plan, const st
   return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
 }
 
-// Parts may have gained or lost a column over time, but most columns are in all of them.
-Result<bool> are_alike(DuckdbConnection& connection, const std::string& files, std::size_t count) {
-  const ResultSet shares = TRY(connection.query(
-      cat("SELECT 2 * count(*) FILTER (files = ", count, ") > count(*) FROM (SELECT count(DISTINCT file_name) AS files",
-          " FROM parquet_schema(", files, ") WHERE coalesce(num_children, 0) = 0 GROUP BY lower(name))")));
-  return shares.rows.front().front() == Value(true);
-}
-
-Result<std::string> view_columns(DuckdbConnection& connection, const std::string& scan, const std::string& table,
-                                 const FileSettings& settings) {
-  std::vector<std::string> selections;
-  for (const ColumnInfo& column : TRY(connection.describe("SELECT * FROM " + scan))) {
-    const std::string name = quote_name(column.name);
-    auto type = TRY(declared_type(settings, table, column.name));
-    if (type && type->kind == ColumnType::Kind::decimal && type->precision == 0) {
-      if (column.type != Type::decimal && column.type != Type::integer) {
-        return bad_input(cat("the type of column ", shown(column.name), " needs a size, such as decimal(18, 2)"));
-      }
-      type.reset();
-    }
-    selections.push_back(type ? cat("CAST(", name, " AS ", type->sql(), ") AS ", name) : name);
-  }
-  return join(selections, ", ");
-}
-
 }  // namespace
 
 Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
@@ -249,26 +208,6 @@ Result<bool> load_table(DuckdbConnection& connection, const std::string& table, 
   // Should DuckDB read a tidy file otherwise than the survey did, the survey's reading is the one that holds.
   if (!loaded || !check_row_count(connection, *plan)) TRY(load_staged(connection, *plan, scratch_folder));
   return true;
-}
-
-Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,
-                                 const std::vector<std::string>& paths, bool partitioned,
-                                 const FileSettings& settings) {
-  const auto create = [&]() -> Result<bool> {
-    const std::string files = path_list(paths);
-    const bool several = paths.size() > 1;
-    if (several && !TRY(are_alike(connection, files, paths.size()))) return false;
-    // Without union_by_name, later parts are cast to the first one's types, however much that loses.
-    const std::string scan = cat("read_parquet(", files, ", union_by_name = ", several ? "true" : "false",
-                                 ", hive_partitioning = ", partitioned ? "true" : "false", ')');
-    TRY(connection.execute(cat("CREATE VIEW ", quote_name(table), " AS SELECT ",
-                               TRY(view_columns(connection, scan, table, settings)), " FROM ", scan)));
-    return true;
-  };
-  const Result<bool> created = create();
-  return created ? created
-                 : blame(paths.size() > 1 ? folder_of(paths.front()) : paths.front(), "cannot read it as Parquet",
-                         created.error());
 }
 
 }  // namespace martlet::db::files

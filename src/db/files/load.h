@@ -1,4 +1,4 @@
-// Puts tables into a snapshot.
+// Copies the rows of CSV, JSON Lines or a sheet into a snapshot.
 #pragma once
 
 #include <string>
@@ -13,9 +13,5 @@ namespace martlet::db::files {
 // False, and no table, if the parts are empty.
 Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
                         const FileSettings& settings, const std::string& scratch_folder, const Remark& remark);
-
-// A view that reads the files where they are. False, and no view, if they are not parts of one table.
-Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string& table,
-                                 const std::vector<std::string>& paths, bool partitioned, const FileSettings& settings);
 
 }  // namespace martlet::db::files

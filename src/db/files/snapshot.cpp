@@ -1,6 +1,7 @@
 // The cache. Each source has a folder there, which holds:
 //   source                 the source's path, so that the folder can be removed once the source is gone
 //   FILES-SETTINGS.duckdb  snapshots, named by digests of the files' stamps and of the settings
+//   links/                 plain names for Parquet files
 //   draft/                 the snapshot being built
 // Invariants:
 //   1. Only the holder of the folder's lock writes in it, so a draft found there is a dead process's.
@@ -161,7 +162,7 @@ class SourceCache {
     remove_tree(draft_folder);
     TRY(make_private_folder(draft_folder));
     TRY(write_file(path_from(folder_, "source"), location_));
-    Status built = build_database(draft, listing, source_, notify_);
+    Status built = build_database({draft, path_from(folder_, "links")}, listing, source_, notify_);
     const auto after = list();
     const bool unchanged = after && after->stamp == listing.stamp;
     if (built && unchanged && (chmod(draft.c_str(), private_file) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {

@@ -7,11 +7,6 @@
 namespace martlet::test {
 namespace {
 
-db::DuckdbConnection& duckdb() {
-  static db::DuckdbConnection connection = must(db::DuckdbConnection::open({}));
-  return connection;
-}
-
 std::string text_of(const std::vector<Row>& rows) {
   std::string out;
   for (const Row& row : rows) {
@@ -24,32 +19,31 @@ std::string text_of(const std::vector<Row>& rows) {
   return out;
 }
 
-std::vector<Row> query(const Loaded& loaded, const std::string& sql) {
-  run_in_duckdb(cat("USE memory; DETACH DATABASE IF EXISTS loaded; ATTACH ", quote_text(must(loaded.snapshot).path),
-                    " AS loaded (READ_ONLY); USE loaded"));
-  return must(duckdb().query(sql)).rows;
+db::DuckdbConnection connect(const Loaded& loaded) {
+  return must(db::DuckdbConnection::open({.path = must(loaded.snapshot).path, .read_only = true}));
 }
 
 }  // namespace
 
-void run_in_duckdb(const std::string& sql) { must(duckdb().execute(sql)); }
+void run_in_duckdb(const std::string& sql) { must(must(db::DuckdbConnection::open({})).execute(sql)); }
 
 Loaded::Loaded(const std::string& location, const db::FileSettings& settings) {
   snapshot = db::files::snapshot_of({location, settings},
                                     {.notify = [&](std::string_view line) { notes += cat(line, '\n'); }});
 }
 
-std::string Loaded::rows(const std::string& sql) const { return text_of(query(*this, sql)); }
+std::string Loaded::rows(const std::string& sql) const { return text_of(must(connect(*this).query(sql)).rows); }
 
 std::string Loaded::tables() const {
-  std::string out;
-  for (const Row& table :
-       query(*this,
+  db::DuckdbConnection connection = connect(*this);
+std::string out;
+const ResultSet tables = must(connection.query(
              "SELECT table_name, string_agg(column_name || ' ' || data_type, ', ' ORDER BY column_index) "
-             "FROM duckdb_columns() WHERE database_name = 'loaded' AND schema_name = 'main' "
-             "GROUP BY 1 ORDER BY 1")) {
+             "FROM duckdb_columns() WHERE NOT internal AND schema_name = 'main' "
+             "GROUP BY 1 ORDER BY 1"));
+for (const Row& table : tables.rows) {
     const std::string name = to_text(table[0]);
-    out += cat(name, '(', to_text(table[1]), ")\n", text_of(must(duckdb().query("FROM " + quote_name(name))).rows));
+    out += cat(name, '(', to_text(table[1]), ")\n", text_of(must(connection.query("FROM " + quote_name(name))).rows));
   }
   return out;
 }

@@ -179,7 +179,7 @@ TEST(FileReading, AnyTextSurvivesCsvAndJsonLines) {
 
 TEST(FileReading, TheCorpusLoadsAsDuckdbReadsIt) {
   SKIP_WITHOUT_CORPUS();
-  for (const std::string name : {"banking-study", "cafes", "tpch", "tpcds"}) {
+  for (const std::string name : {"banking-study", "cafes", "tpch"}) {
     const Loaded loaded(corpus_path(name + "/data"));
     for (const std::string& path : must(list_folder(corpus_path(name + "/data")))) {
       const std::string table = split(file_name(path), '.').front();

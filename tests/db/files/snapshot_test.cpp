@@ -140,7 +140,7 @@ TEST(Parquet, IsReadInPlace) {
 TEST(Parquet, PartsAreOneTableOfTheWidestTypes) {
   Scratch folder;
   write_parquet(folder, "sales/year=2024/shop=007/a.parquet", "SELECT 1 AS id, 2 AS price");
-  write_parquet(folder, "sales/year=2025/shop=012/a.parquet",
+  write_parquet(folder, "sales/year=2025/shop=a%2Fb[1]/a.parquet",
                 "SELECT 2.5::DECIMAL(12, 1) AS price, 2 AS id, 'x' AS note");
   folder.write("sales/_SUCCESS", "");
   write_parquet(folder, "misc/a.parquet", "SELECT 1 AS id, 2 AS price");
@@ -148,12 +148,13 @@ TEST(Parquet, PartsAreOneTableOfTheWidestTypes) {
   write_parquet(folder, "versioned/a.parquet", "SELECT 1 AS id");
   folder.write("versioned/_delta_log/0.json", "{}");
   const std::string query = "SELECT id, price, note, year, shop FROM sales ORDER BY id";
-  const std::string expected = "1 | 2.0 | NULL | 2024 | \"007\"\n2 | 2.5 | \"x\" | 2025 | \"012\"\n";
+  const std::string expected = "1 | 2.0 | NULL | 2024 | \"007\"\n2 | 2.5 | \"x\" | 2025 | \"a/b[1]\"\n";
   const Loaded loaded(folder.path());
   EXPECT_EQ(loaded.rows(query), expected);
   EXPECT_THAT(loaded.notes, HasSubstr("misc: passed over: its files have different columns"));
   EXPECT_THAT(loaded.notes, HasSubstr("versioned: passed over: Delta"));
   EXPECT_EQ(Loaded(folder.path("sales")).rows(query), expected);
+EXPECT_EQ(must(must(db::open({folder.path()}))->run(query, {})).rows.size(), 2U);
 }
 
 }  // namespace
