@@ -1,8 +1,7 @@
-// How long a mart of many tables takes to open, beside the time that its source alone takes to open and list them.
+// How long a mart of many tables takes to open, up to the guard's first verdict.
 // Usage: bench_open_mart [TABLES]
 #include <algorithm>
 #include <cstdio>
-#include <limits>
 
 #include "base/date.h"
 #include "base/files.h"
@@ -14,7 +13,6 @@ namespace {
 
 using namespace martlet;
 
-constexpr int rounds = 3;
 constexpr int plain_columns = 14;  // beside the six that mean something
 
 Status make_source(const std::string& path, int tables) {
@@ -48,14 +46,12 @@ std::string mart_of(int tables, const std::string& source) {
   return text + joins + metrics + "default_role: clerk\nroles:\n  clerk: {deny: [t0.c1], rows: {t0: amount > 0}}\n";
 }
 
-Result<double> best_ms(const auto& step) {
-  double best = std::numeric_limits<double>::max();
-  for (int round = 0; round < rounds; ++round) {
-    const double start = monotonic_ms();
-    TRY(step());
-    best = std::min(best, monotonic_ms() - start);
-  }
-  return best;
+Result<double> open_ms(const std::string& mart, int tables) {
+  const double start = monotonic_ms();
+  const auto session = TRY(TRY(tools::Workspace::open(mart))->session({.tenant = "1"}));
+  const auto verdict = session->check(cat("SELECT id FROM t", tables - 1), {});
+  if (verdict.refusal) return bad_input(verdict.refusal->message);
+  return monotonic_ms() - start;
 }
 
 Status measure(Dialect dialect, int tables) {
@@ -64,15 +60,13 @@ Status measure(Dialect dialect, int tables) {
   const std::string mart = path_from(folder.path(), "mart.yaml");
   TRY(make_source(source, tables));
   TRY(write_file(mart, mart_of(tables, source)));
-  const double alone = TRY(best_ms([&]() -> Result<db::Schema> { return TRY(db::open({source}))->schema(); }));
-  const double whole = TRY(best_ms([&]() -> Status {
-    const auto session = TRY(TRY(tools::Workspace::open(mart))->session({.tenant = "1"}));
-    const auto verdict = session->check(cat("SELECT id FROM t", tables - 1), {});
-    return verdict.refusal ? bad_input(verdict.refusal->message) : Status();
-  }));
-  std::puts(cat("open a mart of ", tables, " tables on ", name_of(dialect), " and check a query: ", fixed(whole, 0),
-                " ms, ", fixed(whole / alone, 2), " times the ", fixed(alone, 0), " ms of listing its schema")
-                .c_str());
+  // The two differ where the source's schema is cached.
+  for (const std::string_view when : {"first", "second"}) {
+    const std::string ms = fixed(TRY(open_ms(mart, tables)), 0);
+    std::puts(cat("open a mart of ", tables, " tables on ", name_of(dialect), " and check a query, ", when,
+                  " time: ", ms, " ms")
+                  .c_str());
+  }
   return {};
 }
 

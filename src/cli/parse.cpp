@@ -63,7 +63,7 @@ bool opens_with_comment(const std::string& word, const std::vector<Command>& com
   return word.contains('\n') && find_option(commands, word.substr(0, word.find('='))) == nullptr;
 }
 
-Words marked(const Words& words, const std::vector<Command>& commands) {
+Result<Words> marked(const Words& words, const std::vector<Command>& commands) {
   Words out;
   bool only_values = false;
   for (const std::string& word : words) {
@@ -72,6 +72,8 @@ Words marked(const Words& words, const std::vector<Command>& commands) {
       out.push_back(value_mark + word);
     } else if (const auto equals = word.find('='); equals != std::string::npos) {
       out.push_back(word.substr(0, equals));
+      const Option* option = find_option(commands, out.back());
+      if (option != nullptr && option->value.empty()) return bad_input(cat(out.back(), " takes no value"));
       out.push_back(value_mark + word.substr(equals + 1));
     } else {
       out.push_back(word);
@@ -109,7 +111,7 @@ void declare(CLI::App& app, const Option& option) {
   }
   const std::string choices = option.choices.empty() ? "" : ": " + list_of(option.choices, "or");
   CLI::Option* added = app.add_option(option.names)->description(option.help + choices);
-  added->option_text(option.value.empty() ? " " : option.value)->take_all();
+  added->option_text(is_flag(last_name(option)) ? option.value : " ")->take_all();
   if (option.repeats && !is_flag(last_name(option))) added->expected(0, -1)->allow_extra_args();
 }
 
@@ -185,7 +187,7 @@ Result<std::variant<Invocation, std::string>> parse(Words words, const std::vect
   auto name = take_command_name(words, commands);
   const bool help_command = name == "help";
   if (help_command) name = take_command_name(words, commands);
-  words = marked(words, commands);
+  words = TRY(marked(words, commands));
   const bool wants_help = help_command || std::ranges::contains(words, "--help") || std::ranges::contains(words, "-h");
   if (std::ranges::contains(words, "--version")) return cat("martlet ", version(), '\n');
   if (!name && wants_help) return program_help(commands);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <exception>
 #include <new>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
@@ -45,7 +46,7 @@ int run(int argc, char** argv) {
   if (outcome) return std::to_underlying(*outcome);
   tell("martlet: " + outcome.error().describe());
   // Found among the words, since the error may be that they could not be parsed. The pipe may be what failed.
-  if (std::ranges::contains(words, "--json")) static_cast<void>(emit_json(with_error(Json::object(), outcome.error())));
+  if (std::ranges::contains(words, "--json")) std::ignore = emit_json(with_error(Json::object(), outcome.error()));
   return std::to_underlying(exit_for(outcome.error().kind));
 }
 

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
@@ -105,7 +106,7 @@ Status emit(std::string_view text) { return write_all(STDOUT_FILENO, text); }
 Status emit_json(const Json& json) { return emit(json.dump() + '\n'); }
 
 // If standard error fails there is nowhere left to say so.
-void tell(std::string_view line) { static_cast<void>(write_all(STDERR_FILENO, one_line(line) + '\n')); }
+void tell(std::string_view line) { std::ignore = write_all(STDERR_FILENO, one_line(line) + '\n'); }
 
 Json with_error(Json object, const Error& error) {
   object.set("error", error.describe());

@@ -32,7 +32,12 @@ bool Mart::has_tenants() const {
 }
 
 std::vector<JoinPath> Mart::paths(TableId from, TableId to) const {
-  return from == to ? std::vector<JoinPath>(1) : JoinGraph(*this).paths(from, to);
+  if (from == to) return {JoinPath()};
+  // The usual case needs no graph, which is slow to build for each column of a large mart.
+  for (JoinId id = 0; id < joins.size(); ++id) {
+    if (joins[id].from == from && joins[id].to == to && joins[id].name.empty()) return {JoinPath{id}};
+  }
+  return JoinGraph(*this).paths(from, to);
 }
 
 JoinGraph::JoinGraph(const Mart& mart) : joins_(mart.joins), leaving_(mart.tables.size()) {

@@ -1,5 +1,6 @@
 // The business terms of a mart file: metrics, dimensions, segments, ambiguous words and verified answers.
 #include <algorithm>
+#include <tuple>
 
 #include "base/text.h"
 #include "mart/expressions.h"
@@ -49,7 +50,7 @@ Result<Metric> metric_of(const Node& node) {
   Metric metric{TRY(named_of(node))};
   constexpr std::string_view requirements[] = {"time_window"};
   for (const Node& requirement : items(node["requires"])) {
-    TRY(choice_of(requirement, requirements));
+    std::ignore = TRY(choice_of(requirement, requirements));
     metric.requires_time_window = true;
   }
   if (node["format"].given()) {

@@ -85,7 +85,7 @@ Result<std::string> documents_of(const Node& node, const std::string& path) {
 }
 
 Result<std::string> zone_of(const Node& node) {
-  const std::string name = TRY(text_of(node));
+  std::string name = TRY(text_of(node));
   if (is_time_zone(name)) return name;
   std::vector<std::string> zones;
   if (is_time_zone("Etc/UTC")) {  // otherwise there is no database of zones, and asking for it would throw
