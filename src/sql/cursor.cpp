@@ -86,7 +86,7 @@ Cursor::Cursor(std::string_view text, Dialect dialect, ParseOptions options, Are
 
 void Cursor::read_tokens() {
   Lexer lexer(text_, dialect, arena);
-  tokens_.reserve(text_.size() / 2 + 2);
+  tokens_.reserve(std::min(text_.size(), max_sql_bytes) + 1);
   // Until it is closed, a bracket's `closer` links to the bracket around it.
   std::uint32_t innermost = 0;
   int depth = 0;

@@ -3,7 +3,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/random.h"
+#include "base/text.h"
 #include "bind/binder.h"
+#include "sql/lexer.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
 #include "sql/shape.h"
@@ -73,8 +76,36 @@ void check(std::string_view text, Dialect dialect) {
   if (!bound) check_refusal(bound.error(), dialect, text);
 }
 
+// Changing whole tokens keeps far more inputs valid than changing bytes does.
+std::string with_tokens_changed(std::string_view text, Random& random) {
+  static const std::vector<std::string> terms = split(trim(sql::Term::all), ' ');
+  sql::Arena arena;
+  sql::Lexer lexer(text, random.pick(all_dialects), arena);
+  std::vector<std::size_t> edges{0};
+  for (sql::Token token; lexer.read(token), token.kind != sql::Token::Kind::end; token = {})
+    edges.push_back(token.span.end);
+  const auto some_tokens = [&](int most) {
+    const std::size_t first = random.below(edges.size());
+    return std::pair(edges[first], edges[std::min(first + random.between(0, most), edges.size() - 1)]);
+  };
+  const auto [begin, end] = some_tokens(2);
+  const auto [copy_begin, copy_end] = some_tokens(6);
+  const std::string insertion = random.chance(15)   ? cat('(', text.substr(begin, end - begin), ')')
+                                : random.chance(40) ? random.pick(terms)
+                                                    : std::string(text.substr(copy_begin, copy_end - copy_begin));
+  return cat(text.substr(0, begin), ' ', trim(insertion), text.substr(end));
+}
+
 }  // namespace
 }  // namespace martlet
+
+extern "C" std::size_t LLVMFuzzerMutate(char* bytes, std::size_t size, std::size_t room);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* bytes, std::size_t size, std::size_t room, unsigned seed) {
+  martlet::Random random(seed);
+  if (random.chance(30)) return LLVMFuzzerMutate(bytes, size, room);
+  return martlet::with_tokens_changed({bytes, size}, random).copy(bytes, room);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   for (const martlet::Dialect dialect : martlet::all_dialects) martlet::check({bytes, size}, dialect);
