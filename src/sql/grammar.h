@@ -6,13 +6,15 @@
 namespace martlet::sql::grammar {
 
 // parse_operators.cpp
-Expr* expression(Cursor& in, Level loosest = Level::disjunction);
+Expr* expression(Cursor& in, Level loosest = Level::arrow);
 List<const Expr*> expressions(Cursor& in);                     // a, b
 List<const Expr*> expressions_until(Cursor& in, Term closer);  // which may be none; takes the closer too
 
 // parse_operands.cpp
 Expr* operand(Cursor& in);
 Expr* literal(Cursor& in);
+bool at_colon_cast(const Cursor& in);
+Expr* colon_cast(Cursor& in, const Expr* operand);
 bool at_star(const Cursor& in);
 Expr* star(Cursor& in);
 

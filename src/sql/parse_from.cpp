@@ -112,6 +112,7 @@ std::optional<Join> join_operator(Cursor& in) {
   join.asof = !join.natural && in.duckdb() && in.accept("ASOF");
   const std::optional<Join::Kind> kind = join_kind(in);
   if (!kind && !join.natural && !join.asof) return std::nullopt;
+  if (in.sqlite() && in.accept("NATURAL")) join.natural = true;
   in.expect("JOIN");
   join.kind = kind.value_or(Join::Kind::inner);
   return join;

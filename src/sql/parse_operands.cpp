@@ -283,11 +283,18 @@ Expr* literal(Cursor& in) {
   return in.make(token.span.begin, Literal{kind, token.text});
 }
 
+bool at_colon_cast(const Cursor& in) { return in.at("::") && (in.duckdb() || in.postgres()); }
+
+Expr* colon_cast(Cursor& in, const Expr* operand) {
+  in.take();
+  return in.make(operand->span.begin, Cast{Cast::Form::colons, operand, type_name(in)});
+}
+
 Expr* operand(Cursor& in) {
   Expr* expr = primary(in);
   while (!in.sqlite()) {
-    if (!in.trino() && in.accept("::")) {
-      expr = in.make(expr->span.begin, Cast{Cast::Form::colons, expr, type_name(in)});
+    if (at_colon_cast(in)) {
+      expr = colon_cast(in, expr);
     } else if (in.accept("[")) {
       expr = subscript(in, expr);
     } else if (in.accept(".")) {

@@ -14,8 +14,8 @@ bool takes_not(const Token& token) {
          token.is("GLOB") || token.is("REGEXP");
 }
 
-// The level of the operator that is next, or none.
-Level next_level(const Cursor& in) {
+// The level of the operator that is next, or none. `after_test` says that this chain has had an IS NULL or the like.
+Level next_level(const Cursor& in, bool after_test) {
   const Token& token = in.peek();
   if (token.is("NOT")) {
     if (in.peek(1).is("NULL")) return in.sqlite() ? Level::equality : in.duckdb() ? Level::is : Level::none;
@@ -23,12 +23,19 @@ Level next_level(const Cursor& in) {
   }
   if (token.usage.level == Level::none) return Level::none;
   if (token.is("AT") && !in.peek(1).is("TIME")) return Level::none;
-  if (!in.duckdb()) return token.usage.level;
   const Token& second = in.peek(1);
+  const bool ends_item = second.is(",") || second.is("FROM");
+  if (ends_item && !in.sqlite() && token.kind == Token::Kind::word && !token.usage.not_item_alias)
+    return Level::none;  // an alias
+  if (!in.duckdb()) return token.usage.level;
   if (token.is("IS") && (second.is("DISTINCT") || in.peek(2).is("DISTINCT"))) return Level::is_distinct;
   const bool ends_limit = second.kind == Token::Kind::end || second.is(")") || second.is(";") || second.is("OFFSET");
   if (token.is("%") && ends_limit) return Level::none;  // LIMIT 10%
-  return token.kind == Token::Kind::symbol && quantifier_at(in, 1) ? Level::other : token.usage.level;
+  if (token.kind != Token::Kind::symbol) return token.usage.level;
+  // Where its arithmetic rules do not match, DuckDB's grammar falls back on the rule for any other operator.
+  const bool falls_back =
+      after_test ? token.usage.level > Level::other : token.usage.level > Level::bitwise && second.is("~");
+  return falls_back || quantifier_at(in, 1) ? Level::other : token.usage.level;
 }
 
 Expr* unary(Cursor& in, Unary::Op op, Level level) {
@@ -39,13 +46,13 @@ Expr* unary(Cursor& in, Unary::Op op, Level level) {
 
 Expr* prefixed_operand(Cursor& in) {
   if (in.at("NOT")) return unary(in, Unary::Op::logical_not, Level::negation);
-  if (in.at("-")) return unary(in, Unary::Op::minus, Level::sign);
-  if (in.at("+")) return unary(in, Unary::Op::plus, Level::sign);
+  if (in.at("-") || in.at("+")) {
+    const Level level = in.duckdb() && in.peek(1).is("~") ? Level::other : Level::sign;
+    return unary(in, in.at("-") ? Unary::Op::minus : Unary::Op::plus, level);
+  }
   if (in.at("~") && !in.trino()) return unary(in, Unary::Op::bit_not, in.sqlite() ? Level::sign : Level::additive);
   return operand(in);
 }
-
-Expr* operators_after(Cursor& in, Expr* left, Level loosest);
 
 // Reads the operator that follows `left`, and whatever that operator takes.
 class Infix {
@@ -53,7 +60,6 @@ class Infix {
   Infix(Cursor& in, Expr* left, Level level) : in_(in), left_(left), level_(level) {}
 
   Expr* read() {
-    if (in_.duckdb() && in_.accept("->")) return make(Binary{BinaryOp::other, "->", left_, duckdb_json_path()});
     if (in_.peek().kind == Token::Kind::symbol) {
       const Token& symbol = in_.take();
       return binary_or_quantified(symbol.usage.op, symbol.text);
@@ -78,13 +84,6 @@ class Infix {
   Expr* make(const auto& node) { return in_.make(left_->span.begin, node); }
   Expr* right() { return expression(in_, tighter_than(level_)); }
   Expr* binary(BinaryOp op, std::string_view spelling) { return make(Binary{op, spelling, left_, right()}); }
-
-  // The arrow was once DuckDB's lambda too, so the last of a chain takes all that follows: j -> 'a' = 1 has 'a' = 1.
-  Expr* duckdb_json_path() {
-    const Cursor::Subtree subtree(in_);
-    Expr* path = right();
-    return in_.at("->") || in_.at("->>") ? path : operators_after(in_, path, Level::disjunction);
-  }
 
   Expr* binary_or_quantified(BinaryOp op, std::string_view spelling) {
     if (!quantifier_at(in_, 0)) return binary(op, spelling);
@@ -175,9 +174,15 @@ bool chains_comparisons(const Cursor& in, const Expr& left, Level previous, Leve
   return in.trino() || (!in.sqlite() && left.as<Binary>() != nullptr);
 }
 
-Expr* operators_after(Cursor& in, Expr* left, Level loosest) {
+}  // namespace
+
+Expr* expression(Cursor& in, Level loosest) {
+  const Cursor::Subtree subtree(in);
+  Expr* left = prefixed_operand(in);
   Level previous = Level::none;
-  for (Level level = next_level(in); level >= loosest; previous = std::exchange(level, next_level(in))) {
+  bool after_test = false;
+  for (Level level = next_level(in, false); level >= loosest;
+       previous = std::exchange(level, next_level(in, after_test))) {
     if (chains_comparisons(in, *left, previous, level)) {
       in.refuse(Reason::syntax, "one comparison cannot follow another; add brackets or an AND");
     }
@@ -186,16 +191,11 @@ Expr* operators_after(Cursor& in, Expr* left, Level loosest) {
     // SIMILAR without TO belongs to SUBSTRING(a SIMILAR b ESCAPE c).
     if (in.at("SIMILAR") && !in.peek(1).is("TO")) break;
     left = Infix(in, left, level).read();
+    after_test = after_test || level == Level::is;
+    while (at_colon_cast(in)) left = colon_cast(in, left);  // a IS NULL::int
   }
   if (in.at("OPERATOR", "(")) in.unsupported("OPERATOR(…)");
   return left;
-}
-
-}  // namespace
-
-Expr* expression(Cursor& in, Level loosest) {
-  const Cursor::Subtree subtree(in);
-  return operators_after(in, prefixed_operand(in), loosest);
 }
 
 List<const Expr*> expressions(Cursor& in) {

@@ -122,7 +122,7 @@ Vocabulary postgres_family() {
   words.operators(Level::is, "IS ISNULL NOTNULL");
   words.operators(Level::equality, "= <> != < <= > >=");
   words.operators(Level::membership, "BETWEEN IN LIKE ILIKE SIMILAR");
-  words.operators(Level::other, "|| -> ->> @> <@ && ^@ <-> <=>");
+  words.operators(Level::other, "|| ->> @> <@ && ^@ <-> <=>");
   words.operators(Level::power, "^");
   words.operators(Level::time_zone, "AT");
   return words;
@@ -138,6 +138,7 @@ Vocabulary duckdb_words() {
       "QUARTERS RENAME REPLACE RESPECT SECOND SECONDS VARYING WEEK WEEKS WITHIN WITHOUT YEAR YEARS",
       false);
 
+  words.operators(Level::arrow, "->");
   words.operators(Level::equality, "==");
   words.operators(Level::membership, "GLOB ~ ~* !~ !~* ~~ ~~* !~~ !~~* ~~~");
   words.operators(Level::bitwise, "& | << >>");
@@ -160,7 +161,7 @@ Vocabulary postgres_words() {
       "LIMIT MINUTE MONTH NOTNULL OFFSET ON ORDER OVER OVERLAPS PRECISION RETURNING SECOND TO UNION VARYING WHERE "
       "WINDOW WITH WITHIN WITHOUT YEAR");
   words.operators(Level::other,
-                  "OVERLAPS #> #>> #- ? ?| ?& @? @@ ~ ~* !~ !~* ~~ ~~* !~~ !~~* & | # << >> <<= >>= -|- &< &>");
+                  "OVERLAPS -> #> #>> #- ? ?| ?& @? @@ ~ ~* !~ !~* ~~ ~~* !~~ !~~* & | # << >> <<= >>= -|- &< &>");
   words.operators(Level::collate, "COLLATE");
   return words;
 }

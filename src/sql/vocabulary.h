@@ -13,7 +13,7 @@ namespace martlet::sql {
 class Term {
  public:
   static constexpr std::string_view all =
-      " ( ) , . ; [ ] { } : :: := => * + - ~ % -> ->> # ? ALL AND ANTI ANY ARRAY AS ASC ASCENDING ASOF ASYMMETRIC AT"
+      " ( ) , . ; [ ] { } : :: := => * + - ~ % -> # ? ALL AND ANTI ANY ARRAY AS ASC ASCENDING ASOF ASYMMETRIC AT"
       " BETWEEN BIT BOTH BY CASE CAST CHAR CHARACTER COLLATE COLUMNS CROSS CUBE CURRENT DESC DESCENDING DISTINCT DOUBLE"
       " ELSE END ENUM ERROR ESCAPE EXCEPT EXCLUDE EXISTS EXTRACT FALSE FETCH FILTER FIRST FOLLOWING FOR FROM FULL GLOB"
       " GROUP GROUPING GROUPS HAVING IF IGNORE ILIKE IN INDEXED INNER INTERSECT INTERVAL IS ISNULL JOIN JSON_OBJECT KEY"
@@ -51,6 +51,7 @@ class Term {
 // How tightly an operator binds, loosest first. A dialect uses only some of the levels.
 enum class Level : std::uint8_t {
   none,
+  arrow,  // DuckDB's ->, which was once its lambda too
   disjunction,
   conjunction,
   negation,

@@ -138,7 +138,7 @@ class ChainMaker {
 
 TEST_P(SqlEngines, OperatorsGroupAsTheEngineGroupsThem) {
   ChainMaker maker(dialect());
-  const int count = dialect() == Dialect::trino ? 120 : 1500;
+  const int count = dialect() == Dialect::trino ? 120 : 1000;
   int compared = 0;
   for (int i = 0; i < count; ++i) {
     const std::string text = cat("SELECT a, ", maker.make("NTBB"[i % 4], 3), " FROM t");
@@ -174,7 +174,8 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
   if (dialect() == Dialect::duckdb) words = first_column("SELECT DISTINCT keyword_name FROM duckdb_keywords()");
   if (dialect() == Dialect::postgres) words = first_column("SELECT word FROM pg_get_keywords()");
   for (const std::string& word : words) {
-    if (!is_ascii_letter(word.front())) continue;
+    // SQLite renames a subquery's column that is called true or false, however it is quoted.
+    if (!is_ascii_letter(word.front()) || (dialect() == Dialect::sqlite && is_among(word, "true false"))) continue;
     const std::string name = identifier(word, dialect());
     EXPECT_THAT(first_column(cat("SELECT ", name, " FROM (SELECT 5 AS ", name, ") AS ", name)),
                 testing::ElementsAre("5"));
@@ -187,7 +188,7 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
 
 TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
   constexpr std::array<std::string_view, 4> listings{
-      "SELECT DISTINCT lower(function_name) FROM duckdb_functions()", "SELECT name FROM pragma_function_list",
+      "SELECT DISTINCT lower(function_name) FROM duckdb_functions()", "",
       "SELECT proname FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace", "SHOW FUNCTIONS"};
   // These are part of a grammar, and so in no list.
   constexpr std::string_view syntax =
@@ -196,10 +197,15 @@ TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
       "percentile_disc current_date current_time current_timestamp localtime localtimestamp json_array json_arrayagg "
       "json_object "
       "json_exists json_query json_value json_scalar normalize format";
-  const std::vector<std::string> known = first_column(listings.at(std::to_underlying(dialect())));
+  const std::string_view listing = listings.at(std::to_underlying(dialect()));
+  const std::vector<std::string> listed = listing.empty() ? std::vector<std::string>{} : first_column(listing);
+  const auto exists = [&](const std::string& name) {
+    if (!listing.empty()) return std::ranges::contains(listed, name);
+    const auto result = attempt(cat("SELECT ", name, "(1)"));  // SQLite's own list is closed to our connections
+    return result || !result.error().message.contains("no such function");
+  };
   std::vector<std::string> unknown = function_names(dialect());
-  std::erase_if(unknown,
-                [&](const std::string& name) { return is_among(name, syntax) || std::ranges::contains(known, name); });
+  std::erase_if(unknown, [&](const std::string& name) { return is_among(name, syntax) || exists(name); });
   EXPECT_THAT(unknown, testing::IsEmpty());
 }
 

@@ -95,7 +95,7 @@ TEST(Limits, NestingOfEveryKindStopsAtTheStatedDepth) {
 }
 
 TEST(Limits, ChainsThatDeepenTheTreeAreBounded) {
-  for (const std::string_view link : {" + 1", "::INT", "[1]", ".f()", " IS NULL", " -> 'a' OR b"}) {
+  for (const std::string_view link : {" + 1", "::INT", "[1]", ".f()", " IS NULL", " -> 'a'"}) {
     EXPECT_EQ(verdict(cat("SELECT a", repeated(link, 300))), "parsed") << link;
     EXPECT_EQ(verdict(cat("SELECT a", repeated(link, 20'000))), "too_large") << link;
   }
