@@ -52,6 +52,7 @@ fuzz:
 	@scripts/fuzz $(FUZZ_SECONDS)
 
 bench: configure-tests
+	@scripts/setup bench
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
 
