@@ -72,11 +72,28 @@ bool reads(Analysis& analysis, const Site& aggregate, const Source& source) {
   return std::ranges::any_of(columns, [&](Term column) { return column.source == &source; });
 }
 
+// A parent that is joined only to name or to pick its children. The one that gives them their time is more than that:
+// the lines of a cancelled order are cancelled with it.
+bool is_looked_up(Analysis& analysis, const Frame& frame, const Source& parent) {
+  Grain& grain = analysis.grain(frame);
+
+  bool has_child = false;
+  for (const Source* child : grain.tables()) {
+    const Grain::Fact given[] = {grain.row(*child)};
+    if (child->table() == parent.table() || !analysis.spend() || !grain.fixes(given, grain.row(parent))) continue;
+    const auto& time = analysis.mart().tables[*child->table()].time;
+    if (time && time->table == parent.table()) return false;
+    has_child = true;
+  }
+  return has_child;
+}
+
 void check_table(Analysis& analysis, const Site& aggregate, const Source& source, bool optional) {
   const mart::Table& table = analysis.mart().tables[*source.table()];
   if (!table.filter || !policy::usable(analysis.policy().expression_access(*table.filter))) return;
   const sql::Expr* ignored = ignored_condition(analysis, *aggregate.frame, source);
-  if (ignored == nullptr || (optional && !reads(analysis, aggregate, source))) return;
+  if (ignored == nullptr) return;
+  if (!reads(analysis, aggregate, source) && (optional || is_looked_up(analysis, *aggregate.frame, source))) return;
   if (finds_a_date(analysis, aggregate) || is_picked_by_key(analysis, *aggregate.frame, source)) return;
   const std::string condition = one_line(table.filter->tree.source(ignored->span));
   analysis.report(aggregate.expr->span,

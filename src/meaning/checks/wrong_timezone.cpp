@@ -65,7 +65,7 @@ bool question_names(const Analysis& analysis, std::string_view zone) {
 std::string own_zone(const Analysis& analysis, const std::string& zone) {
   const auto* column = std::get_if<mart::ColumnId>(&analysis.mart().time_zone);
   const bool is_shown = column == nullptr || analysis.policy().column_access(*column) == bind::Access::visible;
-  return cat("the caller's days are those of ", is_shown ? zone : "another zone", ", which the session uses already");
+  return cat("the caller's days are those of ", is_shown ? zone : "another zone");
 }
 
 // A converted value that is only shown cuts nothing, and nor does one that Trino converts again.
@@ -91,7 +91,7 @@ void check_conversion(Analysis& analysis, const Site& site, const Conversion& co
   const std::string plain = analysis.written(*conversion.value);
   analysis.report(site.expr->span,
                   cat("this cuts days in ", analysis.written(*conversion.zone), ", but ", own_zone(analysis, *own),
-                      "; write ", plain, " with no zone"),
+                      "; write ", plain, " with no zone, as the session is in that one"),
                   {plain});
 }
 
@@ -116,6 +116,22 @@ void check_bound(Analysis& analysis, const Comparison& comparison) {
       {local});
 }
 
+// SQLite has no session zone: its date functions work in UTC unless they are told otherwise.
+void check_sqlite_cut(Analysis& analysis, const Site& site) {
+  const auto* call = site.as<sql::Call>();
+  const std::size_t position = is_call(call, {"strftime"}) ? 1 : 0;
+  if (!is_call(call, {"date", "strftime"}) || call->arguments.size() != position + 1) return;
+  const sql::Expr& value = *call->arguments[position].value;
+  const auto column = analysis.resolved(*site.frame, &value).column_id();
+  if (!column || analysis.mart().column(*column).type != Type::timestamptz || question_names(analysis, "UTC")) return;
+  if (position == 1 && analysis.literal(analysis.term(*site.frame, call->arguments.front().value)) == "%s") return;
+  const auto own = analysis.lookup().time_zone();
+  if (!own || keep_same_time("UTC", *own)) return;
+  analysis.report(site.expr->span,
+                  cat("SQLite cuts ", analysis.name(*column), " in UTC, but ", own_zone(analysis, *own),
+                      "; add the argument 'localtime' after ", analysis.written(value)));
+}
+
 }  // namespace
 
 void check_wrong_timezone(Analysis& analysis) {
@@ -127,6 +143,10 @@ void check_wrong_timezone(Analysis& analysis) {
   for_each_comparison(analysis.sites(), [&](const Comparison& comparison) {
     if (!analysis.full()) check_bound(analysis, comparison);
   });
+  if (analysis.dialect() != Dialect::sqlite) return;
+  for (const Site* site : analysis.sites()) {
+    if (!analysis.full()) check_sqlite_cut(analysis, *site);
+  }
 }
 
 }  // namespace martlet::meaning
