@@ -98,6 +98,10 @@ void Grain::add_table(const Source& source, mart::TableId table) {
   }
   const auto label = described.label ? described.label->only_column() : std::nullopt;
   if (label && label->table == table) add_rule({value(Term::of(source, label->column))}, row(source));
+  // In a table of a key and one text, the text is a label whether or not the mart says so.
+  if (described.columns.size() != 2 || described.key.size() != 1) return;
+  const std::size_t other = 1 - described.key.front();
+  if (described.columns[other].type == Type::text) add_rule({value(Term::of(source, other))}, row(source));
 }
 
 void Grain::add_join(const Frame& frame, const BoundJoin& join) {

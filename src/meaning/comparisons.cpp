@@ -1,6 +1,10 @@
 // Takes comparisons apart.
 #include "meaning/comparisons.h"
 
+#include <algorithm>
+
+#include "meaning/vocabulary.h"
+
 namespace martlet::meaning {
 namespace {
 
@@ -99,6 +103,40 @@ std::optional<Date> literal_day(const Analysis& analysis, Term term) {
   const auto days = whole_days(analysis, analysis.term(*term.frame, sum->right));
   if (!start || !days || *days < 0 || *days > most_days_added) return std::nullopt;
   return start->plus_days(static_cast<int>(sum->op == add ? *days : -*days));
+}
+
+bool takes_date_part(const Analysis& analysis, Term term, std::initializer_list<std::string_view> parts) {
+  term = analysis.lineage().resolve(term);
+  while (const auto* cast = term.as<sql::Cast>()) term = analysis.resolved(*term.frame, cast->operand);
+  const auto* call = term.as<sql::Call>();
+  if (call == nullptr) return false;
+  std::string text = cat(call->function, " ", call->lead);
+  for (const sql::Argument& argument : call->arguments) {
+    text += cat(" ", analysis.literal(analysis.term(*term.frame, argument.value)).value_or(""));
+  }
+  return has_word(text, parts) || std::ranges::any_of(parts, [&](std::string_view part) {
+           return part.starts_with('%') && text.contains(part);
+         });
+}
+
+LiteralTest literal_test(const mart::Expression& conditions, mart::ColumnId column) {
+  LiteralTest test;
+  for (const sql::Expr* condition : sql::conjuncts(&conditions.root())) {
+    LiteralTest own;
+    bool names_column = false;
+    sql::walk(*condition, [&](const sql::Expr& node) {
+      const auto* reference = conditions.reference(node);
+      const auto* binary = node.as<sql::Binary>();
+      const auto* in = node.as<sql::In>();
+      names_column = names_column || (reference != nullptr && reference->column == column);
+      own.keeps_out = own.keeps_out || (in != nullptr && in->negated) ||
+                      (binary != nullptr && Comparison{.op = binary->op}.is_inequality());
+      if (const auto* literal = node.as<sql::Literal>()) own.literals.push_back(literal->text);
+      return true;
+    });
+    if (names_column) test = own;
+  }
+  return test;
 }
 
 }  // namespace martlet::meaning

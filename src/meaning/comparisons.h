@@ -39,4 +39,14 @@ bool is_required(const Site& site);
 // The day that a literal names, also with whole days added or taken away.
 std::optional<Date> literal_day(const Analysis& analysis, Term term);
 
+// Whether a call takes one of these parts from a date, by its name or by an argument: "month", or a format's "%m".
+bool takes_date_part(const Analysis& analysis, Term term, std::initializer_list<std::string_view> parts);
+
+// The literals that a condition of the mart file lets a column have, or keeps it from having.
+struct LiteralTest {
+  std::vector<std::string_view> literals;
+  bool keeps_out = false;
+};
+LiteralTest literal_test(const mart::Expression& conditions, mart::ColumnId column);
+
 }  // namespace martlet::meaning

@@ -12,7 +12,8 @@ constexpr std::size_t shortest_stem = 3;
 constexpr std::size_t telling_prefix = 5;
 
 std::string_view stem(std::string_view word) {
-  for (const std::string_view ending : {"ing", "ment", "ion", "ed", "es", "al", "e", "s", "y"}) {
+  if (word.size() > shortest_stem && word.ends_with('s')) word.remove_suffix(1);
+  for (const std::string_view ending : {"ing", "ment", "ion", "ied", "ed", "al", "ie", "e", "y"}) {
     if (!word.ends_with(ending) || word.size() < ending.size() + shortest_stem) continue;
     word.remove_suffix(ending.size());
     break;

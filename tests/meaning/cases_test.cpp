@@ -48,12 +48,12 @@ class Parcels : public testing::Test {
 };
 
 TEST_F(Parcels, FindingsComeInTheOrderOfTheTextAndPointAtIt) {
-  const std::string sql = "SELECT sum(postage) FROM parcels WHERE van_id = NULL AND stage = 'gone'";
+  const std::string sql = "SELECT sum(postage) FROM parcels WHERE grams = NULL AND stage = 'gone'";
   std::vector<std::string> places;
   for (const auto& finding : findings(*session(), sql)) {
     places.push_back(cat(finding.code, " ", sql.substr(finding.span.begin, finding.span.end - finding.span.begin)));
   }
-  EXPECT_THAT(places, ElementsAre("mixed_units sum(postage)", "null_trap van_id = NULL", "unknown_value 'gone'"));
+  EXPECT_THAT(places, ElementsAre("mixed_units sum(postage)", "null_trap grams = NULL", "unknown_value 'gone'"));
 }
 
 TEST_F(Parcels, AFaultInACteThatIsReadTwiceIsReportedOnce) {

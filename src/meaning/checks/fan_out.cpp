@@ -84,10 +84,13 @@ class Repeats {
     const mart::TableId table = *source.table();
     const auto is_matched = [&](std::size_t column) {
       const Term value = Term::of(source, column);
-      return grain_.is_joined(value) && is_fixed(value) && !analysis_.pinned({table, column});
+      return grain_.is_joined(value) && is_fixed(value);
+    };
+    const auto is_telling = [&](std::size_t column) {
+      return !analysis_.pinned({table, column}) && is_matched(column);
     };
     const auto is_part_matched = [&](const std::vector<std::size_t>& key) {
-      return std::ranges::any_of(key, is_matched);
+      return std::ranges::any_of(key, is_telling) || std::ranges::all_of(key, is_matched);
     };
     return std::ranges::any_of(analysis_.mart().tables[table].unique_keys, is_part_matched) ||
            std::ranges::any_of(analysis_.mart().joins, [&](const mart::Join& join) {
@@ -105,9 +108,7 @@ class Repeats {
     for (const mart::Join& join : analysis_.mart().joins) {
       if (join.from != source.table()) continue;
       if (!analysis_.fixes(grain_, given_, source, join.from_columns)) return false;
-      const bool is_tenant =
-          table.tenancy.kind == mart::Tenancy::Kind::column && join.from_columns == std::vector{table.tenancy.column};
-      parents += is_tenant ? 0 : 1;
+      parents += analysis_.pinned({join.from, join.from_columns.back()}) ? 0 : 1;
     }
     return parents > 1;
   }
@@ -161,7 +162,8 @@ bool is_meant_for_each(Analysis& analysis, const Site& aggregate, const Addend& 
     const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
     return aggregation != nullptr && aggregation->table == many.table() && computes(analysis, aggregate, *aggregation);
   };
-  if (std::ranges::any_of(analysis.mart().metrics, is_metric)) return true;
+  if (many.table() != addend.factors.front().rows->table() && std::ranges::any_of(analysis.mart().metrics, is_metric))
+    return true;
   if (!stands_alone && is_average(aggregate.as<sql::Call>())) return true;
   return std::ranges::all_of(addend.factors, [&](const Factor& factor) {
     const auto id = factor.term.column_id();
@@ -173,6 +175,16 @@ bool is_meant_for_each(Analysis& analysis, const Site& aggregate, const Addend& 
     return is_catalogue && has_word(column.name, {"price", "cost", "fee", "rate"}) &&
            !has_word(column.name, {"total"}) && (!stands_alone || many.id < factor.rows->id);
   });
+}
+
+// Whether the question asks "how many" of a table's rows, so that any column that is never null will count them.
+bool asks_how_many(const Analysis& analysis, const Source& counted) {
+  const auto words = name_words(analysis.question());
+  const auto opens = [](const std::string& a, const std::string& b) {
+    return (a == "how" && b == "many") || (a == "number" && b == "of");
+  };
+  const auto opening = std::ranges::adjacent_find(words, opens);
+  return counted.table() && words.end() - opening > 2 && mentions(opening[2], analysis.mart().tables[*counted.table()]);
 }
 
 // The source that repeats an addend's rows, or null.
@@ -192,9 +204,9 @@ const Source* repeater(Analysis& analysis, const Site& aggregate, const Addend& 
   for (const Factor& factor : addend.factors) given.push_back(grain.row(*factor.rows));
   const Source& origin = *addend.factors.front().rows;
   const Source* many = Repeats(analysis, *aggregate.frame, std::move(given)).around(origin);
+  if (many == nullptr || !is_count(call)) return many;
   // Counting a parent that was looked up by an outer join counts the children that have one.
-  const bool counts_matches = many != nullptr && is_count(call) && origin.relation->nullable && many->id < origin.id;
-  return counts_matches ? nullptr : many;
+  return (origin.relation->nullable && many->id < origin.id) || asks_how_many(analysis, *many) ? nullptr : many;
 }
 
 // count(*) over two branches that each repeat the other counts neither.

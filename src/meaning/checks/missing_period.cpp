@@ -11,28 +11,33 @@
 namespace martlet::meaning {
 namespace {
 
-// Whether the query makes each test of a metric's `where`: on the same columns, with the same strings.
-bool meets_where(Analysis& analysis, const Frame& frame, const mart::Aggregation& metric) {
-  if (!metric.where) return true;
-  bool met = true;
-  sql::walk(metric.where->root(), [&](const sql::Expr& node) {
-    if (const auto* reference = metric.where->reference(node)) {
-      met = met && std::ranges::any_of(analysis.tables_under(frame), [&](const Source* source) {
-              return source->table() == reference->column.table &&
-                     analysis.is_used(Term::of(*source, reference->column.column), {Use::compared, Use::consulted});
-            });
-    }
-    const auto* wanted = node.as<sql::Literal>();
-    if (!met || wanted == nullptr || wanted->kind != sql::Literal::Kind::string) return met;
-    met = false;
-    for_each_comparison_under(analysis, frame, [&](const Comparison& comparison) {
-      met = met || std::ranges::any_of(comparison.others, [&](const sql::Expr* other) {
-              return analysis.literal(analysis.term(comparison.frame(), other)) == wanted->text;
-            });
+// Whether the query tests a column as a metric's `where` does.
+bool tests_alike(Analysis& analysis, const Frame& frame, const mart::Expression& where, mart::ColumnId column) {
+  const LiteralTest test = literal_test(where, column);
+  if (test.literals.empty() || analysis.mart().column(column).type == Type::boolean) {
+    return std::ranges::any_of(analysis.tables_under(frame), [&](const Source* source) {
+      return source->table() == column.table &&
+             analysis.is_used(Term::of(*source, column.column), {Use::compared, Use::consulted});
     });
-    return met;
+  }
+  bool alike = false;
+  for_each_comparison_under(analysis, frame, [&](const Comparison& comparison) {
+    if (analysis.resolved(comparison.frame(), comparison.subject).column_id() != column) return;
+    const auto is_listed = [&](const sql::Expr* other) {
+      const auto literal = analysis.literal(analysis.term(comparison.frame(), other));
+      return literal && std::ranges::contains(test.literals, *literal);
+    };
+    alike =
+        alike || (comparison.is_inequality() == test.keeps_out && std::ranges::any_of(comparison.others, is_listed));
   });
-  return met;
+  return alike;
+}
+
+bool meets_where(Analysis& analysis, const Frame& frame, const mart::Aggregation& metric) {
+  return !metric.where ||
+         std::ranges::all_of(metric.where->references, [&](const mart::Expression::Reference& reference) {
+           return tests_alike(analysis, frame, *metric.where, reference.column);
+         });
 }
 
 // The aggregate of a frame that computes a metric, or the first of those that a formula needs; null if there is none.

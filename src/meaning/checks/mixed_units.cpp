@@ -168,20 +168,48 @@ void report(Analysis& analysis, const Site& aggregate, ColumnId amount, ColumnId
   analysis.report(aggregate.expr->span, std::move(message), std::move(units));
 }
 
-// Reports a value whose addends are plain amounts in different fixed units.
+// The one unit that a plain amount has: its column's own, or the one that a proviso or its own WHERE picks.
+std::optional<std::string_view> only_unit(Analysis& analysis, const Addend& addend) {
+  if (addend.factors.size() != 1 || addend.scaled || addend.factors.front().passage == Passage::obscured)
+    return std::nullopt;
+  const Term amount = addend.factors.front().term;
+  const auto id = amount.column_id();
+  if (!id) return std::nullopt;
+  const auto& unit = analysis.mart().column(*id).unit;
+  if (const auto* fixed = std::get_if<std::string>(&unit)) return *fixed;
+  const auto* column = std::get_if<ColumnId>(&unit);
+  if (column == nullptr || column->table != id->table) return std::nullopt;
+  std::optional<std::string_view> picked;
+  for_each_comparison(analysis.sites_of(*amount.frame), [&](const Comparison& comparison) {
+    if (!analysis.spend() || !comparison.is_equality() || comparison.others.size() != 1) return;
+    if (!analysis.term(*amount.frame, comparison.subject).is_column(Term::of(*amount.source, column->column))) return;
+    const auto is_it = [&](const bind::Proviso& proviso) {
+      return proviso.test.expr == comparison.site->expr || proviso.equals == comparison.others.front();
+    };
+    if (is_required(*comparison.site) || std::ranges::any_of(addend.provisos, is_it)) {
+      picked = analysis.literal(analysis.term(*amount.frame, comparison.others.front()));
+    }
+  });
+  return picked;
+}
+
+// Reports a value whose addends each have one unit, but not the same one.
 void check_fixed_units(Analysis& analysis, const Site& site, const Vector<Addend>& addends) {
-  std::optional<ColumnId> first;
-  const auto unit_of = [&](ColumnId id) { return std::get_if<std::string>(&analysis.mart().column(id).unit); };
+  if (addends.size() < 2) return;
+  const Addend* first = nullptr;
+  std::string_view first_unit;
+  const auto name_of = [&](const Addend& addend) { return analysis.name(*addend.factors.front().term.column_id()); };
   for (const Addend& addend : addends) {
-    if (addend.factors.size() != 1 || addend.scaled || !addend.provisos.empty()) continue;
-    const Factor& factor = addend.factors.front();
-    const auto id = factor.term.column_id();
-    if (!id || factor.passage == Passage::obscured || unit_of(*id) == nullptr) continue;
-    if (!first) first = id;
-    if (iequals(*unit_of(*first), *unit_of(*id))) continue;
-    return analysis.report(site.expr->span,
-                           cat(analysis.name(*first), " is in ", *unit_of(*first), " and ", analysis.name(*id), " in ",
-                               *unit_of(*id), ", so they cannot be added; show them apart, or convert one"));
+    const auto unit = analysis.spend() ? only_unit(analysis, addend) : std::nullopt;
+    if (!unit) continue;
+    if (first == nullptr) {
+      first = &addend;
+      first_unit = *unit;
+    } else if (!iequals(first_unit, *unit)) {
+      return analysis.report(site.expr->span,
+                             cat(name_of(*first), " is in ", one_line(first_unit), " and ", name_of(addend), " in ",
+                                 one_line(*unit), ", so they cannot be added; show them apart, or convert one"));
+    }
   }
 }
 

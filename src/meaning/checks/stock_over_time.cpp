@@ -127,12 +127,7 @@ class Reading {
   }
 
   [[nodiscard]] bool is_day_part(Term term) const {
-    while (const auto* cast = term.as<sql::Cast>()) term = analysis_.resolved(*term.frame, cast->operand);
-    const auto* call = term.as<sql::Call>();
-    if (call == nullptr) return false;
-    const std::string text = analysis_.written(*term.expr);
-    return has_word(text, {"day", "dayofmonth", "dayofweek", "dow", "isodow", "weekday"}) || text.contains("%d") ||
-           text.contains("%w");
+    return takes_date_part(analysis_, term, {"day", "dayofmonth", "dayofweek", "dow", "isodow", "weekday", "%d", "%w"});
   }
 
   bool has_period_end_flag() {
@@ -168,7 +163,7 @@ class Reading {
     });
     if (first && last && *last <= *first) return true;
     for (const bind::Output& key : aggregate_.frame->block->group_by) {
-      by_month = by_month || names_month(analysis_.lineage().resolve(analysis_.lineage().term(*aggregate_.frame, key)));
+      by_month = by_month || names_month(analysis_.lineage().term(*aggregate_.frame, key));
     }
     return (by_month || (first && last && last->days - first->days < longest_month)) && is_counted_monthly();
   }
@@ -180,11 +175,7 @@ class Reading {
     });
   }
 
-  [[nodiscard]] bool names_month(Term term) const {
-    if (term.source != nullptr || term.expr == nullptr) return false;
-    const std::string text = analysis_.written(*term.expr);
-    return has_word(text, {"month", "mm"}) || text.contains("%m");
-  }
+  [[nodiscard]] bool names_month(Term term) const { return takes_date_part(analysis_, term, {"month", "mm", "%m"}); }
 
   [[nodiscard]] bool is_counted_monthly() const {
     if (!analysis_.may_name(*table_.time)) return false;

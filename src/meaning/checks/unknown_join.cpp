@@ -51,28 +51,42 @@ bool is_named_for(const mart::Mart& mart, ColumnId a, ColumnId b) {
   });
 }
 
-bool are_related(const Analysis& analysis, ColumnId a, ColumnId b) {
+// Whether `a` spells out the other column with its table, as van_plate does vans.plate.
+bool spells_out(const mart::Mart& mart, ColumnId a, ColumnId b) {
+  const std::string& name = mart.column(a).name;
+  return mentions(name, mart.tables[b.table].name) && mentions(name, mart.column(b).name);
+}
+
+bool stands_apart(const mart::Mart& mart, mart::TableId table) {
+  return std::ranges::none_of(mart.joins,
+                              [&](const mart::Join& join) { return join.from == table || join.to == table; });
+}
+
+// A mart may leave joins out, so names count in a join's favour, and so does the mart's silence about its tables.
+bool may_be_undeclared(const Analysis& analysis, ColumnId a, ColumnId b) {
   const mart::Mart& mart = analysis.mart();
-  const auto of_a = referents(mart, a);
-  const auto of_b = referents(mart, b);
-  if (std::ranges::find_first_of(of_a, of_b) != of_a.end()) return true;
-  if (is_time(mart.column(a).type) || is_time(mart.column(b).type)) return true;
+  const int apart = (stands_apart(mart, a.table) ? 1 : 0) + (stands_apart(mart, b.table) ? 1 : 0);
+  if (apart == 2 || spells_out(mart, a, b) || spells_out(mart, b, a)) return true;
   const bool a_is_known = identifies(mart, a);
   const bool b_is_known = identifies(mart, b);
   const bool has_reference = is_foreign_key(mart, a) || is_foreign_key(mart, b);
-  const bool same_name = iequals(mart.column(a).name, mart.column(b).name);
   const bool is_suggested = is_named_for(mart, a, b) || is_named_for(mart, b, a);
-  if (a_is_known && b_is_known) return is_suggested && (same_name || !has_reference);
-  // The rest may be joins that the mart leaves out. One that passes over a declared join needs a name in its favour.
-  const bool to_a_key = (a_is_known || b_is_known) && !has_reference;
-  if (a.table == b.table) return to_a_key || is_suggested;
-  if (!declared_join(analysis, a.table, b.table).empty())
-    return to_a_key && (is_suggested || has_word(mart.column(a_is_known ? b : a).name, {"id", "by"}));
-  const auto stands_apart = [&](mart::TableId table) {
-    return std::ranges::none_of(mart.joins,
-                                [&](const mart::Join& join) { return join.from == table || join.to == table; });
-  };
-  return is_suggested || stands_apart(a.table) || stands_apart(b.table);
+  if (a_is_known && b_is_known)
+    return is_suggested && (!has_reference || iequals(mart.column(a).name, mart.column(b).name));
+  const bool one_is_known = a_is_known || b_is_known;
+  const bool looks_like_reference =
+      one_is_known && !has_reference && has_word(mart.column(a_is_known ? b : a).name, {"id", "by"});
+  if (a.table == b.table) return is_suggested || (one_is_known && !has_reference);
+  // Two plain columns of tables that have a join of their own match far more rows than that join does.
+  if (!declared_join(analysis, a.table, b.table).empty()) return (one_is_known && is_suggested) || looks_like_reference;
+  return is_suggested || apart > 0;
+}
+
+bool are_related(const Analysis& analysis, ColumnId a, ColumnId b) {
+  const mart::Mart& mart = analysis.mart();
+  const auto of_a = referents(mart, a);
+  return std::ranges::find_first_of(of_a, referents(mart, b)) != of_a.end() || is_time(mart.column(a).type) ||
+         is_time(mart.column(b).type) || may_be_undeclared(analysis, a, b);
 }
 
 // How to get from one table to the other: by their own join, or through a table that is joined to both.

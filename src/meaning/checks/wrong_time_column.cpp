@@ -27,17 +27,10 @@ bool is_other_time(const mart::Mart& mart, mart::ColumnId id) {
 
 // An hour of the day or a day of the week is a habit, not a period.
 bool is_cyclic(const Analysis& analysis, Term term) {
-  term = analysis.lineage().resolve(term);
-  while (const auto* cast = term.as<sql::Cast>()) term = analysis.resolved(*term.frame, cast->operand);
-  const auto* call = term.as<sql::Call>();
-  if (call == nullptr || call->function == "date_trunc") return false;
-  std::string parts = cat(call->function, " ", call->lead);
-  for (const sql::Argument& argument : call->arguments) {
-    const std::string_view text = analysis.literal(analysis.term(*term.frame, argument.value)).value_or("");
-    if (text == "%H" || text == "%w") return true;
-    parts += cat(" ", text);
-  }
-  return has_word(parts, {"hour", "minute", "dow", "isodow", "dayofweek", "dayname", "weekday"});
+  if (is_call(analysis.lineage().resolve(term).as<sql::Call>(), {"date_trunc"})) return false;
+  return takes_date_part(analysis, term,
+                         {"hour", "minute", "dow", "isodow", "dayofweek", "dayname", "weekday", "%H", "%w"}) &&
+         !takes_date_part(analysis, term, {"%Y"});
 }
 
 bool question_names(const Analysis& analysis, mart::ColumnId id) {
@@ -66,37 +59,11 @@ bool is_time_of_a_metric(Analysis& analysis, mart::ColumnId id) {
   });
 }
 
-// The tests that a table's filter makes of one column: the literals that it lets in, or keeps out.
-struct FilterTest {
-  std::vector<std::string_view> literals;
-  bool keeps_out = false;
-};
-
-FilterTest filter_test(const mart::Expression& filter, mart::ColumnId column) {
-  FilterTest test;
-  for (const sql::Expr* condition : sql::conjuncts(&filter.root())) {
-    FilterTest own;
-    bool names_column = false;
-    sql::walk(*condition, [&](const sql::Expr& node) {
-      const auto* reference = filter.reference(node);
-      const auto* binary = node.as<sql::Binary>();
-      const auto* in = node.as<sql::In>();
-      names_column = names_column || (reference != nullptr && reference->column == column);
-      own.keeps_out = own.keeps_out || (in != nullptr && in->negated) ||
-                      (binary != nullptr && Comparison{.op = binary->op}.is_inequality());
-      if (const auto* literal = node.as<sql::Literal>()) own.literals.push_back(literal->text);
-      return true;
-    });
-    if (names_column) test = own;
-  }
-  return test;
-}
-
 // Rows that the filter leaves out may have no value in the table's time at all.
 bool picks_outside_filter(Analysis& analysis, const Source& source, mart::ColumnId column,
                           const mart::Expression& filter) {
   const Term filtered = Term::of(source, column.column);
-  const FilterTest test = filter_test(filter, column);
+  const LiteralTest test = literal_test(filter, column);
   if (analysis.mart().column(column).type == Type::boolean || test.literals.empty()) {
     // Too many ways to spell a test of a flag: any test but the filter's own text counts.
     const std::string own = lower(trim(filter.text()));

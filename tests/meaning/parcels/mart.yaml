@@ -42,6 +42,7 @@ tables:
     tenant: {via: trips}
     columns:
       service_id: {nullable: true}
+      reached_at: {type: timestamptz}   # SQLite has no such type of its own
   leases: {key: [id], time: none, tenant: {via: vans}}
   shelves:
     key: [depot_id, service_id, counted_on]
