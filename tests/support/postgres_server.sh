@@ -5,7 +5,7 @@
 # Users: martlet (may create databases and roles), postgres (superuser); only those named secret_* need a password.
 set -euo pipefail
 prefix=$1 port=$2
-work=$(mktemp -d /tmp/martlet-postgres-XXXXXX)
+work=$(mktemp -d /tmp/pg-XXXXXX) # shorter than any prefix, for relocate
 server=
 stop() {
   if [[ -n $server ]]; then kill -QUIT "$server" && wait "$server" || true; fi
@@ -15,21 +15,31 @@ trap stop EXIT
 trap '' INT PIPE
 cd "$work"
 
+# Installs it again in the work folder. Its prefix is written into its programs, and is replaced as conda replaces it.
+relocate() {
+  duplicate() { cp -al "$@" 2>/dev/null || cp -af "$@"; }
+  mkdir bin lib
+  duplicate "$prefix"/lib/*.so* lib
+  duplicate "$prefix/share" .
+  for program in postgres initdb; do
+    "$prefix/bin/python" -c '
+import os, re, sys
+old, new = map(os.fsencode, sys.argv[1:])
+moved = lambda text: text[0].replace(old, new).ljust(len(text[0]), b"\0")
+sys.stdout.buffer.write(re.sub(re.escape(old) + b"[^\0]*", moved, sys.stdin.buffer.read()))
+' "$prefix" "$work" <"$prefix/bin/$program" >"bin/$program"
+  done
+  chmod 755 bin bin/*
+  find lib share ! -type l ! -perm -o=r -exec chmod o+rX {} +
+  prefix=$work
+}
+
+# PostgreSQL will not run as root, and the user nobody may be unable to reach the checkout.
 as_owner=(env)
 if ((EUID == 0)); then
-  # PostgreSQL will not run as root, and nobody may be unable to reach the checkout. Its programs find their libraries
-  # and data relative to themselves, so links, or else copies, serve as well.
   as_owner=(setpriv --reuid=65534 --regid=65534 --clear-groups)
   chown 65534 "$work"
-  if ! "${as_owner[@]}" "$prefix/bin/postgres" --version >/dev/null 2>&1; then
-    mkdir -p prefix/bin prefix/lib
-    duplicate() { cp -al "$@" 2>/dev/null || cp -af "$@"; }
-    duplicate "$prefix"/bin/{postgres,initdb} prefix/bin
-    duplicate "$prefix"/lib/*.so* prefix/lib
-    duplicate "$prefix/share" prefix
-    find prefix \( -type d -o -type f \) ! -perm -o=r -exec chmod o+rX {} +
-    prefix=$work/prefix
-  fi
+  "${as_owner[@]}" test -x "$prefix/bin/postgres" || relocate
 fi
 
 "${as_owner[@]}" "$prefix/bin/initdb" -D data -U postgres -A trust -E UTF8 --no-locale --no-sync >log 2>&1 ||
