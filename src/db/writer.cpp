@@ -96,7 +96,7 @@ class SqliteWriter final : public Writer {
     const SqliteStatement statement = TRY(handle_.take_statement(text));
     for (const Row& row : rows) {
       for (int i = 0; i < std::ssize(row); ++i) bind(statement.get(), i + 1, types[i], row[i]);
-      TRY(handle_.step(statement));
+      std::ignore = TRY(handle_.step(statement));
       sqlite3_reset(statement.get());
     }
     return {};

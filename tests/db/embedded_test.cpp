@@ -294,6 +294,18 @@ TEST(DuckdbFile, MayBeNamedLikeOneOfItsSchemas) {
   EXPECT_EQ(must(database->schema()).tables.at(0).schema, "shop");
 }
 
+TEST(DuckdbFile, AWriterIsReportedAndTheLogThatItLeavesIsRead) {
+  Scratch scratch, copy;
+  const auto writer = must(db::open_writer(scratch.path("live.duckdb")));
+  must(writer->execute("CREATE TABLE t AS SELECT 7 AS n"));
+  // From another process, as closing a file drops all of a process's locks on it, the writer's too.
+  EXPECT_THAT(in_child([&] { return rows_of(*opened(scratch.path("live.duckdb")), "FROM t"); }), HasSubstr("lock"));
+  for (const char* name : {"live.duckdb", "live.duckdb.wal"}) copy.write(name, must(read_file(scratch.path(name))));
+  const std::string before = contents_of(copy.path());
+  EXPECT_EQ(rows_of(*opened(copy.path("live.duckdb")), "FROM t"), "[[7]]");
+  EXPECT_EQ(contents_of(copy.path()), before);
+}
+
 TEST(DuckdbFile, EveryTypeThatDuckdbHasCanBeRead) {
   EXPECT_EQ(must(opened(make_database(Dialect::duckdb, {}))->run("FROM test_all_types()", {.time_zone = "Asia/Tokyo"}))
                 .rows.size(),

@@ -35,7 +35,9 @@ std::string_view bytes_at(const ArrowArray& column, Position at) {
 // Reads a T, and makes a Value of it.
 template <class T, class Convert>
 ArrowReader fixed(Convert convert) {
-  return [convert](const ArrowArray& column, Position at) -> Value { return convert(item<T>(column, at)); };
+  return [convert = std::move(convert)](const ArrowArray& column, Position at) -> Value {
+    return convert(item<T>(column, at));
+  };
 }
 
 ArrowReader sixteen_bytes(Value (*convert)(std::string_view)) {
@@ -57,7 +59,7 @@ ArrowReader integer() {
 // DuckDB marks an infinite date or timestamp with the largest number, or its negative.
 template <class T, class Convert>
 ArrowReader finite(Convert convert) {
-  return fixed<T>([convert](T number) -> Value {
+  return fixed<T>([convert = std::move(convert)](T number) -> Value {
     constexpr T infinity = std::numeric_limits<T>::max();
     if (number == infinity || number == -infinity) return number > 0 ? "infinity" : "-infinity";
     return convert(number);

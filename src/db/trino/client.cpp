@@ -76,7 +76,8 @@ Result<TrinoResult> TrinoClient::read_pages(Json page, const RunOptions& options
 }
 
 Result<TrinoResult> TrinoClient::run(std::string_view sql, const RunOptions& options, const Watch& watch) {
-  const HttpRequest post{HttpRequest::Method::post, address().origin + "/v1/statement", headers(options), sql};
+  const HttpRequest post{HttpRequest::Method::post, address().origin + "/v1/statement", headers(options),
+                         std::string(sql)};
   auto result =
       fetch_page(post, watch).and_then([&](Json page) { return read_pages(std::move(page), options, watch); });
   if (!next_page_.empty()) {

@@ -93,7 +93,7 @@ void TrinoHttp::configure(const HttpRequest& request, std::vector<std::string>& 
   if (request.method == HttpRequest::Method::remove) curl_easy_setopt(transfer_, CURLOPT_CUSTOMREQUEST, "DELETE");
   if (request.method == HttpRequest::Method::post) {
     curl_easy_setopt(transfer_, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
-    curl_easy_setopt(transfer_, CURLOPT_POSTFIELDS, request.body.data());
+    curl_easy_setopt(transfer_, CURLOPT_POSTFIELDS, request.body.c_str());
     headers.insert(headers.end(), {"Content-Type: text/plain; charset=utf-8", "Expect:"});
   }
   if (!address_.user.empty()) headers.push_back("X-Trino-User: " + address_.user);

@@ -17,7 +17,7 @@ struct HttpRequest {
   Method method = Method::get;
   std::string url;
   std::vector<std::string> headers;
-  std::string_view body;
+  std::string body;
 };
 
 // For one thread at a time.
