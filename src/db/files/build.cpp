@@ -28,8 +28,14 @@ struct Table {
 };
 
 std::string usable_name(std::string_view written) {
-  const std::string name = one_line(unpadded(written));
+  const std::string name = as_name(written);
   return name.empty() ? "table" : name;
+}
+
+bool is_default_sheet_name(std::string_view name) {
+  constexpr auto stems =
+      std::to_array<std::string_view>({"Sheet", "Tabelle", "Feuil", "Feuille", "Hoja", "Foglio", "Planilha", "Blad"});
+  return std::ranges::contains(stems, name.substr(0, name.find_last_not_of(" 0123456789") + 1));
 }
 
 DuckdbOptions duckdb_options(const std::string& path) {
@@ -93,7 +99,11 @@ class Builder {
       tables_.push_back({usable_name(sheet.name), usable_name(cat(entry.name, '_', sheet.name)), &entry,
                          Part{label, std::move(sheet.open)}});
     }
-    if (tables_.size() == first + 1) tables_.back().name = usable_name(entry.name);
+    // A lone sheet is known by its file's name, and so is the one sheet that nobody has named.
+    const std::span sheets = std::span(tables_).subspan(first);
+    const auto is_unnamed = [&](const Table& table) { return sheets.size() == 1 || is_default_sheet_name(table.name); };
+    if (std::ranges::count_if(sheets, is_unnamed) == 1)
+      std::ranges::find_if(sheets, is_unnamed)->name = usable_name(entry.name);
     return {};
   }
 
@@ -162,7 +172,10 @@ class Builder {
   // False if the table turns out to be none.
   Result<bool> create(const Table& table) {
     const Entry& entry = *table.entry;
-    if (entry.format == Format::parquet) { return TRY(create_parquet_view(connection_, table.name, entry, source_.files, paths_.links)) || pass_over_unlike(entry); }
+    if (entry.format == Format::parquet) {
+      return TRY(create_parquet_view(connection_, table.name, entry, source_.files, paths_.links)) ||
+             pass_over_unlike(entry);
+    }
     announce(entry);
     if (table.sheet) return load(table, {*table.sheet});
     const ReadOptions options = TRY(ReadOptions::of(source_.files, table.name));

@@ -143,8 +143,8 @@ class Planner {
     } else if (const ValueGroup* mixed = evidence_.first_with(fact::other_unit)) {
       say(*mixed, cat(" stays text: ", shown(mixed->value), " is in another unit than the values before it"));
     } else if (const ValueGroup* worded = evidence_.first_with(fact::unit_word)) {
-      say(*worded,
-          cat(" stays text: ", shown(worded->value), " has letters after its number; type: decimal drops them"));
+      say(*worded, cat(" stays text: ", shown(worded->value),
+                       " has letters after its number; if they are a unit, type: decimal drops them"));
     }
     return any(fact::identifier | fact::other_unit | fact::unit_word);
   }

@@ -10,9 +10,10 @@ namespace martlet::db::files {
 namespace {
 
 constexpr auto totals_words = std::to_array<std::string_view>(
-    {"total", "totals", "grand total", "subtotal", "sub-total", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis",
-     "insgesamt", "totale", "totaal", "totalt", "totaux", "somme", "suma", "summa", "soma", "razem", "celkem", "toplam",
-     "Итого", "Всего", "合計", "合计", "总计", "합계"});
+    {"total",  "totals",      "grand total",    "subtotal",  "sub-total", "sum",    "summe",
+     "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt", "totale",    "totaal", "totalt",
+     "totaux", "somme",       "suma",           "summa",     "soma",      "razem",  "celkem",
+     "toplam", "Итого",       "Всего",          "合計",      "合计",      "总计",   "합계"});
 constexpr auto note_openings = std::to_array<std::string_view>(
     {"#", "*", "(", "```", "©", "source:", "note:", "notes:", "generated ", "exported ", "printed ", "end of "});
 
@@ -34,10 +35,18 @@ Label totals_label(std::string_view text) {
   return Label::none;
 }
 
+bool is_filled(const Cell& cell) { return !unpadded(cell.text).empty(); }
+
 bool is_lone_text(const Record& record) {
-  const auto is_blank = [](const Cell& cell) { return unpadded(cell.text).empty(); };
-  if (!std::all_of(record.cells.begin() + 1, record.cells.end(), is_blank)) return false;
-  return !measure_number(unpadded(record.cells.front().text));
+  const auto first = std::ranges::find_if(record.cells, is_filled);
+  return std::none_of(first + 1, record.cells.end(), is_filled) && !measure_number(unpadded(first->text));
+}
+
+// The column of the row's first cell, if it is also the table's first: a table on a sheet may start anywhere.
+std::optional<ColumnSoFar> leading_column(const Record& record, std::span<const ColumnSoFar> columns) {
+  const auto leading = std::ranges::find_if(columns, &ColumnSoFar::has_values);
+  const auto cell = std::ranges::find_if(record.cells, is_filled) - record.cells.begin();
+  return leading != columns.end() && cell <= leading - columns.begin() ? std::optional(*leading) : std::nullopt;
 }
 
 // To within the rounding of what is written.
@@ -78,9 +87,10 @@ Signs signs_of(const Record& record, std::span<const ColumnSoFar> columns, std::
 
 bool is_note(const Record& record, const FooterContext& context) {
   const std::string_view text = first_filled(record);
-  if (context.columns.size() < 2 || !is_lone_text(record)) return false;
-  if (context.follows_blank && (text.contains(' ') || context.columns.front().typed)) return true;
-  const bool could_be_value = record.cells.size() > 1 && !context.columns.front().typed && !text.contains(' ');
+  const auto column = leading_column(record, context.columns);
+  if (context.columns.size() < 2 || !column || !is_lone_text(record)) return false;
+  if (context.follows_blank && (text.contains(' ') || column->typed)) return true;
+  const bool could_be_value = record.cells.size() > 1 && !column->typed && !text.contains(' ');
   return !could_be_value && std::ranges::any_of(note_openings, [&](auto opening) { return opens_with(text, opening); });
 }
 
@@ -104,14 +114,15 @@ Result<bool> opens_footer(const Record& record, const FooterContext& context, co
   const Label label = totals_label(first);
   if (options.skip_totals == true && label != Label::none) return true;
   const Signs signs = signs_of(record, context.columns, label == Label::none ? std::string_view() : first);
+  const bool label_among_values = leading_column(record, context.columns).value_or(ColumnSoFar()).typed;
   const bool adds_up = signs.sums > 0 && context.rows > 1;
   switch (label) {
     case Label::none: return adds_up && signs.misfit && signs.texts + signs.other_numbers == 0;
-    case Label::opening: return (adds_up && signs.texts == 0) || (signs.misfit && context.columns.front().typed);
+    case Label::opening: return (adds_up && signs.texts == 0) || label_among_values;
     case Label::whole: break;
   }
   if (adds_up || (signs.texts == 0 && (signs.misfit || signs.sums > 0))) return true;
-  if (signs.texts > 0 || signs.other_numbers == 0) return signs.misfit && context.columns.front().typed;
+  if (signs.texts > 0 || signs.other_numbers == 0) return label_among_values;
   return bad_input(cat("the last row is labelled ", shown(first), ", but its numbers are not the sums of those above; ",
                        how_to_set("totals", "skip", "keep")),
                    place_at(file, record.line));

@@ -16,6 +16,7 @@ struct ColumnSoFar {
   std::array<double, 2> sums{};  // read with a decimal point, and with a comma
   bool typed = false;            // no text
   bool has_blanks = false;
+  bool has_values = false;
 };
 
 struct FooterContext {
@@ -23,6 +24,8 @@ struct FooterContext {
   std::int64_t rows = 0;
   bool follows_blank = false;
 };
+
+// None of these takes a blank record.
 
 // A quick test, which every row of a footer passes. Such a row is held back until it is known what follows it.
 bool may_be_footer(const Record& record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "db/files/evidence.h"
@@ -82,7 +83,8 @@ class HeaderFinder {
       if (text.empty() || may_mean_null(text, options_)) continue;
       const bool over_values = readings_below(index, column) != 0;
       const bool bracketed = text.starts_with('(') || text.starts_with('[');
-      if (text.size() > longest_unit || std::ranges::any_of(text, is_digit) || readings_of({text}, options_) != 0) return false;
+      if (text.size() > longest_unit || std::ranges::any_of(text, is_digit) || readings_of({text}, options_) != 0)
+        return false;
       if (!over_values && !bracketed) return false;
       heads_values = heads_values || over_values;
     }
@@ -95,13 +97,13 @@ class HeaderFinder {
   }
 
   // The end of the unbroken run of rows from `index` that hold no more than a label and its value.
-[[nodiscard]] std::size_t last_detail(std::size_t index) const {
-  const auto is_detail = [&](std::size_t at) { return at < rows_.size() && filled_cells(*rows_[at]) <= 2; };
-  while (is_detail(index) && is_detail(index + 1) && !before_blank(index)) ++index;
-  return index;
-}
+  [[nodiscard]] std::size_t last_detail(std::size_t index) const {
+    const auto is_detail = [&](std::size_t at) { return at < rows_.size() && filled_cells(*rows_[at]) <= 2; };
+    while (is_detail(index) && is_detail(index + 1) && !before_blank(index)) ++index;
+    return index;
+  }
 
-[[nodiscard]] std::size_t fullest_below(std::size_t index) const {
+  [[nodiscard]] std::size_t fullest_below(std::size_t index) const {
     std::size_t most = 0;
     for (const SavedRecord& row : rows_.subspan(index + 1)) most = std::max(most, filled_cells(*row));
     return most;
@@ -116,8 +118,10 @@ class HeaderFinder {
     if (first.starts_with("```") || (first.ends_with(':') && filled <= 2)) return true;
     if (names_types_below(index) && !is_names(index + 1) && filled > 1) return false;
     const bool is_index_header = row.cells.size() == 2 && text_at(row, 0).empty();
-    const std::size_t width = commonest(rows_.subspan(index + 1), [](const Record& below) { return below.cells.size(); });
-    const bool stands_apart = before_blank(last_detail(index)) || first.starts_with('#') || row.cells.size() + 1 < width;
+    const std::size_t width =
+        commonest(rows_.subspan(index + 1), [](const Record& below) { return below.cells.size(); });
+    const bool stands_apart =
+        before_blank(last_detail(index)) || first.starts_with('#') || row.cells.size() + 1 < width;
     const std::size_t fullest = fullest_below(index);
     if (fullest == 1) return filled == 1 && before_blank(index) && names_types_below(index + 1);
     return !is_index_header && (filled * 2 <= fullest || (filled < fullest && stands_apart));
@@ -130,7 +134,8 @@ class HeaderFinder {
   }
 
   [[nodiscard]] bool is_names(std::size_t index) const {
-    return std::ranges::none_of(rows_[index]->cells, [&](const Cell& cell) { return readings_of(cell, options_) != 0; });
+    return std::ranges::none_of(rows_[index]->cells,
+                                [&](const Cell& cell) { return readings_of(cell, options_) != 0; });
   }
 
   [[nodiscard]] bool names_types_below(std::size_t index) const {
@@ -189,8 +194,8 @@ Layout guess_header(Rows& rows, const std::string& file, const ReadOptions& opti
   const std::int64_t first_line = rows.front()->line;
   if (index > 0) {
     remark(place_at(file, first_line),
-           cat("skipped ", counted(static_cast<std::int64_t>(index), "row"), " above the table, from ", shown(first_filled(*rows.front())),
-               "; if the header is here, ", how_to_set("header", cat(first_line))));
+           cat("skipped ", counted(static_cast<std::int64_t>(index), "row"), " above the table, from ",
+               shown(first_filled(*rows.front())), "; if the header is here, ", how_to_set("header", cat(first_line))));
   }
   rows = rows.subspan(index);
   Layout layout{.first_line = rows.front()->line};
@@ -202,8 +207,9 @@ Layout guess_header(Rows& rows, const std::string& file, const ReadOptions& opti
   }
   take_header(layout, rows);
   if (finder.is_units(index + 1)) {
-    remark(place_at(file, rows.front()->line), cat("skipped a row of units, such as ", shown(first_filled(*rows.front())),
-                                                   "; to keep it, ", how_to_set("header", cat(layout.header_line))));
+    remark(place_at(file, rows.front()->line),
+           cat("skipped a row of units, such as ", shown(first_filled(*rows.front())), "; to keep it, ",
+               how_to_set("header", cat(layout.header_line))));
     layout.first_line = rows.front()->line + 1;
     rows = rows.subspan(1);
   }
@@ -235,11 +241,15 @@ Result<std::optional<Layout>> find_layout(RecordReader& reader, const std::strin
 }
 
 BodyReader::BodyReader(RecordReader& reader, const Layout& layout)
-    : reader_(reader), layout_(layout), keyed_(reader.traits().keys.has_value()) {}
+    : reader_(reader),
+      layout_(layout),
+      keyed_(reader.traits().keys.has_value()),
+      omits_blank_rows_(reader.traits().delimiter == '\0') {}
 
 Result<bool> BodyReader::next(Record& record) {
   follows_blank_ = false;
   while (TRY(reader_.next(record))) {
+    if (omits_blank_rows_) follows_blank_ = record.line > std::exchange(last_line_, record.line) + 1;
     if (record.line > layout_.last_line) break;
     if (record.line < layout_.first_line) continue;
     if (keyed_) return true;

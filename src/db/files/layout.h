@@ -46,6 +46,8 @@ class BodyReader {
   RecordReader& reader_;
   const Layout& layout_;
   bool keyed_;
+  bool omits_blank_rows_;  // as a sheet does
+  std::int64_t last_line_ = 0;
   bool follows_blank_ = false;
   Skipped blanks_;
   Skipped headers_;

@@ -1,7 +1,10 @@
 #include "db/files/records.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <climits>
+#include <cstdlib>
 
 #include "base/text.h"
 
@@ -42,6 +45,14 @@ std::string_view first_filled(const Record& record) {
     if (const std::string_view text = unpadded(cell.text); !text.empty()) return text;
   }
   return {};
+}
+
+std::string as_name(std::string_view written) {
+  const std::string line(trim(one_line(unpadded(written))));
+  utf8proc_uint8_t* composed = utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(line.c_str()));
+  std::string name = composed != nullptr ? reinterpret_cast<const char*>(composed) : line;
+  std::free(composed);
+  return name;
 }
 
 Place place_at(const std::string& file, std::int64_t line) {

@@ -70,6 +70,9 @@ std::string_view unpadded(std::string_view text);
 std::size_t filled_cells(const Record& record);
 std::string_view first_filled(const Record& record);  // empty for a blank record
 
+// As the name of a table or column: trimmed, on one line, and with its accents composed as keyboards type them.
+std::string as_name(std::string_view written);
+
 Place place_at(const std::string& file, std::int64_t line);
 std::string shown(std::string_view value);                       // quoted, cut short and fit for a terminal
 std::string counted(std::int64_t count, std::string_view noun);  // "1 row", "2 rows"

@@ -15,6 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -74,17 +75,21 @@ std::unexpected<Error> cache_failure(const std::string& path, std::string_view c
   return bad_input(cat("cannot keep snapshots here: ", cause, "; set MARTLET_CACHE to another folder"), {path});
 }
 
-std::unexpected<Error> cache_failure(const std::string& path) { return cache_failure(path, lower(std::strerror(errno))); }
+std::unexpected<Error> cache_failure(const std::string& path) {
+  return cache_failure(path, lower(std::strerror(errno)));
+}
 
 // Snapshots hold every row, whatever a mart hides, and whoever could plant one could choose the answers.
 Status make_private_folder(const std::string& path) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) {
     if (const Status made = make_folders(folder_of(path)); !made) return cache_failure(path, made.error().message);
-    if ((mkdir(path.c_str(), private_folder) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0) return cache_failure(path);
+    if ((mkdir(path.c_str(), private_folder) != 0 && errno != EEXIST) || lstat(path.c_str(), &status) != 0)
+      return cache_failure(path);
   }
   if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid()) return cache_failure(path, "it is not a folder of yours");
-  if ((status.st_mode & 0777U) != private_folder && chmod(path.c_str(), private_folder) != 0) return cache_failure(path);
+  if ((status.st_mode & 0777U) != private_folder && chmod(path.c_str(), private_folder) != 0)
+    return cache_failure(path);
   return {};
 }
 
@@ -93,16 +98,28 @@ void remove_tree(const std::string& path) {
   std::filesystem::remove_all(path, ignored);
 }
 
-// Keeps those of the same files, as two marts may read them with different settings. True if none is left.
-bool remove_stale_snapshots(const std::string& folder, std::string_view files_digest) {
-  bool none_left = true;
-  for (const std::string& path : list_folder(folder).value_or(std::vector<std::string>())) {
-    if (!path.ends_with(".duckdb")) continue;
-    const bool stale = files_digest.empty() || !file_name(path).starts_with(files_digest);
-    const auto lock = stale ? Lock::take(path, LOCK_EX | LOCK_NB) : nullptr;
-    none_left = lock && unlink(path.c_str()) == 0 && none_left;
+// Newest first.
+std::vector<std::string> snapshots_in(const std::string& folder) {
+  std::vector<std::string> paths = list_folder(folder).value_or(std::vector<std::string>());
+  std::erase_if(paths, [](const std::string& path) { return !path.ends_with(".duckdb"); });
+  std::error_code ignored;
+  std::ranges::sort(paths, std::greater(),
+                    [&](const std::string& path) { return std::filesystem::last_write_time(path, ignored); });
+  return paths;
+}
+
+bool remove_if_unused(const std::string& snapshot) {
+  const auto lock = Lock::take(snapshot, LOCK_EX | LOCK_NB);
+  return lock && unlink(snapshot.c_str()) == 0;
+}
+
+// Keeps a few of the same files, as several marts may read them with different settings.
+void remove_stale_snapshots(const std::string& folder, std::string_view files_digest) {
+  constexpr int most_kept = 3;
+  int kept = 0;
+  for (const std::string& path : snapshots_in(folder)) {
+    if (!file_name(path).starts_with(files_digest) || ++kept > most_kept) remove_if_unused(path);
   }
-  return none_left;
 }
 
 void remove_orphans(const std::string& cache) {
@@ -110,14 +127,17 @@ void remove_orphans(const std::string& cache) {
     const auto source = read_file(path_from(folder, "source"));
     if (!source || path_exists(*source)) continue;
     const auto lock = Lock::take(folder, LOCK_EX | LOCK_NB);
-    if (lock && remove_stale_snapshots(folder, {})) remove_tree(folder);
+    if (lock && std::ranges::all_of(snapshots_in(folder), remove_if_unused)) remove_tree(folder);
   }
 }
 
 class SourceCache {
  public:
   SourceCache(const Source& source, const Notify& notify, std::string cache)
-      : source_(source), notify_(notify), location_(absolute_path(source.location)), cache_(std::move(cache)),
+      : source_(source),
+        notify_(notify),
+        location_(absolute_path(source.location)),
+        cache_(std::move(cache)),
         folder_(path_from(cache_, digest(location_))) {}
 
   // Nothing if the files changed meanwhile.
@@ -129,7 +149,8 @@ class SourceCache {
       if (entry.format != Format::parquet) continue;
       for (const DataFile& file : entry.files) snapshot.read_in_place.push_back(absolute_path(file.path));
     }
-    const std::string files_digest = digest(cat(format_version, '\0', listing.stamp, join(snapshot.read_in_place, "\n")));
+    const std::string files_digest =
+        digest(cat(format_version, '\0', listing.stamp, join(snapshot.read_in_place, "\n")));
     snapshot.path = path_from(folder_, cat(files_digest, '-', digest(settings_text(source_.files)), ".duckdb"));
     if ((snapshot.lease = Lock::take(snapshot.path, LOCK_SH))) return snapshot;
 

@@ -73,7 +73,7 @@ class PartSurvey {
     std::set<std::string> reserved;
     for (const std::string& name : written) reserved.insert(lower(name));
     for (std::size_t index = plan_.columns.size(); index < count; ++index) {
-      const std::string given = index < written.size() ? one_line(unpadded(written[index])) : "";
+      const std::string given = index < written.size() ? as_name(written[index]) : "";
       const std::string stem = given.empty() ? cat("column_", index + 1) : given;
       std::string name = stem;
       for (int copy = 2; names_.contains(lower(name)) || (name != given && reserved.contains(lower(name))); ++copy) {
@@ -144,7 +144,8 @@ class PartSurvey {
       const auto sums = sums_of(evidence(cell));
       columns.push_back({{sums[0] - sums_at_start_[cell][0], sums[1] - sums_at_start_[cell][1]},
                          (evidence(cell).shared_facts() & fact::typed) != 0,
-                         evidence(cell).has_blanks()});
+                         evidence(cell).has_blanks(),
+                         evidence(cell).values() > 0});
     }
     return columns;
   }

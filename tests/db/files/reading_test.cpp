@@ -4,6 +4,8 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "db/files/csv.h"
+#include "db/files/load.h"
 #include "db/files/loaded.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -94,7 +96,7 @@ TEST(FileReading, EveryEncodingGivesTheSameText) {
   folder.write("b.csv", as_utf16(u"\uFEFF" + text, true));
   folder.write("c.txt", as_utf16(text, false));
   folder.write("d.csv", "n\xE4me;sum\r\nCr\xE8me \x80;1\r\n");
-  folder.write("e.csv", "\uFEFF\"näme\",sum\nCre\u0300me €,1");
+  folder.write("e.csv", "\uFEFF\"na\u0308me\",sum\nCre\u0300me €,1");
   write_gzip(folder.path("f.CSV.gz"), as_utf16(u"\uFEFF" + text, false));
   write_gzip(folder.path("g.tsv.gz"), "näme\tsum\nCrème €\t1\n");
   std::string expected;
@@ -175,6 +177,43 @@ TEST(FileReading, AnyTextSurvivesCsvAndJsonLines) {
               in_quotes(sha256(all)) + '\n')
         << table;
   }
+}
+
+// Rows of pieces that mean something to the reader, with a column's values often alike so that it gets a type.
+std::string jumbled_csv(Random& random) {
+  const std::vector<std::string> pieces = split(
+      "1|0|12|234|007|-|.|/|:|%|$|€|(|)|e|E+| "
+      "|\t|,|;|\"|\n|\r|2024|-01-31|T08:00:00|Z|+01|Jan|pm|NA|inf|true|Total|#|\xE9|x",
+      '|');
+  const auto jumble = [&] {
+    std::string text;
+    for (int count = random.between(0, 4); count > 0; --count) text += random.pick(pieces);
+    return text;
+  };
+  std::vector<std::string> fields(random.between(1, 3));
+  std::string text = random.chance(80) ? std::string("a,b,c", fields.size() * 2 - 1) + '\n' : "";
+  for (int row = random.between(1, 4); row > 0; --row) {
+    for (std::string& field : fields) field = field.empty() || random.chance(30) ? jumble() : field;
+    text += join(fields, ",") + '\n';
+  }
+  return text;
+}
+
+TEST(FileReading, AJumbleLoadsOrIsRefusedAtALine) {
+  Scratch folder;
+  auto connection = must(db::DuckdbConnection::open({}));
+  Random random(11);
+  int loads = 0;
+  for (int attempt = 0; attempt < 400; ++attempt) {
+    const std::string text = jumbled_csv(random);
+    const std::string path = folder.write("t.csv", text);
+    const db::files::Part part{path, [&] { return db::files::open_csv(path, {}); }};
+    const auto loaded = db::files::load_table(connection, "t", {part}, {}, folder.path(), db::files::say_nothing);
+    loads += loaded ? 1 : 0;
+    EXPECT_TRUE(loaded || (loaded.error().place.line > 0 && !loaded.error().message.contains("does not fit")))
+        << Json(text).dump() << loaded.error().describe();
+  }
+  EXPECT_GT(loads, 100);
 }
 
 TEST(FileReading, TheCorpusLoadsAsDuckdbReadsIt) {

@@ -68,6 +68,16 @@ TEST(Snapshot, AStaleOneIsRemovedOnlyOnceNobodyUsesIt) {
   EXPECT_FALSE(path_exists(folder_of(last_path)));
 }
 
+TEST(Snapshot, OnlyTheLastFewSettingsAreKept) {
+  Scratch folder;
+  const std::string path = folder.write("t.csv", "id\n1\n");
+  std::vector<std::string> snapshots;
+  for (const char* word : {"a", "b", "c", "d"})
+    snapshots.push_back(must(Loaded(path, {{{"nulls", word}}}).snapshot).path);
+  EXPECT_FALSE(path_exists(snapshots[0]));
+  EXPECT_TRUE(path_exists(snapshots[1]));
+}
+
 TEST(Snapshot, IsBuiltOnceWhenManyAskAtOnce) {
   Scratch folder;
   const std::string path = folder.write("t.csv", remarkable);
@@ -154,7 +164,7 @@ TEST(Parquet, PartsAreOneTableOfTheWidestTypes) {
   EXPECT_THAT(loaded.notes, HasSubstr("misc: passed over: its files have different columns"));
   EXPECT_THAT(loaded.notes, HasSubstr("versioned: passed over: Delta"));
   EXPECT_EQ(Loaded(folder.path("sales")).rows(query), expected);
-EXPECT_EQ(must(must(db::open({folder.path()}))->run(query, {})).rows.size(), 2U);
+  EXPECT_EQ(must(must(db::open({folder.path()}))->run(query, {})).rows.size(), 2U);
 }
 
 }  // namespace

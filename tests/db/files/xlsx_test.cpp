@@ -105,16 +105,17 @@ TEST(Xlsx, EachSheetIsATableWithItsOwnTitleAndTotals) {
   const std::string gap = "<c r='B1'/>";
   const std::string report = row(texts("Sales by shop")) + "<row r='3'>" + gap + texts("shop,units") + "</row>" +
                              row(gap + texts("x") + number("1.234")) + row(gap + texts("y") + number("2")) +
-                             row(gap + texts("Total") + "<c><f>SUM(D4:D5)</f><v>3.234</v></c>");
+                             row(gap + texts("Total") + "<c><f>SUM(D4:D5)</f><v>3.234</v></c>") + "<row r='8'>" + gap +
+                             texts("Figures are rounded") + "</row>";
   const Loaded loaded(folder.write("book.xlsx", workbook({{"name='Q1 &amp; Q2'", report},
-                                                          {"name='days'", row(texts("day")) + row(number("0", 1))},
+                                                          {"name='Sheet1'", row(texts("day")) + row(number("0", 1))},
                                                           {"name='lists' state='hidden'", report},
                                                           {"name='Sheet4'", "<row r='1'/>"}},
                                                          "<workbookPr date1904='1'/>", false)));
   EXPECT_EQ(loaded.tables(),
-            "Q1 & Q2(shop VARCHAR, units DECIMAL(18,3))\n\"x\" | 1.234\n\"y\" | 2.000\ndays(day DATE)\n1904-01-01\n");
+            "Q1 & Q2(shop VARCHAR, units DECIMAL(18,3))\n\"x\" | 1.234\n\"y\" | 2.000\nbook(day DATE)\n1904-01-01\n");
   for (const char* note :
-       {"book.xlsx[Q1 & Q2]:1: skipped 1 row above", "book.xlsx[Q1 & Q2]:6: skipped 1 row of totals",
+       {"book.xlsx[Q1 & Q2]:1: skipped 1 row above", "book.xlsx[Q1 & Q2]:6: skipped 2 rows of totals",
         "book.xlsx[lists]: passed over: the sheet is hidden", "book.xlsx[Sheet4]: passed over: the sheet is empty"}) {
     EXPECT_THAT(loaded.notes, HasSubstr(note));
   }
