@@ -1,5 +1,6 @@
 example: 1
 summary: An online shop's orders, products and customers, with roles
+featured: true
 size: {default: 20000, counts: orders}
 scripts: [../common/random.sql, ../common/people.sql, generate.sql]
 demo:

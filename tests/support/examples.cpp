@@ -1,0 +1,20 @@
+// Generates each example once for a test program.
+#include "support/examples.h"
+
+#include "base/text.h"
+#include "examples/generate.h"
+#include "support/engines.h"
+#include "support/helpers.h"
+
+namespace martlet::test {
+
+std::string example_mart(const std::string& name, Dialect dialect, std::int64_t seed) {
+  static const Scratch scratch;
+  const std::string folder = scratch.path(cat(name, '-', name_of(dialect), '-', seed));
+  if (const std::string mart = folder + "/mart.yaml"; path_exists(mart)) return mart;
+  examples::Options options{.size = example_size, .seed = seed};
+  if (dialect != Dialect::duckdb) options.server = make_database(dialect, {});
+  return must(examples::generate(must(examples::find(name)), folder, options));
+}
+
+}  // namespace martlet::test
