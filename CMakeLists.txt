@@ -29,10 +29,14 @@ martlet_module(profile USES guard metrics LIBRARIES yaml-cpp)
 martlet_module(tools USES guard metrics)
 martlet_module(rules USES tools)
 martlet_module(eval USES tools LIBRARIES curl yaml-cpp)
-martlet_module(cli USES rules eval profile)
+martlet_module(examples USES policy)
+martlet_module(cli USES rules eval profile examples)
 
 set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")
+
+set_property(SOURCE src/examples/example.cpp PROPERTY COMPILE_DEFINITIONS
+  MARTLET_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 
 # Commands register themselves, so nothing names their files: the whole archive is linked.
 add_executable(martlet src/main.cpp)

@@ -172,10 +172,10 @@ roles:
       guests: {via: orders}
   area_manager:   # every restaurant of one region
     all_tenants: true
-    mask: [guests.email, guests.phone]
+    deny: [guests]
     rows:
       restaurants: "region = :region"
-      guests: {via: orders}
+      guests: all   # or the filter would flow through guests, and hide every order that has none
   head_office:
     all_tenants: true
     mask: [guests.email, guests.phone]

@@ -1,4 +1,4 @@
--- Made-up people. The first 2,400 have names of their own; after that, names repeat as they do in life.
+-- Made-up people. The first 2,450 have names of their own; after that, names repeat as they do in life.
 
 CREATE TEMP MACRO first_name(n) AS [
   'Amara', 'Björn', 'Chloé', 'Dmitri', 'Elena', 'Farid', 'Greta', 'Hiro', 'Inès', 'Jamal', 'Keira', 'Luca', 'Maya',

@@ -5,7 +5,7 @@ CREATE TEMP MACRO customer_count() AS greatest(30, size() // 10);
 
 CREATE TABLE regions (id INTEGER PRIMARY KEY, name VARCHAR NOT NULL, manager VARCHAR NOT NULL);
 INSERT INTO regions
-SELECT range + 1, ['Northeast', 'Southeast', 'Midwest', 'Southwest', 'Pacific'][range + 1], person(2000 + range)
+SELECT range + 1, ['Northeast', 'Southeast', 'Midwest', 'Southwest', 'Pacific'][range + 1], person(2400 + range)
 FROM range(5);
 
 CREATE TEMP TABLE cities AS
