@@ -244,9 +244,11 @@ class Planner {
                                   : best == fact::time       ? "a time"
                                                              : "true or false";
     const ValueGroup& first = *evidence_.first_without(best);
+    const bool heads_column = odd == 1 && &first == evidence_.first() && !evidence_.has_json_strings();
+    const std::string cure = heads_column ? "if this row is the header, " + how_to_set("header", cat(first.place.line))
+                                          : "if it means no value, " + how_to_set("nulls", "WORD");
     say(first, cat(" stays text: ", shown(first.value), " is not ", kind, " like the rest (", odd, " of ",
-                   counted(evidence_.values(), "value"), "); mend it, or if it means no value, ",
-                   how_to_set("nulls", "WORD")));
+                   counted(evidence_.values(), "value"), "); mend it, or ", cure));
   }
 
   // Among text, a word is null only where it cannot well be meant: None is a choice, Na an element, NA Namibia.

@@ -23,7 +23,8 @@ class Splitter {
   enum class Outcome : std::uint8_t { whole, needs_more, text_after_quote, open_quote };
 
   explicit Splitter(CsvFormat format) : format_(format) {
-    for (const char stop : {format.delimiter, format.quote, '\n', '\r'}) stops_[static_cast<unsigned char>(stop)] = true;
+    for (const char stop : {format.delimiter, format.quote, '\n', '\r'})
+      stops_[static_cast<unsigned char>(stop)] = true;
   }
 
   Outcome split(std::string_view text, bool ends_file, std::vector<Cell>& cells) {

@@ -71,6 +71,7 @@ class Evidence {
   [[nodiscard]] std::int64_t values() const { return values_; }
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
   [[nodiscard]] std::int64_t count_with(Facts any) const;
+  [[nodiscard]] const ValueGroup* first() const { return first_without(0); }
   [[nodiscard]] const ValueGroup* first_with(Facts any) const;
   [[nodiscard]] const ValueGroup* first_without(Facts any) const;
   [[nodiscard]] Facts shared_facts() const;  // none for a column without values

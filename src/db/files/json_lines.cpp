@@ -69,7 +69,8 @@ class JsonLinesReader final : public RecordReader {
     if (!TRY(reach_object())) return false;
     std::optional<Extent> extent;
     while (!(extent = object_extent(stream_.window()))) {
-      if (stream_.ended() || stream_.window().size() > max_record_bytes) return malformed("this object is never closed");
+      if (stream_.ended() || stream_.window().size() > max_record_bytes)
+        return malformed("this object is never closed");
       TRY(stream_.extend(line_));
     }
     auto parsed = parse_object(stream_.window(), *extent);

@@ -65,15 +65,18 @@ std::optional<Entry> entry_for(const std::string& path) {
 }
 
 std::string_view why_unreadable(std::string_view name) {
-  if (has_ending(name, {".xls", ".xlsb", ".ods", ".numbers"})) return "this kind of spreadsheet is not read; save it as xlsx or CSV";
-  if (has_ending(name, {".zip", ".zst", ".bz2", ".xz", ".7z", ".tar", ".tar.gz", ".tgz"})) return "this kind of archive is not read; unpack it";
+  if (has_ending(name, {".xls", ".xlsb", ".ods", ".numbers"}))
+    return "this kind of spreadsheet is not read; save it as xlsx or CSV";
+  if (has_ending(name, {".zip", ".zst", ".bz2", ".xz", ".7z", ".tar", ".tar.gz", ".tgz"}))
+    return "this kind of archive is not read; unpack it";
   return {};
 }
 
 bool is_clutter(const std::string& name) {
   const std::string stem = lower(name.substr(0, name.find('.')));
   const bool is_prose = stem == "readme" || stem == "license" || stem == "licence" || stem == "changelog";
-  return name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" || (is_prose && has_ending(name, {".txt"}));
+  return name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" ||
+         (is_prose && has_ending(name, {".txt"}));
 }
 
 // What Spark, Arrow and Dask name the pieces of one table: part-00000, part.0.
@@ -88,7 +91,8 @@ std::string percent_decoded(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     unsigned char byte = 0;
     const char* const digits = text.data() + at + 1;
-    const bool coded = text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    const bool coded =
+        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
     out += coded ? static_cast<char>(byte) : text[at];
     at += coded ? 2 : 0;
   }
@@ -99,7 +103,8 @@ std::optional<std::pair<std::string, std::string>> partition_named(std::string_v
   const std::size_t mark = folder.find('=');
   if (mark == 0 || mark == std::string_view::npos) return std::nullopt;
   const std::string_view value = folder.substr(mark + 1);
-  return std::pair(one_line(percent_decoded(folder.substr(0, mark))), value == null_partition ? "" : percent_decoded(value));
+  return std::pair(one_line(percent_decoded(folder.substr(0, mark))),
+                   value == null_partition ? "" : percent_decoded(value));
 }
 
 class Lister {
@@ -112,9 +117,10 @@ class Lister {
     TRY(S_ISDIR(status.st_mode) ? add_folder(location) : add_named_file(location));
     if (listing_.entries.empty()) {
       const auto& others = listing_.passed_over;
-      return bad_input(cat("the folder holds no data file (", known_formats, ')',
-                           others.empty() ? "" : cat("; ", file_name(others.front().first), ": ", others.front().second)),
-                       {location});
+      return bad_input(
+          cat("the folder holds no data file (", known_formats, ')',
+              others.empty() ? "" : cat("; ", file_name(others.front().first), ": ", others.front().second)),
+          {location});
     }
     for (const Entry& entry : listing_.entries) {
       for (const DataFile& file : entry.files) TRY(stamp(file.path, file.path.substr(location.size())));
@@ -132,8 +138,9 @@ class Lister {
     if (stat(path.c_str(), &status) != 0) return unreadable(path);
     // Files are read more than once, which a pipe does not allow.
     if (!S_ISREG(status.st_mode)) return bad_input("it is not a regular file; save its content to one", {path});
-    listing_.stamp += cat(name.substr(name.starts_with('/') ? 1 : 0), '\0', status.st_ino, ' ', status.st_size, ' ', status.st_mtim.tv_sec, '.',
-                          status.st_mtim.tv_nsec, ' ', status.st_ctim.tv_sec, '.', status.st_ctim.tv_nsec, '\0');
+    listing_.stamp += cat(name.substr(name.starts_with('/') ? 1 : 0), '\0', status.st_ino, ' ', status.st_size, ' ',
+                          status.st_mtim.tv_sec, '.', status.st_mtim.tv_nsec, ' ', status.st_ctim.tv_sec, '.',
+                          status.st_ctim.tv_nsec, '\0');
     return {};
   }
 
@@ -141,7 +148,8 @@ class Lister {
   Status add_named_file(const std::string& path) {
     const std::string name = file_name(path);
     if (const std::string_view why = why_unreadable(name); !why.empty()) return bad_input(std::string(why), {path});
-    Entry entry = entry_for(path).value_or(Entry{name.substr(0, name.find('.', 1)), path, Format::csv, false, {{path}}});
+    Entry entry =
+        entry_for(path).value_or(Entry{name.substr(0, name.find('.', 1)), path, Format::csv, false, {{path}}});
     entry.doubtful = false;
     listing_.stamp = name;
     listing_.entries.push_back(std::move(entry));
@@ -194,12 +202,14 @@ class Lister {
     }
     std::vector<Entry> parts;
     TRY(collect_parts({folder}, 0, parts));
-    if (!std::ranges::all_of(parts, &Entry::doubtful)) std::erase_if(parts, [](const Entry& part) { return part.doubtful; });
+    if (!std::ranges::all_of(parts, &Entry::doubtful))
+      std::erase_if(parts, [](const Entry& part) { return part.doubtful; });
     if (parts.empty()) return {};
     Entry table{name, folder, parts.front().format, parts.front().doubtful};
     for (Entry& part : parts) {
       if (part.format != table.format || part.format == Format::xlsx) {
-        return bad_input("a subfolder is read only if it holds the CSV, Parquet or JSON Lines parts of one table", {folder});
+        return bad_input("a subfolder is read only if it holds the CSV, Parquet or JSON Lines parts of one table",
+                         {folder});
       }
       table.files.push_back(std::move(part.files.front()));
     }
@@ -243,7 +253,8 @@ std::string partition_folder(const std::string& column, const std::string& value
   const auto escaped = [&](std::string_view text) {
     std::string out;
     for (const unsigned char byte : text) {
-      out += std::string_view("*?[/\\%=").contains(byte) || byte < ' ' ? cat('%', hex[byte >> 4U], hex[byte & 15U]) : std::string(1, byte);
+      out += std::string_view("*?[/\\%=").contains(byte) || byte < ' ' ? cat('%', hex[byte >> 4U], hex[byte & 15U])
+                                                                       : std::string(1, byte);
     }
     return out;
   };

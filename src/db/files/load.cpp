@@ -67,7 +67,6 @@ Status load_tidy(DuckdbConnection& connection, const TablePlan& plan) {
 class EarlyLoad {
  public:
   explicit EarlyLoad(DuckdbConnection& connection) : connection_(connection) {}
-  
 
   void start(TablePlan guess) {
     if (!is_tidy(guess)) return;
@@ -77,11 +76,11 @@ class EarlyLoad {
 
   // Whether it has made the table that `plan` asks for. Either way, the connection is free again.
   bool finish(const TablePlan& plan) {
-if (thread_.joinable()) thread_.join();
-return loaded_ && is_tidy(plan) && plan.columns == guess_.columns && plan.omitted == guess_.omitted;
-}
+    if (thread_.joinable()) thread_.join();
+    return loaded_ && is_tidy(plan) && plan.columns == guess_.columns && plan.omitted == guess_.omitted;
+  }
 
-private:
+ private:
   DuckdbConnection& connection_;
   TablePlan guess_;
   bool loaded_ = false;

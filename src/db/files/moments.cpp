@@ -84,7 +84,8 @@ class MomentReader {
   int name_among(std::span<const std::string_view> names) {
     const std::string_view word(at_, std::find_if_not(at_, end_, is_ascii_letter));
     if (word.size() < 3) return 0;
-    const auto found = std::ranges::find_if(names, [&](auto name) { return iequals(name.substr(0, word.size()), word); });
+    const auto found =
+        std::ranges::find_if(names, [&](auto name) { return iequals(name.substr(0, word.size()), word); });
     if (found == names.end()) return 0;
     at_ += word.size();
     skip_punctuation();
@@ -112,7 +113,8 @@ class MomentReader {
 
   Digits day_number() {
     const Digits day = digits();
-    if (day.is_short()) std::ranges::any_of(std::array{"st", "nd", "rd", "th"}, [&](auto end) { return take_word(end); });
+    if (day.is_short())
+      std::ranges::any_of(std::array{"st", "nd", "rd", "th"}, [&](auto end) { return take_word(end); });
     return day;
   }
 

@@ -16,7 +16,8 @@ constexpr auto currencies = std::to_array<std::string_view>(
      "₩",   "₽",   "₺",   "₪",   "₫",   "₱",   "₦",   "₴",   "฿",   "zł",  "Kč",  "kr.", "kr",  "USD", "EUR", "GBP",
      "CAD", "AUD", "NZD", "CHF", "JPY", "CNY", "INR", "BRL", "MXN", "SEK", "NOK", "DKK", "PLN", "CZK", "ZAR"});
 constexpr auto minus_signs = std::to_array<std::string_view>({"-", "\u2212", "\u2013"});
-constexpr auto group_marks = std::to_array<std::string_view>({",", ".", " ", "'", "’", no_break_space, "\u202f", "\u2009"});
+constexpr auto group_marks =
+    std::to_array<std::string_view>({",", ".", " ", "'", "’", no_break_space, "\u202f", "\u2009"});
 
 std::string_view take_one_of(std::string_view& text, std::span<const std::string_view> choices) {
   const auto found = std::ranges::find_if(choices, [&](std::string_view choice) { return text.starts_with(choice); });
@@ -76,7 +77,8 @@ class NumberReader {
     const std::string_view currency = take_one_of(after, currencies);
     // EUR12 and USD-1 are codes, and "krill" is a word.
     const bool ends_in_letter = !currency.empty() && is_ascii_letter(currency.back());
-    if (currency.empty() || (ends_in_letter && !after.empty() && unpadded(after) == after && after != ")")) return false;
+    if (currency.empty() || (ends_in_letter && !after.empty() && unpadded(after) == after && after != ")"))
+      return false;
     number_.unit = currency;
     rest_ = after;
     return true;

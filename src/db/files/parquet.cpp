@@ -17,7 +17,7 @@ namespace {
 // A confined worker cannot list folders, so it cannot match a pattern; and DuckDB takes every column=value in a path
 // for a partition, those above the table too. A link with a plain name avoids both.
 Result<std::string> scannable_path(const DataFile& file, const std::string& links_folder) {
-  const std::string target = absolute_path(file.path);
+  std::string target = absolute_path(file.path);
   if (file.partition.empty() && target.find_first_of(pattern_marks) == std::string::npos) return target;
   std::string link = path_from(links_folder, sha256(target));
   for (const auto& [column, value] : file.partition) link = path_from(link, partition_folder(column, value));
@@ -63,8 +63,9 @@ Result<bool> create_parquet_view(DuckdbConnection& connection, const std::string
     const bool several = paths.size() > 1;
     if (several && !TRY(are_alike(connection, files, paths.size()))) return false;
     // Without union_by_name, later parts are cast to the first one's types, however much that loses.
-    const std::string scan = cat("read_parquet(", files, ", union_by_name = ", several ? "true" : "false",
-                                 ", hive_partitioning = ", entry.files.front().partition.empty() ? "false" : "true", ')');
+    const std::string scan =
+        cat("read_parquet(", files, ", union_by_name = ", several ? "true" : "false",
+            ", hive_partitioning = ", entry.files.front().partition.empty() ? "false" : "true", ')');
     TRY(connection.execute(cat("CREATE VIEW ", quote_name(table), " AS SELECT ",
                                TRY(view_columns(connection, scan, table, settings)), " FROM ", scan)));
     return true;

@@ -40,7 +40,8 @@ std::optional<Timestamp> read_numeric_date(std::string_view text, char decimal_m
   }
   const auto number = read_number(text, decimal_mark);
   constexpr int serial_digits = 5;  // 1927 to 2173, which leaves out years and months such as 2024 and 202401
-  if (!number || !number->unit.empty() || measure_number(number->plain)->whole_digits != serial_digits) return std::nullopt;
+  if (!number || !number->unit.empty() || measure_number(number->plain)->whole_digits != serial_digits)
+    return std::nullopt;
   return from_serial_day(number->plain);
 }
 

@@ -9,8 +9,7 @@ std::string path_list(const std::vector<std::string>& paths) {
   std::vector<std::string> literals;
   for (const std::string& path : paths) {
     std::string pattern;
-    for (const char letter : path)
-      pattern += pattern_marks.contains(letter) ? cat('[', letter, ']') : cat(letter);
+    for (const char letter : path) pattern += pattern_marks.contains(letter) ? cat('[', letter, ']') : cat(letter);
     literals.push_back(quote_text(pattern));
   }
   return cat('[', join(literals, ", "), ']');

@@ -152,11 +152,13 @@ class SourceCache {
     const std::string files_digest =
         digest(cat(format_version, '\0', listing.stamp, join(snapshot.read_in_place, "\n")));
     snapshot.path = path_from(folder_, cat(files_digest, '-', digest(settings_text(source_.files)), ".duckdb"));
-    if ((snapshot.lease = Lock::take(snapshot.path, LOCK_SH))) return snapshot;
+    snapshot.lease = Lock::take(snapshot.path, LOCK_SH);
+    if (snapshot.lease) return snapshot;
 
     const auto lock = TRY(lock_folder());
     if (!path_exists(snapshot.path) && !TRY(build(listing, snapshot.path))) return std::nullopt;
-    if (!(snapshot.lease = Lock::take(snapshot.path, LOCK_SH))) return cache_failure(snapshot.path);
+    snapshot.lease = Lock::take(snapshot.path, LOCK_SH);
+    if (!snapshot.lease) return cache_failure(snapshot.path);
     remove_stale_snapshots(folder_, files_digest);
     remove_orphans(cache_);
     return snapshot;

@@ -108,8 +108,8 @@ Result<TextStream> TextStream::open(const std::string& path, const std::string& 
 FileTraits TextStream::traits() const {
   FileTraits traits{.compressed = gzdirect(file_.get()) == 0};
   if (assumed_windows_) {
-    traits.remarks.push_back(
-        cat("it is not UTF-8, so it was read as windows-1252; if letters look wrong, ", how_to_set("encoding", "NAME")));
+    traits.remarks.push_back(cat("it is not UTF-8, so it was read as windows-1252; if letters look wrong, ",
+                                 how_to_set("encoding", "NAME")));
   }
   return traits;
 }
@@ -151,9 +151,9 @@ Status TextStream::extend(std::int64_t line) {
   TRY(read_piece());
   if (decode()) return {};
   const std::string_view expected = assumed_windows_ ? "utf-8 or windows-1252" : std::string_view(encoding_);
-  return bad_input(cat("the text here is not ", expected, "; save the whole file as UTF-8, or ",
-                       how_to_set("encoding", "NAME")),
-                   place_at(path_, line + std::ranges::count(text_, '\n')));
+  return bad_input(
+      cat("the text here is not ", expected, "; save the whole file as UTF-8, or ", how_to_set("encoding", "NAME")),
+      place_at(path_, line + std::ranges::count(text_, '\n')));
 }
 
 bool TextStream::decode() {

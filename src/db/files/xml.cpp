@@ -17,8 +17,8 @@ constexpr std::string_view spaces = " \t\r\n";
 
 std::optional<std::string> character_numbered(std::string_view digits, int base) {
   int point = 0;
-  const char* const end = digits.data() + digits.size();
-  if (digits.empty() || std::from_chars(digits.data(), end, point, base).ptr != end || !utf8proc_codepoint_valid(point)) {
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), point, base);
+  if (error != std::errc() || end != digits.data() + digits.size() || !utf8proc_codepoint_valid(point)) {
     return std::nullopt;
   }
   std::array<utf8proc_uint8_t, 4> bytes{};
@@ -126,7 +126,8 @@ std::string XmlReader::attribute(std::string_view name) const {
 }
 
 std::string without_cell_escapes(std::string_view text) {
-  return decoded(text, "_x", '_', [](std::string_view code) { return code.size() == 4 ? character_numbered(code, 16) : std::nullopt; });
+  return decoded(text, "_x", '_',
+                 [](std::string_view code) { return code.size() == 4 ? character_numbered(code, 16) : std::nullopt; });
 }
 
 }  // namespace martlet::db::files

@@ -49,7 +49,8 @@ class File {
 
 class Member final : public ZipMember {
  public:
-  Member(const std::string& path, const ZipArchive::Location& location) : path_(path), file_(path), location_(location) {
+  Member(const std::string& path, const ZipArchive::Location& location)
+      : path_(path), file_(path), location_(location) {
     constexpr std::size_t header_size = 30;
     const std::string header = file_.bytes(location.header_offset, header_size);
     offset_ = location.header_offset + header_size + number_at(header, 26, 2) + number_at(header, 28, 2);
@@ -114,7 +115,8 @@ std::string central_directory(const File& file) {
   if (end == std::string::npos) return {};
   std::uint64_t size = number_at(tail, end + 12, 4);
   std::uint64_t offset = number_at(tail, end + 16, 4);
-  if (const std::size_t wide = tail.rfind("PK\6\6", end); wide != std::string::npos && std::max(size, offset) == see_zip64) {
+  if (const std::size_t wide = tail.rfind("PK\6\6", end);
+      wide != std::string::npos && std::max(size, offset) == see_zip64) {
     size = number_at(tail, wide + 40, 8);
     offset = number_at(tail, wide + 48, 8);
   }

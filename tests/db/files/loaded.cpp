@@ -36,12 +36,12 @@ std::string Loaded::rows(const std::string& sql) const { return text_of(must(con
 
 std::string Loaded::tables() const {
   db::DuckdbConnection connection = connect(*this);
-std::string out;
-const ResultSet tables = must(connection.query(
-             "SELECT table_name, string_agg(column_name || ' ' || data_type, ', ' ORDER BY column_index) "
-             "FROM duckdb_columns() WHERE NOT internal AND schema_name = 'main' "
-             "GROUP BY 1 ORDER BY 1"));
-for (const Row& table : tables.rows) {
+  std::string out;
+  const ResultSet tables = must(
+      connection.query("SELECT table_name, string_agg(column_name || ' ' || data_type, ', ' ORDER BY column_index) "
+                       "FROM duckdb_columns() WHERE NOT internal AND schema_name = 'main' "
+                       "GROUP BY 1 ORDER BY 1"));
+  for (const Row& table : tables.rows) {
     const std::string name = to_text(table[0]);
     out += cat(name, '(', to_text(table[1]), ")\n", text_of(must(connection.query("FROM " + quote_name(name))).rows));
   }
