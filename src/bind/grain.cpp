@@ -223,6 +223,12 @@ bool Grain::fixes(std::span<const Fact> given, Fact wanted) {
   return nodes_[wanted].known;
 }
 
+bool Grain::is_finest(const Source& source) {
+  const Fact given[] = {row(source)};
+  return std::ranges::all_of(source.frame->sources,
+                             [&](const Source& other) { return other.only_filters || fixes(given, row(other)); });
+}
+
 Grain::Fact Grain::representative(Fact fact) {
   while (nodes_[fact].representative != fact) {
     fact = nodes_[fact].representative = nodes_[nodes_[fact].representative].representative;

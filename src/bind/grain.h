@@ -43,6 +43,9 @@ class Grain {
   // Whether rows that agree on all that is given agree on `wanted`.
   bool fixes(std::span<const Fact> given, Fact wanted);
 
+  // Whether a source's row fixes those of all the sources beside it, so that no join repeats it.
+  bool is_finest(const Source& source);
+
   // Whether conditions make two values equal, directly or through others.
   bool equal(Term a, Term b);
   // Whether a condition equates it with another column.

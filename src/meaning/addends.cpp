@@ -110,7 +110,7 @@ class Expander {
     Addends addends = none();
     for (const Addend& a : left) {
       for (const Addend& b : right) {
-        if (addends.size() == max_products || !analysis_.spend()) return addends;
+        if (addends.size() == max_products || !analysis_.spend(1 + a.factors.size() + b.factors.size())) return addends;
         append(addends, one({}));
         for (const Addend* part : {&a, &b}) {
           addends.back().factors.append_range(part->factors);
@@ -152,7 +152,9 @@ class Expander {
     }
     const bool keeps_amount =
         is_call(&call, {"coalesce", "ifnull", "nullif", "abs", "round", "floor", "ceil", "ceiling"});
-    return keeps_amount ? argument_of(frame, call, path) : obscured(term, path);
+    const bool clips = is_call(&call, {"greatest", "least"}) && call.arguments.size() == 2 &&
+                       call.arguments[1].value->as<sql::Literal>() != nullptr;
+    return keeps_amount || clips ? argument_of(frame, call, path) : obscured(term, path);
   }
 
   // A condition that is added up counts the rows that meet it.

@@ -138,6 +138,7 @@ Grain::Facts Analysis::groups(const Site& aggregate) {
   const Frame& frame = *aggregate.frame;
   Grain& rows = grain(frame);
   Grain::Facts facts = rows.no_facts();
+  spend(frame.block->group_by.size());
   if (const sql::Window* window = aggregate.as<sql::Call>()->over) {
     for (const sql::Expr* key : bind::partition_of(*window, *frame.block))
       facts.push_back(rows.value(term(frame, key)));
@@ -229,10 +230,9 @@ void Analysis::mark(Term value, Use use) {
   }
 }
 
-bool Analysis::spend() {
-  if (allowance_ == 0) return false;
-  --allowance_;
-  return true;
+bool Analysis::spend(std::size_t steps) {
+  allowance_ -= std::min(steps, allowance_);
+  return allowance_ > 0;
 }
 
 bool Analysis::may_name(mart::ColumnId column) const { return policy::usable(policy().column_access(column)); }

@@ -86,9 +86,9 @@ class Analysis final : private bind::Pins {
   [[nodiscard]] bool pinned(mart::ColumnId column) const override;
   bool is_used(Term column, std::initializer_list<Use> uses);
 
-  // Takes one step from an allowance in proportion to the query's size. Definitions can double at each level of a
+  // Takes steps from an allowance in proportion to the query's size. Definitions can double at each level of a
   // query, so whatever follows them must stop when this says no.
-  bool spend();
+  bool spend(std::size_t steps = 1);
 
   // ---- Messages. They may name only what `may_name` allows, and quote only the caller's own text. ----
   [[nodiscard]] bool may_name(mart::ColumnId column) const;

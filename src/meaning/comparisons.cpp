@@ -78,9 +78,12 @@ void for_each_comparison(sql::List<const Site*> sites, Visit visit) {
   for (const Site* site : sites) take_apart(site, visit);
 }
 
-void for_each_comparison_under(const Analysis& analysis, const Frame& frame, Visit visit) {
-  for (const Frame* under : analysis.lineage().frames_under(frame))
-    for_each_comparison(analysis.sites_of(*under), visit);
+void for_each_comparison_under(Analysis& analysis, const Frame& frame, Visit visit) {
+  for (const Frame* under : analysis.lineage().frames_under(frame)) {
+    const auto sites = analysis.sites_of(*under);
+    if (!analysis.spend(1 + sites.size())) return;
+    for_each_comparison(sites, visit);
+  }
 }
 
 bool is_required(const Site& site) {

@@ -30,9 +30,8 @@ struct Comparison {
 
 // An operator is seen from each side that is not a literal, and rows of values are taken apart.
 void for_each_comparison(sql::List<const Site*> sites, sql::Callback<void(const Comparison&)> visit);
-// The same for every site in a frame and under it.
-void for_each_comparison_under(const Analysis& analysis, const Frame& frame,
-                               sql::Callback<void(const Comparison&)> visit);
+// The same for every site in a frame and under it, as long as the analysis can spend.
+void for_each_comparison_under(Analysis& analysis, const Frame& frame, sql::Callback<void(const Comparison&)> visit);
 
 // Whether a site is a condition of WHERE or ON that every row must meet.
 bool is_required(const Site& site);

@@ -46,15 +46,14 @@ const sql::Call* counterpart(const mart::Aggregation& metric, const sql::Call& c
 
 // count(*) counts the rows of the table that fixes all the others.
 bool counts_rows_of(Analysis& analysis, const Site& aggregate, mart::TableId table) {
-  const auto& sources = aggregate.frame->sources;
   Grain& grain = analysis.grain(*aggregate.frame);
   return std::ranges::any_of(grain.tables(), [&](const Source* counted) {
     if (counted->table() != table) return false;
-    const Grain::Fact given[] = {grain.row(*counted)};
-    return std::ranges::all_of(sources, [&](const Source& other) {
-      return grain.fixes(given, grain.row(other)) &&
-             (other.inner == nullptr || !other.inner->merges_rows() || !other.inner->holds(*counted->frame));
-    });
+    for (; counted != nullptr && grain.is_finest(*counted); counted = counted->frame->reader) {
+      if (counted->frame == aggregate.frame) return true;
+      if (counted->frame->merges_rows()) break;
+    }
+    return false;
   });
 }
 

@@ -35,7 +35,7 @@ class Repeats {
   const Source* among(const Frame& frame, const Source* except) {
     // An exact match, such as a link table's, may fix further sources; so those are settled first.
     for (const Source& source : frame.sources) {
-      if (source.table() && !grain_.fixes(given_, grain_.row(source)) && is_one_match(source)) {
+      if (source.table() && !grain_.fixes(given_, grain_.row(source)) && analysis_.spend() && is_one_match(source)) {
         given_.push_back(grain_.row(source));
       }
     }
@@ -98,7 +98,25 @@ class Repeats {
            });
   }
 
-  bool is_one_match(const Source& source) { return links_fixed_parents(source) || picks_a_version(source); }
+  bool is_one_match(const Source& source) {
+    return links_fixed_parents(source) || is_joined_by_more(source) || picks_a_version(source);
+  }
+
+  // Beside a foreign key, a line's number or a day may complete a key that the mart does not know.
+  bool is_joined_by_more(const Source& source) {
+    const mart::Table& table = analysis_.mart().tables[*source.table()];
+    if (table.key.size() > 1) return false;
+    const bool has_levels = std::ranges::any_of(
+        table.columns, [](const mart::Column& column) { return column.stock != mart::Stock::none; });
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      const mart::ColumnId id{*source.table(), i};
+      const Term value = Term::of(source, i);
+      if (!table.columns[i].values.empty() || !analysis_.is_used(value, {Use::compared, Use::grouped})) continue;
+      if (is_foreign_key(analysis_.mart(), id) || analysis_.pinned(id) || !is_fixed(value)) continue;
+      if (grain_.is_joined(value) || (has_levels && table.time == id)) return true;
+    }
+    return false;
+  }
 
   // A table that only links others has one row for each set of them, whether or not a key says so.
   bool links_fixed_parents(const Source& source) {
@@ -127,10 +145,10 @@ class Repeats {
     }
     std::optional<std::size_t> starts;
     std::optional<std::size_t> ends;
-    for_each_comparison(analysis_.sites_of(*source.frame), [&](const Comparison& comparison) {
+    for_each_comparison_under(analysis_, *source.frame, [&](const Comparison& comparison) {
       if (!comparison.is_upper_bound() && !comparison.is_lower_bound()) return;
       const auto note = [&](const sql::Expr* side, std::optional<std::size_t>& bound) {
-        const Term value = grain_.unwrapped(analysis_.term(*source.frame, side));
+        const Term value = grain_.unwrapped(analysis_.term(comparison.frame(), side));
         if (value.source == &source) bound = value.column;
       };
       note(comparison.subject, comparison.is_upper_bound() ? starts : ends);
@@ -189,6 +207,7 @@ bool asks_how_many(const Analysis& analysis, const Source& counted) {
 
 // The source that repeats an addend's rows, or null.
 const Source* repeater(Analysis& analysis, const Site& aggregate, const Addend& addend) {
+  if (!analysis.spend()) return nullptr;
   const auto* call = aggregate.as<sql::Call>();
   Grain& grain = analysis.grain(*aggregate.frame);
   Grain::Facts given = given_for(analysis, aggregate, addend);
@@ -217,7 +236,9 @@ void check_pairs(Analysis& analysis, const Site& aggregate, const Addend& addend
     if (inner->merges_rows() || inner->arm == nullptr) return;
     frame = inner->arm;
   }
-  if (frame->sources.size() < 3) return;
+  if (frame->sources.size() < 3 || !analysis.spend(frame->sources.size())) return;
+  Grain& grain = analysis.grain(*aggregate.frame);
+  if (std::ranges::any_of(frame->sources, [&](const Source& source) { return grain.is_finest(source); })) return;
   std::vector<const Source*> branches;
   for (const Source& source : frame->sources) {
     if (source.only_filters) continue;
@@ -292,8 +313,7 @@ void check_listing(Analysis& analysis, const Frame& frame) {
     if (!grain.fixes(given, grain.value(analysis.lineage().term(frame, output)))) return;
   }
   const Source* many = Repeats(analysis, frame, grain.no_facts()).around(origin);
-  // Starting from the children and showing each one's parent is a list of the children.
-  if (many == nullptr || many->id < origin.id) return;
+  if (many == nullptr) return;
   analysis.report(key->expr != nullptr ? key->expr->span : frame.block->query->span,
                   cat(repetition(origin, *many), ", so the same ", analysis.name(*shown(*key).column_id()),
                       " can be listed more than once; test ", Analysis::called(*many),

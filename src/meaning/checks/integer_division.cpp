@@ -119,6 +119,7 @@ bool is_grouped(Analysis& analysis, const Site& site) {
   while (top->parent != nullptr) top = top->parent;
   const Frame& frame = *site.frame;
   const auto& outputs = frame.block->outputs;
+  if (!analysis.spend(outputs.size())) return true;
   const auto output = std::ranges::find(outputs, top->expr, &bind::Output::expr);
   if (output != outputs.end() && frame.reader != nullptr &&
       analysis.is_used(Term::of(*frame.reader, static_cast<std::size_t>(output - outputs.begin())), {Use::grouped})) {

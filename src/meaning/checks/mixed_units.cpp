@@ -35,7 +35,7 @@ class Unit {
           sharing.push_back(other);
       }
     }
-    return analysis_.spend() && !is_converted() && !is_narrowed_to_one() && !caller_has_one();
+    return !is_converted() && !is_narrowed_to_one() && analysis_.spend() && !caller_has_one();
   }
 
  private:
@@ -180,8 +180,8 @@ std::optional<std::string_view> only_unit(Analysis& analysis, const Addend& adde
   const auto* column = std::get_if<ColumnId>(&unit);
   if (column == nullptr || column->table != id->table) return std::nullopt;
   std::optional<std::string_view> picked;
-  for_each_comparison(analysis.sites_of(*amount.frame), [&](const Comparison& comparison) {
-    if (!analysis.spend() || !comparison.is_equality() || comparison.others.size() != 1) return;
+  for_each_comparison_under(analysis, *amount.frame, [&](const Comparison& comparison) {
+    if (&comparison.frame() != amount.frame || !comparison.is_equality() || comparison.others.size() != 1) return;
     if (!analysis.term(*amount.frame, comparison.subject).is_column(Term::of(*amount.source, column->column))) return;
     const auto is_it = [&](const bind::Proviso& proviso) {
       return proviso.test.expr == comparison.site->expr || proviso.equals == comparison.others.front();
@@ -220,7 +220,8 @@ void check_aggregate(Analysis& analysis, const Site& aggregate) {
       const auto id = factor.term.column_id();
       if (!id || factor.divides || factor.passage == Passage::obscured) continue;
       const auto* unit = std::get_if<ColumnId>(&analysis.mart().column(*id).unit);
-      if (unit != nullptr && Unit(analysis, aggregate, addend, *unit).is_mixed(*factor.term.source)) {
+      if (unit != nullptr && analysis.spend() &&
+          Unit(analysis, aggregate, addend, *unit).is_mixed(*factor.term.source)) {
         return report(analysis, aggregate, *id, *unit);
       }
     }

@@ -32,7 +32,9 @@ class Reading {
         grain_(analysis.grain(*aggregate.frame)),
         date_columns_(own_date_columns()) {}
 
-  bool spans_dates() { return !date_columns_.empty() && !has_one_date() && !is_thinned() && !is_within_one_count(); }
+  bool spans_dates() {
+    return !date_columns_.empty() && !has_one_date() && !is_thinned() && !is_within_one_count() && analysis_.spend();
+  }
 
  private:
   // The table's time, or the foreign key that leads to it.
@@ -105,7 +107,6 @@ class Reading {
     bool one_of_each_period = false;
     bool one_day = false;
     for_each_comparison_under(analysis_, *aggregate_.frame, [&](const Comparison& comparison) {
-      if (!analysis_.spend()) return;
       const Term subject = analysis_.resolved(comparison.frame(), comparison.subject);
       const auto* rank = subject.as<sql::Call>();
       one_of_each_period = one_of_each_period || is_call(rank, {"row_number", "rank", "dense_rank"});
@@ -150,7 +151,7 @@ class Reading {
     std::optional<Date> last;
     bool by_month = false;
     for_each_comparison_under(analysis_, *aggregate_.frame, [&](const Comparison& comparison) {
-      if (comparison.others.size() != 1 || !analysis_.spend()) return;
+      if (comparison.others.size() != 1) return;
       const Term subject = analysis_.resolved(comparison.frame(), comparison.subject);
       if (!is_date(subject) || !(is_required(*comparison.site) || is_proviso(*comparison.site))) return;
       by_month = by_month || (comparison.is_equality() && names_month(subject));
@@ -259,13 +260,11 @@ void check_aggregate(Analysis& analysis, const Site& aggregate) {
   if (is_a_change(analysis, addends)) return;
   for (const Addend& addend : addends) {
     for (const Factor& factor : addend.factors) {
-      // The greatest of daily totals is a peak, and can be nothing else.
-      if (stock_of(analysis, factor) == mart::Stock::none || (is_extreme(call) && factor.passage == Passage::summed))
-        continue;
+      if (stock_of(analysis, factor) == mart::Stock::none || !analysis.spend()) continue;
       if (!Reading(analysis, aggregate, addend, *factor.term.source).spans_dates()) continue;
-      if (is_sum(call)
-              ? is_averaged_or_netted(analysis, aggregate)
-              : has_word(analysis.question(), {"peak", "highest", "lowest", "maximum", "minimum", "max", "min"})) {
+      if (is_sum(call) ? is_averaged_or_netted(analysis, aggregate)
+                       : has_word(analysis.question(), {"peak", "highest", "lowest", "largest", "smallest", "maximum",
+                                                        "minimum", "max", "min"})) {
         return;
       }
       return report(analysis, aggregate, *factor.term.column_id());

@@ -70,7 +70,7 @@ std::string own_zone(const Analysis& analysis, const std::string& zone) {
 
 // A converted value that is only shown cuts nothing, and nor does one that Trino converts again.
 bool cuts_days(const Analysis& analysis, const Site& site, const Conversion& conversion) {
-  if (site.parent == nullptr && site.frame->parent == nullptr && !site.frame->block->aggregated) return false;
+  if (site.parent == nullptr && site.frame->parent == nullptr) return false;
   const bool converted_again = site.parent != nullptr && conversion_of(*site.parent->expr);
   if (converted_again && analysis.dialect() == Dialect::trino) return false;
   const auto literal = analysis.literal(analysis.term(*site.frame, conversion.value));
