@@ -171,9 +171,7 @@ class Planner {
     // The groups are those that have rows now, even if only the earlier figure is asked for.
     Setting now = setting;
     now.suffix.clear();
-    if (std::ranges::none_of(plan_.figures, [](const Figure& figure) { return figure.back == Duration{}; })) {
-      expand(previous.of, now);
-    }
+    if (setting.back == Duration{}) expand(previous.of, now);
     const TimeGrain grain = *step_of(plan_.groups[*along].group, mart_);
     const TimeGrain step = previous.step.value_or(grain);
     const Duration back = step_along(grain, step).value_or(Duration{});

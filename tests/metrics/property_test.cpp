@@ -1,0 +1,54 @@
+// Random queries, compiled and run through the guard on each engine, against a naive evaluation.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "base/text.h"
+#include "metrics/compiler.h"
+#include "support/naive.h"
+#include "support/random_query.h"
+#include "support/store.h"
+
+namespace martlet::metrics {
+namespace {
+
+// MARTLET_QUERIES asks for a longer run.
+std::int64_t query_count(Dialect dialect) {
+  const char* asked = std::getenv("MARTLET_QUERIES");
+  return parse_integer(asked ? asked : "").value_or(dialect == Dialect::trino ? 30 : 200);
+}
+
+// What is wrong with one query's answer, or nothing.
+std::string fault_in(tools::Session& session, const MetricQuery& query) {
+  const auto compiled = compile(query, session.policy());
+  if (!compiled) return "refused: " + compiled.error().front().message;
+  const tools::QueryOutcome outcome = session.query(compiled->sql, {});
+  std::string fault;
+  if (outcome.verdict.refusal) {
+    fault = "the guard refused: " + outcome.verdict.refusal->message;
+  } else if (outcome.error) {
+    fault = outcome.error->message;
+  } else {
+    fault = test::difference(test::naive_answer(session.mart(), query), outcome.result.rows);
+  }
+  for (const auto& finding : outcome.verdict.findings) fault += cat("[", finding.code, "] ", finding.message);
+  return fault.empty() ? "" : cat(fault, '\n', compiled->sql);
+}
+
+void check_random_queries(const test::StoreCalendar& calendar, std::uint64_t first_seed) {
+  for (const Dialect dialect : test::engines()) {
+    const auto session = test::open_store(dialect, calendar);
+    for (std::uint64_t seed = first_seed; seed < first_seed + query_count(dialect); ++seed) {
+      Random random(seed);
+      const std::string fault = fault_in(*session, test::random_query(session->mart(), random));
+      if (!fault.empty()) ADD_FAILURE() << name_of(dialect) << ", seed " << seed << ": " << fault;
+    }
+  }
+}
+
+TEST(CompilerOnEngines, AgreesWithANaiveEvaluation) { check_random_queries({}, 0); }
+
+TEST(CompilerOnEngines, AgreesWhenWeeksAndFiscalYearsStartElsewhere) { check_random_queries({"sunday", 11}, 1'000'000); }
+
+}  // namespace
+}  // namespace martlet::metrics

@@ -1,0 +1,17 @@
+// The answer to a query about the store (store.h), worked out row by row in memory. It shares no code with the
+// compiler, and knows the store's metrics, segments and filters by heart. It covers what random_query makes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "metrics/query.h"
+
+namespace martlet::test {
+
+std::vector<Row> naive_answer(const mart::Mart& store, const metrics::MetricQuery& query);
+
+// The first difference, or nothing if the rows agree, in order. Numbers agree to nine digits, and dates as text.
+std::string difference(const std::vector<Row>& expected, const std::vector<Row>& actual);
+
+}  // namespace martlet::test

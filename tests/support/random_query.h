@@ -1,0 +1,12 @@
+// Random questions about the store (store.h), each of which has a right answer.
+#pragma once
+
+#include "base/random.h"
+#include "metrics/query.h"
+
+namespace martlet::test {
+
+// A `plain` one keeps to metrics, counts and sums, groups, single filters, a period, a threshold and a top N.
+metrics::MetricQuery random_query(const mart::Mart& store, Random& random, bool plain = false);
+
+}  // namespace martlet::test
