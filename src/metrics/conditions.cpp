@@ -117,7 +117,7 @@ Condition has_condition(Rows& rows, const Filter::Has& has) {
 class FieldTest {
  public:
   FieldTest(Rows& rows, const Field& field) : rows_(rows), job_(rows.job()), field_(field) {
-    if (const auto location = rows.locate(field)) subject_ = rows.value(*location);
+    if (const auto location = rows.locate(field)) subject_ = rows.tested(*location);
     // A computed field may have a value where its table has no row.
     if (column_of(field, job_.mart)) needs_ = {subject_.node};
   }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/calculations.h"
+#include "metrics/names.h"
 #include "metrics/scan.h"
 #include "metrics/spelling.h"
 #include "metrics/spine.h"
@@ -57,10 +58,10 @@ class Exports {
 Source second_step(Job& job, const Plan& plan, std::size_t index) {
   const Figure& figure = plan.figures[index];
   const Plan& inner = *figure.inner;
-  const Grouping& last = inner.groups.back();
-  const Grid grid = wrapped(job, inner, grid_of(job, inner), "per_" + last.names[last.shown()]);
+  const std::string subject = snake_case(display_name(inner.groups.back().group, job.mart));
+  const Grid grid = wrapped(job, inner, grid_of(job, inner), "per_" + subject);
 
-  Source source = Source::shaped_like(figure, plan, figure.name);
+  Source source = Source::shaped_like(figure, plan, cat(snake_case(name_of(*figure.function)), "_per_", subject));
   source.select = grid.select;
   for (std::size_t i = 0; i < inner.groups.size(); ++i) {
     if (i < figure.by.size()) {
@@ -118,7 +119,7 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
       matches.push_back(earlier ? compared(theirs, "=", moved(ours, source.back, -1, job.dialect)) : same_or_both_null(theirs, ours));
     }
   }
-  return matches.empty() ? "CROSS JOIN " + source.name : cat("LEFT JOIN ", source.name, " ON ", all_of(matches).text);
+  return matches.empty() ? "CROSS JOIN " + source.name : join_clause("LEFT JOIN " + source.name, matches);
 }
 
 Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
@@ -167,7 +168,8 @@ Grid grid_of(Job& job, const Plan& plan) {
     grid.values.push_back(calculated(calculation, {plan, grid.groups, figures, job.dialect}));
   }
   grid.windowed = std::ranges::any_of(plan.calculations, uses_window);
-  if (grid.windowed && !plan.thresholds.empty()) {
+  // A threshold on joined figures reads better against their names.
+if ((grid.windowed || !aggregating) && !plan.thresholds.empty()) {
     grid = wrapped(job, plan, std::move(grid), "figures");
     aggregating = false;
   }

@@ -208,6 +208,10 @@ class Planner {
   }
 
   Calculation expand(const Measure::PerGroup& steps, const Setting& setting) {
+    if (steps.per.empty() || (!steps.of && steps.function != Function::count)) {
+      job_.refuse("a figure per group needs groups and a measure");
+      return read({}, setting);
+    }
     auto inner = std::make_shared<Plan>(Plan{.lifting = plan_.lifting, .names = plan_.names});
     for (const std::size_t group : setting.by) inner->groups.push_back(plan_.groups[group]);
     for (const Group& group : steps.per) {
@@ -224,12 +228,12 @@ class Planner {
     inner->period = within.period;
 
     Planner planner(job_, *inner);
-    const bool counts = steps.function == Function::count;
+    
     if (steps.of) planner.add(*steps.of, within);
     for (const Threshold& threshold : steps.having) planner.add(threshold, within);
-    if (steps.per.empty() || (!steps.of && !counts)) job_.refuse("a figure per group needs groups and a measure");
+    
     if (inner->calculations.empty()) {
-      const auto field = steps.per.empty() ? std::nullopt : steps.per.front().field;
+      const auto& field = steps.per.front().field;
       if (!field) job_.refuse("a count of time groups needs a measure");
       planner.add({Measure::Aggregate{.table = field ? table_of(*field, mart_) : 0}}, within);
     }

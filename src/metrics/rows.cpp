@@ -65,6 +65,12 @@ bool keeps_values(const sql::Expr& expr) {
   return binary->op <= sql::BinaryOp::multiply && keeps_values(*binary->left) && keeps_values(*binary->right);
 }
 
+// SQLite has no zoned type, but a column that is declared as one holds instants, in UTC unless they say otherwise.
+Type type_of(const mart::Column& column, Dialect dialect) {
+  const bool plain = dialect != Dialect::sqlite || column.type != Type::timestamp;
+  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz : column.type;
+}
+
 Type type_of(const sql::Expr& expr, Dialect dialect) {
   if (const auto* cast = expr.as<sql::Cast>()) return type_named(cast->type.text, dialect);
   if (const auto* choice = expr.as<sql::Case>()) return type_of(*choice->whens.front().result, dialect);
@@ -155,7 +161,7 @@ Sql Rows::unchecked(Node node, std::size_t index) const {
   const mart::Table& holder = job_.mart.tables[table(node)];
   const mart::Column& column = holder.columns[index];
   const bool filled = column.not_null || (holder.key == std::vector{index} && !column.nullable);
-  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom, column.type,
+  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom, type_of(column, job_.dialect),
           !filled || optional(node)};
 }
 
@@ -239,6 +245,13 @@ std::vector<Sql> Rows::identity(const Location& location) {
 Sql Rows::value(const Field& field) {
   const auto location = locate(field);
   return location ? value(*location).value : Sql{"NULL"};
+}
+
+Rows::Reached Rows::tested(const Location& location) {
+  const auto* row = std::get_if<Field::Entity>(&location.field.target);
+  if (!row || !job_.mart.tables[row->table].label) return value(location);
+  const Node node = follow(0, location.route);
+  return {expression(node, *job_.mart.tables[row->table].label), node};
 }
 
 Sql Rows::shown(const Location& location, Node from) {

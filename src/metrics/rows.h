@@ -58,6 +58,7 @@ class Rows {
   Reached value(const Location& location, Node from = 0);
   std::vector<Sql> identity(const Location& location);  // the same, but an entity gives its key
   Sql value(const Field& field);
+  Reached tested(const Location& location);  // for a filter, to which a key is no stand-in for a label that is denied
   // The same for showing: a mask is let through, and null gives the column's `null_label`.
   Sql shown(const Location& location, Node from = 0);
 

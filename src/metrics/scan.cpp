@@ -17,6 +17,8 @@
 namespace martlet::metrics {
 namespace {
 
+constexpr std::size_t longest_subject = 28;  // a CTE is named for its table rather than a longer figure
+
 // Figures share a scan if they agree on all of this.
 struct ScanKey {
   mart::TableId table = 0;
@@ -52,7 +54,7 @@ class Scan {
   Source write(const std::vector<std::size_t>& members) {
     const Figure& first = plan_.figures[members.front()];
     const auto same_name = [&](std::size_t member) { return plan_.figures[member].name == first.name; };
-    const bool one_metric = std::ranges::all_of(members, same_name);
+    const bool one_metric = first.name.size() <= longest_subject && std::ranges::all_of(members, same_name);
     Source source = Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
     source.figures = members;
     add_groups(source);
@@ -209,9 +211,8 @@ class Scan {
 Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::string& subject) {
   Source source{.groups = std::vector<std::vector<Sql>>(plan.groups.size()), .back = figure.back};
   source.makes_groups = figure.back == Duration{} && figure.by.size() == plan.groups.size();
-  std::vector<std::string> groups;
-  for (const std::size_t group : figure.by) groups.push_back(plan.groups[group].names[plan.groups[group].shown()]);
-  source.name = groups.empty() ? subject + "_total" : cat(subject, "_by_", join(groups, "_and_"));
+  const Grouping* only = figure.by.size() == 1 ? &plan.groups[figure.by.front()] : nullptr;
+source.name = figure.by.empty() ? subject + "_total" : cat(subject, "_by_", only ? only->names[only->shown()] : "group");
   return source;
 }
 

@@ -55,11 +55,7 @@ std::string without_qualifier(std::string_view text, std::string_view qualifier)
   return out;
 }
 
-// The name that an engine gives a column of a table, which needs no alias.
-bool names_itself(const Select::Item& item, std::string_view name) {
-  const std::string& text = item.value.text;
-  return item.value.binding == Binding::atom && (text == name || text.ends_with(cat('.', name)));
-}
+
 
 // In GROUP BY, HAVING and ORDER BY, engines differ on whether a bare name is the table's column or the result's.
 bool shadows_a_column(const Select& select, Dialect dialect) {
@@ -67,7 +63,7 @@ bool shadows_a_column(const Select& select, Dialect dialect) {
   return std::ranges::any_of(select.items, [&](const Select::Item& item) {
     const auto same = [&](const std::string& column) { return iequals(column, item.name); };
     return std::ranges::any_of(select.sole_table->columns, same) &&
-           !names_itself(item, sql::identifier(item.name, dialect));
+           !item.alias(dialect).empty();
   });
 }
 
@@ -152,19 +148,32 @@ bool Namer::taken(std::string_view name) const {
 
 std::string Namer::fresh(std::string_view wanted) {
   std::string_view stem = wanted.empty() ? "value" : wanted.substr(0, longest_name);
-  while (!is_utf8(stem)) stem.remove_suffix(1);
+  if (stem.size() < wanted.size() && stem.rfind('_') != 0) stem = stem.substr(0, stem.rfind('_'));
+while (!is_utf8(stem)) stem.remove_suffix(1);
   std::string name(stem);
   for (int number = 2; taken(name); ++number) name = cat(stem, '_', number);
   reserve(name);
   return name;
 }
 
+std::string Select::Item::alias(Dialect dialect) const {
+  if (name.empty()) return "";
+  std::string written = sql::identifier(name, dialect);
+  const bool own = value.binding == Binding::atom && (value.text == written || value.text.ends_with("." + written));
+  return own ? "" : written;
+}
+
+std::string join_clause(std::string_view table, const std::vector<Sql>& matches) {
+  const std::string line = cat(table, " ON ", all_of(matches).text);
+  return line.size() <= line_width ? line : cat(table, indented("\nON " + join(texts_of(matches), "\nAND ")));
+}
+
 std::string text_of(const Select& select, Dialect dialect) {
   if (select.sole_table && !shadows_a_column(select, dialect)) return text_of(unqualified(select), dialect);
   std::vector<std::string> items;
   for (const Select::Item& item : select.items) {
-    const std::string name = item.name.empty() ? "" : sql::identifier(item.name, dialect);
-    items.push_back(name.empty() || names_itself(item, name) ? item.value.text : cat(item.value.text, " AS ", name));
+    const std::string alias = item.alias(dialect);
+items.push_back(alias.empty() ? item.value.text : cat(item.value.text, " AS ", alias));
   }
   std::string out = list_clause(select.distinct ? "SELECT DISTINCT" : "SELECT", items);
   if (!select.from.empty()) out += cat("FROM ", join(select.from, "\n"), '\n');

@@ -46,6 +46,8 @@ struct Select {
   struct Item {
     Sql value;
     std::string name;
+
+    [[nodiscard]] std::string alias(Dialect dialect) const;  // as SQL; empty for a column under its own name
   };
   // The one table that it reads, if it reads one: its columns then need no qualifier.
   struct SoleTable {
@@ -64,6 +66,7 @@ struct Select {
   std::optional<std::size_t> limit;
 };
 
+std::string join_clause(std::string_view table, const std::vector<Sql>& matches);  // `table` opens with its JOIN
 std::string text_of(const Select& select, Dialect dialect);  // a clause to a line
 std::string bracketed(std::string_view query);               // indented, between lines that open and close it
 

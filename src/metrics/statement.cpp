@@ -15,7 +15,7 @@ std::vector<std::string> Sorting::clause(const std::vector<Select::Item>& items)
   std::vector<std::string> parts;
   for (auto [value, descending] : terms_) {
     const auto item = std::ranges::find(items, value, &Select::Item::value);
-    if (item != items.end()) value.text = job_.identifier(item->name);
+    if (item != items.end() && !item->alias(job_.dialect).empty()) value.text = item->alias(job_.dialect);
     parts.push_back(ordering(value, descending, job_.dialect));
   }
   return parts;

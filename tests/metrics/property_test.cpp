@@ -22,7 +22,9 @@ std::int64_t query_count(Dialect dialect) {
 std::string fault_in(tools::Session& session, const MetricQuery& query) {
   const auto compiled = compile(query, session.policy());
   if (!compiled) return "refused: " + compiled.error().front().message;
-  const tools::QueryOutcome outcome = session.query(compiled->sql, {});
+  // The reading stands for the question, which may name a second date column.
+const std::string question = join(compiled->reading, "; ");
+const tools::QueryOutcome outcome = session.query(compiled->sql, {.question = question});
   std::string fault;
   if (outcome.verdict.refusal) {
     fault = "the guard refused: " + outcome.verdict.refusal->message;
