@@ -17,10 +17,8 @@ Sql zero_for_null(const Sql& value) {
 
 // As a divisor, null does as well as zero, and reads better.
 Sql divisor(const Calculation& calculation, const Operands& operands) {
-  const auto* written = std::get_if<Calculation::Written>(&calculation.kind);
-  if (written && written->places == std::vector{written->root}) return divisor(calculation.operands.front(), operands);
-  const auto* read = std::get_if<Calculation::Read>(&calculation.kind);
-  return read ? operands.figures[read->figure] : calculated(calculation, operands);
+  const auto figure = only_figure(calculation);
+return figure ? operands.figures[*figure] : calculated(calculation, operands);
 }
 
 // Prints an expression of the mart file's with operands in their places, and with true division.
@@ -109,6 +107,13 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
                  [&](const Calculation::Written& written) { return Substitution(calculation, operands).of(*written.root); },
                  [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
       calculation.kind);
+}
+
+std::optional<std::size_t> only_figure(const Calculation& calculation) {
+  const auto* written = std::get_if<Calculation::Written>(&calculation.kind);
+  if (written && written->places == std::vector{written->root}) return only_figure(calculation.operands.front());
+  const auto* read = std::get_if<Calculation::Read>(&calculation.kind);
+  return read ? std::optional(read->figure) : std::nullopt;
 }
 
 bool uses_window(const Calculation& calculation) {

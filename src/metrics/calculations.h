@@ -1,6 +1,7 @@
 // Calculations to SQL, given the SQL of the figures and groups that they read.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "metrics/plan.h"
@@ -15,6 +16,7 @@ struct Operands {
 };
 
 Sql calculated(const Calculation& calculation, const Operands& operands);
+std::optional<std::size_t> only_figure(const Calculation& calculation);  // if it is nothing but one
 // Whether it reads other groups' rows, and so must be worked out before any group is dropped.
 bool uses_window(const Calculation& calculation);
 // The key columns of some groups.

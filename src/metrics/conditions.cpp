@@ -186,10 +186,9 @@ class FieldTest {
  private:
   // A date stands for the whole of its day.
   [[nodiscard]] std::optional<Date> day_in(const Value& value) const {
-    if (!is_time(subject_.value.type)) return std::nullopt;
-    if (const auto* text = std::get_if<std::string>(&value)) return Date::parse(*text);
-    const auto* date = std::get_if<Date>(&value);
-    return date ? std::optional(*date) : std::nullopt;
+    if (const auto* date = std::get_if<Date>(&value)) return *date;
+const auto* text = std::get_if<std::string>(&value);
+return text && is_time(subject_.value.type) ? Date::parse(*text) : std::nullopt;
   }
 
   [[nodiscard]] Sql comparable() const { return against_times(subject_.value, job_.dialect); }

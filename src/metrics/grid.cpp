@@ -63,13 +63,7 @@ Source second_step(Job& job, const Plan& plan, std::size_t index) {
 
   Source source = Source::shaped_like(figure, plan, cat(snake_case(name_of(*figure.function)), "_per_", subject));
   source.select = grid.select;
-  for (std::size_t i = 0; i < inner.groups.size(); ++i) {
-    if (i < figure.by.size()) {
-      source.group_by(figure.by[i], grid.groups[i]);
-    } else if (const Sql& key = grid.groups[i].front(); key.nullable) {
-      source.select.where.push_back(null_test(key, false));  // rows of no one are not one more
-    }
-  }
+  for (std::size_t i = 0; i < figure.by.size(); ++i) source.group_by(figure.by[i], grid.groups[i]);
   source.figures = {index};
   const bool of_groups = figure.function == Function::count;
   source.values = {aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect)};
@@ -109,6 +103,20 @@ Grid all_groups(Job& job, const Plan& plan, const std::vector<Source>& sources, 
   return grid;
 }
 
+// Whether a group's null is dropped before anything has read its figures.
+bool drops_null(const Plan& plan, std::size_t group) {
+  return std::ranges::contains(plan.without_null, group) && std::ranges::none_of(plan.calculations, uses_window);
+}
+
+// Whether a threshold drops every group that a source lacks, before anything has read that group's figures.
+bool is_needed(const Plan& plan, const Source& source) {
+  const auto tests_it = [&](const Plan::Limit& limit) {
+    const auto figure = only_figure(plan.calculations[limit.left]);
+    return figure && !plan.figures[*figure].zero_if_empty() && std::ranges::contains(source.figures, *figure);
+  };
+  return std::ranges::any_of(plan.thresholds, tests_it) && std::ranges::none_of(plan.calculations, uses_window);
+}
+
 std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const Source& source) {
   std::vector<Sql> matches;
   for (std::size_t group = 0; group < plan.groups.size(); ++group) {
@@ -116,10 +124,16 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
       const Sql& theirs = source.groups[group][key];
       const Sql& ours = grid.groups[group][key];
       const bool earlier = source.back != Duration{} && plan.time_group(job.mart) == group;
-      matches.push_back(earlier ? compared(theirs, "=", moved(ours, source.back, -1, job.dialect)) : same_or_both_null(theirs, ours));
+      if (earlier) {
+  matches.push_back(compared(theirs, "=", moved(ours, source.back, -1, job.dialect)));
+} else if (!theirs.nullable || !ours.nullable || drops_null(plan, group)) {
+  matches.push_back(compared(theirs, "=", ours));
+} else {
+  matches.push_back(same_or_both_null(theirs, ours, job.dialect));
+}
     }
   }
-  return matches.empty() ? "CROSS JOIN " + source.name : join_clause("LEFT JOIN " + source.name, matches);
+  return matches.empty() ? "CROSS JOIN " + source.name : join_clause(cat(is_needed(plan, source) ? "JOIN " : "LEFT JOIN ", source.name), matches);
 }
 
 Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
@@ -150,6 +164,24 @@ Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& v
   return compared(date ? truncated(left, TimeGrain::day, job.mart) : left, spelling_of(limit.op), bound.value_or(Sql{}));
 }
 
+Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
+  std::vector<std::size_t> nullable = plan.without_null;
+  std::erase_if(nullable, [&](std::size_t group) { return !grid.groups[group].front().nullable; });
+  // A threshold on joined figures reads better against their names.
+  if (plan.thresholds.empty() ? grid.windowed && !nullable.empty() : grid.windowed || !aggregating) {
+    grid = wrapped(job, plan, std::move(grid), "figures");
+    aggregating = false;
+  }
+  std::vector<Sql>& tests = aggregating ? grid.select.having : grid.select.where;
+  for (const Plan::Limit& limit : plan.thresholds) tests.push_back(threshold_test(job, limit, grid.values));
+  for (const std::size_t group : nullable) {
+    job.note(Topic::ranking, cat("rows with no ", display_name(plan.groups[group].group, job.mart), " are left out"));
+    tests.push_back(null_test(grid.groups[group].front(), false));
+    grid.groups[group].front().nullable = false;
+  }
+  return grid;
+}
+
 }  // namespace
 
 Grid grid_of(Job& job, const Plan& plan) {
@@ -157,7 +189,7 @@ Grid grid_of(Job& job, const Plan& plan) {
   for (std::size_t index = 0; index < plan.figures.size(); ++index) {
     if (plan.figures[index].inner) sources.push_back(second_step(job, plan, index));
   }
-  bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty());
+  const bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty());
   Grid grid = aggregating ? Grid{sources.front().select, sources.front().groups} : joined(job, plan, sources);
 
   std::vector<Sql> figures(plan.figures.size());
@@ -168,15 +200,7 @@ Grid grid_of(Job& job, const Plan& plan) {
     grid.values.push_back(calculated(calculation, {plan, grid.groups, figures, job.dialect}));
   }
   grid.windowed = std::ranges::any_of(plan.calculations, uses_window);
-  // A threshold on joined figures reads better against their names.
-if ((grid.windowed || !aggregating) && !plan.thresholds.empty()) {
-    grid = wrapped(job, plan, std::move(grid), "figures");
-    aggregating = false;
-  }
-  for (const Plan::Limit& limit : plan.thresholds) {
-    (aggregating ? grid.select.having : grid.select.where).push_back(threshold_test(job, limit, grid.values));
-  }
-  return grid;
+  return thinned(job, plan, std::move(grid), aggregating);
 }
 
 Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name, Select::Item* extra) {

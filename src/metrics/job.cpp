@@ -33,8 +33,10 @@ void Job::require(bind::Access access, std::string_view what) {
   obstruct({Obstacle::Kind::access_denied, cat("this role may not use ", what, why)});
 }
 
-void Job::note(std::string clause) {
-  if (!std::ranges::contains(reading_, clause)) reading_.push_back(std::move(clause));
+void Job::note(Topic topic, std::string clause) {
+  if (std::ranges::any_of(notes_, [&](const auto& note) { return note.second == clause; })) return;
+  const auto later = std::ranges::find_if(notes_, [&](const auto& note) { return note.first > topic; });
+  notes_.emplace(later, topic, std::move(clause));
 }
 
 std::string Job::identifier(std::string_view name) const { return sql::identifier(name, dialect); }
@@ -56,7 +58,9 @@ std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select,
     return std::unexpected(std::move(obstacles_));
   }
   const std::string with = ctes_.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes_, ",\n"), '\n');
-  return Compiled{with + text_of(select, dialect), std::move(columns), std::move(reading_)};
+  Compiled compiled{with + text_of(select, dialect), std::move(columns)};
+for (auto& [topic, clause] : notes_) compiled.reading.push_back(std::move(clause));
+return compiled;
 }
 
 }  // namespace martlet::metrics

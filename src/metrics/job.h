@@ -2,14 +2,18 @@
 // carries on with whatever SQL it has, so that one pass finds every obstacle; that SQL is never used.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "metrics/compiler.h"
 #include "metrics/select.h"
 
 namespace martlet::metrics {
+
+enum class Topic : std::uint8_t { measure, group, filter, table_filter, ranking };  // in the order that they are read
 
 class Job {
  public:
@@ -23,7 +27,7 @@ class Job {
   void refuse(std::string message);                            // as unsupported
   void require(bind::Access access, std::string_view what);    // an obstacle, unless the caller may compute with it
   [[nodiscard]] bool obstructed() const { return !obstacles_.empty(); }
-  void note(std::string clause);  // a line of the reading
+  void note(Topic topic, std::string clause);  // a line of the reading
 
   [[nodiscard]] std::string identifier(std::string_view name) const;
   // A name for a CTE, as SQL, that hides no table.
@@ -34,7 +38,7 @@ class Job {
 
  private:
   std::vector<Obstacle> obstacles_;
-  std::vector<std::string> reading_;
+  std::vector<std::pair<Topic, std::string>> notes_;
   Namer cte_names_;
   std::vector<std::string> ctes_;
   bool recursive_ = false;

@@ -19,7 +19,7 @@ class Listing {
       : job_(job), query_(query), table_(job.mart.tables[*query.listing]), rows_(job, *query.listing) {}
 
   Statement write() {
-    job_.note(cat(query_.distinct ? "the different values in " : "rows of ", table_.name));
+    job_.note(Topic::measure, cat(query_.distinct ? "the different values in " : "rows of ", table_.name));
     if (!query_.measures.empty() || !query_.groups.empty() || !query_.having.empty() || !query_.limit_per.empty()) {
       job_.refuse("a listing of rows cannot also have measures or groups");
     }
@@ -89,7 +89,7 @@ class Listing {
     std::vector<Filter> filters = query_.filters;
     const auto time = query_.time ? query_.time : table_.time;
     if (const auto during = query_.period ? period_filter(job_, rows_.table(), time, *query_.period) : std::nullopt) {
-      job_.note(describe(*during, job_.mart));
+      job_.note(Topic::filter, describe(*during, job_.mart));
       filters.push_back(*during);
     }
     TableFilters table_filters(rows_, filters, {});
@@ -114,7 +114,7 @@ class Listing {
         job_.refuse("different values can be sorted only by what is shown");
       }
       sorting.add(query_.distinct ? rows_.shown(*location) : value, order.descending);
-      job_.note(cat("sorted by ", display_name(location->field, job_.mart), order.descending ? ", highest first" : ", lowest first"));
+      job_.note(Topic::ranking, cat("sorted by ", display_name(location->field, job_.mart), order.descending ? ", highest first" : ", lowest first"));
     }
     const auto sortable = [&](mart::ColumnId column) { return job_.policy.column_access(column) == bind::Access::visible; };
     for (std::size_t i = 0; i < fields_.size() && query_.distinct; ++i) {

@@ -77,7 +77,7 @@ class Planner {
     if (other) limit.right = add(**other, setting);
     if (!other) limit.right = std::get<Value>(threshold.other);
     plan_.thresholds.push_back(std::move(limit));
-    job_.note("only where " + describe(threshold, mart_));
+    job_.note(Topic::ranking, "only where " + describe(threshold, mart_));
   }
 
  private:
@@ -87,7 +87,7 @@ class Planner {
     if (measure.period) setting.period = measure.period;
     for (const Filter& filter : measure.filters) setting.suffix += " " + describe(filter, mart_);
     if (measure.period) setting.suffix += " " + describe(*measure.period);
-    if (!measure.filters.empty()) job_.note("one figure is " + display_name({measure.kind, measure.filters}, mart_));
+    if (!measure.filters.empty()) job_.note(Topic::measure, "one figure is " + display_name({measure.kind, measure.filters}, mart_));
     Calculation calculation = std::visit([&](const auto& kind) { return expand(kind, setting); }, measure.kind);
     if (measure.times_100) return {Calculation::TimesHundred{}, {std::move(calculation)}};
     return calculation;
@@ -110,7 +110,7 @@ class Planner {
     Calculation::Written written{.format = metric.format};
     std::vector<Calculation> operands;
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
-      job_.note(cat(name, " is ", one_line(formula->tree.text)));
+      job_.note(Topic::measure, cat(name, " is ", one_line(formula->tree.text)));
       written.root = formula->tree.expression;
       for (const auto& [place, operand] : formula->operands) {
         if (plan_.figures.size() > max_figures) break;
@@ -120,7 +120,7 @@ class Planner {
       return {std::move(written), std::move(operands)};
     }
     const auto& aggregation = std::get<mart::Aggregation>(metric.definition);
-    job_.note(cat(name, " is ", one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
+    job_.note(Topic::measure, cat(name, " is ", one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
                   aggregation.where ? " where " + one_line(aggregation.where->text()) : ""));
     written.root = &aggregation.sql.root();
     sql::walk(*written.root, [&](const sql::Expr& expr) {
@@ -144,7 +144,7 @@ class Planner {
     } else if (!figure.field) {
       job_.refuse(cat("the ", name_of(aggregate.function), " of what? It needs a column"));
     }
-    job_.note(cat(figure.name, " is taken over ", mart_.tables[figure.table].name));
+    job_.note(Topic::measure, cat(figure.name, " is taken over ", mart_.tables[figure.table].name));
     return read(std::move(figure), setting);
   }
 
@@ -160,7 +160,7 @@ class Planner {
     const Adding adding = adding_of(job_, plan_, result.operands.front(), whole.by);
     if (adding == Adding::never) job_.refuse("a share needs a sum or a count, and a level has none across dates");
     if (adding == Adding::overlaps) result.operands.push_back(expand(share.of, whole));
-    job_.note("shares are of the total before any threshold or limit");
+    job_.note(Topic::measure, "shares are of the total before any threshold or limit");
     return result;
   }
 
@@ -179,7 +179,7 @@ class Planner {
     if (back == Duration{} || (setting.back.months != 0 && setting.back.days != 0)) {
       job_.refuse(cat("no ", name_of(grain), " begins exactly one ", name_of(step), " before another"));
     }
-    job_.note(cat("each ", name_of(grain), " is compared with the whole ", name_of(grain), " one ", name_of(step), " before it"));
+    job_.note(Topic::measure, cat("each ", name_of(grain), " is compared with the whole ", name_of(grain), step == grain ? "" : cat(" one ", name_of(step)), " before it"));
     return expand(previous.of, setting);
   }
 
@@ -215,7 +215,8 @@ class Planner {
     auto inner = std::make_shared<Plan>(Plan{.lifting = plan_.lifting, .names = plan_.names});
     for (const std::size_t group : setting.by) inner->groups.push_back(plan_.groups[group]);
     for (const Group& group : steps.per) {
-      inner->groups.push_back(grouping_of(job_, group, inner->names));
+      inner->without_null.push_back(inner->groups.size());  // the rows of no one are not one more
+inner->groups.push_back(grouping_of(job_, group, inner->names));
       inner->lifting.push_back(group);
     }
     Setting within = setting;
@@ -279,7 +280,7 @@ class Planner {
     std::optional<Period> period = setting.period;
     if (setting.back != Duration{}) reach_back(figure.filters, period, setting.back, figure.time);
     if (const auto during = period ? period_filter(job_, figure.table, figure.time, *period) : std::nullopt) {
-      if (setting.back == Duration{}) job_.note(describe(*during, mart_));
+      if (setting.back == Duration{}) job_.note(Topic::filter, describe(*during, mart_));
       figure.filters.push_back(*during);
     }
     plan_.figures.push_back(std::move(figure));

@@ -70,6 +70,7 @@ struct Plan {
   std::vector<Calculation> calculations;  // the measures, then what only thresholds need
   std::vector<std::string> calculation_names;
   std::vector<Limit> thresholds;
+  std::vector<std::size_t> without_null;  // groups whose null is dropped, along with what fails a threshold
 
   // For the groups that have no rows.
   bool include_empty = false;

@@ -103,7 +103,7 @@ class Scan {
   std::vector<Condition> conditions_of(const Figure& figure) {
     refuse_repeats(figure);
     TableFilters table_filters(rows_, figure.filters, plan_.lifting);
-    if (const auto column = figure.field ? column_of(*figure.field, job_.mart) : std::nullopt) table_filters.reads(*column);
+    if (const auto location = figure.field ? rows_.locate(*figure.field) : std::nullopt) table_filters.add_reached(*location);
     std::vector<Condition> conditions;
     if (figure.metric) {
       table_filters.add_reached(*figure.metric);

@@ -187,8 +187,10 @@ Sql matches(const Sql& value, Filter::Text::Match match, std::string_view text, 
   return compared(left, dialect == Dialect::duckdb || dialect == Dialect::postgres ? "ILIKE" : "LIKE", right);
 }
 
-Sql same_or_both_null(const Sql& left, const Sql& right) {
-  return compared(left, left.nullable && right.nullable ? "IS NOT DISTINCT FROM" : "=", right);
+Sql same_or_both_null(const Sql& left, const Sql& right, Dialect dialect) {
+  if (dialect != Dialect::postgres) return compared(left, "IS NOT DISTINCT FROM", right);
+  // PostgreSQL would try every pair of rows for that. Arrays it hashes, and their nulls are equal.
+  return compared({cat("ARRAY[", left.text, ']')}, "=", {cat("ARRAY[", right.text, ']')});
 }
 
 Sql as_one_value(const std::vector<Sql>& parts, Dialect dialect) {

@@ -281,7 +281,7 @@ class Spine {
 }  // namespace
 
 std::string spine_of(Job& job, const Plan& plan, const std::vector<std::string>& filled) {
-  job.note("groups with no rows are included");
+  job.note(Topic::group, "groups with no rows are included");
   return Spine(job, plan, filled).write();
 }
 

@@ -88,7 +88,7 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   const bool first = stock == mart::Stock::start && (grouped || !period.empty());
   select.items = {{aggregated(first ? Function::minimum : Function::maximum, day_of(dates, *table.time), "", job.dialect)}};
   dates.fill(select);
-  job.note(cat("levels in ", table.name, " are read on the ", first ? "first" : "last", " date that it has",
+  job.note(Topic::measure, cat("levels in ", table.name, " are read on the ", first ? "first" : "last", " date that it has",
                grouped ? " in each time group" : period.empty() ? "" : " in the period"));
 
   const auto time = rows.locate({*table.time});

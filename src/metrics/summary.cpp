@@ -27,13 +27,14 @@ class Summary {
   Statement write() {
     for (const Group& group : query_.groups) {
       plan_.groups.push_back(grouping_of(job_, group, plan_.names));
-      job_.note(cat("by ", display_name(group, job_.mart), group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
+      job_.note(Topic::group, cat("by ", display_name(group, job_.mart), group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
     }
     if (job_.obstructed()) return {};
     std::vector<Cell> columns;
     for (const Term& term : query_.columns.empty() ? default_terms() : query_.columns) columns.push_back(cell_of(term));
     for (const Order& order : query_.order) order_.push_back(cell_of(order.term));
-    add_measures(job_, plan_, query_);
+    drop_nulls_from_candidates();
+add_measures(job_, plan_, query_);
     if (plan_.calculations.empty() && !plan_.groups.empty()) count_rows_of_groups();
     if (plan_.figures.empty() || columns.empty()) job_.refuse("the query asks for nothing");
     std::vector<Quantity> quantities;
@@ -54,6 +55,16 @@ class Summary {
     for (std::size_t i = 0; i < query_.groups.size(); ++i) terms.push_back({Term::OfGroup{i}});
     for (std::size_t i = 0; i < query_.measures.size(); ++i) terms.push_back({Term::OfMeasure{i}});
     return terms;
+  }
+
+  // A ranking or a threshold picks among things, and null is not one unless the mart has a label for it.
+  void drop_nulls_from_candidates() {
+    if (query_.having.empty() && !query_.limit) return;
+    for (std::size_t index = 0; index < query_.groups.size(); ++index) {
+      const Group& group = query_.groups[index];
+      const bool labelled = !group.grain && null_label_of(*group.field, job_.mart);
+      if (!labelled && !std::ranges::contains(query_.limit_per, index)) plan_.without_null.push_back(index);
+    }
   }
 
   // Groups alone are those that their own table has rows in.
@@ -122,7 +133,7 @@ class Summary {
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const bool descending = query_.order[i].descending;
       sort_by(sorting, order_[i], descending);
-      job_.note(cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
+      job_.note(Topic::ranking, cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
     }
     for (const Sql& key : keys_of(plan_, grid_.groups, free)) sorting.add(key);
     return sorting;

@@ -108,6 +108,15 @@ void TableFilters::add_reached(const mart::Aggregation& metric) {
   for (const auto& reference : metric.where->references) add_along(0, reference.path, true);
 }
 
+void TableFilters::add_reached(const Location& aggregated) {
+  if (const auto column = column_of(aggregated.field, mart_)) reads(*column);
+  add_with_parents(0);
+  if (repeats_rows(aggregated.route)) return;
+  mart::JoinPath path;
+  for (const Step& step : aggregated.route) path.push_back(step.join);
+  add_along(0, path, true);
+}
+
 bool TableFilters::is_lifted(const mart::Expression& filter, const sql::Expr& part) const {
   bool lifted = false;
   sql::walk(part, [&](const sql::Expr& expr) {
@@ -128,7 +137,7 @@ std::vector<Condition> TableFilters::conditions() {
     std::vector<Condition> written = written_conditions(rows_, node, *table.filter);
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (is_lifted(*table.filter, *parts[i])) continue;
-      rows_.job().note(cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
+      rows_.job().note(Topic::table_filter, cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
       if (rows_.optional(node) && may_lack) {
         written[i] = {any_of({written[i].sql, complement(rows_.present(node))})};
       } else if (rows_.optional(node) && !std::ranges::contains(written[i].needs, node)) {

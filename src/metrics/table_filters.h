@@ -19,6 +19,7 @@ class TableFilters {
   void add_for_all_rows();  // the same for the root, and for each table below it that has been joined
   // Those of the tables that a metric's `sql`, `where` and `time` reach. Its `where` also lifts filters.
   void add_reached(const mart::Aggregation& metric);
+  void add_reached(const Location& aggregated);  // the same for a field that is aggregated
   // Lifts a filter that fixes this column to one value, which would leave nothing to learn from reading it.
   void reads(mart::ColumnId column) { read_.push_back(column); }
 

@@ -58,7 +58,8 @@ std::optional<Value> fixed_unit(const mart::Mart& mart, mart::TableId table, mar
   for (const auto& [asked, value] : fixed) {
     const Field field = as_seen_from(table, asked, mart);
     const mart::TableId holder = table_of(field, mart);
-    if (!leads_to(table, holder, mart)) continue;
+    // A named join leads to another row than the amount's own.
+if (!leads_to(table, holder, mart) || (field.via && !mart.joins[*field.via].name.empty())) continue;
     const auto column = column_of(field, mart);
     if (column && same_unit(*column, unit, mart) && !is_null(value)) return value;
     const bool is_label = column && column == column_of({Field::Entity{holder}}, mart) && !is_null(value);

@@ -109,16 +109,6 @@ TEST_F(Compiler, WritesCommonShapesAsAnAnalystWould) {
   }
 }
 
-TEST_F(Compiler, DUMP) {
-  for (const auto& [title, query] : common_shapes()) {
-    printf("== %s\n-- DuckDB\n%s\n", title.c_str(), compiled(query).sql.c_str());
-    if (title == "a ratio by month" || title == "every month" || title == "a sum in a period")
-      for (auto d : {Dialect::sqlite, Dialect::postgres}) printf("-- %s\n%s\n", std::string(name_of(d)).c_str(), compiled(query, store(d)).sql.c_str());
-    printf("\n");
-    fprintf(stderr, "%s\n", join(compiled(query).reading, "; ").c_str());
-  }
-}
-
 TEST_F(Compiler, SaysHowItReadTheQuery) {
   const MetricQuery query{.measures = {revenue_}, .groups = {{field("shops")}}, .filters = {negated(is("orders.channel", {"app"}))}, .period = march_};
   EXPECT_THAT(compiled(query).reading,

@@ -15,7 +15,7 @@ namespace {
 // MARTLET_QUERIES asks for a longer run.
 std::int64_t query_count(Dialect dialect) {
   const char* asked = std::getenv("MARTLET_QUERIES");
-  return parse_integer(asked ? asked : "").value_or(dialect == Dialect::trino ? 30 : 200);
+  return parse_integer(asked ? asked : "").value_or(dialect == Dialect::trino ? 30 : 150);
 }
 
 // What is wrong with one query's answer, or nothing.

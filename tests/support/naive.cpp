@@ -102,7 +102,8 @@ class Evaluation {
     std::set<Key> all;
     for (const Measure& measure : query_.measures) all.insert_range(measures.emplace_back(series(measure, setting)).keys);
     std::vector<Key> keys = passing(std::move(all), query_.having, setting, query_.include_empty);
-    sort(keys, measures);
+    if (query_.limit || !query_.having.empty()) std::erase_if(keys, [&](const Key& key) { return is_nameless(key); });
+sort(keys, measures);
     std::vector<Row> rows;
     std::map<Key, std::size_t> taken;
     for (const Key& key : keys) {
@@ -374,6 +375,13 @@ class Evaluation {
       std::erase_if(keys, [&](const Key& key) { return !holds(having[i].op, as_value(tested[i].at(key)), std::get<Value>(having[i].other)); });
     }
     return {keys.begin(), keys.end()};
+  }
+
+  [[nodiscard]] bool is_nameless(const Key& key) const {
+    for (std::size_t group = 0; group < key.size(); ++group) {
+      if (is_null(key[group].label) && !std::ranges::contains(query_.limit_per, group)) return true;
+    }
+    return false;
   }
 
   // The keys come in the order of their keys, which settles ties.
