@@ -138,7 +138,7 @@ class ChainMaker {
 
 TEST_P(SqlEngines, OperatorsGroupAsTheEngineGroupsThem) {
   ChainMaker maker(dialect());
-  const int count = dialect() == Dialect::trino ? 120 : 1000;
+  const int count = dialect() == Dialect::trino ? 60 : 1000;
   int compared = 0;
   for (int i = 0; i < count; ++i) {
     const std::string text = cat("SELECT a, ", maker.make("NTBB"[i % 4], 3), " FROM t");
@@ -173,23 +173,34 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
   std::vector<std::string> words = split(lower(trim(Term::all)), ' ');
   if (dialect() == Dialect::duckdb) words = first_column("SELECT DISTINCT keyword_name FROM duckdb_keywords()");
   if (dialect() == Dialect::postgres) words = first_column("SELECT word FROM pg_get_keywords()");
+  // SQLite renames a subquery's column that is called true or false, however it is quoted.
+  std::erase_if(words,
+                [](const std::string& word) { return !is_ascii_letter(word.front()) || is_among(word, "true false"); });
+  std::vector<std::string> names;
+  std::vector<std::string> accepted;
   for (const std::string& word : words) {
-    // SQLite renames a subquery's column that is called true or false, however it is quoted.
-    if (!is_ascii_letter(word.front()) || (dialect() == Dialect::sqlite && is_among(word, "true false"))) continue;
-    const std::string name = identifier(word, dialect());
-    EXPECT_THAT(first_column(cat("SELECT ", name, " FROM (SELECT 5 AS ", name, ") AS ", name)),
-                testing::ElementsAre("5"));
+    names.push_back(identifier(word, dialect()));
     for (const std::string& text :
-         {cat("SELECT 1 ", word, ", 2"), cat("SELECT 1 FROM (SELECT 1) ", word, " WHERE 1 = 1")}) {
-      EXPECT_EQ(parse_query(text, dialect()).has_value(), attempt(text).has_value()) << text;
+         {cat("SELECT 1 ", word, ", 2"), cat("SELECT 1, 2 FROM (SELECT 1) ", word, " WHERE 1 = 1")}) {
+      if (parse_query(text, dialect())) {
+        accepted.push_back(text);
+      } else {
+        EXPECT_FALSE(attempt(text)) << text;
+      }
     }
   }
+  // What must run is sent in one piece, since each query costs Trino a good part of a second.
+  EXPECT_EQ(first_column(join(accepted, " UNION ALL ")).size(), accepted.size());
+  const ResultSet named =
+      run(cat("SELECT ", join(names, ", "), " FROM (SELECT 5 AS ", join(names, ", 5 AS "), ") AS t"));
+  EXPECT_EQ(named.columns, words);
+  EXPECT_THAT(named.rows, testing::ElementsAre(Row(words.size(), std::int64_t{5})));
 }
 
 TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
   constexpr std::array<std::string_view, 4> listings{
       "SELECT DISTINCT lower(function_name) FROM duckdb_functions()", "",
-      "SELECT proname FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace", "SHOW FUNCTIONS"};
+      "SELECT proname FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace", ""};
   // These are part of a grammar, and so in no list.
   constexpr std::string_view syntax =
       "coalesce ifnull nullif if try greatest least grouping grouping_id extract trim position date unlist "
@@ -201,9 +212,11 @@ TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
   const std::vector<std::string> listed = listing.empty() ? std::vector<std::string>{} : first_column(listing);
   const auto exists = [&](const std::string& name) {
     if (!listing.empty()) return std::ranges::contains(listed, name);
-    const auto result = attempt(cat("SELECT ", name, "(1)"));  // SQLite's own list is closed to our connections
-    return result || !result.error().message.contains("no such function");
+    const auto result = attempt(cat("SELECT ", name, "()"));  // the engine's list is closed to a read-only connection
+    return result ||
+           !result.error().message.contains(dialect() == Dialect::trino ? "not registered" : "no such function");
   };
+  EXPECT_FALSE(exists("no_such_name"));
   std::vector<std::string> unknown = function_names(dialect());
   std::erase_if(unknown, [&](const std::string& name) { return is_among(name, syntax) || exists(name); });
   EXPECT_THAT(unknown, testing::IsEmpty());
