@@ -34,7 +34,7 @@ class Arena {
 
   template <class T>
   T* make() {
-    return new (allocate<T>(1)) T;
+    return new (static_cast<void*>(allocate<T>(1))) T;
   }
 
   std::string_view keep(std::string_view text) {

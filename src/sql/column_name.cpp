@@ -27,7 +27,7 @@ std::string postgres_type_name(const TypeName& type) {
   constexpr int float4_bits = 24;
   const std::string text = lower(type.text);
   const std::size_t end = std::min(text.find_first_of(" (["), text.size());
-  const std::string first = text.substr(0, end);
+  std::string first = text.substr(0, end);
   if (text.contains(" varying")) return first == "bit" ? "varbit" : "varchar";
   if (text.contains(" with time zone")) return first + "tz";
   if (first == "float") {

@@ -60,7 +60,7 @@ void Lexer::read(Token& token) {
 // The length of a character beyond ASCII that the engine takes for a space, or 0.
 std::size_t Lexer::unicode_space() const {
   const std::string_view next = text_.substr(at_, 3);
-  if (dialect_ != Dialect::duckdb) return 0;
+  if (dialect_ != Dialect::duckdb) return next == byte_order_mark && (at_ == 0 || dialect_ == Dialect::sqlite) ? 3 : 0;
   if (next.starts_with("\u00a0")) return 2;
   const bool space = (next.size() == 3 && next >= "\xe2\x80\x80" && next <= "\xe2\x80\x8b") || next == "\u202f" ||
                      next == "\u205f" || next == "\u2060" || next == "\u3000" || next == byte_order_mark;
@@ -70,7 +70,8 @@ std::size_t Lexer::unicode_space() const {
 bool Lexer::at_word_letter() const {
   const char letter = peek();
   if (is_plain_letter(letter)) return true;
-  return dialect_ != Dialect::trino && (letter == '$' || (!is_ascii(letter) && unicode_space() == 0));
+  return dialect_ != Dialect::trino &&
+         (letter == '$' || (!is_ascii(letter) && (dialect_ != Dialect::duckdb || unicode_space() == 0)));
 }
 
 // Stops at a comment that is never closed, and gives false.
@@ -83,11 +84,7 @@ bool Lexer::skip_blanks() {
       skip_line_comment();
     } else if (letter == '/' && peek(1) == '*') {
       if (!skip_block_comment()) return false;
-    } else if (is_ascii(letter)) {
-      return true;
-    } else if ((at_ == 0 || dialect_ == Dialect::sqlite) && text_.substr(at_).starts_with(byte_order_mark)) {
-      at_ += byte_order_mark.size();
-    } else if (const std::size_t length = unicode_space()) {
+    } else if (const std::size_t length = is_ascii(letter) ? 0 : unicode_space()) {
       at_ += length;
     } else {
       return true;

@@ -213,20 +213,12 @@ Expr* subscript(Cursor& in, const Expr* operand) {
   return in.make(operand->span.begin, node);
 }
 
-// Whether a dot printed straight after this would be read as part of a number, a type or a name.
-bool would_take_a_dot(const Expr& expr) {
-  if (const auto* value = expr.as<Literal>()) return value->kind != Literal::Kind::string;
-  if (const auto* conversion = expr.as<Cast>()) return conversion->form == Cast::Form::colons;
-  if (const auto* call = expr.as<Call>()) return call->over != nullptr;
-  return expr.as<Interval>() != nullptr;
-}
-
-Expr* field_or_method(Cursor& in, Expr* operand) {
+Expr* field_or_method(Cursor& in, const Expr* operand) {
   if (in.at("*")) in.unsupported("(expression).*");
   if (in.postgres()) {
     in.refuse(Reason::forbidden_function, "(expression).name is not allowed, since PostgreSQL may read it as a call");
   }
-  if (would_take_a_dot(*operand)) operand->parenthesized = true;
+
   const Name name = in.label("a name after the dot");
   if (!in.duckdb() || !in.at("(")) return in.make(operand->span.begin, Field{operand, name});
   Call call = call_named(in, {&name, 1});

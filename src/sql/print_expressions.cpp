@@ -113,7 +113,7 @@ class ExpressionWriter : Writer<Printer> {
   }
 
   void operator()(const Call& node) {
-    clause("", node.receiver, ".");
+    if (node.receiver != nullptr) with_dot(node.receiver);
     qualifier(node.qualifier);
     put(node.name);
     if (node.bare) return;
@@ -157,7 +157,10 @@ class ExpressionWriter : Writer<Printer> {
     put("]");
   }
 
-  void operator()(const Field& node) { put(node.operand, ".", node.name); }
+  void operator()(const Field& node) {
+    with_dot(node.operand);
+    put(node.name);
+  }
 
   void operator()(const Lambda& node) {
     if (node.keyword_form) return put("lambda ", node.parameters, ": ", node.body);
@@ -175,6 +178,13 @@ class ExpressionWriter : Writer<Printer> {
   static std::string_view negation(bool negated) { return negated ? " NOT " : " "; }
 
   void string(std::string_view text) { append_quoted(output().text(), text, '\''); }
+
+  // A dot straight after a number would be part of it.
+  void with_dot(const Expr* operand) {
+    put(operand);
+    const char last = output().text().back();
+    put(is_digit(last) || last == '.' ? " ." : ".");
+  }
 
   // Two minus signs would open a comment. The text is what is checked, since a rewriter may have written it.
   void after_symbol(const Expr* operand) {
