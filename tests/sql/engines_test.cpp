@@ -183,7 +183,7 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
     for (const std::string& text :
          {cat("SELECT 1 ", word, ", 2"), cat("SELECT 1, 2 FROM (SELECT 1) ", word, " WHERE 1 = 1")}) {
       if (parse_query(text, dialect())) {
-        accepted.push_back(text);
+        accepted.push_back(cat("SELECT 1 FROM (", text, ") AS q"));
       } else {
         EXPECT_FALSE(attempt(text)) << text;
       }
