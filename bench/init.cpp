@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "db/duckdb/connection.h"
+#include "support.h"
 
 namespace martlet {
 namespace {
@@ -91,10 +91,9 @@ Status csv(const std::string& folder, std::int64_t rows) {
   const double peer =
       TRY(duckdb_seconds(folder + "/peer.duckdb", cat("CREATE TABLE sales AS FROM ", quote_text(file),
                                                       "; CREATE TEMP TABLE summary AS FROM (SUMMARIZE sales)")));
-  std::puts(cat("init on ", rows, " CSV rows: ", fixed(init.seconds, 1), " s, ", fixed(init.seconds / peer, 2),
-                " times DuckDB's load and SUMMARIZE (", fixed(peer, 1), " s); peak memory ",
-                fixed(init.peak_bytes / megabyte, 0), " MB")
-                .c_str());
+  bench::say("init on ", rows, " CSV rows: ", fixed(init.seconds, 1), " s, ", fixed(init.seconds / peer, 2),
+             " times DuckDB's load and SUMMARIZE (", fixed(peer, 1), " s); peak memory ",
+             fixed(init.peak_bytes / megabyte, 0), " MB");
   return {};
 }
 
@@ -106,11 +105,10 @@ Status parquet(const std::string& folder, std::int64_t rows) {
   const Cost init = TRY(run_martlet({"init", file, "-o", mart}));
   const Cost query =
       TRY(run_martlet({"query", "--mart", mart, "SELECT currency, sum(amount) FROM sales GROUP BY currency"}));
-  std::puts(cat(rows, " Parquet rows (", fixed(stored_bytes(file) / megabyte, 0), " MB): cache ",
-                fixed((stored_bytes(cache_folder()) - cached_before) / megabyte, 2), " MB, init ",
-                fixed(init.seconds, 1), " s at a peak of ", fixed(init.peak_bytes / megabyte, 0), " MB, a grouped sum ",
-                fixed(query.seconds, 2), " s")
-                .c_str());
+  bench::say(rows, " Parquet rows (", fixed(stored_bytes(file) / megabyte, 0), " MB): cache ",
+             fixed((stored_bytes(cache_folder()) - cached_before) / megabyte, 2), " MB, init ", fixed(init.seconds, 1),
+             " s at a peak of ", fixed(init.peak_bytes / megabyte, 0), " MB, a grouped sum ", fixed(query.seconds, 2),
+             " s");
   return {};
 }
 
@@ -126,9 +124,8 @@ Status many_tables(const std::string& folder, std::int64_t tables) {
   TRY(duckdb_seconds(folder + "/many.duckdb", script + "COMMIT"));
   const Cost init = TRY(run_martlet({"init", folder + "/many.duckdb", "-o", mart}));
   const Cost open = TRY(run_martlet({"query", "--mart", mart, "SELECT count(*) FROM t0"}));
-  std::puts(cat("a mart of ", tables, " tables: opened and queried in ", fixed(open.seconds, 2), " s; init took ",
-                fixed(init.seconds, 1), " s")
-                .c_str());
+  bench::say("a mart of ", tables, " tables: opened and queried in ", fixed(open.seconds, 2), " s; init took ",
+             fixed(init.seconds, 1), " s");
   return {};
 }
 
@@ -146,8 +143,4 @@ Status run(std::span<char*> arguments) {
 }  // namespace
 }  // namespace martlet
 
-int main(int argc, char** argv) {
-  const martlet::Status status = martlet::run({argv, static_cast<std::size_t>(argc)});
-  if (!status) std::fprintf(stderr, "%s\n", status.error().describe().c_str());
-  return status ? 0 : 1;
-}
+int main(int argc, char** argv) { martlet::bench::must(martlet::run({argv, static_cast<std::size_t>(argc)})); }

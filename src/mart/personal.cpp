@@ -22,7 +22,8 @@ constexpr std::string_view people =
     "manager supervisor boss agent rep representative salesperson salesman clerk cashier author assignee reporter "
     "approver reviewer driver doctor physician nurse guest visitor tenant resident donor payer payee buyer seller "
     "sender recipient holder cardholder applicant candidate subscriber player coach instructor professor advisor "
-    "contestant passenger spouse guardian technician operator attendee participant volunteer lead who ";
+    "contestant passenger spouse guardian technician operator attendee participant volunteer lead who "
+    "beneficiary host trainer chef barista waiter stylist director writer therapist dentist child friend colleague ";
 constexpr std::string_view name_parts = " first last middle given family full maiden display legal ";
 constexpr std::string_view address_parts = " city town suburb district line suite apartment ";
 constexpr std::string_view address_kinds = " billing shipping home delivery mailing bill ship ";

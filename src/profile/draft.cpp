@@ -45,7 +45,7 @@ void DraftTable::rename(std::string new_name, Dialect dialect) {
   subject = table_subject(name);
 }
 
-Columns DraftTable::key_columns() const { return key && key->standing.active() ? key->value : Columns(); }
+Columns DraftTable::key_columns() const { return key ? key->value : Columns(); }
 
 void Draft::keep_tables(const std::vector<bool>& kept) {
   std::vector<DraftTable> remaining;
@@ -124,7 +124,9 @@ Draft draft_of(const db::Schema& schema, Dialect dialect) {
     for (const db::TableInfo& source : schema.tables) {
       if ((source.schema == schema.default_schema) != in_default) continue;
       std::string name = source.name;
-      while (!taken.insert(lower(name)).second) name = cat(source.schema, '_', name);
+      // Only PostgreSQL tells cases apart.
+      while (!taken.insert(dialect == Dialect::postgres ? name : lower(name)).second)
+        name = cat(source.schema, '_', name);
       DraftTable table = draft_table(source, name);
       table.relation = relation_of(source);
       if (!in_default || name != source.name) {

@@ -82,7 +82,7 @@ struct DraftTable : Described {
   [[nodiscard]] std::optional<Columns> find_columns(const std::vector<std::string>& names) const;
   [[nodiscard]] std::vector<std::string> names_of(const Columns& indexes) const;
   void rename(std::string new_name, Dialect dialect);  // and says in `from` where it is
-  [[nodiscard]] Columns key_columns() const;  // empty without a key, or with only a suggested one
+  [[nodiscard]] Columns key_columns() const;           // empty without a key
 };
 
 struct DraftJoin {

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/url.h"
 #include "mart/load.h"
 #include "policy/policy.h"
 #include "profile/definitions.h"
@@ -108,33 +109,41 @@ Result<bool> try_definitions(Draft& draft, const mart::Mart& mart, const Probe& 
   return all_ran;
 }
 
+// A server's database or schema; a file without its extension; a folder, or its parent if it is just `data`.
 std::string name_for(const std::string& source) {
-  const std::string last = file_name(db::is_url(source) ? source.substr(0, source.find('?')) : absolute_path(source));
-  if (last.contains('@') || last.contains(':')) return "";
-  if (iequals(last, "data") && !db::is_url(source)) return file_name(folder_of(absolute_path(source)));
-  return last.substr(0, last.find('.'));
+  if (const auto url = db::Url::cut(source)) {
+    return url->address.contains('/') ? db::percent_decoded(url->address.substr(url->address.rfind('/') + 1)) : "";
+  }
+  const std::string path = absolute_path(source);
+  const std::string name = file_name(path);
+  if (!is_folder(path)) return name.substr(0, name.find('.'));
+  return iequals(name, "data") ? file_name(folder_of(path)) : name;
 }
 
-WrittenSource written_url(std::string url) {
-  std::vector<std::string> secrets;
-  const auto hide = [&](std::size_t begin, std::size_t end, std::string name) {
-    if (begin >= end || url.compare(begin, 2, "${") == 0) return;
-    url.replace(begin, end - begin, cat("${", name, '}'));
-    if (!std::ranges::contains(secrets, name)) secrets.push_back(std::move(name));
+// A secret parameter is one that db::without_secrets would drop.
+WrittenSource written_url(const std::string& source) {
+  const db::Url url = *db::Url::cut(source);
+  WrittenSource written{cat(url.scheme, "://")};
+  const auto variable = [&](std::string_view secret) {
+    std::string name = "MARTLET_" + upper(join(name_words(secret), "_"));
+    while (std::ranges::contains(written.secrets, name)) name += "_2";
+    return cat("${", written.secrets.emplace_back(std::move(name)), '}');
   };
-  for (const std::string_view parameter : {"password", "sslpassword", "access_token", "token"}) {
-    for (const char opener : {'?', '&'}) {
-      const std::size_t at = lower(url).find(cat(opener, parameter, '='));
-      if (at == std::string::npos) continue;
-      hide(at + parameter.size() + 2, std::min(url.find('&', at + 1), url.size()), cat("MARTLET_", upper(parameter)));
-    }
+  const std::size_t colon = url.credentials.find(':');
+  written.text += url.credentials.substr(0, colon);
+  if (colon != std::string_view::npos && colon + 1 < url.credentials.size()) written.text += ':' + variable("password");
+  written.text += cat(url.credentials.empty() ? "" : "@", url.address);
+
+  const std::string shown = db::without_secrets(source);
+  const std::vector<std::string> harmless = split(db::Url::cut(shown)->parameters, '&');
+  std::vector<std::string> parameters;
+  for (const std::string& parameter : split(url.parameters, '&')) {
+    if (!parameter.contains('=')) continue;
+    const std::string name = parameter.substr(0, parameter.find('='));
+    parameters.push_back(std::ranges::contains(harmless, parameter) ? parameter : cat(name, '=', variable(name)));
   }
-  const std::size_t user = url.find("://") + 3;
-  if (const std::size_t at = url.rfind('@', url.find('/', user)), colon = url.find(':', user);
-      at != std::string::npos && colon < at) {
-    hide(colon + 1, at, "MARTLET_PASSWORD");
-  }
-  return {std::move(url), std::move(secrets)};
+  if (!parameters.empty()) written.text += '?' + join(parameters, "&");
+  return written;
 }
 
 }  // namespace

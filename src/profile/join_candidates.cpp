@@ -18,8 +18,10 @@ bool is_single_key(const DraftTable& table, std::size_t column) { return table.k
 bool can_join(Type type) { return type != Type::real && type != Type::boolean; }
 
 // SQLite converts between numbers and text, and its schemas often mix them.
-bool comparable(Type a, Type b, Dialect dialect) {
-  return can_join(a) && can_join(b) && (a == b || (is_number(a) && is_number(b)) || dialect == Dialect::sqlite);
+bool comparable(const DraftColumn& child, const DraftColumn& target, Dialect dialect) {
+  const bool converts = dialect == Dialect::sqlite && !child.sample.values.empty();
+  return can_join(child.type) && can_join(target.type) &&
+         (child.type == target.type || (is_number(child.type) && is_number(target.type)) || converts);
 }
 
 // At least a few letters, and so unlikely to be in another table by chance.
@@ -47,7 +49,8 @@ std::optional<Clue> role_clue(const DraftColumn& column, const DraftTable& paren
   return Clue::role;
 }
 
-std::optional<Clue> name_clue(const DraftColumn& column, const DraftTable& parent, std::size_t target, bool same_table) {
+std::optional<Clue> name_clue(const DraftColumn& column, const DraftTable& parent, std::size_t target,
+                              bool same_table) {
   const ColumnName& name = column.reading;
   const ColumnName& target_name = parent.columns[target].reading;
   const bool to_key = is_single_key(parent, target);
@@ -63,10 +66,18 @@ std::optional<Clue> name_clue(const DraftColumn& column, const DraftTable& paren
     if (is_id && abbreviates(name.stem, parent.subject)) return Clue::loose_name;
     if (ends_with_words(parent.subject, name.stem)) return Clue::loose_name;
   }
-  const bool after_role = ends_with_words(name.stem, parent.subject) ||
-                          (to_key && is_id && ends_with_words(name.stem, target_name.stem));
+  const bool after_role =
+      ends_with_words(name.stem, parent.subject) || (to_key && is_id && ends_with_words(name.stem, target_name.stem));
   if (after_role && (to_key || !same_table)) return points ? Clue::longer_name : Clue::loose_name;
   return to_key ? role_clue(column, parent, same_table) : std::nullopt;
+}
+
+// Names that give a clue to each other agree in their first or their last three letters.
+std::vector<std::string> fringes_of(const Words& words) {
+  const std::string letters = join(words, "");
+  if (letters.empty()) return {};
+  return {letters.substr(0, 3),
+          words.back().substr(words.back().size() - std::min<std::size_t>(words.back().size(), 3))};
 }
 
 Columns targets_in(const DraftTable& table) {
@@ -76,7 +87,8 @@ Columns targets_in(const DraftTable& table) {
     const DraftColumn& column = table.columns[index];
     const Words& stem = column.reading.stem;
     const bool names_row = stem.empty() || same_words(stem, table.subject) || ends_in_a("label", stem);
-    if (names_row && table.rows > 1 && column.sample.unique() && !is_single_key(table, index)) targets.push_back(index);
+    if (names_row && table.rows != 1 && column.sample.unique() && !is_single_key(table, index))
+      targets.push_back(index);
   }
   return targets;
 }
@@ -91,8 +103,23 @@ JoinCandidates::JoinCandidates(const Draft& draft) : draft_(&draft) {
         for (const std::string& value : sample.values) tables_by_key_value_.emplace(value, targets_.size());
       }
     }
+    const std::size_t index = targets_.size();
     targets_.push_back(targets_in(table));
+    std::vector<std::string> fringes = fringes_of(table.subject);
+    for (const std::size_t target : targets_.back())
+      fringes.append_range(fringes_of(table.columns[target].reading.stem));
+    for (std::string& fringe : fringes) tables_by_fringe_.emplace(std::move(fringe), index);
+    if (ends_in_a("staff_table", table.subject) || ends_in_a("user_table", table.subject)) people_.insert(index);
   }
+}
+
+std::set<std::size_t> JoinCandidates::tables_to_try(std::size_t table, const ColumnName& name) const {
+  std::set<std::size_t> tables = people_;
+  tables.insert(table);
+  for (const std::string& fringe : fringes_of(name.stem)) {
+    for (auto [entry, end] = tables_by_fringe_.equal_range(fringe); entry != end; ++entry) tables.insert(entry->second);
+  }
+  return tables;
 }
 
 void JoinCandidates::add_by_values(std::size_t table, std::size_t column, std::vector<Candidate>& found) const {
@@ -105,7 +132,7 @@ void JoinCandidates::add_by_values(std::size_t table, std::size_t column, std::v
   }
   for (const auto& [parent, count] : hits) {
     const std::size_t key = draft_->tables[parent].key_columns().front();
-    if (count >= fewest_hits && comparable(child.type, draft_->tables[parent].columns[key].type, draft_->dialect)) {
+    if (count >= fewest_hits && comparable(child, draft_->tables[parent].columns[key], draft_->dialect)) {
       found.push_back({parent, key, Clue::values});
     }
   }
@@ -117,11 +144,11 @@ std::vector<Candidate> JoinCandidates::of(std::size_t table, std::size_t column)
   const bool is_key = is_single_key(own, column);
   std::vector<Candidate> found;
   if (!can_join(child.type) || (is_key && same_words(child.reading.stem, own.subject))) return found;
-  for (std::size_t index = 0; index < draft_->tables.size(); ++index) {
+  for (const std::size_t index : tables_to_try(table, child.reading)) {
     const DraftTable& parent = draft_->tables[index];
     for (const std::size_t target : targets_[index]) {
       if (index == table && target == column) continue;
-      if (!comparable(child.type, parent.columns[target].type, draft_->dialect)) continue;
+      if (!comparable(child, parent.columns[target], draft_->dialect)) continue;
       const auto clue = name_clue(child, parent, target, index == table);
       // Between two keys, only a table's name says which of them leads.
       if (clue && (!is_key || *clue == Clue::table_name)) found.push_back({index, target, *clue});

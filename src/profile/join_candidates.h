@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -34,11 +35,15 @@ class JoinCandidates {
   [[nodiscard]] std::vector<Candidate> of(std::size_t table, std::size_t column) const;
 
  private:
+  // Those whose names could give a clue, so that a thousand tables are not compared pair by pair.
+  [[nodiscard]] std::set<std::size_t> tables_to_try(std::size_t table, const ColumnName& name) const;
   void add_by_values(std::size_t table, std::size_t column, std::vector<Candidate>& found) const;
 
   const Draft* draft_;
   std::vector<Columns> targets_;  // by table: its key, then other columns that may be unique
   std::unordered_multimap<std::string, std::size_t> tables_by_key_value_;
+  std::unordered_multimap<std::string, std::size_t> tables_by_fringe_;
+  std::set<std::size_t> people_;  // tables whose rows may fill a role
 };
 
 }  // namespace martlet::profile

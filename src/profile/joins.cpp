@@ -145,7 +145,10 @@ class JoinFinder {
     const Overlap found = TRY(tried);
     const bool named = clue <= Clue::key_name;
     if (found.values == 0) {
-      return named ? std::optional(guess("by name alone, as there are no values to check")) : std::nullopt;
+      if (!named) return std::nullopt;
+      // A target with rows has at least been seen to be unique.
+      const std::string note = "by name alone, as there are no values to check";
+      return draft_->tables[join.to].rows > 0 ? guess(note) : suggestion(note);
     }
     if (found.orphans * 2 > found.values || !TRY(leads_to_one_row(join))) return std::nullopt;
     if (found.orphans > 0) {

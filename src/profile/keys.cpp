@@ -69,17 +69,18 @@ std::optional<Columns> leading_key(const DraftTable& table) {
   return std::nullopt;
 }
 
-// Identifiers first, then dates and positions, then categories.
+// Identifiers first, then dates and positions, then categories, then identifiers that may be null.
 Columns key_parts(const DraftTable& table) {
   const auto rank = [](const DraftColumn& column) {
-    if (column.sample.distinct < 2 || (column.sample.nulls > 0 && !is_identifier(column))) return 0;
+    if (column.sample.distinct < 2) return 0;
+    if (column.sample.nulls > 0) return is_identifier(column) ? 4 : 0;
     if (is_identifier(column)) return 1;
     if (is_time(column.type)) return 2;
     if (column.type == Type::integer) return has_a("position", column.reading.words) && !column.reading.plural ? 2 : 0;
     return column.type == Type::text && column.sample.distinct * 2 <= column.sample.rows ? 3 : 0;
   };
   Columns parts;
-  for (const int wanted : {1, 2, 3}) {
+  for (const int wanted : {1, 2, 3, 4}) {
     for (std::size_t index = 0; index < table.columns.size() && parts.size() < most_key_parts; ++index) {
       if (rank(table.columns[index]) == wanted) parts.push_back(index);
     }
@@ -152,7 +153,7 @@ Status try_keys(DraftTable& table, const std::vector<Columns>& candidates, const
     // Most wrong guesses fail early, which spares a pass over a large table.
     if (table.rows > trial_rows && TRY(survey.probe.repeats(Survey::first(trial_rows, table, columns))) > 0) continue;
     if (TRY(survey.probe.key_fault(survey.checked(table, columns))).empty()) {
-      table.key = {columns, guess()};
+      table.key = {columns, table.rows > 0 ? guess() : suggestion("no rows to check it on")};
       break;
     }
   }

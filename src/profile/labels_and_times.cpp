@@ -17,9 +17,9 @@ const DraftColumn* first_text_column(const DraftTable& table, Test test) {
 }
 
 // `name`, or `product_name` in products; not `supplier_name` there.
-bool is_own(std::string_view word_class, const DraftTable& table, const DraftColumn& column) {
+bool is_own_label(const DraftTable& table, const DraftColumn& column) {
   Words owner = column.reading.words;
-  if (!ends_in_a(word_class, owner)) return false;
+  if (!ends_in_a("label", owner)) return false;
   owner.pop_back();
   if (owner.empty() || owner == Words{"full"} || owner == Words{"display"}) return true;
   return same_words(owner, table.subject) || ends_with_words(table.subject, owner) || abbreviates(owner, table.subject);
@@ -27,8 +27,8 @@ bool is_own(std::string_view word_class, const DraftTable& table, const DraftCol
 
 std::string person_label(const DraftTable& table, Dialect dialect) {
   const auto part = [&](std::string_view word_class) {
-    return first_text_column(table,
-                             [&](const DraftColumn& column) { return is_a(word_class, join(column.reading.words, "")); });
+    return first_text_column(
+        table, [&](const DraftColumn& column) { return is_a(word_class, join(column.reading.words, "")); });
   };
   const DraftColumn* given = part("given_name");
   const DraftColumn* family = part("family_name");
@@ -46,18 +46,20 @@ std::string label_of(const DraftTable& table, Dialect dialect) {
   std::string label = person_label(table, dialect);
   if (label.empty()) {
     label = named([&](const DraftColumn& column) {
-      return is_own("label", table, column) && column.reading.words.back() == "name";
+      return is_own_label(table, column) && column.reading.words.back() == "name";
     });
   }
-  if (label.empty()) label = named([&](const DraftColumn& column) { return is_own("label", table, column); });
+  if (label.empty()) label = named([&](const DraftColumn& column) { return is_own_label(table, column); });
   if (label.empty()) {
     label = named([&](const DraftColumn& column) {
-      return column.sample.unique() && (same_words(column.reading.words, table.subject) ||
-                                        ends_with_words(table.subject, column.reading.words));
+      return column.sample.unique() &&
+             (same_words(column.reading.words, table.subject) || ends_with_words(table.subject, column.reading.words));
     });
   }
   if (label.empty() && table.columns.size() <= 3) {
-    label = named([&](const DraftColumn& column) { return column.sample.unique() && is_own("weak_label", table, column); });
+    label = named([&](const DraftColumn& column) {
+      return column.sample.unique() && ends_in_a("weak_label", column.reading.words);
+    });
   }
   return label;
 }
@@ -119,7 +121,7 @@ std::optional<Claim<std::string>> borrowed_time(const Draft& draft, std::size_t 
 
 void guess_labels(Draft& draft) {
   for (DraftTable& table : draft.tables) {
-    if (table.key_columns().empty()) continue;
+    if (!table.key || !table.key->standing.active()) continue;
     if (std::string label = label_of(table, draft.dialect); !label.empty()) table.label = {std::move(label), guess()};
   }
 }

@@ -75,6 +75,15 @@ bool names_kinds(const Draft& draft, std::size_t index, const DraftColumn& colum
          std::ranges::contains(draft.joins, index, &DraftJoin::to);
 }
 
+// Two or three capitalised words, as a full name is in many languages.
+bool may_be_full_name(const Frequency& frequency) {
+  const std::vector<std::string> words = split(frequency.value, ' ');
+  return words.size() >= 2 && words.size() <= 3 && std::ranges::all_of(words, [](const std::string& word) {
+           return !word.empty() && !is_digit(word[0]) && upper(word)[0] == word[0] &&
+                  (word.size() <= 2 || upper(word) != word);
+         });
+}
+
 // The share of rows whose value was seen just once estimates the chance that the next row brings a new one.
 bool is_closed(const DraftColumn& column, const std::vector<Frequency>& found) {
   std::int64_t rows = 0;
@@ -83,6 +92,7 @@ bool is_closed(const DraftColumn& column, const std::vector<Frequency>& found) {
   const Words& words = column.reading.words;
   if (ends_in_a("category", words) || ends_in_a("category", column.reading.stem)) return seen_once * 2 <= rows;
   if (ends_in_a("open_ended", words) && !has_a("category", words)) return false;
+  if (std::cmp_greater(std::ranges::count_if(found, may_be_full_name) * 3, found.size() * 2)) return false;
   return found.size() > 1 && rows >= 20 && seen_once * 20 <= rows && std::cmp_greater_equal(rows, found.size() * 4);
 }
 
@@ -121,6 +131,7 @@ Slice Survey::checked(const DraftTable& table, const Columns& columns) const {
 }
 
 Result<Codes> sample_table(DraftTable& table, const Survey& survey) {
+  if (!table.source.readable) return fail(ErrorKind::database, "this user may not read all of its columns");
   if (table.columns.empty()) return fail(ErrorKind::database, "it has no columns");
   std::vector<std::string> expressions;
   for (const db::ColumnInfo& column : table.source.columns) expressions.push_back(sampled_expression(column));
@@ -148,7 +159,12 @@ Status find_values(Draft& draft, std::size_t index, const Survey& survey) {
   for (std::size_t position = 0; position < table.columns.size(); ++position) {
     if (!may_list(draft, index, position)) continue;
     DraftColumn& column = table.columns[position];
-    const auto found = TRY(survey.probe.frequencies(Survey::whole(table, {position}), most_listed_values + 1));
+    const auto read = survey.probe.frequencies(Survey::whole(table, {position}), most_listed_values + 1);
+    if (!read && read.error().kind != ErrorKind::cancelled) {
+      draft.left_out.push_back(cat("the values of ", table.name, '.', column.name, ": ", read.error().message));
+      continue;
+    }
+    const std::vector<Frequency> found = TRY(read);
     std::vector<std::string> values;
     for (const Frequency& frequency : found) values.push_back(frequency.value);
     if (values.size() <= most_listed_values && std::ranges::all_of(values, could_be_category) &&

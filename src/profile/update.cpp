@@ -51,16 +51,21 @@ class Updater {
     if (!options_->source.empty()) load.source = options_->source;
     old_ = TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, load); }));
 
-    Draft draft = TRY(complete_draft(starting_draft(), old_.database, *options_));
+    Draft draft = starting_draft();
+    if (!draft.tables.empty()) draft = TRY(complete_draft(std::move(draft), old_.database, *options_));
     TRY(add_values());
     TRY(add_entries(draft));
-    const mart::Loaded merged = TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, old_.database); }));
+    const mart::Loaded merged =
+        TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, old_.database); }));
     const Seen now = Seen::in(merged.mart->schema);
     if (changes_.empty() && now != seen_) changes_.emplace_back("recorded the source's schema");
     const bool imports = !options_->dbt.empty() || !options_->ossie.empty();
-    return Initialized{file_.text() + now.text(),  merged.mart->tables.size(),
-                       merged.mart->joins.size(),  merged.mart->metrics.size(),
-                       imports ? draft.left_out : std::vector<std::string>(), std::move(changes_)};
+    return Initialized{file_.text() + now.text(),
+                       merged.mart->tables.size(),
+                       merged.mart->joins.size(),
+                       merged.mart->metrics.size(),
+                       imports ? draft.left_out : std::vector<std::string>(),
+                       std::move(changes_)};
   }
 
  private:
@@ -84,8 +89,12 @@ class Updater {
       if (loaded || loaded.error().place.file != options_->path) return loaded;
       const Node root = TRY(file_.parse());
       const Node* stale = stale_entry(root, loaded.error());
-      if (stale == nullptr || !file_.comment_out(*stale)) return loaded;
-      changes_.push_back(cat("commented out ", stale->key == "joins" ? "a join" : stale->key, ": ", loaded.error().message));
+      if (stale == nullptr) return loaded;
+      // With no `time` at all, a table would take that of a table which it joins to.
+      const bool is_time = stale->key == "time" && stale->is(Node::Kind::scalar) && stale->text != "none";
+      if (!(is_time ? file_.replace_value(*stale, "none") : file_.comment_out(*stale))) return loaded;
+      const std::string what = stale->key == "joins" ? "a join" : stale->key;
+      changes_.push_back(cat(is_time ? "set time to none" : "commented out " + what, ": ", loaded.error().message));
     }
   }
 
@@ -102,10 +111,12 @@ class Updater {
     if (setting == nullptr || setting->key == "from") return error.message.contains("in the source") ? entry : nullptr;
     if (setting->key == "columns") {
       const Node* column = file_.child_at(*setting, line);
-      return column == nullptr || (*column)["hidden"].given() ? nullptr : column;
+      const bool is_gone = column != nullptr && error.message.contains(mart::yaml::shown(column->key));
+      return file_.was_added(line) || (is_gone && !(*column)["hidden"].given()) ? column : nullptr;
     }
-    return std::ranges::contains(std::array<std::string_view, 4>{"key", "label", "display", "time"}, setting->key) ? setting
-                                                                                                                  : nullptr;
+    return std::ranges::contains(std::array<std::string_view, 4>{"key", "label", "display", "time"}, setting->key)
+               ? setting
+               : nullptr;
   }
 
   [[nodiscard]] const mart::Table* in_file(const db::TableInfo& source) const {
@@ -140,7 +151,8 @@ class Updater {
         const Slice slice{relation_of(old_.mart->schema.tables[*physical]), {column.name}};
         std::vector<std::string> values;
         for (Frequency& found : TRY(probe.frequencies(slice, column.values.size() + most_listed_values + 1))) {
-          if (!std::ranges::contains(column.values, found.value, &mart::ListedValue::text)) values.push_back(std::move(found.value));
+          if (!std::ranges::contains(column.values, found.value, &mart::ListedValue::text))
+            values.push_back(std::move(found.value));
         }
         if (!values.empty()) TRY(extend_list(table, column, values));
       }
@@ -168,14 +180,17 @@ class Updater {
   }
 
   [[nodiscard]] bool is_new(const DraftTable& table, std::size_t column) const {
-    return is_new(table) || (!seen_.empty() && table.sql.empty() && !seen_.has(table.source, table.columns[column].name));
+    return is_new(table) ||
+           (!seen_.empty() && table.sql.empty() && !seen_.has(table.source, table.columns[column].name));
   }
 
   [[nodiscard]] bool is_new(const Draft& draft, const DraftJoin& join) const {
     const bool listed = std::ranges::any_of(old_.mart->joins, [&](const mart::Join& other) {
-      return old_.mart->tables[other.from].name == draft.tables[join.from].name && other.from_columns == join.from_columns;
+      return old_.mart->tables[other.from].name == draft.tables[join.from].name &&
+             other.from_columns == join.from_columns;
     });
-    return !listed && (is_new(draft.tables[join.from], join.from_columns[0]) || is_new(draft.tables[join.to], join.to_columns[0]));
+    return !listed &&
+           (is_new(draft.tables[join.from], join.from_columns[0]) || is_new(draft.tables[join.to], join.to_columns[0]));
   }
 
   Status add_under(const std::vector<std::string>& path, const std::vector<Entry>& entries, bool commented_out) {
@@ -194,7 +209,9 @@ class Updater {
     }
     file_.commit();
     for (const Entry& entry : entries) {
-      const std::string_view verb = !added ? "could not add inside brackets" : commented_out || !entry.active() ? "added as a comment" : "added";
+      const std::string_view verb = !added                             ? "could not add inside brackets"
+                                    : commented_out || !entry.active() ? "added as a comment"
+                                                                       : "added";
       changes_.push_back(cat(verb, ", under ", join(path, "."), ": ", entry.key.empty() ? entry.value : entry.key));
     }
     return {};
@@ -221,9 +238,10 @@ class Updater {
     std::vector<Entry> added;
     for (std::size_t index = 0; index < definitions.size(); ++index) {
       const auto table = std::ranges::find(draft.tables, definitions[index].table, &DraftTable::name);
-      const bool wanted = definitions[index].standing.kind == Standing::Kind::fact || (table != draft.tables.end() && is_new(*table));
-      const bool taken = std::ranges::any_of(root[section.key].children,
-                                             [&](const Node& node) { return iequals(node.key, definitions[index].name); });
+      const bool wanted =
+          definitions[index].standing.kind == Standing::Kind::fact || (table != draft.tables.end() && is_new(*table));
+      const bool taken = std::ranges::any_of(
+          root[section.key].children, [&](const Node& node) { return iequals(node.key, definitions[index].name); });
       if (wanted && !taken) added.push_back(section.children[index]);
     }
     return add_under({section.key}, added, commented_out);

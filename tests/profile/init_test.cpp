@@ -61,11 +61,10 @@ std::vector<test::Case> cases(const std::string& name) {
 }
 
 std::string source_of(const test::Case& example, test::Scratch& scratch) {
-  if (const std::string script = part_of(example, "sqlite"); !script.empty()) {
-    return test::make_database_from_script(Dialect::sqlite, script + '\n');
-  }
-  if (const std::string script = part_of(example, "duckdb"); !script.empty()) {
-    return test::make_database_from_script(Dialect::duckdb, script + '\n');
+  for (const auto& [part, dialect] :
+       {std::pair{"sqlite", Dialect::sqlite}, {"duckdb", Dialect::duckdb}, {"postgres", Dialect::postgres}}) {
+    const std::string script = part_of(example, part);
+    if (!script.empty()) return test::make_database_from_script(dialect, script + '\n');
   }
   write_parts(example, "", scratch, "data/");
   return scratch.path("data");
