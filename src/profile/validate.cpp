@@ -89,6 +89,9 @@ class Validator {
         TRY(record("nulls", named(id, {index}), column.place, null_rows(slice(id, {index}))));
       }
     }
+    if (mart_->dialect == Dialect::sqlite && table.time && table.time->table == id) {
+      TRY(record("time", mart_->full_name(*table.time), table.place, undated_rows(slice(id, {table.time->column}))));
+    }
     if (is_owned(id)) TRY(record("tenant", table.name, table.place, rows_without_tenant(id)));
     return {};
   }
@@ -100,6 +103,13 @@ class Validator {
 
   [[nodiscard]] Problem null_rows(const Slice& columns) const {
     return if_any(TRY(probe_.nulls(columns)), "row", "with a null");
+  }
+
+  // SQLite compares dates as text, so one that is spelled another way falls in the wrong period.
+  [[nodiscard]] Problem undated_rows(const Slice& time) const {
+    const std::string source = cat(time.relation, " t WHERE t.", quote_name(time.columns[0]),
+                                   " NOT GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*'");
+    return if_any(TRY(probe_.count(source)), "row", "whose date does not start YYYY-MM-DD");
   }
 
   [[nodiscard]] Problem repeated(const Slice& columns) const {
