@@ -31,9 +31,6 @@ Status generate(const std::string& name, const Arguments& arguments) {
   if (folder.empty()) return bad_input("--out is empty");
 
   const std::string mart = TRY(examples::generate(example, folder, options));
-  if (options.server && db::without_secrets(*options.server) != *options.server) {
-    tell("the mart file holds no password or token: put ${NAME} where it belongs in `source`, and set NAME");
-  }
   if (arguments.has("--json")) return emit_json(Json::object({{"mart", mart}}));
   TRY(emit(cat(one_line(mart), " is ready.\n")));
   return example.demo.empty() ? Status{} : emit(cat("Try: ", command_line(example.demo.front(), mart), '\n'));

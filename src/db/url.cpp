@@ -80,4 +80,30 @@ std::string without_secrets(std::string_view location) {
   return cat(url->scheme, "://", user, user.empty() ? "" : "@", url->address, kept.empty() ? "" : "?", join(kept, "&"));
 }
 
+// A secret parameter is one that without_secrets would drop.
+WrittenSource written_url(const std::string& source) {
+  const Url url = *Url::cut(source);
+  WrittenSource written{cat(url.scheme, "://")};
+  const auto variable = [&](std::string_view secret) {
+    std::string name = "MARTLET_" + upper(join(name_words(secret), "_"));
+    while (std::ranges::contains(written.secrets, name)) name += "_2";
+    return cat("${", written.secrets.emplace_back(std::move(name)), '}');
+  };
+  const std::size_t colon = url.credentials.find(':');
+  written.text += url.credentials.substr(0, colon);
+  if (colon != none && colon + 1 < url.credentials.size()) written.text += ':' + variable("password");
+  written.text += cat(url.credentials.empty() ? "" : "@", url.address);
+
+  const std::string shown = without_secrets(source);
+  const std::vector<std::string> harmless = split(Url::cut(shown)->parameters, '&');
+  std::vector<std::string> parameters;
+  for (const std::string& parameter : split(url.parameters, '&')) {
+    if (!parameter.contains('=')) continue;
+    const std::string name = parameter.substr(0, parameter.find('='));
+    parameters.push_back(std::ranges::contains(harmless, parameter) ? parameter : cat(name, '=', variable(name)));
+  }
+  if (!parameters.empty()) written.text += '?' + join(parameters, "&");
+  return written;
+}
+
 }  // namespace martlet::db

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/dialect.h"
 #include "base/result.h"
@@ -24,5 +25,13 @@ struct Url {
 };
 
 std::string percent_decoded(std::string_view text);
+
+// A source as a mart file says it.
+struct WrittenSource {
+  std::string text;
+  std::vector<std::string> secrets;  // the variables that it names
+};
+// `source`, which must be a URL, with ${NAME} for each password and token.
+WrittenSource written_url(const std::string& source);
 
 }  // namespace martlet::db

@@ -17,7 +17,6 @@ using namespace std::string_view_literals;
 constexpr std::array example_keys{"example"sv, "summary"sv, "featured"sv, "size"sv, "scripts"sv, "demo"sv, "next"sv};
 constexpr std::array size_keys{"default"sv, "counts"sv};
 constexpr std::array step_keys{"ask"sv, "sql"sv, "role"sv, "tenant"sv, "attrs"sv, "note"sv, "expect"sv};
-constexpr std::array versions{"1"sv};
 
 std::string manifest_in(const std::string& folder) { return folder + "/example.yaml"; }
 
@@ -51,7 +50,8 @@ Result<std::vector<Step>> read_steps(const Node& list) {
 
 Result<Example> read_example(const std::string& folder) {
   const Node root = TRY(mart::yaml::parse(TRY(read_file(manifest_in(folder))), manifest_in(folder)));
-  TRY(mart::choice_of(*TRY(member(root, "example")), versions));
+  const Node& version = *TRY(member(root, "example"));
+  if (version.text != "1") return bad_input("this program reads examples of format 1 alone", version.place);
   TRY(mart::check_keys(root, example_keys));
   const Node& size = *TRY(member(root, "size"));
   TRY(mart::check_keys(size, size_keys));

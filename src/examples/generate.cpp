@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "db/duckdb/connection.h"
+#include "db/url.h"
 #include "examples/server.h"
 #include "mart/fields.h"
 
@@ -59,7 +60,7 @@ Status load_server(const Example& example, const std::string& location, const Op
 
 // The example's mart file, comments and all, with another source.
 Result<std::string> mart_text(const Example& example, const std::string& source) {
-  const std::string text = TRY(read_file(mart_in(example.folder)));
+  std::string text = TRY(read_file(mart_in(example.folder)));
   const mart::Node root = TRY(mart::yaml::parse(text, mart_in(example.folder)));
   const mart::Node& own = *TRY(mart::required(root, "source", "a mart"));
   if (own.text == source) return text;
@@ -88,12 +89,18 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
   const std::string data = path_from(folder, data_name(example));
   if (!in_place) TRY(check_free(mart_in(folder), options));
   if (!options.server) TRY(check_free(data, options));
-  const std::string text =
-      TRY(mart_text(example, options.server ? db::without_secrets(*options.server) : data_name(example)));
+  if (options.server && !db::is_url(*options.server)) {
+    return bad_input("--into takes postgresql://… or trino://…; --out names a folder");
+  }
+  const auto source = options.server ? db::written_url(*options.server) : db::WrittenSource{data_name(example)};
+  const std::string text = TRY(mart_text(example, source.text));
 
   TRY(prepare_folder(folder));
   TRY(options.server ? load_server(example, *options.server, options) : write_data(example, data, options));
   if (!in_place) TRY(write_file(mart_in(folder), text));
+  if (options.notify && !source.secrets.empty()) {
+    options.notify(cat("the mart file holds no secret: set ", list_of(source.secrets, "and"), " before using it"));
+  }
   return mart_in(folder);
 }
 

@@ -13,7 +13,6 @@ constexpr std::size_t rows_per_batch = 100'000;
 }  // namespace
 
 Result<Server> Server::connect(const std::string& location) {
-  if (!db::is_url(location)) return bad_input("--into takes postgresql://… or trino://…; --out names a folder");
   Server server;
   server.writer_ = TRY(db::open_writer(location));
   const db::Schema schema = TRY(TRY(db::open({.location = location}))->schema());

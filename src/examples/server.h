@@ -15,7 +15,7 @@ namespace martlet::examples {
 // For one load. It connects apart from loading, so that a wrong address fails before any data is made.
 class Server {
  public:
-  static Result<Server> connect(const std::string& location);
+  static Result<Server> connect(const std::string& location);  // a URL
 
   // Into the location's default schema. A table of the same name is dropped if `replace`, and is otherwise an error
   // before anything is written. PostgreSQL takes all of it or none.

@@ -120,36 +120,10 @@ std::string name_for(const std::string& source) {
   return iequals(name, "data") ? file_name(folder_of(path)) : name;
 }
 
-// A secret parameter is one that db::without_secrets would drop.
-WrittenSource written_url(const std::string& source) {
-  const db::Url url = *db::Url::cut(source);
-  WrittenSource written{cat(url.scheme, "://")};
-  const auto variable = [&](std::string_view secret) {
-    std::string name = "MARTLET_" + upper(join(name_words(secret), "_"));
-    while (std::ranges::contains(written.secrets, name)) name += "_2";
-    return cat("${", written.secrets.emplace_back(std::move(name)), '}');
-  };
-  const std::size_t colon = url.credentials.find(':');
-  written.text += url.credentials.substr(0, colon);
-  if (colon != std::string_view::npos && colon + 1 < url.credentials.size()) written.text += ':' + variable("password");
-  written.text += cat(url.credentials.empty() ? "" : "@", url.address);
-
-  const std::string shown = db::without_secrets(source);
-  const std::vector<std::string> harmless = split(db::Url::cut(shown)->parameters, '&');
-  std::vector<std::string> parameters;
-  for (const std::string& parameter : split(url.parameters, '&')) {
-    if (!parameter.contains('=')) continue;
-    const std::string name = parameter.substr(0, parameter.find('='));
-    parameters.push_back(std::ranges::contains(harmless, parameter) ? parameter : cat(name, '=', variable(name)));
-  }
-  if (!parameters.empty()) written.text += '?' + join(parameters, "&");
-  return written;
-}
-
 }  // namespace
 
-WrittenSource written_source(const std::string& source, const std::string& file) {
-  if (db::is_url(source)) return written_url(source);
+db::WrittenSource written_source(const std::string& source, const std::string& file) {
+  if (db::is_url(source)) return db::written_url(source);
   if (file.empty()) return {absolute_path(source)};
   const std::string relative = relative_path(source, folder_of(file));
   // A path that climbs far is no more portable than an absolute one, and harder to read.

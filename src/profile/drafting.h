@@ -3,8 +3,8 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "db/url.h"
 #include "mart/mart.h"
 #include "profile/draft.h"
 #include "profile/init.h"
@@ -15,10 +15,6 @@ namespace martlet::profile {
 Result<Draft> complete_draft(Draft draft, const std::shared_ptr<db::Database>& database, const InitOptions& options);
 
 // The source as the file says it: a path from the file's folder, or a URL with ${NAME} for each password.
-struct WrittenSource {
-  std::string text;
-  std::vector<std::string> secrets;
-};
-WrittenSource written_source(const std::string& source, const std::string& file);
+db::WrittenSource written_source(const std::string& source, const std::string& file);
 
 }  // namespace martlet::profile
