@@ -31,7 +31,7 @@ martlet_module(tools USES guard metrics)
 martlet_module(rules USES tools)
 martlet_module(eval USES tools LIBRARIES curl yaml-cpp)
 martlet_module(examples USES policy)
-martlet_module(cli USES rules eval profile examples)
+martlet_module(cli USES rules eval profile examples LIBRARIES edit)
 
 set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")

@@ -1,0 +1,15 @@
+// An engine's answer, for a person. No line holds a control character.
+#pragma once
+
+#include <string>
+
+#include "cli/command.h"
+#include "tools/answer.h"
+
+namespace martlet::cli {
+
+// The sentence, the table, how the question was read, and the SQL; or the question back or refusal, with its options.
+std::string answer_text(const tools::Answer& answer);
+Exit exit_for(const tools::Answer& answer);
+
+}  // namespace martlet::cli

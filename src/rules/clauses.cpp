@@ -1,0 +1,159 @@
+// Finds the "return …" and "sort by …" clauses.
+#include "rules/clauses.h"
+
+#include <algorithm>
+
+namespace martlet::rules {
+namespace {
+
+using Kind = Phrase::Kind;
+
+bool is_extreme(const Phrase& phrase) { return phrase.is_any({Cue::most, Cue::least, Cue::fewest}); }
+
+// "Highest first" and "oldest month first" become a direction, with the noun before it.
+void read_firsts(const Scene& scene, Phrases& phrases) {
+  for (std::size_t at = 0; at < phrases.size(); ++at) {
+    if (!is_extreme(phrases[at])) continue;
+    for (std::size_t first = at + 1; first < std::min(at + 4, phrases.size()); ++first) {
+      if (phrases[first].is_any({Cue::comma, Cue::stop})) break;
+      const bool closes = phrases.peek(first + 1).is(Kind::end) ||
+                          phrases[first + 1].is_any({Cue::comma, Cue::stop, Cue::output, Cue::and_});
+      if (scene.text(phrases[first]) != "first" || !closes) continue;
+      Phrase direction = phrases[at];
+      direction.cue = {Cue::direction, direction.is(Cue::most) ? "down" : "up", direction.cue.argument};
+      phrases[first] = direction;
+      // With no noun of its own it may belong to a key before it: "by revenue, highest first".
+      if (first == at + 1) {
+        phrases.remove(at);
+      } else {
+        phrases[at].cue = {Cue::sort};
+      }
+      break;
+    }
+  }
+}
+
+std::vector<SortKey> read_keys(const Phrases& clause) {
+  std::vector<SortKey> keys(1);
+  for (std::size_t at = 0; at < clause.size(); ++at) {
+    const Phrase& phrase = clause[at];
+    SortKey& key = keys.back();
+    const bool started = key.descending || !key.words.empty();
+    if (key.place.is(Kind::end)) key.place = phrase;
+    const std::size_t next = clause.skip(at + 1, {Cue::comma, Cue::in});
+    const bool own_direction_follows =
+        !key.descending && clause.peek(next).is(Cue::direction) && !clause.peek(next + 1).is(Cue::by);
+    if (phrase.is(Cue::direction)) {
+      if (key.descending) keys.push_back({.place = phrase});
+      keys.back().descending = phrase.cue.argument == "down";
+      keys.back().topic = phrase.cue.topic;
+    } else if (phrase.is_any({Cue::comma, Cue::and_, Cue::sort, Cue::ties})) {
+      if (started && !own_direction_follows) keys.emplace_back();
+    } else if (!phrase.is_any({Cue::by, Cue::in, Cue::have, Cue::from})) {
+      key.words.push_back(phrase);
+    }
+  }
+  if (keys.size() > 1 && !keys.back().descending && keys.back().words.empty()) keys.pop_back();
+  return keys;
+}
+
+std::vector<Phrases> read_items(const Phrases& clause) {
+  std::vector<Phrases> items(1);
+  for (const Phrase& phrase : clause) {
+    const bool inside_between = phrase.is(Cue::and_) && items.back().has(Cue::between) && !items.back().has(Cue::and_);
+    if (phrase.is_any({Cue::comma, Cue::and_, Cue::output}) && !inside_between) {
+      if (!items.back().empty()) items.emplace_back();
+    } else if (!phrase.is(Cue::soft) || !items.back().empty()) {
+      items.back().push_back(phrase);
+    }
+  }
+  if (items.back().empty()) items.pop_back();
+  return items;
+}
+
+class Splitter {
+ public:
+  Splitter(const Scene& scene, Phrases phrases) : scene_(scene), phrases_(std::move(phrases)) {}
+
+  Clauses run() {
+    clauses_.notes = take_notes(scene_, phrases_);
+    read_firsts(scene_, phrases_);
+    for (std::size_t at = 0; at < phrases_.size(); ++at) {
+      Phrase& phrase = phrases_[at];
+      if (phrase.is(Cue::row_per)) {
+        move_group(at--);
+        continue;
+      }
+      if (phrase.is(Cue::sort) && phrases_.peek(at + 1).has_sense(Sense::Kind::value) &&
+          phrases_[at + 1].senses[0].filter)
+        phrase.cue = {Cue::deal, "buy"};
+      if (phrase.is(Cue::output) && !has_content()) phrase.cue = {Cue::list};
+      if (part_ == Part::main && opens_output(at)) phrase.cue = {Cue::output};
+      if (phrase.is_any({Cue::sort, Cue::direction, Cue::ties}) && part_ != Part::sort) begin_sort(at);
+      if (phrase.is(Cue::output)) begin(Part::output);
+      if (phrase.is_any({Cue::stop, Cue::limit}) ||
+          (part_ != Part::main && is_extreme(phrase) && phrases_.peek(at + 1).is(Kind::number)))
+        begin(Part::main);
+      (part_ == Part::main ? clauses_.main : current_).push_back(phrase);
+    }
+    begin(Part::main);
+    clauses_.notes.lists_columns = !clauses_.output.empty();
+    return std::move(clauses_);
+  }
+
+ private:
+  enum class Part : std::uint8_t { main, output, sort };
+
+  [[nodiscard]] bool has_content() const { return clauses_.main.has(Kind::name) || clauses_.main.has(Cue::deal); }
+
+  // A later sentence that only lists names is a list of columns: "Show first name and email."
+  [[nodiscard]] bool opens_output(std::size_t at) const {
+    if (!phrases_[at].is(Cue::list) || !has_content() || !phrases_.peek(at - 1).is(Cue::stop)) return false;
+    const std::size_t end = phrases_.skip(
+        at + 1,
+        {Cue::and_, Cue::comma, Cue::label, Cue::count, Cue::tally, Cue::sum, Cue::grain, Cue::possessive, Cue::share},
+        {Kind::name});
+    return (phrases_.peek(end).is(Kind::end) || phrases_[end].is(Cue::stop)) &&
+           std::ranges::none_of(std::span(phrases_).subspan(at, end - at),
+                                [](const Phrase& phrase) { return phrase.is(Kind::name) && phrase.senses[0].filter; });
+  }
+
+  // "One row per X" asks for a group, wherever it stands.
+  void move_group(std::size_t at) {
+    const std::size_t end = phrases_.skip(at + 1, {Cue::grain, Cue::and_}, {Kind::name});
+    Phrases group = phrases_.take(at, end);
+    group[0].cue = {Cue::each};
+    clauses_.main.push_back(group[0]);
+    clauses_.main.back().cue = {Cue::comma};
+    clauses_.main.append_range(group);
+  }
+
+  // In "by revenue descending", the direction takes the words that it follows only if they are no group.
+  void begin_sort(std::size_t at) {
+    const bool after_item = part_ == Part::output && phrases_[at].is(Cue::direction) &&
+                            !phrases_.peek(at - 1).is(Cue::comma) && !phrases_.peek(at + 1).is(Cue::by);
+    Phrases key;
+    if (after_item && !current_.empty() && phrases_[at].cue.topic.empty()) key.push_back(current_.back());
+    begin(Part::sort);
+    current_ = std::move(key);
+  }
+
+  void begin(Part part) {
+    if (part_ == Part::output) clauses_.output.append_range(read_items(current_));
+    if (part_ == Part::sort) clauses_.sort.append_range(read_keys(current_));
+    current_.clear();
+    part_ = part;
+  }
+
+  const Scene& scene_;
+  Phrases phrases_;
+  Clauses clauses_;
+  Phrases current_;
+  Part part_ = Part::main;
+};
+
+}  // namespace
+
+Clauses split_clauses(const Scene& scene, Phrases phrases) { return Splitter(scene, std::move(phrases)).run(); }
+
+}  // namespace martlet::rules

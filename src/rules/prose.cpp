@@ -1,0 +1,103 @@
+// Formats money, fractions and dates, and sums a result up in a sentence.
+#include "rules/prose.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "metrics/names.h"
+
+namespace martlet::rules {
+namespace {
+
+using metrics::ResultColumn;
+
+constexpr std::size_t most_rows_told = 3;
+constexpr std::size_t most_cells_told = 4;
+constexpr std::size_t longest_cell = 60;
+
+std::string grouped(const Decimal& number) {
+  std::string text = number.text;
+  const std::size_t first = text.starts_with('-') ? 1 : 0;
+  for (std::size_t at = std::min(text.find('.'), text.size()); at > first + 3; at -= 3) text.insert(at - 3, ",");
+  return text;
+}
+
+std::string money(const Decimal& amount, const std::string& unit, int places) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> signs{
+      {{"USD", "$"}, {"EUR", "€"}, {"GBP", "£"}, {"JPY", "¥"}}};
+  const std::string digits = grouped(amount.rounded(places));
+  const auto* sign = std::ranges::find(signs, unit, &std::pair<std::string_view, std::string_view>::first);
+  if (sign == signs.end()) return unit.empty() ? digits : cat(digits, ' ', unit);
+  return digits.starts_with('-') ? cat('-', sign->second, digits.substr(1)) : cat(sign->second, digits);
+}
+
+std::string period_name(Date date, metrics::TimeGrain grain) {
+  using enum metrics::TimeGrain;
+  if (grain == year) return cat(date.year());
+  if (grain == quarter) return cat('Q', (date.month() + 2) / 3, ' ', date.year());
+  if (grain == month) return date.text().substr(0, 7);
+  return grain == day ? date.text() : cat("the ", grain == week ? "week" : "period", " from ", date.text());
+}
+
+// "Rock ($826.65)", or "revenue $12.00 and orders 3" where a row has nothing but figures.
+std::string describe_row(const ResultSet& result, std::span<const ResultColumn> formats, const Row& row,
+                         bool name_figures) {
+  std::vector<std::string> labels;
+  std::vector<std::string> figures;
+  for (std::size_t at = 0; at < std::min(row.size(), most_cells_told); ++at) {
+    const ResultColumn column = formats.empty() ? ResultColumn{} : formats[at];
+    const std::string text = format_value(row[at], column, row);
+    if (column.is_measure) {
+      figures.push_back(name_figures ? cat(metrics::plain_words(result.columns[at]), ' ', text) : text);
+    } else {
+      labels.push_back(text);
+    }
+  }
+  if (labels.empty() || figures.empty()) return join(labels.empty() ? figures : labels, ", ");
+  return cat(join(labels, ", "), " (", join(figures, ", "), ')');
+}
+
+}  // namespace
+
+std::string sentence(std::string_view clause) {
+  std::string text = cat(upper(clause.substr(0, 1)), clause.substr(std::min<std::size_t>(1, clause.size())));
+  return text.ends_with('.') || text.ends_with('?') ? text : text + '.';
+}
+
+std::string format_value(const Value& value, const ResultColumn& column, const Row& row) {
+  if (is_null(value)) return "none";
+  const std::optional<Decimal> number = to_decimal(value);
+  if (!number) {
+    const std::string text = one_line(to_text(value));
+    if (const auto date = column.grain ? Date::parse(text) : std::nullopt) return period_name(*date, *column.grain);
+    return text.size() > longest_cell ? repair_utf8(text.substr(0, longest_cell)) + "…" : text;
+  }
+  if (column.format == mart::Format::percent) return grouped(number->shifted(2).rounded(1)) + '%';
+  const std::string unit = column.unit_column && !is_null(row[*column.unit_column])
+                               ? one_line(to_text(row[*column.unit_column]))
+                               : column.unit;
+  const Decimal scaled = number->shifted(-column.minor_units);
+  const bool is_currency = unit.size() == 3 && unit == upper(unit);
+  if (column.format == mart::Format::money || column.minor_units > 0 || is_currency)
+    return money(scaled, unit, unit == "JPY" ? 0 : std::max(column.minor_units, 2));
+  if (!column.is_measure) return number->text;
+  return cat(grouped(scaled.rounded(scaled.text.starts_with("0.") ? 4 : 2).trimmed()), unit.empty() ? "" : " ", unit);
+}
+
+std::string describe_result(const ResultSet& result, std::span<const ResultColumn> formats) {
+  if (result.rows.empty()) return "No rows match.";
+  const auto figures = std::ranges::count(formats, true, &ResultColumn::is_measure);
+  if (result.rows.size() == 1 && result.columns.size() == 1) {
+    return sentence(cat(one_line(metrics::plain_words(result.columns[0])), ": ",
+                        describe_row(result, formats, result.rows[0], false)));
+  }
+  if (result.rows.size() == 1) return sentence(describe_row(result, formats, result.rows[0], true));
+  std::vector<std::string> rows;
+  for (const Row& row : std::span(result.rows).first(std::min(result.rows.size(), most_rows_told)))
+    rows.push_back(describe_row(result, formats, row, figures > 1));
+  const std::string count = cat(result.truncated ? "more than " : "", grouped({cat(result.rows.size())}), " rows");
+  return sentence(cat(count, rows.size() < result.rows.size() ? ", starting with " : ": ", list_of(rows, "and")));
+}
+
+}  // namespace martlet::rules

@@ -1,0 +1,21 @@
+// Results in words.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/value.h"
+#include "metrics/compiler.h"
+
+namespace martlet::rules {
+
+std::string sentence(std::string_view clause);  // with a capital and a full stop
+
+// "$1,204.50", "CAD 12.04", "23.5%", "July 2026". `row` supplies a unit that stands in another column.
+std::string format_value(const Value& value, const metrics::ResultColumn& column, const Row& row);
+
+// One sentence. `formats` has an entry for each column, or none at all.
+std::string describe_result(const ResultSet& result, std::span<const metrics::ResultColumn> formats);
+
+}  // namespace martlet::rules

@@ -1,0 +1,228 @@
+// The stages in their order, from a question's text to an answer.
+#include "rules/reader.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "metrics/names.h"
+#include "rules/engine.h"
+#include "rules/nouns.h"
+#include "rules/output.h"
+#include "rules/prose.h"
+#include "rules/scan.h"
+#include "rules/screen.h"
+
+namespace martlet::rules {
+namespace {
+
+using metrics::Obstacle;
+
+// Past these, a question is no longer one that the grammar reads, and its cost would grow with the square.
+constexpr std::size_t most_tokens = 400;
+constexpr std::size_t most_suggestions = 3;
+
+// A question without its politeness, punctuation and plurals.
+std::string gist_of(const Tokens& tokens) {
+  std::string gist;
+  for (const Token& token : tokens) {
+    const CueEntry* entry = english::cue(token.text);
+    const bool idle = entry ? entry->cue == Cue::filler || entry->cue == Cue::list : token.kind == Token::Kind::sign;
+    if (!idle) gist += token.stem + ' ';
+  }
+  return gist;
+}
+
+Done check_dates(const Scene& scene, const Phrases& phrases) {
+  for (const Phrase& phrase : phrases) {
+    if (!phrase.when) continue;
+    if (phrase.when->impossible)
+      return ask_back("time_window", cat("There is no such period as ", scene.said(phrase), ". Which do you mean?"), {},
+                      scene.extent_of(phrase));
+    if (phrase.when->unclear.empty()) continue;
+    std::vector<std::string> days;
+    for (const Date day : phrase.when->unclear) days.push_back(day.text());
+    if (!phrase.when->ends.empty() || phrase.last - phrase.first > 1) days.clear();
+    return ask_back("time_window",
+                    cat("In ", scene.said(phrase), ", which number is the month? Dates as YYYY-MM-DD leave no doubt."),
+                    days, scene.extent_of(phrase));
+  }
+  return {};
+}
+
+std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const mart::Mart& mart) {
+  Doubt doubt{tools::Outcome::clarify};
+  std::vector<std::string> questions;
+  for (const Obstacle& obstacle : obstacles) {
+    std::string missing;
+    std::vector<std::string> options;
+    switch (obstacle.kind) {
+      case Obstacle::Kind::access_denied: return refuse("access_denied", sentence(obstacle.message));
+      case Obstacle::Kind::unsupported: return refuse("unsupported", sentence(obstacle.message));
+      case Obstacle::Kind::missing_period:
+        missing = "time_window";
+        options = {"last month", "this month", "last year", "year to date"};
+        questions.push_back(sentence(obstacle.message) + " For which period?");
+        break;
+      case Obstacle::Kind::missing_unit:
+        missing = mart.column(*obstacle.column).name;
+        for (const mart::ListedValue& value : mart.column(*obstacle.column).values)
+          options.push_back("in " + value.text);
+        options.push_back("by " + metrics::plain_words(missing));
+        questions.push_back(cat(sentence(obstacle.message), " In which ", metrics::plain_words(missing), '?'));
+        break;
+      case Obstacle::Kind::ambiguous_path:
+        missing = "column";
+        questions.push_back(sentence(obstacle.message) + " Which do you mean?");
+        break;
+    }
+    if (doubt.missing.empty()) doubt.options = std::move(options);
+    if (std::ranges::contains(doubt.missing, missing)) {
+      questions.pop_back();
+    } else {
+      doubt.missing.push_back(std::move(missing));
+    }
+  }
+  doubt.message = join(questions, " ");
+  return std::unexpected(std::move(doubt));
+}
+
+OrDoubt<Plan> plan_for(Scene& scene, Clauses& clauses) {
+  scene.anchor = choose_anchor(scene, clauses.main);
+  for (std::size_t item = 0; !scene.anchor && item < clauses.output.size(); ++item)
+    scene.anchor = choose_anchor(scene, clauses.output[item]);
+  TRY(read_clause(scene, clauses.main, clauses.notes));
+  Draft draft = TRY(gather(scene, std::move(clauses.main), clauses.notes));
+  adopt_output(scene, clauses, draft);
+  TRY(cast_roles(scene, draft));
+  TRY(link_tables(scene, draft));
+  Plan plan = TRY(assemble(scene, draft));
+  TRY(apply_output(scene, clauses, draft, plan));
+  TRY(apply_notes(scene, draft.notes, plan));
+  return plan;
+}
+
+}  // namespace
+
+Reader::Reader(std::shared_ptr<tools::Session> session)
+    : session_(std::move(session)),
+      terrain_(session_->policy()),
+      lexicon_(terrain_),
+      listed_(ValueIndex::listed(terrain_)),
+      values_(terrain_, *session_) {
+  for (const mart::Verified& verified : terrain_.mart().verified)
+    verified_.push_back(gist_of(tokenize(verified.question)));
+}
+
+OrDoubt<Phrases> Reader::phrases_of(Scene& scene) {
+  const Result<Date> today = session_->today();
+  if (!today) return std::unexpected(Doubt{tools::Outcome::failed, sentence(today.error().message)});
+  Phrases phrases = TRY(scan(scene, *today, listed_, values_));
+  settle_cues(scene, phrases);
+  return phrases;
+}
+
+std::pair<Scene, Phrases> Reader::scan_only(std::string_view words) {
+  Scene scene{terrain_, lexicon_, words, tokenize(words)};
+  Phrases phrases = scene.tokens.size() > most_tokens ? Phrases{} : phrases_of(scene).value_or(Phrases{});
+  return {std::move(scene), std::move(phrases)};
+}
+
+OrDoubt<Reading> Reader::read(std::string_view question) {
+  if (question.size() > max_question_bytes)
+    return refuse("unsupported", cat("A question may be at most ", max_question_bytes, " bytes long."));
+  if (const std::string& why = terrain_.policy().turned_away(); !why.empty())
+    return refuse("access_denied", sentence(why));
+  if (!is_utf8(question) || question.contains('\0')) return refuse("unsupported", "The question is not UTF-8 text.");
+  Scene scene{terrain_, lexicon_, question, tokenize(question)};
+  if (scene.tokens.size() > most_tokens)
+    return refuse("unsupported", cat("A question may have at most ", most_tokens, " words and signs."));
+  if (const auto known = verified_.empty() ? verified_.end() : std::ranges::find(verified_, gist_of(scene.tokens));
+      known != verified_.end()) {
+    const mart::Verified& verified = terrain_.mart().verified[known - verified_.begin()];
+    return Reading{
+        .compiled = {.sql = verified.sql, .reading = {"the verified answer to " + in_quotes(verified.question)}}};
+  }
+  TRY(screen_writes(scene));
+  Phrases phrases = TRY(phrases_of(scene));
+  TRY(screen_phrases(scene, phrases));
+  TRY(check_dates(scene, phrases));
+  Clauses clauses = split_clauses(scene, std::move(phrases));
+  OrDoubt<Plan> plan = plan_for(scene, clauses);
+  if (!plan &&
+      (plan.error().reason == "unsupported" || std::ranges::contains(plan.error().missing, "metric_definition")))
+    TRY(screen_hints(scene));
+  metrics::MetricQuery query = TRY(std::move(plan)).query;
+
+  auto compiled = metrics::compile(query, terrain_.policy());
+  if (!compiled && clauses.notes.all_time && !query.period &&
+      std::ranges::contains(compiled.error(), Obstacle::Kind::missing_period, &Obstacle::kind)) {
+    query.period = Period{};
+    compiled = metrics::compile(query, terrain_.policy());
+  }
+  if (!compiled) return doubt_from(compiled.error(), terrain_.mart());
+  compiled->reading.insert_range(compiled->reading.begin(), scene.remarks);
+  return Reading{std::move(query), *std::move(compiled)};
+}
+
+// The question without what was not understood, then plain questions about what it named. Each is tried first.
+std::vector<std::string> Reader::nearest_questions(std::string_view question) {
+  std::vector<std::string> candidates;
+  const auto [scene, phrases] = scan_only(question.size() > max_question_bytes || !is_utf8(question) ? "" : question);
+  std::vector<std::string> understood;
+  std::vector<TableId> tables;
+  for (const Phrase& phrase : phrases) {
+    if (!phrase.is_any({Phrase::Kind::unknown, Phrase::Kind::literal}) && !phrase.is_any({Cue::stop, Cue::soft}))
+      understood.push_back(scene.typed(phrase));
+    for (const Sense& sense : phrase.senses) tables.push_back(sense.table);
+  }
+  while (!understood.empty() && english::cue(lower(understood.back()))) understood.pop_back();
+  if (phrases.has(Phrase::Kind::unknown) && !understood.empty()) candidates.push_back(one_line(join(understood, " ")));
+  const mart::Mart& mart = terrain_.mart();
+  for (TableId table = 0; table < mart.tables.size(); ++table) tables.push_back(table);
+  for (const TableId table : tables) {
+    for (std::size_t id = 0; id < mart.metrics.size(); ++id) {
+      if (terrain_.table_of(Measure{Measure::Named{id}}) != table ||
+          terrain_.policy().metric_access(id) != bind::Access::visible)
+        continue;
+      candidates.push_back(metrics::plain_words(mart.metrics[id].name) + (mart.tables[table].time ? " by month" : ""));
+      break;
+    }
+    if (terrain_.policy().table_access(table) == bind::Access::visible)
+      candidates.push_back("how many " + metrics::plural_words(mart.tables[table].name));
+    if (candidates.size() > most_suggestions * 4) break;
+  }
+  std::vector<std::string> answerable;
+  for (const std::string& candidate : candidates) {
+    if (answerable.size() < most_suggestions && !std::ranges::contains(answerable, candidate) && read(candidate))
+      answerable.push_back(candidate);
+  }
+  return answerable;
+}
+
+tools::Answer Reader::answer(std::string_view question) {
+  const double start = monotonic_ms();
+  OrDoubt<Reading> reading = read(question);
+  tools::TraceStep step{.step = "read", .ms = monotonic_ms() - start, .detail = Json::object({{"engine", "rules"}})};
+  tools::Answer answer =
+      reading ? tools::answer_with(*session_, reading->compiled.sql, question) : answer_from(reading.error());
+  if (reading) {
+    step.detail.set("reading", reading->compiled.reading);
+    answer.reading = std::move(reading->compiled.reading);
+  }
+  if (answer.outcome == tools::Outcome::answered) {
+    answer.formats = std::move(reading->compiled.columns);
+    answer.message = describe_result(answer.result, answer.formats);
+  }
+  if (!reading && (answer.reason == "unsupported" || answer.reason == "out_of_scope") &&
+      question.size() <= max_question_bytes)
+    answer.options = nearest_questions(question);
+  answer.trace.insert(answer.trace.begin(),
+                      {{.actor = tools::TraceStep::Actor::human, .step = "question"}, std::move(step)});
+  return answer;
+}
+
+tools::Answer answer_from(const Doubt& doubt) {
+  return {doubt.outcome, doubt.message, doubt.reason, doubt.missing, doubt.options};
+}
+
+}  // namespace martlet::rules

@@ -1,0 +1,47 @@
+// One caller's reader: a question in, and SQL or a doubt out. Safe from any thread.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/phrase.h"
+#include "rules/values.h"
+
+namespace martlet::rules {
+
+struct Reading {
+  std::optional<metrics::MetricQuery> query;  // nothing for a verified question
+  metrics::Compiled compiled;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::shared_ptr<tools::Session> session);
+
+  // It runs no query but those that look up names.
+  OrDoubt<Reading> read(std::string_view question);
+  // Reads, runs the SQL and puts the result into words. A refusal comes with the nearest questions that can be
+  // answered.
+  tools::Answer answer(std::string_view question);
+
+  // The scanned phrases of some words, for a conversation to compare; none if they cannot be scanned.
+  [[nodiscard]] std::pair<Scene, Phrases> scan_only(std::string_view words);
+
+ private:
+  OrDoubt<Phrases> phrases_of(Scene& scene);
+  std::vector<std::string> nearest_questions(std::string_view question);
+
+  std::shared_ptr<tools::Session> session_;
+  Terrain terrain_;
+  Lexicon lexicon_;
+  ValueIndex listed_;
+  Values values_;
+  std::vector<std::string> verified_;  // the gist of each of the mart's verified questions
+};
+
+// The answer that says so.
+tools::Answer answer_from(const Doubt& doubt);
+
+}  // namespace martlet::rules

@@ -1,0 +1,101 @@
+// Each rule looks at one place in the tokens.
+#include "rules/rewording.h"
+
+#include <algorithm>
+
+namespace martlet::rules {
+namespace {
+
+class Rewriter {
+ public:
+  Rewriter(Scene& scene, const ValueIndex& listed)
+      : terrain_(scene.terrain), lexicon_(scene.lexicon), listed_(listed), tokens_(scene.tokens) {}
+
+  void run() {
+    for (const auto rule : {&Rewriter::agent, &Rewriter::opposite, &Rewriter::cost_as_verb, &Rewriter::shared_last_word,
+                            &Rewriter::gap}) {
+      for (std::size_t at = 0; at < tokens_.size(); ++at) (this->*rule)(at);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::span<const Token> words(std::size_t from, std::size_t count) const {
+    return std::span(tokens_).subspan(from, count);
+  }
+  [[nodiscard]] bool is_name(std::span<const Token> some) const {
+    return std::ranges::any_of(lexicon_.find(some), [](const Sense& sense) { return sense.fit <= Fit::derived; });
+  }
+  void insert(std::size_t at, std::size_t from, std::string_view word) {
+    Token token{.extent = tokens_[from].extent};
+    token.spell(word);
+    tokens_.insert(tokens_.begin() + at, std::move(token));
+  }
+
+  // "Top spenders" is "top spending people".
+  void agent(std::size_t at) {
+    const auto verb = english::form("agent", tokens_[at].text);
+    if (!verb || is_name(words(at, 1))) return;
+    insert(at + 1, at, tokens_[at].form == Form::plural ? "people" : "person");
+    tokens_[at].spell(*verb);
+  }
+
+  // "Uninsured" is "non insured", where that is a column and the word is no value.
+  void opposite(std::size_t at) {
+    const std::string word = tokens_[at].text;
+    if (!word.starts_with("un") && !word.starts_with("in") && !word.starts_with("non")) return;
+    if (listed_.has(tokens_[at].key) || is_name(words(at, 1)) || english::cue(word) || tokens_[at].capital) return;
+    const std::string rest = word.substr(word.starts_with("non") ? 3 : 2);
+    const auto is_state = [&](const Sense& sense) {
+      return sense.kind == Sense::Kind::field && sense.fit <= Fit::derived &&
+             (terrain_.truth_of(sense.field) ||
+              (terrain_.is_dated(sense.field) && english::form_of(rest) == Form::past));
+    };
+    if (std::ranges::none_of(lexicon_.find(rest), is_state)) return;
+    tokens_[at].spell(rest);
+    tokens_[at].key.clear();
+    insert(at, at, "non");
+  }
+
+  // What a thing costs is its price, in a mart that has nothing called cost.
+  void cost_as_verb(std::size_t at) {
+    if (tokens_[at].root != "cost" || !lexicon_.find("cost").empty()) return;
+    const auto is_word = [&](std::string_view word) {
+      return std::ranges::contains(std::span(tokens_).first(at), word, &Token::text);
+    };
+    if (is_word("that") || is_word("which") || is_word("does") || is_word("many") || tokens_[at].form == Form::gerund)
+      tokens_[at].spell("price");
+  }
+
+  // "First and last name" is "first name and last name".
+  void shared_last_word(std::size_t at) {
+    if (at + 3 >= tokens_.size() || tokens_[at + 1].text != "and" || !is_name(words(at + 2, 2))) return;
+    if (is_name(Tokens{tokens_[at], tokens_[at + 3]}) && !is_name(words(at, 1)))
+      insert(at + 1, at, std::string(tokens_[at + 3].text));
+  }
+
+  // A value may stand inside a metric's name: "gross EUR pay" is "EUR gross pay".
+  void gap(std::size_t at) {
+    if (at + 2 >= tokens_.size()) return;
+    const Token& inside = tokens_[at + 1];
+    if (!inside.capital && !listed_.has(inside.key) && inside.kind != Token::Kind::number) return;
+    Tokens closed{tokens_[at]};
+    for (std::size_t next = at + 2; next < std::min(tokens_.size(), at + 5); ++next) {
+      closed.push_back(tokens_[next]);
+      const Senses senses = lexicon_.find(closed);
+      if (senses.empty() || senses[0].kind != Sense::Kind::metric || senses[0].fit != Fit::exact) continue;
+      if (!is_name(words(at, next - at + 1))) std::swap(tokens_[at], tokens_[at + 1]);
+      return;
+    }
+  }
+
+  const Terrain& terrain_;
+  const Lexicon& lexicon_;
+  const ValueIndex& listed_;
+  Tokens& tokens_;
+};
+
+}  // namespace
+
+void reword(Scene& scene, const ValueIndex& listed) { Rewriter(scene, listed).run(); }
+
+}  // namespace martlet::rules
