@@ -21,8 +21,14 @@ build:
 	$(call configure,,)
 	@$(ninja) martlet
 
-demo: build
+example_names := $(patsubst examples/%/example.yaml,%,$(wildcard examples/*/example.yaml))
+example_data := $(foreach name,$(example_names),examples/$(name)/$(name).duckdb)
+
+demo: build $(example_data)
 	@build/bin/martlet demo
+
+$(example_data): $(wildcard examples/*/*.sql) | build
+	@build/bin/martlet example $(notdir $(@D)) --force >/dev/null
 
 configure-tests:
 	@scripts/setup build test

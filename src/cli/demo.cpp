@@ -1,0 +1,74 @@
+// martlet demo: takes an example's steps, as `ask` and `query` would print them.
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/answer_text.h"
+#include "cli/command_line.h"
+#include "cli/context.h"
+#include "cli/table.h"
+#include "cli/verdict_text.h"
+#include "examples/generate.h"
+#include "rules/engine.h"
+
+namespace martlet::cli {
+namespace {
+
+using examples::Example;
+using examples::Step;
+
+Result<Example> chosen(const Arguments& arguments) {
+  if (const auto name = arguments.text("name")) return examples::find(*name);
+  const std::vector<Example> all = TRY(examples::list());
+  const auto featured = std::ranges::find_if(all, &Example::featured);
+  return featured == all.end() ? all.front() : *featured;
+}
+
+Result<std::string> asked(const Step& step, const std::shared_ptr<tools::Session>& session, tools::Engine& engine) {
+  const tools::Answer answer = engine.ask(step.text, session);
+  if (answer.outcome == tools::Outcome::failed) return fail(ErrorKind::database, answer.message);
+  return answer_text(answer);
+}
+
+Result<std::string> queried(const Step& step, tools::Session& session) {
+  const tools::QueryOutcome outcome = session.query(step.text, {});
+  if (outcome.error) return std::unexpected(*outcome.error);
+  std::string text = outcome.succeeded() ? render(outcome.result, TableFormat::table) : "";
+  for (const std::string& line : problem_lines(outcome.verdict, step.text)) text += line + '\n';
+  return text;
+}
+
+std::string what_next(const Example& example, const std::string& mart) {
+  std::string text = "Try next:\n";
+  for (const Step& step : example.next) text += cat("  ", command_line(step, mart), '\n');
+  return cat(text, "  ", command_line({"example"}), "    # the other examples, for `demo NAME`\n  ",
+             command_line({"init", "YOUR_DATA.csv"}), "    # then ask about your own data\n");
+}
+
+Result<Exit> run(const Arguments& arguments) {
+  const Example example = TRY(chosen(arguments));
+  const std::string mart = TRY(examples::cached(example, tell));
+  const auto workspace = TRY(tools::Workspace::open(mart, TRY(workspace_options(arguments))));
+  const auto engine = rules::make_engine();
+  TRY(emit(
+      cat(example.name, ": ", example.summary, ".\nTo repeat a call below, add --mart ", shown_path(mart), "\n\n")));
+  for (const Step& step : example.demo) {
+    TRY(emit(cat("# ", step.note, "\n$ ", command_line(step, ""), '\n')));
+    const auto session = TRY(workspace->session(step.caller));
+    const auto text = step.kind == Step::Kind::sql ? queried(step, *session) : asked(step, session, *engine);
+    if (interrupted()) return Exit::interrupted;
+    TRY(emit(TRY(text) + '\n'));
+  }
+  TRY(emit(what_next(example, shown_path(mart))));
+  return Exit::done;
+}
+
+const Registration registration(90, [] {
+  return Command{.name = "demo",
+                 .summary = "Answer a few questions on an example mart",
+                 .examples = {"martlet demo", "martlet demo NAME    # `martlet example` lists the names"},
+                 .options = {{"name", "NAME", "The example"}, {"--no-sandbox", "", "Run DuckDB unconfined"}},
+                 .run = run};
+});
+
+}  // namespace
+}  // namespace martlet::cli
