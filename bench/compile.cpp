@@ -34,7 +34,9 @@ metrics:
 )";
 
 Status make_source(const std::string& path) {
-  db::NewTable table{.columns = {{"id", "BIGINT"}, {"parent_id", "BIGINT"}, {"name", "VARCHAR"}, {"amount", "BIGINT"}, {"made_on", "DATE"}}};
+  db::NewTable table{
+      .columns = {
+          {"id", "BIGINT"}, {"parent_id", "BIGINT"}, {"name", "VARCHAR"}, {"amount", "BIGINT"}, {"made_on", "DATE"}}};
   const auto writer = TRY(db::open_writer(path));
   for (const char* name : {"regions", "customers", "orders", "lines"}) {
     table.name = name;
@@ -59,7 +61,9 @@ Status measure(std::string_view title, const MetricQuery& query, tools::Session&
   if (!compiled) return bad_input(compiled.error().front().message);
   const double compiling = median_microseconds(rounds, [&] { return compile(query, session.policy()); });
   const double checking = median_microseconds(rounds, [&] { return session.check(compiled->sql, {}); });
-  std::puts(cat("compile ", title, ": ", fixed(compiling, 0), " us, ", fixed(compiling / checking, 2), " times the guard's check").c_str());
+  std::puts(cat("compile ", title, ": ", fixed(compiling, 0), " us, ", fixed(compiling / checking, 2),
+                " times the guard's check")
+                .c_str());
   return {};
 }
 
@@ -69,7 +73,9 @@ Status run(std::int64_t rounds) {
   TRY(make_source(path_from(folder.path(), "shop.sqlite")));
   TRY(write_file(path, mart_text));
   const auto session = TRY(TRY(tools::Workspace::open(path))->session({}));
-  const auto metric = [&](std::string_view name) { return Measure{Measure::Named{*session->mart().find_metric(name)}}; };
+  const auto metric = [&](std::string_view name) {
+    return Measure{Measure::Named{*session->mart().find_metric(name)}};
+  };
 
   MetricQuery query{.measures = {metric("revenue")}, .period = Period{Date::of(2025, 1, 1), Date::of(2026, 1, 1)}};
   TRY(measure("a total in a period", query, *session, rounds));

@@ -48,12 +48,15 @@ mart::Stock averaged_stock(Job& job, const Plan& plan, const Figure& figure, mar
   if (figure.metric) return mart::Stock::none;  // the mart's own definition says which
   const std::vector<Group> groups = plan.groups_of(figure);
   const auto temporal = [&](const Field& field) { return follows_time(field, figure.table, job.mart); };
-  const auto in_filter = [&](const Filter& filter) { return std::ranges::any_of(fields_of(filter, job.mart), temporal); };
+  const auto in_filter = [&](const Filter& filter) {
+    return std::ranges::any_of(fields_of(filter, job.mart), temporal);
+  };
   const auto in_group = [&](const Group& group) { return group.field && temporal(*group.field); };
   if (one_series_each(figure, groups, job.mart)) return mart::Stock::none;
   const bool dated = std::ranges::any_of(figure.filters, in_filter) || std::ranges::any_of(groups, in_group);
   if (dated && !on_one_date(figure.table, figure.filters, groups, job.mart)) {
-    job.refuse(cat("the ", plain_words(figure.name), " over several dates could mean several things: ask for one date, ",
+    job.refuse(cat("the ", plain_words(figure.name),
+                   " over several dates could mean several things: ask for one date, ",
                    "or for the average of the daily totals"));
   }
   return stock;
@@ -64,7 +67,8 @@ bool is_level_across(Job& job, const Plan& plan, const Figure& figure, const std
   const std::vector<Group> groups = plan.groups_of(figure);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (!groups[i].field || std::ranges::contains(within, figure.by[i])) continue;
-    if (follows_time(*groups[i].field, figure.table, job.mart) || groups[i].field == Field{Field::Entity{figure.table}}) return true;
+    if (follows_time(*groups[i].field, figure.table, job.mart) || groups[i].field == Field{Field::Entity{figure.table}})
+      return true;
   }
   return false;
 }
@@ -121,8 +125,10 @@ mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure) {
     const auto dated = [&](std::size_t index) { return is_time(table.columns[index].type); };
     const bool undated = !table.time && (figure.time || std::ranges::any_of(key_of(table), dated));
     if (column.table != figure.table && !table.time) continue;
-    if (column.table != figure.table || undated) job.refuse(cat("no date says when to read ", job.mart.full_name(column)));
-    if (stock != mart::Stock::none && stock != own && !on_one_date(figure.table, figure.filters, plan.groups_of(figure), job.mart)) {
+    if (column.table != figure.table || undated)
+      job.refuse(cat("no date says when to read ", job.mart.full_name(column)));
+    if (stock != mart::Stock::none && stock != own &&
+        !on_one_date(figure.table, figure.filters, plan.groups_of(figure), job.mart)) {
       job.refuse(cat(plain_words(figure.name), " mixes opening and closing levels in one aggregate"));
     }
     stock = own;
@@ -132,22 +138,25 @@ mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure) {
 }
 
 bool holds_levels_across(Job& job, const Plan& plan, const std::vector<std::size_t>& within) {
-  return std::ranges::any_of(plan.figures, [&](const Figure& figure) { return is_level_across(job, plan, figure, within); });
+  return std::ranges::any_of(plan.figures,
+                             [&](const Figure& figure) { return is_level_across(job, plan, figure, within); });
 }
 
 Adding adding_of(Job& job, const Plan& plan, const Calculation& calculation, const std::vector<std::size_t>& within) {
   const auto if_linear = [&](bool linear) {
     Adding worst = linear ? Adding::exactly : Adding::never;
-    for (const Calculation& operand : calculation.operands) worst = std::max(worst, adding_of(job, plan, operand, within));
+    for (const Calculation& operand : calculation.operands)
+      worst = std::max(worst, adding_of(job, plan, operand, within));
     return worst;
   };
   using Op = Measure::Arithmetic::Op;
   return std::visit(
-      Overloaded{[&](Calculation::Read read) { return adding_of(job, plan, plan.figures[read.figure], within); },
-                 [&](const Calculation::Written& written) { return if_linear(is_linear(*written.root, written.places)); },
-                 [&](Op op) { return if_linear(op == Op::add || op == Op::subtract); },
-                 [](const Calculation::Share&) { return Adding::never; }, [](Calculation::Running) { return Adding::never; },
-                 [&](Calculation::TimesHundred) { return if_linear(true); }},
+      Overloaded{
+          [&](Calculation::Read read) { return adding_of(job, plan, plan.figures[read.figure], within); },
+          [&](const Calculation::Written& written) { return if_linear(is_linear(*written.root, written.places)); },
+          [&](Op op) { return if_linear(op == Op::add || op == Op::subtract); },
+          [](const Calculation::Share&) { return Adding::never; }, [](Calculation::Running) { return Adding::never; },
+          [&](Calculation::TimesHundred) { return if_linear(true); }},
       calculation.kind);
 }
 

@@ -18,7 +18,7 @@ Sql zero_for_null(const Sql& value) {
 // As a divisor, null does as well as zero, and reads better.
 Sql divisor(const Calculation& calculation, const Operands& operands) {
   const auto figure = only_figure(calculation);
-return figure ? operands.figures[*figure] : calculated(calculation, operands);
+  return figure ? operands.figures[*figure] : calculated(calculation, operands);
 }
 
 // Prints an expression of the mart file's with operands in their places, and with true division.
@@ -40,7 +40,8 @@ class Substitution : public sql::Rewriter {
     const auto* binary = expr.as<sql::Binary>();
     if (!binary || binary->op != sql::BinaryOp::divide) return false;
     const Calculation* below = operand_at(*binary->right);
-    printer.write(quotient(of(*binary->left), below ? divisor(*below, operands_) : of(*binary->right), operands_.dialect).text);
+    printer.write(
+        quotient(of(*binary->left), below ? divisor(*below, operands_) : of(*binary->right), operands_.dialect).text);
     return true;
   }
 
@@ -67,7 +68,8 @@ Sql arithmetic(Measure::Arithmetic::Op op, const std::vector<Calculation>& sides
     case subtract: return infix(" - ", Binding::sum, Binding::product);
     case multiply: return infix(" * ", Binding::product, Binding::atom);
     case divide: return quotient(left, divisor(sides[1], operands), operands.dialect);
-    case growth: return quotient(infix(" - ", Binding::sum, Binding::product), divisor(sides[1], operands), operands.dialect);
+    case growth:
+      return quotient(infix(" - ", Binding::sum, Binding::product), divisor(sides[1], operands), operands.dialect);
   }
   std::unreachable();
 }
@@ -89,7 +91,8 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
   };
   const auto of_share = [&](const Calculation::Share& share) {
     const Sql total = parts.size() == 2 ? divisor(parts[1], operands)
-                                        : summed_over(divisor(parts[0], operands), keys_of(operands.plan, operands.groups, share.within), "");
+                                        : summed_over(divisor(parts[0], operands),
+                                                      keys_of(operands.plan, operands.groups, share.within), "");
     return quotient(calculated(parts[0], operands), total, operands.dialect);
   };
   const auto of_running = [&](Calculation::Running running) {
@@ -102,11 +105,12 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
     const Sql fraction = calculated(parts[0], operands);
     return Sql{"100 * " + fraction.at(Binding::product), Binding::product, fraction.type, fraction.nullable};
   };
-  return std::visit(
-      Overloaded{of_read, of_share, of_running, of_percent,
-                 [&](const Calculation::Written& written) { return Substitution(calculation, operands).of(*written.root); },
-                 [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
-      calculation.kind);
+  return std::visit(Overloaded{of_read, of_share, of_running, of_percent,
+                               [&](const Calculation::Written& written) {
+                                 return Substitution(calculation, operands).of(*written.root);
+                               },
+                               [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
+                    calculation.kind);
 }
 
 std::optional<std::size_t> only_figure(const Calculation& calculation) {
@@ -122,7 +126,8 @@ bool uses_window(const Calculation& calculation) {
   return own || std::ranges::any_of(calculation.operands, uses_window);
 }
 
-std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups, const std::vector<std::size_t>& which) {
+std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups,
+                         const std::vector<std::size_t>& which) {
   std::vector<Sql> keys;
   for (const std::size_t group : which) {
     keys.insert(keys.end(), groups[group].begin(), groups[group].begin() + plan.groups[group].key_count);

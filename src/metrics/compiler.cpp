@@ -26,8 +26,9 @@ bool points_inside(const MetricQuery& query) {
 }  // namespace
 
 std::expected<Compiled, std::vector<Obstacle>> compile(const MetricQuery& query, const policy::Policy& policy) {
-  if (!policy.turned_away().empty()) return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
-Job job(policy);
+  if (!policy.turned_away().empty())
+    return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
+  Job job(policy);
   Statement statement;
   if (points_inside(query)) {
     statement = query.listing ? listing_of(job, query) : summary_of(job, query);
@@ -35,7 +36,9 @@ Job job(policy);
     job.refuse("the query shows or sorts by a group or a measure that it does not have");
   }
   for (const Filter& filter : query.filters) job.note(Topic::filter, "only where " + describe(filter, job.mart));
-  if (query.limit) job.note(Topic::ranking, cat("the first ", *query.limit, query.limit_per.empty() ? "" : " of each group", ", with ties settled by key"));
+  if (query.limit)
+    job.note(Topic::ranking, cat("the first ", *query.limit, query.limit_per.empty() ? "" : " of each group",
+                                 ", with ties settled by key"));
   return std::move(job).finish(statement.select, std::move(statement.columns));
 }
 

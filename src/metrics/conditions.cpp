@@ -149,7 +149,8 @@ class FieldTest {
     if (!day) return {compared(comparable(), spelling_of(op), constant(value)), needs_};
     const Date next = day->plus_days(1);
     if (op == Comparison::not_equal) return {any_of({during({.end = day}).sql, during({.start = next}).sql}), needs_};
-    if (op == Comparison::less || op == Comparison::less_equal) return during({.end = op == Comparison::less ? *day : next});
+    if (op == Comparison::less || op == Comparison::less_equal)
+      return during({.end = op == Comparison::less ? *day : next});
     return during({.start = op == Comparison::greater ? next : *day});
   }
 
@@ -187,8 +188,8 @@ class FieldTest {
   // A date stands for the whole of its day.
   [[nodiscard]] std::optional<Date> day_in(const Value& value) const {
     if (const auto* date = std::get_if<Date>(&value)) return *date;
-const auto* text = std::get_if<std::string>(&value);
-return text && is_time(subject_.value.type) ? Date::parse(*text) : std::nullopt;
+    const auto* text = std::get_if<std::string>(&value);
+    return text && is_time(subject_.value.type) ? Date::parse(*text) : std::nullopt;
   }
 
   [[nodiscard]] Sql comparable() const { return against_times(subject_.value, job_.dialect); }
@@ -259,7 +260,9 @@ Condition condition(Rows& rows, const Filter& filter) {
           [&](const Filter::Text& test) { return as_asked(FieldTest(rows, test.field).text(test)); },
           [&](const Filter::IsNull& test) { return FieldTest(rows, test.field).missing(filter.negated); },
           [&](const Filter::During& test) { return as_asked(FieldTest(rows, test.field).during(test.period)); },
-          [&](const Filter::InSegment& test) { return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment])); },
+          [&](const Filter::InSegment& test) {
+            return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment]));
+          },
           [&](const Filter::Has& test) { return as_asked(has_condition(rows, test)); },
           [&](const Filter::AnyOf& test) { return as_asked(any_condition(rows, test.filters)); },
           [&](const Filter::AllOf& test) { return as_asked(all_together(filter_conditions(rows, test.filters))); }},
@@ -276,8 +279,8 @@ struct Joint {
     if (descent.from != other.from || (mine != descent.route.end() && theirs != other.route.end())) return false;
     // No one row has two values of a field, so each of them asks for a row of its own.
     const auto rivals = [&](const Filter& earlier) {
-      return std::holds_alternative<Filter::OneOf>(earlier.test) && std::holds_alternative<Filter::OneOf>(filter.test) &&
-             fields_of(earlier, mart) == fields_of(filter, mart);
+      return std::holds_alternative<Filter::OneOf>(earlier.test) &&
+             std::holds_alternative<Filter::OneOf>(filter.test) && fields_of(earlier, mart) == fields_of(filter, mart);
     };
     if (std::ranges::any_of(filters, rivals)) return false;
     if (theirs != other.route.end()) descent = other;
@@ -344,7 +347,8 @@ std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Exp
   return conditions;
 }
 
-std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time, const Period& period) {
+std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time,
+                                    const Period& period) {
   if (period.start && period.end && *period.start >= *period.end) job.refuse("the period ends before it starts");
   if (!period.start && !period.end) return std::nullopt;
   if (time) return Filter{Filter::During{{*time}, period}};

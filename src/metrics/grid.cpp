@@ -73,13 +73,15 @@ Source second_step(Job& job, const Plan& plan, std::size_t index) {
 void make_cte(Job& job, const Plan& plan, Source& source) {
   Exports exports(job, plan, std::move(source.select), source.name);
   exports.groups(source.groups);
-  for (std::size_t i = 0; i < source.values.size(); ++i) exports.value(source.values[i], plan.figures[source.figures[i]].name);
+  for (std::size_t i = 0; i < source.values.size(); ++i)
+    exports.value(source.values[i], plan.figures[source.figures[i]].name);
   source.select = exports.finish();
   source.name = source.select.from.front();
 }
 
 // A CTE of every group that any source or the spine has.
-Grid all_groups(Job& job, const Plan& plan, const std::vector<Source>& sources, const std::vector<std::string>& filled) {
+Grid all_groups(Job& job, const Plan& plan, const std::vector<Source>& sources,
+                const std::vector<std::string>& filled) {
   std::vector<std::string> names;
   for (const Grouping& grouping : plan.groups) {
     for (const std::string& name : grouping.names) names.push_back(job.identifier(name));
@@ -125,15 +127,16 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
       const Sql& ours = grid.groups[group][key];
       const bool earlier = source.back != Duration{} && plan.time_group(job.mart) == group;
       if (earlier) {
-  matches.push_back(compared(theirs, "=", moved(ours, source.back, -1, job.dialect)));
-} else if (!theirs.nullable || !ours.nullable || drops_null(plan, group)) {
-  matches.push_back(compared(theirs, "=", ours));
-} else {
-  matches.push_back(same_or_both_null(theirs, ours, job.dialect));
-}
+        matches.push_back(compared(theirs, "=", moved(ours, source.back, -1, job.dialect)));
+      } else if (!theirs.nullable || !ours.nullable || drops_null(plan, group)) {
+        matches.push_back(compared(theirs, "=", ours));
+      } else {
+        matches.push_back(same_or_both_null(theirs, ours, job.dialect));
+      }
     }
   }
-  return matches.empty() ? "CROSS JOIN " + source.name : join_clause(cat(is_needed(plan, source) ? "JOIN " : "LEFT JOIN ", source.name), matches);
+  return matches.empty() ? "CROSS JOIN " + source.name
+                         : join_clause(cat(is_needed(plan, source) ? "JOIN " : "LEFT JOIN ", source.name), matches);
 }
 
 Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
@@ -155,13 +158,16 @@ Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
 
 Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& values) {
   const Sql& left = values[limit.left];
-  if (const auto* other = std::get_if<std::size_t>(&limit.right)) return compared(left, spelling_of(limit.op), values[*other]);
+  if (const auto* other = std::get_if<std::size_t>(&limit.right))
+    return compared(left, spelling_of(limit.op), values[*other]);
   const Value& value = std::get<Value>(limit.right);
   // A date stands for the whole of its day.
   const auto* date = std::get_if<Date>(&value);
-  const auto bound = literal(value, date || std::holds_alternative<Timestamp>(value) ? Type::timestamp : left.type, job.dialect);
+  const auto bound =
+      literal(value, date || std::holds_alternative<Timestamp>(value) ? Type::timestamp : left.type, job.dialect);
   if (!bound) job.refuse(cat("a figure cannot be compared with ", in_quotes(one_line(to_text(value)))));
-  return compared(date ? truncated(left, TimeGrain::day, job.mart) : left, spelling_of(limit.op), bound.value_or(Sql{}));
+  return compared(date ? truncated(left, TimeGrain::day, job.mart) : left, spelling_of(limit.op),
+                  bound.value_or(Sql{}));
 }
 
 Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {

@@ -66,7 +66,8 @@ std::vector<Sql> group_columns(Rows& rows, const Grouping& grouping, const Locat
   std::vector<Sql> columns;
   if (const auto grain = grouping.group.grain) {
     const Sql time = rows.value(location).value;
-    if (is_number(time.type) || time.type == Type::boolean || (time.type == Type::date && grain == TimeGrain::hour_of_day)) {
+    if (is_number(time.type) || time.type == Type::boolean ||
+        (time.type == Type::date && grain == TimeGrain::hour_of_day)) {
       job.refuse(cat(display_name(location.field, job.mart), " cannot be cut by ", name_of(*grain)));
     }
     columns = {truncated(time, *grain, job.mart)};

@@ -21,7 +21,8 @@ constexpr std::array gravest_first{Obstacle::Kind::access_denied, Obstacle::Kind
 Job::Job(const policy::Policy& callers_policy) : policy(callers_policy), mart(policy.mart()), dialect(mart.dialect) {}
 
 void Job::obstruct(Obstacle obstacle) {
-  if (!std::ranges::contains(obstacles_, obstacle.message, &Obstacle::message)) obstacles_.push_back(std::move(obstacle));
+  if (!std::ranges::contains(obstacles_, obstacle.message, &Obstacle::message))
+    obstacles_.push_back(std::move(obstacle));
 }
 
 void Job::refuse(std::string message) { obstruct({Obstacle::Kind::unsupported, std::move(message)}); }
@@ -54,13 +55,14 @@ void Job::add_cte(std::string_view name, std::string_view query, bool recursive)
 
 std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select, std::vector<ResultColumn> columns) && {
   if (obstructed()) {
-    std::ranges::stable_sort(obstacles_, {}, [](const Obstacle& one) { return std::ranges::find(gravest_first, one.kind); });
+    std::ranges::stable_sort(obstacles_, {},
+                             [](const Obstacle& one) { return std::ranges::find(gravest_first, one.kind); });
     return std::unexpected(std::move(obstacles_));
   }
   const std::string with = ctes_.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes_, ",\n"), '\n');
   Compiled compiled{with + text_of(select, dialect), std::move(columns)};
-for (auto& [topic, clause] : notes_) compiled.reading.push_back(std::move(clause));
-return compiled;
+  for (auto& [topic, clause] : notes_) compiled.reading.push_back(std::move(clause));
+  return compiled;
 }
 
 }  // namespace martlet::metrics

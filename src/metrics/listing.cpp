@@ -31,7 +31,7 @@ class Listing {
     if (query_.columns.empty()) add_defaults();
     if (select_.items.empty() && !job_.obstructed()) job_.require(bind::Access::denied, "any column of " + table_.name);
     filter();
-    sort();
+    const Sorting sorting = sorted();
     rows_.fill(select_);
 
     std::vector<ResultColumn> columns;
@@ -39,7 +39,9 @@ class Listing {
       const Quantity quantity = fields_[i] ? quantity_of(job_, rows_.table(), *fields_[i], query_.filters) : Quantity{};
       columns.push_back(result_column(select_.items[i].name, quantity, fields_, job_.mart));
     }
-    return {std::move(select_), std::move(columns)};
+    Statement statement{std::move(select_), std::move(columns)};
+sorting.apply_to(statement);
+return statement;
   }
 
  private:
@@ -55,7 +57,8 @@ class Listing {
 
   void add(const Location& location) {
     std::string name = snake_case(display_name(location.field, job_.mart));
-    if (names_.taken(name)) name = cat(snake_case(singular_words(job_.mart.tables[table_of(location.field, job_.mart)].name)), '_', name);
+    if (names_.taken(name))
+      name = cat(snake_case(singular_words(job_.mart.tables[table_of(location.field, job_.mart)].name)), '_', name);
     select_.items.push_back({rows_.shown(location), names_.fresh(name)});
     fields_.emplace_back(location.field);
   }
@@ -104,7 +107,7 @@ class Listing {
     select_.where = impose(rows_, conditions);
   }
 
-  void sort() {
+  Sorting sorted() {
     Sorting sorting(job_);
     for (const Order& order : query_.order) {
       const auto location = location_of(order.term);
@@ -114,9 +117,12 @@ class Listing {
         job_.refuse("different values can be sorted only by what is shown");
       }
       sorting.add(query_.distinct ? rows_.shown(*location) : value, order.descending);
-      job_.note(Topic::ranking, cat("sorted by ", display_name(location->field, job_.mart), order.descending ? ", highest first" : ", lowest first"));
+      job_.note(Topic::ranking, cat("sorted by ", display_name(location->field, job_.mart),
+                                    order.descending ? ", highest first" : ", lowest first"));
     }
-    const auto sortable = [&](mart::ColumnId column) { return job_.policy.column_access(column) == bind::Access::visible; };
+    const auto sortable = [&](mart::ColumnId column) {
+      return job_.policy.column_access(column) == bind::Access::visible;
+    };
     for (std::size_t i = 0; i < fields_.size() && query_.distinct; ++i) {
       const auto column = fields_[i] ? column_of(*fields_[i], job_.mart) : std::nullopt;
       if (!column || sortable(*column)) sorting.add(select_.items[i].value);
@@ -124,7 +130,7 @@ class Listing {
     for (const std::size_t index : key_of(table_)) {
       if (!query_.distinct && sortable({rows_.table(), index})) sorting.add(rows_.column(0, index));
     }
-    select_.order_by = sorting.clause(select_.items);
+    return sorting;
   }
 
   Job& job_;

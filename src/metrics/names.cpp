@@ -179,31 +179,30 @@ std::string describe(const Filter& filter, const mart::Mart& mart) {
   const auto bracketed = [&](const std::vector<Filter>& filters, std::string_view separator) {
     return cat(filter.negated ? "not (" : "(", describe_all(filters, separator, mart), ')');
   };
-  return std::visit(
-      Overloaded{[&](const Filter::OneOf& test) {
-                   std::vector<std::string> values;
-                   for (const Value& value : test.values) values.push_back(shown(value));
-                   return said_of(test.field, list_of(values, "or"));
-                 },
-                 [&](const Filter::Compare& test) {
-                   const auto* field = std::get_if<Field>(&test.other);
-                   return said_of(test.field, phrase(test.op),
-                                  field ? exact_name(*field, mart) : shown(std::get<Value>(test.other)));
-                 },
-                 [&](const Filter::Text& test) {
-                   return said_of(test.field, "text ", phrase(test.match), ' ', shown(test.text));
-                 },
-                 [&](const Filter::IsNull& test) { return said_of(test.field, "missing"); },
-                 [&](const Filter::During& test) { return said_of(test.field, describe(test.period)); },
-                 [&](const Filter::InSegment& test) {
-                   const mart::Segment& segment = mart.segments[test.segment];
-                   return cat("the ", singular_words(mart.tables[segment.table].name), is, "in ",
-                              plain_words(segment.name));
-                 },
-                 [&](const Filter::Has& test) { return describe_has(test, filter.negated, mart); },
-                 [&](const Filter::AnyOf& test) { return bracketed(test.filters, " or "); },
-                 [&](const Filter::AllOf& test) { return bracketed(test.filters, " and "); }},
-      filter.test);
+  return std::visit(Overloaded{[&](const Filter::OneOf& test) {
+                                 std::vector<std::string> values;
+                                 for (const Value& value : test.values) values.push_back(shown(value));
+                                 return said_of(test.field, list_of(values, "or"));
+                               },
+                               [&](const Filter::Compare& test) {
+                                 const auto* field = std::get_if<Field>(&test.other);
+                                 return said_of(test.field, phrase(test.op),
+                                                field ? exact_name(*field, mart) : shown(std::get<Value>(test.other)));
+                               },
+                               [&](const Filter::Text& test) {
+                                 return said_of(test.field, "text ", phrase(test.match), ' ', shown(test.text));
+                               },
+                               [&](const Filter::IsNull& test) { return said_of(test.field, "missing"); },
+                               [&](const Filter::During& test) { return said_of(test.field, describe(test.period)); },
+                               [&](const Filter::InSegment& test) {
+                                 const mart::Segment& segment = mart.segments[test.segment];
+                                 return cat("the ", singular_words(mart.tables[segment.table].name), is, "in ",
+                                            plain_words(segment.name));
+                               },
+                               [&](const Filter::Has& test) { return describe_has(test, filter.negated, mart); },
+                               [&](const Filter::AnyOf& test) { return bracketed(test.filters, " or "); },
+                               [&](const Filter::AllOf& test) { return bracketed(test.filters, " and "); }},
+                    filter.test);
 }
 
 std::string describe(const Threshold& threshold, const mart::Mart& mart) {

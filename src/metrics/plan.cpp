@@ -30,7 +30,9 @@ struct Setting {
 };
 
 std::optional<Function> function_of(const sql::Call& call) {
-  const auto is = [&](std::initializer_list<std::string_view> names) { return std::ranges::contains(names, call.function); };
+  const auto is = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::contains(names, call.function);
+  };
   if (is({"min", "bool_and"})) return Function::minimum;
   if (is({"max", "bool_or"})) return Function::maximum;
   if (is({"approx_count_distinct", "approx_distinct"})) return Function::count_distinct;
@@ -87,7 +89,8 @@ class Planner {
     if (measure.period) setting.period = measure.period;
     for (const Filter& filter : measure.filters) setting.suffix += " " + describe(filter, mart_);
     if (measure.period) setting.suffix += " " + describe(*measure.period);
-    if (!measure.filters.empty()) job_.note(Topic::measure, "one figure is " + display_name({measure.kind, measure.filters}, mart_));
+    if (!measure.filters.empty())
+      job_.note(Topic::measure, "one figure is " + display_name({measure.kind, measure.filters}, mart_));
     Calculation calculation = std::visit([&](const auto& kind) { return expand(kind, setting); }, measure.kind);
     if (measure.times_100) return {Calculation::TimesHundred{}, {std::move(calculation)}};
     return calculation;
@@ -120,23 +123,32 @@ class Planner {
       return {std::move(written), std::move(operands)};
     }
     const auto& aggregation = std::get<mart::Aggregation>(metric.definition);
-    job_.note(Topic::measure, cat(name, " is ", one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
+    job_.note(Topic::measure,
+              cat(name, " is ", one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
                   aggregation.where ? " where " + one_line(aggregation.where->text()) : ""));
     written.root = &aggregation.sql.root();
     sql::walk(*written.root, [&](const sql::Expr& expr) {
       const auto* call = expr.as<sql::Call>();
       if (!call || !sql::is_aggregate(*call, job_.dialect)) return true;
       written.places.push_back(&expr);
-      operands.push_back(read({.name = name, .table = aggregation.table, .function = function_of(*call),
-                               .metric = &aggregation, .call = &expr, .time = aggregation.time}, setting));
+      operands.push_back(read({.name = name,
+                               .table = aggregation.table,
+                               .function = function_of(*call),
+                               .metric = &aggregation,
+                               .call = &expr,
+                               .time = aggregation.time},
+                              setting));
       return false;
     });
     return {std::move(written), std::move(operands)};
   }
 
   Calculation expand(const Measure::Aggregate& aggregate, const Setting& setting) {
-    Figure figure{.name = display_name(Measure{aggregate}, mart_), .table = aggregate.table, .function = aggregate.function,
-                  .field = aggregate.field, .time = mart_.tables[aggregate.table].time};
+    Figure figure{.name = display_name(Measure{aggregate}, mart_),
+                  .table = aggregate.table,
+                  .function = aggregate.function,
+                  .field = aggregate.field,
+                  .time = mart_.tables[aggregate.table].time};
     const bool of_rows = !figure.field || figure.field == Field{Field::Entity{figure.table}};
     if (of_rows && figure.counts()) {
       figure.function = Function::count;
@@ -167,7 +179,8 @@ class Planner {
   Calculation expand(const Measure::Previous& previous, Setting setting) {
     setting.suffix += " before";
     const auto along = single_time_group();
-    if (!along || !std::ranges::contains(setting.by, *along)) return expand_earlier_period(previous, std::move(setting));
+    if (!along || !std::ranges::contains(setting.by, *along))
+      return expand_earlier_period(previous, std::move(setting));
     // The groups are those that have rows now, even if only the earlier figure is asked for.
     Setting now = setting;
     now.suffix.clear();
@@ -179,7 +192,8 @@ class Planner {
     if (back == Duration{} || (setting.back.months != 0 && setting.back.days != 0)) {
       job_.refuse(cat("no ", name_of(grain), " begins exactly one ", name_of(step), " before another"));
     }
-    job_.note(Topic::measure, cat("each ", name_of(grain), " is compared with the whole ", name_of(grain), step == grain ? "" : cat(" one ", name_of(step)), " before it"));
+    job_.note(Topic::measure, cat("each ", name_of(grain), " is compared with the whole ", name_of(grain),
+                                  step == grain ? "" : cat(" one ", name_of(step)), " before it"));
     return expand(previous.of, setting);
   }
 
@@ -216,7 +230,7 @@ class Planner {
     for (const std::size_t group : setting.by) inner->groups.push_back(plan_.groups[group]);
     for (const Group& group : steps.per) {
       inner->without_null.push_back(inner->groups.size());  // the rows of no one are not one more
-inner->groups.push_back(grouping_of(job_, group, inner->names));
+      inner->groups.push_back(grouping_of(job_, group, inner->names));
       inner->lifting.push_back(group);
     }
     Setting within = setting;
@@ -229,10 +243,10 @@ inner->groups.push_back(grouping_of(job_, group, inner->names));
     inner->period = within.period;
 
     Planner planner(job_, *inner);
-    
+
     if (steps.of) planner.add(*steps.of, within);
     for (const Threshold& threshold : steps.having) planner.add(threshold, within);
-    
+
     if (inner->calculations.empty()) {
       const auto& field = steps.per.front().field;
       if (!field) job_.refuse("a count of time groups needs a measure");
@@ -241,8 +255,11 @@ inner->groups.push_back(grouping_of(job_, group, inner->names));
     if (steps.function == Function::sum && holds_levels_across(job_, *inner, first_indexes(setting.by.size()))) {
       job_.refuse("a level cannot be added up across dates");
     }
-    plan_.figures.push_back({.name = snake_case(display_name(Measure{steps}, mart_) + setting.suffix), .function = steps.function,
-                             .inner = std::move(inner), .by = setting.by, .back = setting.back});
+    plan_.figures.push_back({.name = snake_case(display_name(Measure{steps}, mart_) + setting.suffix),
+                             .function = steps.function,
+                             .inner = std::move(inner),
+                             .by = setting.by,
+                             .back = setting.back});
     return {Calculation::Read{plan_.figures.size() - 1}};
   }
 

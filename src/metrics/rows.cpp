@@ -46,7 +46,8 @@ bool is_declared(const mart::Join& join, const mart::Mart& mart) {
     const auto same = [&](const std::string& name, std::size_t column) {
       return iequals(name, mart.column({join.from, column}).name);
     };
-    return iequals(key.to_table, mart.schema.tables[*to].name) && std::ranges::equal(key.columns, join.from_columns, same);
+    return iequals(key.to_table, mart.schema.tables[*to].name) &&
+           std::ranges::equal(key.columns, join.from_columns, same);
   });
 }
 
@@ -68,7 +69,8 @@ bool keeps_values(const sql::Expr& expr) {
 // SQLite has no zoned type, but a column that is declared as one holds instants, in UTC unless they say otherwise.
 Type type_of(const mart::Column& column, Dialect dialect) {
   const bool plain = dialect != Dialect::sqlite || column.type != Type::timestamp;
-  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz : column.type;
+  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz
+                                                                                        : column.type;
 }
 
 Type type_of(const sql::Expr& expr, Dialect dialect) {
@@ -76,7 +78,8 @@ Type type_of(const sql::Expr& expr, Dialect dialect) {
   if (const auto* choice = expr.as<sql::Case>()) return type_of(*choice->whens.front().result, dialect);
   const auto* literal = expr.as<sql::Literal>();
   const auto* binary = expr.as<sql::Binary>();
-  const bool text = (literal && literal->kind == sql::Literal::Kind::string) || (binary && binary->op == sql::BinaryOp::concat);
+  const bool text =
+      (literal && literal->kind == sql::Literal::Kind::string) || (binary && binary->op == sql::BinaryOp::concat);
   return text ? Type::text : Type::unknown;
 }
 
@@ -161,14 +164,15 @@ Sql Rows::unchecked(Node node, std::size_t index) const {
   const mart::Table& holder = job_.mart.tables[table(node)];
   const mart::Column& column = holder.columns[index];
   const bool filled = column.not_null || (holder.key == std::vector{index} && !column.nullable);
-  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom, type_of(column, job_.dialect),
-          !filled || optional(node)};
+  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom,
+          type_of(column, job_.dialect), !filled || optional(node)};
 }
 
 Sql Rows::column(Node node, std::size_t index) {
   const mart::ColumnId id{table(node), index};
   const bind::Access access = job_.policy.column_access(id);
-  if (!policy::usable(access) && !(showing_ && access == bind::Access::masked)) job_.require(access, job_.mart.full_name(id));
+  if (!policy::usable(access) && !(showing_ && access == bind::Access::masked))
+    job_.require(access, job_.mart.full_name(id));
   columns_named_.push_back(job_.mart.column(id).name);
   return unchecked(node, index);
 }
@@ -260,7 +264,8 @@ Sql Rows::shown(const Location& location, Node from) {
   showing_ = false;
   const auto label = null_label_of(location.field, job_.mart);
   if (!label || !policy::usable(job_.policy.column_access(*column_of(location.field, job_.mart)))) return raw;
-  return {cat("coalesce(", as_text(raw, job_.dialect).text, ", ", quote_text(*label), ')'), Binding::atom, Type::text, false};
+  return {cat("coalesce(", as_text(raw, job_.dialect).text, ", ", quote_text(*label), ')'), Binding::atom, Type::text,
+          false};
 }
 
 std::string Rows::table_text(Node node) const {
@@ -275,11 +280,13 @@ void Rows::fill(Select& select) const {
     const mart::Join& join = job_.mart.joins[joined.step.join];
     const auto side = [&](Node at, bool many) {
       std::vector<Sql> columns;
-      for (const std::size_t index : many ? join.from_columns : join.to_columns) columns.push_back(unchecked(at, index));
+      for (const std::size_t index : many ? join.from_columns : join.to_columns)
+        columns.push_back(unchecked(at, index));
       return columns;
     };
-    select.from.push_back(cat(optional(node) ? "LEFT JOIN " : "JOIN ", table_text(node), " ON ",
-                              join_condition(side(node, joined.step.down), side(joined.parent, !joined.step.down)).text));
+    select.from.push_back(
+        cat(optional(node) ? "LEFT JOIN " : "JOIN ", table_text(node), " ON ",
+            join_condition(side(node, joined.step.down), side(joined.parent, !joined.step.down)).text));
   }
   if (nodes_.size() == 1 && behind_.empty()) select.sole_table = {job_.identifier(alias(0)), columns_named_};
 }

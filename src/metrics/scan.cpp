@@ -55,7 +55,8 @@ class Scan {
     const Figure& first = plan_.figures[members.front()];
     const auto same_name = [&](std::size_t member) { return plan_.figures[member].name == first.name; };
     const bool one_metric = first.name.size() <= longest_subject && std::ranges::all_of(members, same_name);
-    Source source = Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
+    Source source =
+        Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
     source.figures = members;
     add_groups(source);
     rows_.follow(0, key_.descent);
@@ -97,13 +98,15 @@ class Scan {
       const auto* during = std::get_if<Filter::During>(&filter.test);
       return during && !filter.negated && during->field == field && during->period != Period{};
     };
-    return std::ranges::all_of(members, [&](std::size_t member) { return std::ranges::any_of(plan_.figures[member].filters, dates_it); });
+    return std::ranges::all_of(
+        members, [&](std::size_t member) { return std::ranges::any_of(plan_.figures[member].filters, dates_it); });
   }
 
   std::vector<Condition> conditions_of(const Figure& figure) {
     refuse_repeats(figure);
     TableFilters table_filters(rows_, figure.filters, plan_.lifting);
-    if (const auto location = figure.field ? rows_.locate(*figure.field) : std::nullopt) table_filters.add_reached(*location);
+    if (const auto location = figure.field ? rows_.locate(*figure.field) : std::nullopt)
+      table_filters.add_reached(*location);
     std::vector<Condition> conditions;
     if (figure.metric) {
       table_filters.add_reached(*figure.metric);
@@ -123,7 +126,8 @@ class Scan {
                       job_.mart.tables[figure.table].name, " may go with several"));
     };
     for (const Group& group : key_.groups) {
-      if (group.field && crosses_to_many(rows_, {Filter::IsNull{*group.field}})) refuse(display_name(*group.field, job_.mart));
+      if (group.field && crosses_to_many(rows_, {Filter::IsNull{*group.field}}))
+        refuse(display_name(*group.field, job_.mart));
     }
     for (const Filter& filter : figure.filters) {
       if (crosses_to_many(rows_, filter)) refuse(display_name(fields_of(filter, job_.mart).front(), job_.mart));
@@ -191,12 +195,14 @@ class Scan {
     if (key.size() == 1) return rows_.value({{mart::ColumnId{entity->table, key.front()}}, location.route}).value;
     const Node node = rows_.follow(0, location.route);
     const Sql whole = as_one_value(rows_.key(node), job_.dialect);
-    return rows_.optional(node) ? Sql{cat("CASE WHEN ", rows_.present(node).text, " THEN ", whole.text, " END")} : whole;
+    return rows_.optional(node) ? Sql{cat("CASE WHEN ", rows_.present(node).text, " THEN ", whole.text, " END")}
+                                : whole;
   }
 
   Sql row_key() {
     const std::vector<Sql> key = rows_.key(0);
-    if (key.empty()) job_.refuse(cat(job_.mart.tables[key_.table].name, " has no key, so its rows cannot be counted once each"));
+    if (key.empty())
+      job_.refuse(cat(job_.mart.tables[key_.table].name, " has no key, so its rows cannot be counted once each"));
     return as_one_value(key, job_.dialect);
   }
 
@@ -212,7 +218,8 @@ Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::st
   Source source{.groups = std::vector<std::vector<Sql>>(plan.groups.size()), .back = figure.back};
   source.makes_groups = figure.back == Duration{} && figure.by.size() == plan.groups.size();
   const Grouping* only = figure.by.size() == 1 ? &plan.groups[figure.by.front()] : nullptr;
-source.name = figure.by.empty() ? subject + "_total" : cat(subject, "_by_", only ? only->names[only->shown()] : "group");
+  source.name =
+      figure.by.empty() ? subject + "_total" : cat(subject, "_by_", only ? only->names[only->shown()] : "group");
   return source;
 }
 
@@ -235,7 +242,8 @@ std::vector<Source> scans_of(Job& job, const Plan& plan) {
     members[scan].push_back(index);
   }
   std::vector<Source> sources;
-  for (std::size_t scan = 0; scan < keys.size(); ++scan) sources.push_back(Scan(job, plan, keys[scan]).write(members[scan]));
+  for (std::size_t scan = 0; scan < keys.size(); ++scan)
+    sources.push_back(Scan(job, plan, keys[scan]).write(members[scan]));
   return sources;
 }
 

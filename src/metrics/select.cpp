@@ -55,15 +55,12 @@ std::string without_qualifier(std::string_view text, std::string_view qualifier)
   return out;
 }
 
-
-
 // In GROUP BY, HAVING and ORDER BY, engines differ on whether a bare name is the table's column or the result's.
 bool shadows_a_column(const Select& select, Dialect dialect) {
   if (select.group_by.empty() && select.order_by.empty()) return false;
   return std::ranges::any_of(select.items, [&](const Select::Item& item) {
     const auto same = [&](const std::string& column) { return iequals(column, item.name); };
-    return std::ranges::any_of(select.sole_table->columns, same) &&
-           !item.alias(dialect).empty();
+    return std::ranges::any_of(select.sole_table->columns, same) && !item.alias(dialect).empty();
   });
 }
 
@@ -76,8 +73,10 @@ std::string list_clause(std::string_view keyword, const std::vector<std::string>
 
 std::string condition_clause(std::string_view keyword, const std::vector<Sql>& conditions) {
   if (conditions.empty()) return "";
-  std::string out = cat(keyword, ' ', conditions.size() == 1 ? conditions[0].text : conditions[0].at(Binding::conjunction));
-  for (std::size_t i = 1; i < conditions.size(); ++i) out += indented("\nAND " + conditions[i].at(Binding::conjunction));
+  std::string out =
+      cat(keyword, ' ', conditions.size() == 1 ? conditions[0].text : conditions[0].at(Binding::conjunction));
+  for (std::size_t i = 1; i < conditions.size(); ++i)
+    out += indented("\nAND " + conditions[i].at(Binding::conjunction));
   return out + "\n";
 }
 
@@ -112,7 +111,8 @@ Sql compared(const Sql& left, std::string_view op, const Sql& right) {
 }
 
 Sql null_test(const Sql& value, bool is_null) {
-  return {cat(value.at(Binding::sum), is_null ? " IS NULL" : " IS NOT NULL"), Binding::comparison, Type::boolean, false};
+  return {cat(value.at(Binding::sum), is_null ? " IS NULL" : " IS NOT NULL"), Binding::comparison, Type::boolean,
+          false};
 }
 
 Sql all_of(const std::vector<Sql>& conditions) {
@@ -132,7 +132,8 @@ Sql any_of(const std::vector<Sql>& conditions) {
 
 Sql complement(const Sql& condition) {
   // Trino has no IS NOT TRUE.
-  const std::string known = condition.nullable ? cat("coalesce(", condition.text, ", FALSE)") : condition.at(Binding::atom);
+  const std::string known =
+      condition.nullable ? cat("coalesce(", condition.text, ", FALSE)") : condition.at(Binding::atom);
   return {"NOT " + known, Binding::comparison, Type::boolean, false};
 }
 
@@ -149,7 +150,7 @@ bool Namer::taken(std::string_view name) const {
 std::string Namer::fresh(std::string_view wanted) {
   std::string_view stem = wanted.empty() ? "value" : wanted.substr(0, longest_name);
   if (stem.size() < wanted.size() && stem.rfind('_') != 0) stem = stem.substr(0, stem.rfind('_'));
-while (!is_utf8(stem)) stem.remove_suffix(1);
+  while (!is_utf8(stem)) stem.remove_suffix(1);
   std::string name(stem);
   for (int number = 2; taken(name); ++number) name = cat(stem, '_', number);
   reserve(name);
@@ -173,7 +174,7 @@ std::string text_of(const Select& select, Dialect dialect) {
   std::vector<std::string> items;
   for (const Select::Item& item : select.items) {
     const std::string alias = item.alias(dialect);
-items.push_back(alias.empty() ? item.value.text : cat(item.value.text, " AS ", alias));
+    items.push_back(alias.empty() ? item.value.text : cat(item.value.text, " AS ", alias));
   }
   std::string out = list_clause(select.distinct ? "SELECT DISTINCT" : "SELECT", items);
   if (!select.from.empty()) out += cat("FROM ", join(select.from, "\n"), '\n');

@@ -19,7 +19,8 @@ Sql as_double(const Sql& value) { return value.type == Type::real ? value : cast
 
 std::optional<Sql> number_literal(std::string digits, Type type, Dialect dialect) {
   if (type == Type::text) return constant(quote_text(digits), type);
-  if (type == Type::boolean && (digits == "0" || digits == "1")) return constant(digits == "1" ? "TRUE" : "FALSE", type);
+  if (type == Type::boolean && (digits == "0" || digits == "1"))
+    return constant(digits == "1" ? "TRUE" : "FALSE", type);
   if (type == Type::boolean || (is_time(type) && dialect != Dialect::sqlite)) return std::nullopt;
   return constant(std::move(digits), type);
 }
@@ -58,7 +59,8 @@ Sql trino_median(const Sql& value, std::string_view filter) {
 
 Sql median(const Sql& value, std::string_view filter, Dialect dialect) {
   if (dialect == Dialect::trino) return trino_median(value, filter);
-  if (dialect == Dialect::postgres) return {cat("percentile_cont(0.5) WITHIN GROUP (ORDER BY ", value.text, ')', filter)};
+  if (dialect == Dialect::postgres)
+    return {cat("percentile_cont(0.5) WITHIN GROUP (ORDER BY ", value.text, ')', filter)};
   // DuckDB would cut the midpoint of two decimals to their scale.
   const bool widen = dialect == Dialect::duckdb && value.type != Type::integer;
   return {cat("median(", widen ? as_double(value).text : value.text, ')', filter)};
@@ -74,7 +76,9 @@ Sql on_local_clock(const Sql& time, Dialect dialect) {
 }
 
 // The first arguments of one of SQLite's date functions.
-std::string sqlite_moment(const Sql& time) { return time.type == Type::timestamptz ? time.text + ", 'localtime'" : time.text; }
+std::string sqlite_moment(const Sql& time) {
+  return time.type == Type::timestamptz ? time.text + ", 'localtime'" : time.text;
+}
 
 std::string sqlite_number(std::string_view format, const Sql& time) {
   return cat("CAST(strftime('", format, "', ", sqlite_moment(time), ") AS INTEGER)");
@@ -149,15 +153,16 @@ std::optional<Sql> literal(const Value& value, Type type, Dialect dialect) {
     if (type == Type::text) return constant(quote_text(to_text(value)), type);
     return is_number(type) || type == Type::boolean ? Literal() : time;
   };
-  return std::visit(
-      Overloaded{[](Null) { return Literal(); }, [](const Nested&) { return Literal(); }, of_truth,
-                 [&](std::int64_t number) { return number_literal(cat(number), type, dialect); },
-                 [&](const Decimal& number) { return number_literal(number.text, type, dialect); },
-                 [&](double number) { return std::isfinite(number) ? number_literal(cat(number), type, dialect) : Literal(); },
-                 [&](const std::string& text) { return text_literal(text, type, dialect); },
-                 [&](Date date) { return of_time(date_literal(date, dialect)); },
-                 [&](const Timestamp& time) { return of_time(timestamp_literal(time, dialect)); }},
-      value);
+  return std::visit(Overloaded{[](Null) { return Literal(); }, [](const Nested&) { return Literal(); }, of_truth,
+                               [&](std::int64_t number) { return number_literal(cat(number), type, dialect); },
+                               [&](const Decimal& number) { return number_literal(number.text, type, dialect); },
+                               [&](double number) {
+                                 return std::isfinite(number) ? number_literal(cat(number), type, dialect) : Literal();
+                               },
+                               [&](const std::string& text) { return text_literal(text, type, dialect); },
+                               [&](Date date) { return of_time(date_literal(date, dialect)); },
+                               [&](const Timestamp& time) { return of_time(timestamp_literal(time, dialect)); }},
+                    value);
 }
 
 Sql date_literal(Date date, Dialect dialect) {
@@ -228,8 +233,9 @@ Sql quotient(const Sql& left, const Sql& right, Dialect dialect) {
   // Trino rounds a quotient of decimals to their scale; SQLite and PostgreSQL cut one of integers.
   if (dialect == Dialect::trino) dividend = as_double(left).at(Binding::product);
   if (dialect == Dialect::sqlite || dialect == Dialect::postgres) dividend = "1.0 * " + dividend;
-  const bool never_zero = parse_double(right.text).value_or(0) != 0 ||
-                          (right.binding == Binding::atom && lower(right.text).starts_with("nullif(") && right.text.ends_with(", 0)"));
+  const bool never_zero =
+      parse_double(right.text).value_or(0) != 0 ||
+      (right.binding == Binding::atom && lower(right.text).starts_with("nullif(") && right.text.ends_with(", 0)"));
   return {cat(dividend, " / ", never_zero ? right.text : cat("nullif(", right.text, ", 0)")), Binding::product,
           Type::real};
 }
@@ -251,14 +257,16 @@ Sql truncated(const Sql& time, TimeGrain grain, const mart::Mart& mart) {
   }
   if (grain == TimeGrain::day_of_week) {
     // Monday is 1 everywhere, and Sunday 0 or 7.
-    return {cat('(', time_part("dow", "%w", time, mart.dialect), " + ", 13 - mart.week_start, ") % 7"), Binding::product,
-            Type::integer, time.nullable};
+    return {cat('(', time_part("dow", "%w", time, mart.dialect), " + ", 13 - mart.week_start, ") % 7"),
+            Binding::product, Type::integer, time.nullable};
   }
   return {first_day(time, grain, mart), Binding::atom, Type::date, time.nullable};
 }
 
 Sql weekday_name(const Sql& time, Dialect dialect) {
-  const auto named = [&](const auto&... pieces) { return Sql{cat(pieces...), Binding::atom, Type::text, time.nullable}; };
+  const auto named = [&](const auto&... pieces) {
+    return Sql{cat(pieces...), Binding::atom, Type::text, time.nullable};
+  };
   const std::string local = on_local_clock(time, dialect).text;
   switch (dialect) {
     case Dialect::duckdb: return named("dayname(", local, ')');
@@ -289,9 +297,10 @@ Sql moved(const Sql& date, Duration step, int count, Dialect dialect) {
 std::string date_series(const Sql& first, const Sql& last, Duration step, std::string_view cte, std::string_view column,
                         Dialect dialect) {
   if (dialect == Dialect::sqlite) {
-    return cat("SELECT ", first.text, " AS ", column, first.nullable || last.nullable ? cat(" WHERE ", first.text, " <= ", last.text) : "",
-               "\nUNION ALL\nSELECT ", moved({std::string(column)}, step, 1, dialect).text, " FROM ", cte, " WHERE ", column,
-               " < ", last.text);
+    return cat("SELECT ", first.text, " AS ", column,
+               first.nullable || last.nullable ? cat(" WHERE ", first.text, " <= ", last.text) : "",
+               "\nUNION ALL\nSELECT ", moved({std::string(column)}, step, 1, dialect).text, " FROM ", cte, " WHERE ",
+               column, " < ", last.text);
   }
   const std::string bounds = cat(first.text, ", ", last.text, ", ", interval(step));
   const std::string series =

@@ -54,9 +54,13 @@ class Spine {
 
  private:
   [[nodiscard]] const Group& group_at(std::size_t group) const { return plan_.groups[group].group; }
-  [[nodiscard]] bool is_timed(std::size_t group) const { return group_at(group).grain || step_of(group_at(group), mart_); }
+  [[nodiscard]] bool is_timed(std::size_t group) const {
+    return group_at(group).grain || step_of(group_at(group), mart_);
+  }
 
-  std::string cte_for(std::size_t group) { return job_.cte_name("every_" + plan_.groups[group].names[plan_.groups[group].shown()]); }
+  std::string cte_for(std::size_t group) {
+    return job_.cte_name("every_" + plan_.groups[group].names[plan_.groups[group].shown()]);
+  }
 
   // A foreign key's values are its parent's.
   [[nodiscard]] Field listed_field(std::size_t group) const {
@@ -71,7 +75,8 @@ class Spine {
   // Whether a table holds the events that are measured, as against the things that they are about.
   [[nodiscard]] bool is_measured(mart::TableId table, const Plan& plan) const {
     return std::ranges::any_of(plan.figures, [&](const Figure& figure) {
-      return figure.inner ? is_measured(table, *figure.inner) : figure.table == table || (figure.time && figure.time->table == table);
+      return figure.inner ? is_measured(table, *figure.inner)
+                          : figure.table == table || (figure.time && figure.time->table == table);
     });
   }
 
@@ -105,7 +110,8 @@ class Spine {
       return std::ranges::any_of(all, [&](std::size_t other) { return outranks(other, one); });
     };
     if (!outranked(group)) return group;
-    const auto root = std::ranges::find_if(all, [&](std::size_t one) { return decides(one, group) && !outranked(one); });
+    const auto root =
+        std::ranges::find_if(all, [&](std::size_t one) { return decides(one, group) && !outranked(one); });
     return root == all.end() ? group : *root;
   }
 
@@ -139,15 +145,16 @@ class Spine {
       Field entity = fields_of(filter, mart_).front();
       return lists_things(root) && move(entity);
     };
-    const bool applies = std::visit(
-        Overloaded{[&](Filter::Compare& test) {
-                     auto* other = std::get_if<Field>(&test.other);
-                     return move(test.field) && (!other || move(*other));
-                   },
-                   [&](Filter::InSegment&) { return of_table(); }, [&](Filter::Has&) { return of_table(); },
-                   [&](Filter::AnyOf& test) { return move_all(test.filters); },
-                   [&](Filter::AllOf& test) { return move_all(test.filters); }, [&](auto& test) { return move(test.field); }},
-        filter.test);
+    const bool applies =
+        std::visit(Overloaded{[&](Filter::Compare& test) {
+                                auto* other = std::get_if<Field>(&test.other);
+                                return move(test.field) && (!other || move(*other));
+                              },
+                              [&](Filter::InSegment&) { return of_table(); }, [&](Filter::Has&) { return of_table(); },
+                              [&](Filter::AnyOf& test) { return move_all(test.filters); },
+                              [&](Filter::AllOf& test) { return move_all(test.filters); },
+                              [&](auto& test) { return move(test.field); }},
+                   filter.test);
     return applies ? std::optional(std::move(filter)) : std::nullopt;
   }
 
@@ -214,7 +221,8 @@ class Spine {
     if (group_at(group).grain == TimeGrain::hour_of_day) {
       for (int hour = 0; hour < 24; ++hour) rows.push_back({cat(hour)});
     } else {
-      for (int day = 0; day < 7; ++day) rows.push_back({cat(day), quote_text(weekday_name((day + mart_.week_start) % 7))});
+      for (int day = 0; day < 7; ++day)
+        rows.push_back({cat(day), quote_text(weekday_name((day + mart_.week_start) % 7))});
     }
     return constant_rows(group, rows);
   }
@@ -246,7 +254,8 @@ class Spine {
     for (const Filter& filter : plan_.filters) {
       const auto* during = filter.negated ? nullptr : std::get_if<Filter::During>(&filter.test);
       const auto bounds = [&](const Figure& figure) { return figure.time && during->field == Field{*figure.time}; };
-      if (during && (group.field ? during->field == group.field : std::ranges::all_of(plan_.figures, bounds))) narrow(during->period);
+      if (during && (group.field ? during->field == group.field : std::ranges::all_of(plan_.figures, bounds)))
+        narrow(during->period);
     }
     return period;
   }
@@ -256,7 +265,8 @@ class Spine {
     const auto end_of_rows = [&](std::string_view function) {
       std::vector<std::string> selects;
       for (const std::string& cte : filled_) selects.push_back(cat("SELECT ", column, " FROM ", cte));
-      const std::string from = filled_.size() == 1 ? filled_.front() : cat('(', join(selects, " UNION ALL "), ") AS dated");
+      const std::string from =
+          filled_.size() == 1 ? filled_.front() : cat('(', join(selects, " UNION ALL "), ") AS dated");
       return Sql{cat("(SELECT ", function, '(', column, ") FROM ", from, ')')};
     };
     const Period period = period_along(group_at(group));
@@ -267,8 +277,8 @@ class Spine {
     }
     Strand strand{.groups = {group}, .cte = cte_for(group)};
     strand.query = date_series(first ? date_literal(*first, job_.dialect) : end_of_rows("min"),
-                               last ? date_literal(*last, job_.dialect) : end_of_rows("max"), length_of(grain), strand.cte,
-                               column, job_.dialect);
+                               last ? date_literal(*last, job_.dialect) : end_of_rows("max"), length_of(grain),
+                               strand.cte, column, job_.dialect);
     return strand;
   }
 

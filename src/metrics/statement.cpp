@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "metrics/spelling.h"
 
 namespace martlet::metrics {
@@ -19,6 +20,19 @@ std::vector<std::string> Sorting::clause(const std::vector<Select::Item>& items)
     parts.push_back(ordering(value, descending, job_.dialect));
   }
   return parts;
+}
+
+void Sorting::apply_to(Statement& statement) const {
+  std::vector<Select::Item>& items = statement.select.items;
+  // In Trino's ORDER BY, a column of the result hides a table of the same name.
+  const std::string sorted = job_.dialect == Dialect::trino ? lower(" " + join(clause(items), " ")) : "";
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::string qualifier = lower(job_.identifier(items[i].name)) + ".";
+    if (!sorted.contains(" " + qualifier) && !sorted.contains("(" + qualifier)) continue;
+    items[i].name += statement.columns[i].is_measure ? "_value" : "_name";
+    statement.columns[i].name = items[i].name;
+  }
+  statement.select.order_by = clause(items);
 }
 
 }  // namespace martlet::metrics

@@ -23,6 +23,7 @@ class Sorting {
   explicit Sorting(const Job& job) : job_(job) {}
   void add(const Sql& value, bool descending = false);
   [[nodiscard]] std::vector<std::string> clause(const std::vector<Select::Item>& items = {}) const;
+  void apply_to(Statement& statement) const;
 
  private:
   const Job& job_;

@@ -11,7 +11,9 @@
 namespace martlet::metrics {
 namespace {
 
-Sql day_of(Rows& rows, mart::ColumnId time) { return truncated(rows.value(Field{time}), TimeGrain::day, rows.job().mart); }
+Sql day_of(Rows& rows, mart::ColumnId time) {
+  return truncated(rows.value(Field{time}), TimeGrain::day, rows.job().mart);
+}
 
 }  // namespace
 
@@ -70,13 +72,15 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   Select select;
   for (const Group& group : groups) {
     if (!group.field || !temporal(*group.field)) continue;
-    if (group.grain && is_cyclic(*group.grain)) job.refuse(cat("a level cannot be added up by ", name_of(*group.grain)));
+    if (group.grain && is_cyclic(*group.grain))
+      job.refuse(cat("a level cannot be added up by ", name_of(*group.grain)));
     const Sql value = dates.value(*group.field);
     select.group_by.push_back(group.grain ? truncated(value, *group.grain, job.mart) : value);
   }
   std::vector<Filter> period = filters;
   std::erase_if(period, [&](const Filter& filter) {
-    return std::holds_alternative<Filter::Has>(filter.test) || !std::ranges::all_of(fields_of(filter, job.mart), temporal);
+    return std::holds_alternative<Filter::Has>(filter.test) ||
+           !std::ranges::all_of(fields_of(filter, job.mart), temporal);
   });
   TableFilters table_filters(dates, filters, lifting);
   table_filters.add_with_parents(0);
@@ -86,10 +90,14 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
 
   const bool grouped = !select.group_by.empty();
   const bool first = stock == mart::Stock::start && (grouped || !period.empty());
-  select.items = {{aggregated(first ? Function::minimum : Function::maximum, day_of(dates, *table.time), "", job.dialect)}};
+  select.items = {
+      {aggregated(first ? Function::minimum : Function::maximum, day_of(dates, *table.time), "", job.dialect)}};
   dates.fill(select);
-  job.note(Topic::measure, cat("levels in ", table.name, " are read on the ", first ? "first" : "last", " date that it has",
-               grouped ? " in each time group" : period.empty() ? "" : " in the period"));
+  job.note(Topic::measure,
+           cat("levels in ", table.name, " are read on the ", first ? "first" : "last", " date that it has",
+               grouped          ? " in each time group"
+               : period.empty() ? ""
+                                : " in the period"));
 
   const auto time = rows.locate({*table.time});
   if (!time) return {};

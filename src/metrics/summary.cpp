@@ -22,29 +22,36 @@ struct Cell {
 class Summary {
  public:
   Summary(Job& job, const MetricQuery& query)
-      : job_(job), query_(query), plan_{.lifting = query.groups, .include_empty = query.include_empty, .filters = query.filters, .period = query.period} {}
+      : job_(job),
+        query_(query),
+        plan_{.lifting = query.groups,
+              .include_empty = query.include_empty,
+              .filters = query.filters,
+              .period = query.period} {}
 
   Statement write() {
     for (const Group& group : query_.groups) {
       plan_.groups.push_back(grouping_of(job_, group, plan_.names));
-      job_.note(Topic::group, cat("by ", display_name(group, job_.mart), group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
+      job_.note(Topic::group, cat("by ", display_name(group, job_.mart),
+                                  group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
     }
     if (job_.obstructed()) return {};
     std::vector<Cell> columns;
     for (const Term& term : query_.columns.empty() ? default_terms() : query_.columns) columns.push_back(cell_of(term));
     for (const Order& order : query_.order) order_.push_back(cell_of(order.term));
     drop_nulls_from_candidates();
-add_measures(job_, plan_, query_);
+    add_measures(job_, plan_, query_);
     if (plan_.calculations.empty() && !plan_.groups.empty()) count_rows_of_groups();
     if (plan_.figures.empty() || columns.empty()) job_.refuse("the query asks for nothing");
     std::vector<Quantity> quantities;
-    for (const Calculation& calculation : plan_.calculations) quantities.push_back(quantity_of(job_, plan_, calculation));
+    for (const Calculation& calculation : plan_.calculations)
+      quantities.push_back(quantity_of(job_, plan_, calculation));
     if (plan_.figures.empty()) return {};
 
     grid_ = grid_of(job_, plan_);
     const Sorting sorting = query_.limit && !query_.limit_per.empty() ? limit_within_groups() : sorted();
     Statement statement = shown(columns, quantities);
-    if (!plan_.groups.empty()) statement.select.order_by = sorting.clause(statement.select.items);
+    if (!plan_.groups.empty()) sorting.apply_to(statement);
     if (query_.limit_per.empty()) statement.select.limit = query_.limit;
     return statement;
   }
@@ -89,7 +96,8 @@ add_measures(job_, plan_, query_);
       return !grouping.group.grain && route_to_fixed(*grouping.group.field, field, job_.mart);
     };
     const auto place = [&](auto found) { return static_cast<std::size_t>(found - plan_.groups.begin()); };
-    if (const auto same = std::ranges::find_if(plan_.groups, plain); same != plan_.groups.end()) return {place(same), same->shown()};
+    if (const auto same = std::ranges::find_if(plan_.groups, plain); same != plan_.groups.end())
+      return {place(same), same->shown()};
     if (const auto owner = std::ranges::find_if(plan_.groups, fixes); owner != plan_.groups.end()) {
       const std::size_t index = std::ranges::find(owner->carried, field) - owner->carried.begin();
       if (index == owner->carried.size()) {
@@ -133,7 +141,8 @@ add_measures(job_, plan_, query_);
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const bool descending = query_.order[i].descending;
       sort_by(sorting, order_[i], descending);
-      job_.note(Topic::ranking, cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
+      job_.note(Topic::ranking,
+                cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
     }
     for (const Sql& key : keys_of(plan_, grid_.groups, free)) sorting.add(key);
     return sorting;
@@ -147,8 +156,10 @@ add_measures(job_, plan_, query_);
     std::erase_if(free, [&](std::size_t group) { return std::ranges::contains(query_.limit_per, group); });
     const std::string order = join(sorted(free).clause(), ", ");
     const std::string partition = join(texts_of(keys_of(plan_, grid_.groups, query_.limit_per)), ", ");
-    Select::Item place{{.text = cat("row_number() OVER (PARTITION BY ", partition, order.empty() ? "" : " ORDER BY ", order, ')'),
-                        .nullable = false}, "place"};
+    Select::Item place{
+        {.text = cat("row_number() OVER (PARTITION BY ", partition, order.empty() ? "" : " ORDER BY ", order, ')'),
+         .nullable = false},
+        "place"};
     grid_ = wrapped(job_, plan_, std::move(grid_), "ranked", &place);
     grid_.select.where.push_back(compared(place.value, "<=", {cat(*query_.limit)}));
 

@@ -58,7 +58,8 @@ void TableFilters::lift(const Filter& filter) {
 void TableFilters::lift(const Field& field) {
   // Along a self-join it is another row's value that is picked.
   if (field.via && mart_.joins[*field.via].from == mart_.joins[*field.via].to) return;
-  if (const auto* computed = std::get_if<Field::Computed>(&field.target)) lift(mart_.dimensions[computed->dimension].sql);
+  if (const auto* computed = std::get_if<Field::Computed>(&field.target))
+    lift(mart_.dimensions[computed->dimension].sql);
   // A period picks no other values: it narrows those that count.
   const auto* column = std::get_if<mart::ColumnId>(&field.target);
   if (column && mart_.tables[column->table].time != *column) lifted_.push_back(*column);
@@ -137,7 +138,8 @@ std::vector<Condition> TableFilters::conditions() {
     std::vector<Condition> written = written_conditions(rows_, node, *table.filter);
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (is_lifted(*table.filter, *parts[i])) continue;
-      rows_.job().note(Topic::table_filter, cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
+      rows_.job().note(Topic::table_filter,
+                       cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
       if (rows_.optional(node) && may_lack) {
         written[i] = {any_of({written[i].sql, complement(rows_.present(node))})};
       } else if (rows_.optional(node) && !std::ranges::contains(written[i].needs, node)) {

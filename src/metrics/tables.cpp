@@ -48,18 +48,18 @@ const std::vector<std::size_t>& key_of(const mart::Table& table) {
 
 std::vector<Field> fields_of(const Filter& filter, const mart::Mart& mart) {
   using Fields = std::vector<Field>;
-  return std::visit(
-      Overloaded{
-          [](const Filter::Compare& test) {
-            const auto* other = std::get_if<Field>(&test.other);
-            return other ? Fields{test.field, *other} : Fields{test.field};
-          },
-          [&](const Filter::InSegment& test) { return Fields{{Field::Entity{mart.segments[test.segment].table}}}; },
-          [](const Filter::Has& test) { return Fields{{Field::Entity{test.of}}}; },
-          [&](const Filter::AnyOf& test) { return fields_of_all(test.filters, mart); },
-          [&](const Filter::AllOf& test) { return fields_of_all(test.filters, mart); },
-          [](const auto& test) { return Fields{test.field}; }},
-      filter.test);
+  return std::visit(Overloaded{[](const Filter::Compare& test) {
+                                 const auto* other = std::get_if<Field>(&test.other);
+                                 return other ? Fields{test.field, *other} : Fields{test.field};
+                               },
+                               [&](const Filter::InSegment& test) {
+                                 return Fields{{Field::Entity{mart.segments[test.segment].table}}};
+                               },
+                               [](const Filter::Has& test) { return Fields{{Field::Entity{test.of}}}; },
+                               [&](const Filter::AnyOf& test) { return fields_of_all(test.filters, mart); },
+                               [&](const Filter::AllOf& test) { return fields_of_all(test.filters, mart); },
+                               [](const auto& test) { return Fields{test.field}; }},
+                    filter.test);
 }
 
 std::vector<mart::TableId> tables_of(mart::MetricId metric, const mart::Mart& mart) {

@@ -26,7 +26,8 @@ void add_fixed(const mart::Expression& where, Fixed& fixed) {
     fixed.emplace_back(Field{reference->column}, literal ? Value(std::string(literal->text)) : Value());
   };
   for (const sql::Expr* part : sql::conjuncts(&where.root())) {
-    if (const auto* in = part->as<sql::In>(); in && !in->negated && in->list.size() == 1) add(*in->operand, *in->list[0]);
+    if (const auto* in = part->as<sql::In>(); in && !in->negated && in->list.size() == 1)
+      add(*in->operand, *in->list[0]);
     if (const auto* binary = part->as<sql::Binary>(); binary && binary->op == sql::BinaryOp::equal) {
       add(*binary->left, *binary->right);
       add(*binary->right, *binary->left);
@@ -59,12 +60,13 @@ std::optional<Value> fixed_unit(const mart::Mart& mart, mart::TableId table, mar
     const Field field = as_seen_from(table, asked, mart);
     const mart::TableId holder = table_of(field, mart);
     // A named join leads to another row than the amount's own.
-if (!leads_to(table, holder, mart) || (field.via && !mart.joins[*field.via].name.empty())) continue;
+    if (!leads_to(table, holder, mart) || (field.via && !mart.joins[*field.via].name.empty())) continue;
     const auto column = column_of(field, mart);
     if (column && same_unit(*column, unit, mart) && !is_null(value)) return value;
     const bool is_label = column && column == column_of({Field::Entity{holder}}, mart) && !is_null(value);
     const auto anchor = is_label ? Anchor{holder} : anchor_of(field, mart);
-    if ((column && same_unit(*column, unit, mart)) || (anchor && holds_unit(anchor->table, unit, mart))) found = Value();
+    if ((column && same_unit(*column, unit, mart)) || (anchor && holds_unit(anchor->table, unit, mart)))
+      found = Value();
   }
   return found;
 }
@@ -74,8 +76,11 @@ Fixed fixed_for(const Job& job, const Plan& plan, const Figure& figure, const st
   if (const auto& filter = job.mart.tables[figure.table].filter) add_fixed(*filter, fixed);
   // Naming the column lifts the table's filter.
   std::erase_if(fixed, [&](const auto& entry) {
-    const auto names_it = [&](const Filter& filter) { return std::ranges::contains(fields_of(filter, job.mart), entry.first); };
-    return std::ranges::any_of(figure.filters, names_it) || std::ranges::contains(plan.lifting, entry.first, &Group::field);
+    const auto names_it = [&](const Filter& filter) {
+      return std::ranges::contains(fields_of(filter, job.mart), entry.first);
+    };
+    return std::ranges::any_of(figure.filters, names_it) ||
+           std::ranges::contains(plan.lifting, entry.first, &Group::field);
   });
   if (figure.metric && figure.metric->where) add_fixed(*figure.metric->where, fixed);
   fixed.insert_range(fixed.begin(), fixed_by(figure.filters, job.mart));
@@ -106,13 +111,15 @@ Quantity stored_quantity(mart::ColumnId id, const mart::Mart& mart) {
   if (const auto* unit = std::get_if<mart::ColumnId>(&column.unit)) quantity.unit_column = *unit;
   const bool currency_code = quantity.unit.size() == 3 && quantity.unit == upper(quantity.unit);
   const bool currency_column = quantity.unit_column && lower(mart.column(*quantity.unit_column).name).contains("curr");
-  if (currency_code || currency_column || (quantity.unit_column && quantity.minor_units != 0)) quantity.format = mart::Format::money;
+  if (currency_code || currency_column || (quantity.unit_column && quantity.minor_units != 0))
+    quantity.format = mart::Format::money;
   return quantity;
 }
 
 Quantity combined(Job& job, Op op, Quantity left, const Quantity& right) {
   const bool both = left.has_unit() && right.has_unit();
-  const bool alike = left.minor_units == right.minor_units && (left.unit == right.unit || left.unit.empty() || right.unit.empty());
+  const bool alike =
+      left.minor_units == right.minor_units && (left.unit == right.unit || left.unit.empty() || right.unit.empty());
   if (both && !alike && (op == Op::add || op == Op::subtract || op == Op::growth)) {
     job.refuse("amounts in different units cannot be added or subtracted");
   }
@@ -131,7 +138,9 @@ int places_of(const sql::Expr& expr) {
   const auto* literal = expr.as<sql::Literal>();
   const auto number = literal ? Decimal::parse(literal->text) : std::nullopt;
   const std::string digits = number ? number->trimmed().text : "";
-  return digits.starts_with('1') && digits.find_first_not_of('0', 1) == std::string::npos ? static_cast<int>(digits.size()) - 1 : 0;
+  return digits.starts_with('1') && digits.find_first_not_of('0', 1) == std::string::npos
+             ? static_cast<int>(digits.size()) - 1
+             : 0;
 }
 
 using Known = sql::Callback<std::optional<Quantity>(const sql::Expr&)>;
@@ -182,7 +191,8 @@ Quantity field_quantity(Job& job, const Field& field) {
 // `within` are the groups that stay apart, once everything around the figure has been added up.
 class Units {
  public:
-  Units(Job& job, const Plan& plan, std::vector<std::size_t> within) : job_(job), plan_(plan), within_(std::move(within)) {}
+  Units(Job& job, const Plan& plan, std::vector<std::size_t> within)
+      : job_(job), plan_(plan), within_(std::move(within)) {}
 
   Quantity of(const Calculation& calculation) {
     const std::vector<Calculation>& operands = calculation.operands;
@@ -226,11 +236,14 @@ class Units {
       if (!unit) continue;
       if (converts(figure, *unit, job_.mart)) {
         quantity.unit_column.reset();
-      } else if (const auto value = fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
+      } else if (const auto value =
+                     fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
         if (quantity.unit_column == *unit && !is_null(*value)) quantity.unit = to_text(*value);
       } else {
-        job_.obstruct({Obstacle::Kind::missing_unit,
-                       cat("amounts of more than one ", plain_words(job_.mart.column(*unit).name), " cannot be combined"), *unit});
+        job_.obstruct(
+            {Obstacle::Kind::missing_unit,
+             cat("amounts of more than one ", plain_words(job_.mart.column(*unit).name), " cannot be combined"),
+             *unit});
       }
     }
     return quantity;
@@ -276,14 +289,16 @@ Fixed fixed_by(const std::vector<Filter>& filters, const mart::Mart& mart) {
     if (one_of && one_of->values.size() == 1) fixed.emplace_back(one_of->field, one_of->values.front());
     if (value) fixed.emplace_back(compare->field, *value);
     if (const auto* all = std::get_if<Filter::AllOf>(&filter.test)) fixed.append_range(fixed_by(all->filters, mart));
-    if (const auto* in = std::get_if<Filter::InSegment>(&filter.test)) add_fixed(mart.segments[in->segment].where, fixed);
+    if (const auto* in = std::get_if<Filter::InSegment>(&filter.test))
+      add_fixed(mart.segments[in->segment].where, fixed);
   }
   return fixed;
 }
 
 ResultColumn result_column(std::string name, const Quantity& quantity, const std::vector<std::optional<Field>>& shown,
                            const mart::Mart& mart) {
-  ResultColumn column{.name = std::move(name), .format = quantity.format, .minor_units = quantity.minor_units, .unit = quantity.unit};
+  ResultColumn column{
+      .name = std::move(name), .format = quantity.format, .minor_units = quantity.minor_units, .unit = quantity.unit};
   for (std::size_t i = 0; i < shown.size() && quantity.unit_column && quantity.unit.empty(); ++i) {
     const auto other = shown[i] ? column_of(*shown[i], mart) : std::nullopt;
     if (other && same_unit(*other, *quantity.unit_column, mart)) column.unit_column = i;

@@ -51,7 +51,8 @@ class Compiler : public testing::Test, public test::QueryParts {
     return compile(query, session.policy()).error_or(std::vector<Obstacle>{});
   }
 
-  static void expect_obstacle(Kind kind, const std::string& words, const MetricQuery& query, tools::Session& session = store()) {
+  static void expect_obstacle(Kind kind, const std::string& words, const MetricQuery& query,
+                              tools::Session& session = store()) {
     const std::vector<Obstacle> found = obstacles(query, session);
     ASSERT_FALSE(found.empty()) << "no obstacle like: " << words;
     EXPECT_EQ(found.front().kind, kind) << found.front().message;
@@ -73,27 +74,52 @@ std::map<std::string, MetricQuery> Compiler::common_shapes() const {
   const Measure february = in_period(units_, days("2026-02-01", "2026-03-01"));
   return {
       {"a count by a column", {.measures = {count("customers")}, .groups = {{field("customers.tier")}}}},
-      {"a sum in a period", {.measures = {aggregate(Function::sum, "orders.freight")}, .filters = {in_cad_}, .period = march_}},
-      {"a top three along joins", {.measures = {revenue_}, .groups = {{field("categories")}}, .filters = {in_cad_}, .order = {highest}, .limit = 3}},
+      {"a sum in a period",
+       {.measures = {aggregate(Function::sum, "orders.freight")}, .filters = {in_cad_}, .period = march_}},
+      {"a top three along joins",
+       {.measures = {revenue_},
+        .groups = {{field("categories")}},
+        .filters = {in_cad_},
+        .order = {highest},
+        .limit = 3}},
       {"a ratio by month", {.measures = {metric("units_per_line")}, .groups = {by_month_}}},
       {"two periods in one scan", {.measures = {february, in_period(units_, march_)}}},
       {"two grains side by side", {.measures = {units_, metric("order_count")}, .groups = {{field("orders.channel")}}}},
       {"a count across a one-to-many join", {.measures = {count("orders")}, .groups = {{field("weight_band")}}}},
       {"a complement on a named join",
-       {.measures = {count("orders")}, .filters = {negated({Filter::OneOf{field("shops", "pickup shop"), {"depot"}}})}}},
+       {.measures = {count("orders")},
+        .filters = {negated({Filter::OneOf{field("shops", "pickup shop"), {"depot"}}})}}},
       {"a stock by month", {.measures = {closing_}, .groups = {by_month_}}},
-      {"every entity", {.measures = {count("orders")}, .groups = {{field("shops")}}, .filters = {in_cad_}, .include_empty = true}},
-      {"every month", {.measures = {count("customers")}, .groups = {by_month_}, .period = days("2026-01-01", "2026-07-01"), .include_empty = true}},
+      {"every entity",
+       {.measures = {count("orders")}, .groups = {{field("shops")}}, .filters = {in_cad_}, .include_empty = true}},
+      {"every month",
+       {.measures = {count("customers")},
+        .groups = {by_month_},
+        .period = days("2026-01-01", "2026-07-01"),
+        .include_empty = true}},
       {"a share before a threshold",
-       {.measures = {{Measure::ShareOfTotal{shared(units_)}}}, .groups = {{field("weight_band")}}, .having = {{shared(units_), Comparison::greater, Value(std::int64_t{10})}}}},
-      {"the month before", {.measures = {count("orders"), {Measure::Previous{shared(count("orders"))}}}, .groups = {by_month_}, .period = march_}},
+       {.measures = {{Measure::ShareOfTotal{shared(units_)}}},
+        .groups = {{field("weight_band")}},
+        .having = {{shared(units_), Comparison::greater, Value(std::int64_t{10})}}}},
+      {"the month before",
+       {.measures = {count("orders"), {Measure::Previous{shared(count("orders"))}}},
+        .groups = {by_month_},
+        .period = march_}},
       {"a limit in each group",
-       {.measures = {count("orders")}, .groups = {{field("shops")}, {field("orders.channel")}}, .order = {highest}, .limit = 1, .limit_per = {0}}},
-      {"an average per entity", {.measures = {{Measure::PerGroup{Function::average, shared(count("orders")), {{field("customers")}}}}}}},
+       {.measures = {count("orders")},
+        .groups = {{field("shops")}, {field("orders.channel")}},
+        .order = {highest},
+        .limit = 1,
+        .limit_per = {0}}},
+      {"an average per entity",
+       {.measures = {{Measure::PerGroup{Function::average, shared(count("orders")), {{field("customers")}}}}}}},
       {"fields that a group fixes",
-       {.measures = {count("orders")}, .groups = {{field("customers")}}, .columns = {{field("customers.city")}, {field("customers", "referrer")}, {Term::OfMeasure{0}}}}},
+       {.measures = {count("orders")},
+        .groups = {{field("customers")}},
+        .columns = {{field("customers.city")}, {field("customers", "referrer")}, {Term::OfMeasure{0}}}}},
       {"a listing of those with none",
-       {.listing = table("products"), .filters = {negated({Filter::Has{table("products"), table("order_lines"), {}, march_}})}}},
+       {.listing = table("products"),
+        .filters = {negated({Filter::Has{table("products"), table("order_lines"), {}, march_}})}}},
   };
 }
 
@@ -110,18 +136,27 @@ TEST_F(Compiler, WritesCommonShapesAsAnAnalystWould) {
 }
 
 TEST_F(Compiler, SaysHowItReadTheQuery) {
-  const MetricQuery query{.measures = {revenue_}, .groups = {{field("shops")}}, .filters = {negated(is("orders.channel", {"app"}))}, .period = march_};
-  EXPECT_THAT(compiled(query).reading,
-              testing::UnorderedElementsAre("revenue is sum(quantity * price_cents) over order_lines", "by shop", "orders.placed_at is in March 2026",
-                                            "only where orders.channel is not 'app'", "only orders where state = 'completed'"));
-  EXPECT_THAT(compiled({.measures = {closing_}}).reading, Contains("levels in inventory are read on the last date that it has"));
+  const MetricQuery query{.measures = {revenue_},
+                          .groups = {{field("shops")}},
+                          .filters = {negated(is("orders.channel", {"app"}))},
+                          .period = march_};
+  EXPECT_THAT(
+      compiled(query).reading,
+      testing::UnorderedElementsAre("revenue is sum(quantity * price_cents) over order_lines", "by shop",
+                                    "orders.placed_at is in March 2026", "only where orders.channel is not 'app'",
+                                    "only orders where state = 'completed'"));
+  EXPECT_THAT(compiled({.measures = {closing_}}).reading,
+              Contains("levels in inventory are read on the last date that it has"));
 }
 
 TEST_F(Compiler, CarriesUnitsThroughFormulas) {
   const Measure growth{Measure::Arithmetic{Op::growth, shared(revenue_), shared(in_period(revenue_, march_))}};
-  const auto columns = compiled({.measures = {metric("revenue_per_order"), growth, units_}, .filters = {in_cad_}}).columns;
-  EXPECT_EQ(std::tuple(columns[0].unit, columns[0].minor_units, columns[0].format), std::tuple("CAD", 2, mart::Format::money));
-  EXPECT_EQ(std::tuple(columns[1].unit, columns[1].minor_units, columns[1].format), std::tuple("", 0, mart::Format::percent));
+  const auto columns =
+      compiled({.measures = {metric("revenue_per_order"), growth, units_}, .filters = {in_cad_}}).columns;
+  EXPECT_EQ(std::tuple(columns[0].unit, columns[0].minor_units, columns[0].format),
+            std::tuple("CAD", 2, mart::Format::money));
+  EXPECT_EQ(std::tuple(columns[1].unit, columns[1].minor_units, columns[1].format),
+            std::tuple("", 0, mart::Format::percent));
   EXPECT_EQ(columns[2].unit, "");
 
   const auto grouped = compiled({.measures = {revenue_}, .groups = {by_month_, {field("shops.currency")}}}).columns;
@@ -131,7 +166,8 @@ TEST_F(Compiler, CarriesUnitsThroughFormulas) {
 }
 
 TEST_F(Compiler, AKeyOrALabelFixesAUnit) {
-  for (const char* name : {"shops", "orders", "orders.shop_id"}) compiled({.measures = {revenue_}, .groups = {{field(name)}}});
+  for (const char* name : {"shops", "orders", "orders.shop_id"})
+    compiled({.measures = {revenue_}, .groups = {{field(name)}}});
   compiled({.measures = {revenue_}, .filters = {is("shops", {"harbour"})}});
   compiled({.measures = {revenue_}, .filters = {is("orders.id", {std::int64_t{4}})}});
 }
@@ -153,7 +189,8 @@ TEST_F(Compiler, AsksForAUnitWhereverAmountsWouldMix) {
 
   const Measure cad{revenue_.kind, {in_cad_}};
   const Measure usd{revenue_.kind, {is("orders.currency", {"USD"})}};
-  expect_obstacle(Kind::unsupported, "different units", {.measures = {{Measure::Arithmetic{Op::add, shared(cad), shared(usd)}}}});
+  expect_obstacle(Kind::unsupported, "different units",
+                  {.measures = {{Measure::Arithmetic{Op::add, shared(cad), shared(usd)}}}});
 }
 
 TEST_F(Compiler, GivesEveryObstacleWithTheGravestFirst) {
@@ -166,47 +203,62 @@ TEST_F(Compiler, GivesEveryObstacleWithTheGravestFirst) {
 TEST_F(Compiler, RefusesWhatAJoinWouldRepeat) {
   const Measure freight{aggregate(Function::sum, "orders.freight").kind, {in_cad_}};
   expect_obstacle(Kind::unsupported, "split by product", {.measures = {freight}, .groups = {{field("products")}}});
-  expect_obstacle(Kind::unsupported, "split by product", {.measures = {freight}, .filters = {is("products", {"rake"})}});
-  expect_obstacle(Kind::unsupported, "repeated", {.measures = {aggregate(Function::sum, "products.weight", "order_lines")}});
+  expect_obstacle(Kind::unsupported, "split by product",
+                  {.measures = {freight}, .filters = {is("products", {"rake"})}});
+  expect_obstacle(Kind::unsupported, "repeated",
+                  {.measures = {aggregate(Function::sum, "products.weight", "order_lines")}});
   expect_obstacle(Kind::unsupported, "several", {.listing = table("orders"), .columns = {{field("products")}}});
   expect_obstacle(Kind::unsupported, "several values",
                   {.measures = {units_}, .groups = {{field("categories")}}, .columns = {{field("products.name")}}});
 }
 
 TEST_F(Compiler, NeverAddsAStockAcrossDates) {
-  const auto by_month = [&](Measure measure) { return MetricQuery{.measures = {std::move(measure)}, .groups = {by_month_}}; };
+  const auto by_month = [&](Measure measure) {
+    return MetricQuery{.measures = {std::move(measure)}, .groups = {by_month_}};
+  };
   expect_obstacle(Kind::unsupported, "adds up", by_month({Measure::RunningTotal{shared(closing_)}}));
   expect_obstacle(Kind::unsupported, "level", by_month({Measure::ShareOfTotal{shared(closing_)}}));
-  expect_obstacle(Kind::unsupported, "level", {.measures = {{Measure::PerGroup{Function::sum, shared(closing_), {by_month_}}}}});
+  expect_obstacle(Kind::unsupported, "level",
+                  {.measures = {{Measure::PerGroup{Function::sum, shared(closing_), {by_month_}}}}});
   expect_obstacle(Kind::unsupported, "level", {.measures = {closing_}, .groups = {{.grain = TimeGrain::day_of_week}}});
 
   const Measure average = aggregate(Function::average, "inventory.closing_units");
   expect_obstacle(Kind::unsupported, "daily totals", {.measures = {average}, .period = march_});
   compiled({.measures = {average}, .groups = {{field("products")}}, .period = march_});
-  compiled({.measures = {{Measure::PerGroup{Function::average, shared(closing_), {{.grain = TimeGrain::day}}}}}, .period = march_});
+  compiled({.measures = {{Measure::PerGroup{Function::average, shared(closing_), {{.grain = TimeGrain::day}}}}},
+            .period = march_});
 }
 
 TEST_F(Compiler, NeverIgnoresATimeThatItCannotFollow) {
   expect_obstacle(Kind::unsupported, "no time column", {.measures = {count("products")}, .period = march_});
-  expect_obstacle(Kind::unsupported, "no time column", {.measures = {units_, count("products")}, .groups = {by_month_}});
+  expect_obstacle(Kind::unsupported, "no time column",
+                  {.measures = {units_, count("products")}, .groups = {by_month_}});
   expect_obstacle(Kind::unsupported, "no time column", {.listing = table("shops"), .period = march_});
   expect_obstacle(Kind::unsupported, "ends before", {.measures = {units_}, .period = days("2026-03-01", "2026-02-01")});
-  expect_obstacle(Kind::unsupported, "hour", {.measures = {count("customers")}, .groups = {{.grain = TimeGrain::hour_of_day}}});
+  expect_obstacle(Kind::unsupported, "hour",
+                  {.measures = {count("customers")}, .groups = {{.grain = TimeGrain::hour_of_day}}});
   expect_obstacle(Kind::unsupported, "time group", {.measures = {{Measure::RunningTotal{shared(units_)}}}});
-  expect_obstacle(Kind::unsupported, "exactly one month",
-                  {.measures = {{Measure::Previous{shared(units_), TimeGrain::month}}}, .groups = {{.grain = TimeGrain::week}}});
+  expect_obstacle(
+      Kind::unsupported, "exactly one month",
+      {.measures = {{Measure::Previous{shared(units_), TimeGrain::month}}}, .groups = {{.grain = TimeGrain::week}}});
   expect_obstacle(Kind::missing_period, "buyers", {.measures = {metric("buyers")}, .groups = {by_month_}});
 }
 
 TEST_F(Compiler, KeepsToTheCallersAccess) {
   tools::Session& clerk = store(Dialect::duckdb, "clerk");
-  expect_obstacle(Kind::access_denied, "revenue", {.measures = {metric("revenue_per_order")}, .filters = {in_cad_}}, clerk);
-  expect_obstacle(Kind::access_denied, "inventory", {.listing = table("products"), .filters = {{Filter::Has{table("products"), table("inventory")}}}}, clerk);
+  expect_obstacle(Kind::access_denied, "revenue", {.measures = {metric("revenue_per_order")}, .filters = {in_cad_}},
+                  clerk);
+  expect_obstacle(Kind::access_denied, "inventory",
+                  {.listing = table("products"), .filters = {{Filter::Has{table("products"), table("inventory")}}}},
+                  clerk);
   expect_obstacle(Kind::access_denied, "masked", {.measures = {units_}, .groups = {{field("customers.city")}}}, clerk);
-  expect_obstacle(Kind::access_denied, "masked", {.listing = table("customers"), .filters = {is("customers.city", {"reno"})}}, clerk);
-  expect_obstacle(Kind::access_denied, "shops.name", {.measures = {units_}, .filters = {is("shops", {"depot"})}}, clerk);
+  expect_obstacle(Kind::access_denied, "masked",
+                  {.listing = table("customers"), .filters = {is("customers.city", {"reno"})}}, clerk);
+  expect_obstacle(Kind::access_denied, "shops.name", {.measures = {units_}, .filters = {is("shops", {"depot"})}},
+                  clerk);
 
-  const Compiled masked = compiled({.listing = table("customers"), .columns = {{field("customers.city")}}, .limit = 1}, clerk);
+  const Compiled masked =
+      compiled({.listing = table("customers"), .columns = {{field("customers.city")}}, .limit = 1}, clerk);
   EXPECT_THAT(clerk.query(masked.sql, {}).result.rows, ElementsAre(Row{std::string(policy::mask_text)}));
   EXPECT_EQ(compiled({.measures = {units_}, .groups = {{field("shops")}}}, clerk).columns[0].name, "shop_id");
   EXPECT_THAT(compiled({.listing = table("order_lines")}, clerk).sql, testing::Not(HasSubstr("price_cents")));
@@ -215,13 +267,16 @@ TEST_F(Compiler, KeepsToTheCallersAccess) {
 TEST_F(Compiler, KeepsTextAsText) {
   const std::string text = "it's customers.name\n(SELECT 100%_\\";
   for (const Dialect dialect : test::engines()) {
-    const Filter either{Filter::AnyOf{{is("customers", {text}), {Filter::Text{field("customers"), Filter::Text::Match::contains, text}}}}};
+    const Filter either{Filter::AnyOf{
+        {is("customers", {text}), {Filter::Text{field("customers"), Filter::Text::Match::contains, text}}}}};
     const Compiled query = compiled({.measures = {count("customers")}, .filters = {either}}, store(dialect));
     EXPECT_THAT(query.sql, HasSubstr(quote_text(text)));
     EXPECT_THAT(store(dialect).query(query.sql, {}).result.rows, ElementsAre(Row{std::int64_t{0}}));
   }
-  expect_obstacle(Kind::unsupported, "compared", {.measures = {units_}, .filters = {is("products", {std::string(1, '\0')})}});
-  expect_obstacle(Kind::unsupported, "compared", {.measures = {units_}, .filters = {is("products.weight", {"1 OR 1"})}});
+  expect_obstacle(Kind::unsupported, "compared",
+                  {.measures = {units_}, .filters = {is("products", {std::string(1, '\0')})}});
+  expect_obstacle(Kind::unsupported, "compared",
+                  {.measures = {units_}, .filters = {is("products.weight", {"1 OR 1"})}});
 }
 
 TEST_F(Compiler, RefusesAMalformedQuery) {

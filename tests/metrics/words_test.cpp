@@ -32,8 +32,12 @@ TEST(Calendar, NamesAPeriodByItsLastDay) {
 }
 
 TEST(Names, TurnsTableNamesIntoOneAndMany) {
-  for (const auto& [one, many] : {std::pair{"order line", "order lines"}, {"category", "categories"}, {"branch", "branches"},
-                                  {"status", "statuses"}, {"address", "addresses"}, {"day", "days"}}) {
+  for (const auto& [one, many] : {std::pair{"order line", "order lines"},
+                                  {"category", "categories"},
+                                  {"branch", "branches"},
+                                  {"status", "statuses"},
+                                  {"address", "addresses"},
+                                  {"day", "days"}}) {
     EXPECT_EQ(singular_words(many), one);
     EXPECT_EQ(singular_words(one), one);
     EXPECT_EQ(plural_words(one), many);

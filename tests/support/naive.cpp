@@ -59,7 +59,8 @@ Number fold_values(Function function, std::vector<Value> values) {
   if (function == Function::sum) return sum;
   if (values.empty()) return std::nullopt;
   if (function == Function::average) return sum / count;
-  if (function == Function::median) return (*to_double(values[(values.size() - 1) / 2]) + *to_double(values[values.size() / 2])) / 2;
+  if (function == Function::median)
+    return (*to_double(values[(values.size() - 1) / 2]) + *to_double(values[values.size() / 2])) / 2;
   return to_double(function == Function::minimum ? values.front() : values.back());
 }
 
@@ -94,16 +95,18 @@ int compare_directed(const Value& one, const Value& other, bool descending) {
 
 class Evaluation {
  public:
-  Evaluation(const mart::Mart& mart, const MetricQuery& query) : mart_(mart), query_(query), rows_(mart), parts_(mart) {}
+  Evaluation(const mart::Mart& mart, const MetricQuery& query)
+      : mart_(mart), query_(query), rows_(mart), parts_(mart) {}
 
   std::vector<Row> summary() {
     const Setting setting{query_.groups, query_.filters, query_.period};
     std::vector<Series> measures;
     std::set<Key> all;
-    for (const Measure& measure : query_.measures) all.insert_range(measures.emplace_back(series(measure, setting)).keys);
+    for (const Measure& measure : query_.measures)
+      all.insert_range(measures.emplace_back(series(measure, setting)).keys);
     std::vector<Key> keys = passing(std::move(all), query_.having, setting, query_.include_empty);
     if (query_.limit || !query_.having.empty()) std::erase_if(keys, [&](const Key& key) { return is_nameless(key); });
-sort(keys, measures);
+    sort(keys, measures);
     std::vector<Row> rows;
     std::map<Key, std::size_t> taken;
     for (const Key& key : keys) {
@@ -118,7 +121,8 @@ sort(keys, measures);
   std::vector<Row> listing() {
     std::vector<StoreRow> kept = rows_.all(*query_.listing);
     std::erase_if(kept, [&](StoreRow row) {
-      return !(rows_.names_state(query_.filters) || rows_.counts(row)) || !rows_.passes(row, query_.filters) || !in_period(row, query_.period);
+      return !(rows_.names_state(query_.filters) || rows_.counts(row)) || !rows_.passes(row, query_.filters) ||
+             !in_period(row, query_.period);
     });
     for (auto order = query_.order.rbegin(); order != query_.order.rend(); ++order) {
       const Field& field = std::get<Field>(order->term.of);
@@ -133,7 +137,9 @@ sort(keys, measures);
     }
     if (query_.distinct) {
       const auto before = [](const Value& one, const Value& other) { return compare_values(one, other) < 0; };
-      std::ranges::sort(rows, [&](const Row& one, const Row& other) { return std::ranges::lexicographical_compare(one, other, before); });
+      std::ranges::sort(rows, [&](const Row& one, const Row& other) {
+        return std::ranges::lexicographical_compare(one, other, before);
+      });
       rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
     }
     rows.resize(std::min(rows.size(), query_.limit.value_or(rows.size())));
@@ -148,7 +154,10 @@ sort(keys, measures);
     if (grain == TimeGrain::week) return day.weekday() == mart_.week_start;
     const bool fiscal = grain == TimeGrain::fiscal_quarter || grain == TimeGrain::fiscal_year;
     const int into_year = day.month() + 12 - (fiscal ? mart_.fiscal_year_start : 1);
-    const int months = grain == TimeGrain::month ? 1 : grain == TimeGrain::half ? 6 : grain == TimeGrain::quarter || grain == TimeGrain::fiscal_quarter ? 3 : 12;
+    const int months = grain == TimeGrain::month                                           ? 1
+                       : grain == TimeGrain::half                                          ? 6
+                       : grain == TimeGrain::quarter || grain == TimeGrain::fiscal_quarter ? 3
+                                                                                           : 12;
     return day.day() == 1 && into_year % months == 0;
   }
 
@@ -161,21 +170,26 @@ sort(keys, measures);
   [[nodiscard]] Cell time_cell(const Value& time, TimeGrain grain) const {
     if (is_null(time)) return {};
     const Date day = day_of(time);
-    if (grain == TimeGrain::day_of_week) return {std::int64_t{(day.weekday() + 7 - mart_.week_start) % 7}, weekdays[day.weekday()]};
-    const Value key = grain == TimeGrain::hour_of_day ? Value(std::get<Timestamp>(time).micros % micros_per_day / (3600 * micros_per_second))
-                                                      : Value(opening(day, grain));
+    if (grain == TimeGrain::day_of_week)
+      return {std::int64_t{(day.weekday() + 7 - mart_.week_start) % 7}, weekdays[day.weekday()]};
+    const Value key = grain == TimeGrain::hour_of_day
+                          ? Value(std::get<Timestamp>(time).micros % micros_per_day / (3600 * micros_per_second))
+                          : Value(opening(day, grain));
     return {key, key};
   }
 
   [[nodiscard]] Value time_of(StoreRow row) const { return rows_.value(row, {*mart_.tables[row.table].time}); }
-  [[nodiscard]] bool in_period(StoreRow row, const std::optional<Period>& period) const { return !period || is_within(time_of(row), *period); }
+  [[nodiscard]] bool in_period(StoreRow row, const std::optional<Period>& period) const {
+    return !period || is_within(time_of(row), *period);
+  }
 
   // ---- Aggregates ----
 
   [[nodiscard]] Key key_of(StoreRow row, StoreRow fact, const std::vector<Group>& groups) const {
     Key key;
     for (const Group& group : groups) {
-      key.push_back(group.grain ? time_cell(time_of(row), *group.grain) : Cell{rows_.identity(fact, *group.field), rows_.shown(fact, *group.field)});
+      key.push_back(group.grain ? time_cell(time_of(row), *group.grain)
+                                : Cell{rows_.identity(fact, *group.field), rows_.shown(fact, *group.field)});
     }
     return key;
   }
@@ -190,15 +204,18 @@ sort(keys, measures);
     const auto own = rivals.find(day);
     if (first ? own == rivals.begin() : std::next(own) == rivals.end()) return true;
     const Date rival = *(first ? std::prev(own) : std::next(own));
-    return (setting.period && !is_within(rival, *setting.period)) || (grain && opening(rival, *grain) != opening(day, *grain));
+    return (setting.period && !is_within(rival, *setting.period)) ||
+           (grain && opening(rival, *grain) != opening(day, *grain));
   }
 
   [[nodiscard]] Series aggregate(const Recipe& recipe, const Setting& setting) const {
     const Group by_state{parts_.field("orders.state")};
-    const bool any_state = std::ranges::contains(query_.groups, by_state) || rows_.names_state(setting.filters) || rows_.names_state(recipe.where);
+    const bool any_state = std::ranges::contains(query_.groups, by_state) || rows_.names_state(setting.filters) ||
+                           rows_.names_state(recipe.where);
     mart::TableId walked = recipe.table;
     for (const Group& group : setting.groups) {
-      if (group.field && !rows_.is_above(rows_.table(*group.field), recipe.table)) walked = rows_.bridge(recipe.table, *group.field);
+      if (group.field && !rows_.is_above(rows_.table(*group.field), recipe.table))
+        walked = rows_.bridge(recipe.table, *group.field);
     }
     std::map<Key, std::set<const Row*>> seen;
     std::map<Key, std::vector<Value>> groups;
@@ -214,22 +231,33 @@ sort(keys, measures);
   }
 
   [[nodiscard]] Series metric(std::string_view name, const Setting& setting) const {
-    const auto over = [&](std::string_view table, Function function, std::string_view field, std::vector<Filter> where = {}, mart::Stock stock = {}) {
-      return aggregate({parts_.table(table), function, [&](StoreRow row) { return rows_.value(row, parts_.field(field)); }, std::move(where), stock}, setting);
+    const auto over = [&](std::string_view table, Function function, std::string_view field,
+                          std::vector<Filter> where = {}, mart::Stock stock = {}) {
+      return aggregate({parts_.table(table), function,
+                        [&](StoreRow row) { return rows_.value(row, parts_.field(field)); }, std::move(where), stock},
+                       setting);
     };
-    const auto ratio = [&](const Series& left, const Series& right) { return combined(Measure::Arithmetic::Op::divide, left, right); };
+    const auto ratio = [&](const Series& left, const Series& right) {
+      return combined(Measure::Arithmetic::Op::divide, left, right);
+    };
     if (name == "units_sold") return over("order_lines", Function::sum, "order_lines.quantity");
-    if (name == "bulk_units") return over("order_lines", Function::sum, "order_lines.quantity", {parts_.is("order_lines.quantity", {4.0, 5.0})});
+    if (name == "bulk_units")
+      return over("order_lines", Function::sum, "order_lines.quantity",
+                  {parts_.is("order_lines.quantity", {4.0, 5.0})});
     if (name == "order_count") return over("orders", Function::count, "orders.id");
-    if (name == "voided_orders") return over("orders", Function::count, "orders.id", {parts_.is("orders.state", {"voided"})});
+    if (name == "voided_orders")
+      return over("orders", Function::count, "orders.id", {parts_.is("orders.state", {"voided"})});
     if (name == "buyers") return over("order_lines", Function::count_distinct, "orders.customer_id");
-    if (name == "opening_stock") return over("inventory", Function::sum, "inventory.opening_units", {}, mart::Stock::start);
-    if (name == "closing_stock") return over("inventory", Function::sum, "inventory.closing_units", {}, mart::Stock::end);
+    if (name == "opening_stock")
+      return over("inventory", Function::sum, "inventory.opening_units", {}, mart::Stock::start);
+    if (name == "closing_stock")
+      return over("inventory", Function::sum, "inventory.closing_units", {}, mart::Stock::end);
     if (name == "units_per_line") return over("order_lines", Function::average, "order_lines.quantity");
     if (name == "units_per_order") return ratio(metric("units_sold", setting), metric("order_count", setting));
     if (name == "revenue_per_order") return ratio(metric("revenue", setting), metric("order_count", setting));
     const auto takings = [&](StoreRow row) {
-      return as_value(computed(Measure::Arithmetic::Op::multiply, to_double(rows_.cell(row, "quantity")), to_double(rows_.cell(row, "price_cents"))));
+      return as_value(computed(Measure::Arithmetic::Op::multiply, to_double(rows_.cell(row, "quantity")),
+                               to_double(rows_.cell(row, "price_cents"))));
     };
     return aggregate({parts_.table("order_lines"), Function::sum, takings}, setting);
   }
@@ -241,14 +269,21 @@ sort(keys, measures);
     if (measure.period) setting.period = measure.period;
     const Series plain = std::visit([&](const auto& kind) { return series(kind, setting); }, measure.kind);
     if (!measure.times_100) return plain;
-    return {plain.keys, [=](const Key& key) { return computed(Measure::Arithmetic::Op::multiply, plain.at(key), 100); }};
+    return {plain.keys,
+            [=](const Key& key) { return computed(Measure::Arithmetic::Op::multiply, plain.at(key), 100); }};
   }
 
-  [[nodiscard]] Series series(const Measure::Named& named, const Setting& setting) const { return metric(mart_.metrics[named.metric].name, setting); }
+  [[nodiscard]] Series series(const Measure::Named& named, const Setting& setting) const {
+    return metric(mart_.metrics[named.metric].name, setting);
+  }
 
   [[nodiscard]] Series series(const Measure::Aggregate& kind, const Setting& setting) const {
     Recipe recipe{kind.table, kind.function};
-    if (kind.field) recipe.of = [&](StoreRow row) { return std::holds_alternative<Field::Entity>(kind.field->target) ? rows_.identity(row, *kind.field) : rows_.value(row, *kind.field); };
+    if (kind.field)
+      recipe.of = [&](StoreRow row) {
+        return std::holds_alternative<Field::Entity>(kind.field->target) ? rows_.identity(row, *kind.field)
+                                                                         : rows_.value(row, *kind.field);
+      };
     return aggregate(recipe, setting);
   }
 
@@ -267,7 +302,8 @@ sort(keys, measures);
     const Series part = series(*kind.of, setting);
     setting.groups = cells_at(setting.groups, kind.within);
     const Series whole = series(*kind.of, setting);
-    return combined(Measure::Arithmetic::Op::divide, part, {{}, [=](const Key& key) { return whole.at(cells_at(key, kind.within)); }});
+    return combined(Measure::Arithmetic::Op::divide, part,
+                    {{}, [=](const Key& key) { return whole.at(cells_at(key, kind.within)); }});
   }
 
   [[nodiscard]] Series series(const Measure::Previous& kind, Setting setting) const {
@@ -314,7 +350,8 @@ sort(keys, measures);
   [[nodiscard]] std::vector<Cell> every_time(TimeGrain grain, const std::set<Key>& keys) const {
     std::vector<Cell> cells;
     if (grain >= TimeGrain::hour_of_day) {
-      for (int hour = 0; hour < 7 * 24; ++hour) cells.push_back(time_cell(Timestamp{hour * micros_per_day / 24}, grain));
+      for (int hour = 0; hour < 7 * 24; ++hour)
+        cells.push_back(time_cell(Timestamp{hour * micros_per_day / 24}, grain));
       return cells;
     }
     Period span = query_.period.value_or(Period{});
@@ -324,7 +361,8 @@ sort(keys, measures);
     }
     if (days.empty() && (!span.start || !span.end)) return cells;
     const Date end = span.end ? *span.end : days.rbegin()->plus_days(1);
-    for (Date day = opening(span.start ? *span.start : *days.begin(), grain); day < end; day = opening(day.plus_days(1), grain, 1)) {
+    for (Date day = opening(span.start ? *span.start : *days.begin(), grain); day < end;
+         day = opening(day.plus_days(1), grain, 1)) {
       cells.push_back({day, day});
     }
     return cells;
@@ -337,7 +375,8 @@ sort(keys, measures);
     const mart::TableId table = rows_.table(field);
     for (Filter& filter : filters) {
       auto* one_of = std::get_if<Filter::OneOf>(&filter.test);
-      if (one_of && one_of->field == parts_.field("orders.currency") && table == parts_.table("shops")) one_of->field = parts_.field("shops.currency");
+      if (one_of && one_of->field == parts_.field("orders.currency") && table == parts_.table("shops"))
+        one_of->field = parts_.field("shops.currency");
     }
     std::erase_if(filters, [&](const Filter& filter) { return !rows_.is_about(table, filter); });
     for (const StoreRow row : rows_.all(table)) {
@@ -359,9 +398,11 @@ sort(keys, measures);
     return cells;
   }
 
-  [[nodiscard]] std::vector<Key> passing(std::set<Key> keys, const std::vector<Threshold>& having, const Setting& setting, bool include_empty) const {
+  [[nodiscard]] std::vector<Key> passing(std::set<Key> keys, const std::vector<Threshold>& having,
+                                         const Setting& setting, bool include_empty) const {
     std::vector<Series> tested;
-    for (const Threshold& threshold : having) keys.insert_range(tested.emplace_back(series(*threshold.measure, setting)).keys);
+    for (const Threshold& threshold : having)
+      keys.insert_range(tested.emplace_back(series(*threshold.measure, setting)).keys);
     std::vector<Key> spine{{}};
     for (const Group& group : include_empty ? setting.groups : std::vector<Group>{}) {
       std::vector<Key> longer;
@@ -372,7 +413,9 @@ sort(keys, measures);
     }
     if (include_empty || setting.groups.empty()) keys.insert_range(spine);
     for (std::size_t i = 0; i < having.size(); ++i) {
-      std::erase_if(keys, [&](const Key& key) { return !holds(having[i].op, as_value(tested[i].at(key)), std::get<Value>(having[i].other)); });
+      std::erase_if(keys, [&](const Key& key) {
+        return !holds(having[i].op, as_value(tested[i].at(key)), std::get<Value>(having[i].other));
+      });
     }
     return {keys.begin(), keys.end()};
   }
@@ -394,11 +437,13 @@ sort(keys, measures);
     std::ranges::stable_sort(keys, [&](const Key& one, const Key& other) {
       for (const std::size_t group : leading) {
         const int by_label = query_.groups[group].grain ? 0 : compare_values(one[group].label, other[group].label);
-        if (const int order = by_label != 0 ? by_label : compare_values(one[group].key, other[group].key)) return order < 0;
+        if (const int order = by_label != 0 ? by_label : compare_values(one[group].key, other[group].key))
+          return order < 0;
       }
       for (const Order& by : query_.order) {
         const Series& measure = measures[std::get<Term::OfMeasure>(by.term.of).index];
-        if (const int order = compare_directed(as_value(measure.at(one)), as_value(measure.at(other)), by.descending)) return order < 0;
+        if (const int order = compare_directed(as_value(measure.at(one)), as_value(measure.at(other)), by.descending))
+          return order < 0;
       }
       return false;
     });

@@ -31,7 +31,8 @@ bool matches(const Value& value, const Filter::Text& test) {
   if (is_null(value)) return false;
   const std::string text = lower(to_text(value));
   if (test.match == Filter::Text::Match::contains) return text.contains(lower(test.text));
-  return test.match == Filter::Text::Match::starts_with ? text.starts_with(lower(test.text)) : text.ends_with(lower(test.text));
+  return test.match == Filter::Text::Match::starts_with ? text.starts_with(lower(test.text))
+                                                        : text.ends_with(lower(test.text));
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ Date day_of(const Value& time) {
 }
 
 bool is_within(const Value& time, const Period& period) {
-  return !is_null(time) && (!period.start || day_of(time) >= *period.start) && (!period.end || day_of(time) < *period.end);
+  return !is_null(time) && (!period.start || day_of(time) >= *period.start) &&
+         (!period.end || day_of(time) < *period.end);
 }
 
 mart::TableId NaiveRows::table(const Field& field) const {
@@ -107,8 +109,10 @@ Value NaiveRows::cell(StoreRow row, std::string_view column) const {
 
 Value NaiveRows::value(StoreRow row, const Field& field) const {
   row = holder(row, field);
-  if (const auto* column = std::get_if<mart::ColumnId>(&field.target)) return row.values ? (*row.values)[column->column] : Value();
-  if (std::holds_alternative<Field::Entity>(field.target)) return cell(row, mart.tables[row.table].label ? "name" : "id");
+  if (const auto* column = std::get_if<mart::ColumnId>(&field.target))
+    return row.values ? (*row.values)[column->column] : Value();
+  if (std::holds_alternative<Field::Entity>(field.target))
+    return cell(row, mart.tables[row.table].label ? "name" : "id");
   return holds(Comparison::greater_equal, cell(row, "weight"), 500.0) ? "heavy" : "light";
 }
 
@@ -140,7 +144,8 @@ bool NaiveRows::is_about(mart::TableId subject, const Filter& filter) const {
     return std::ranges::all_of(*parts, [&](const Filter& part) { return is_about(subject, part); });
   }
   if (const auto* has = std::get_if<Filter::Has>(&filter.test)) return is_above(has->of, subject);
-  if (const auto* in = std::get_if<Filter::InSegment>(&filter.test)) return is_above(mart.segments[in->segment].table, subject);
+  if (const auto* in = std::get_if<Filter::InSegment>(&filter.test))
+    return is_above(mart.segments[in->segment].table, subject);
   const Field& field = *tested_field(filter);
   return is_above(field.via ? mart.joins[*field.via].from : table(field), subject);
 }
@@ -155,7 +160,8 @@ bool NaiveRows::has_below(StoreRow row, const Filter::Has& has) const {
   const StoreRow owner = above(row, has.of);
   const bool any_state = has.of == table("orders") || names_state(has.where);
   return owner.values && std::ranges::any_of(all(has.table), [&](StoreRow below) {
-           return above(below, has.of).values == owner.values && (any_state || counts(below)) && passes(below, has.where) &&
+           return above(below, has.of).values == owner.values && (any_state || counts(below)) &&
+                  passes(below, has.where) &&
                   (!has.period || is_within(value(below, {*mart.tables[has.table].time}), *has.period));
          });
 }
@@ -172,11 +178,13 @@ bool NaiveRows::meets(StoreRow row, const Filter& filter) const {
   return std::visit(
       Overloaded{[&](const Filter::OneOf& test) {
                    const Value own = value(row, test.field);
-                   return std::ranges::any_of(test.values, [&](const Value& one) { return holds(Comparison::equal, own, one); });
+                   return std::ranges::any_of(test.values,
+                                              [&](const Value& one) { return holds(Comparison::equal, own, one); });
                  },
                  [&](const Filter::Compare& test) {
                    const auto* field = std::get_if<Field>(&test.other);
-                   return holds(test.op, value(row, test.field), field ? value(row, *field) : std::get<Value>(test.other));
+                   return holds(test.op, value(row, test.field),
+                                field ? value(row, *field) : std::get<Value>(test.other));
                  },
                  [&](const Filter::Text& test) { return matches(value(row, test.field), test); },
                  [&](const Filter::IsNull& test) { return is_null(value(row, test.field)); },

@@ -110,19 +110,24 @@ TableData shops() {
 }
 
 TableData categories() {
-  return {"categories",
-          {"id BIGINT", "name VARCHAR"},
-          {{number(1), text("tools")}, {number(2), text("garden")}, {number(3), text("paint")}, {number(4), text("toys")}}};
+  return {
+      "categories",
+      {"id BIGINT", "name VARCHAR"},
+      {{number(1), text("tools")}, {number(2), text("garden")}, {number(3), text("paint")}, {number(4), text("toys")}}};
 }
 
 // The last customers and products are never ordered.
 TableData customers(Random& random) {
-  constexpr std::array names{"noor", "ivan", "mei", "ada", "omar", "lena", "ada", "kofi", "yuki", "rosa", "finn", "zara"};
-  TableData table{"customers", {"id BIGINT", "name VARCHAR", "tier VARCHAR", "city VARCHAR", "referrer_id BIGINT", "joined_on DATE"}};
+  constexpr std::array names{"noor", "ivan", "mei",  "ada",  "omar", "lena",
+                             "ada",  "kofi", "yuki", "rosa", "finn", "zara"};
+  TableData table{
+      "customers",
+      {"id BIGINT", "name VARCHAR", "tier VARCHAR", "city VARCHAR", "referrer_id BIGINT", "joined_on DATE"}};
   for (int id = 1; const char* name : names) {
-    table.rows.push_back({number(id++), text(name), or_null(random, 30, text(random.pick(std::array{"gold", "silver"}))),
-                          text(random.pick(std::array{"banff", "reno", "taos"})), or_null(random, 40, number(random.between(1, 4))),
-                          Date::of(2025, 9, 1)->plus_days(random.between(0, 200))});
+    table.rows.push_back(
+        {number(id++), text(name), or_null(random, 30, text(random.pick(std::array{"gold", "silver"}))),
+         text(random.pick(std::array{"banff", "reno", "taos"})), or_null(random, 40, number(random.between(1, 4))),
+         Date::of(2025, 9, 1)->plus_days(random.between(0, 200))});
   }
   return table;
 }
@@ -131,7 +136,8 @@ TableData products(Random& random) {
   constexpr std::array names{"rake", "hammer", "brush", "hose", "ladder", "brush", "trowel", "varnish", "anvil"};
   TableData table{"products", {"id BIGINT", "name VARCHAR", "category_id BIGINT", "weight BIGINT"}};
   for (int id = 1; const char* name : names) {
-    table.rows.push_back({number(id), text(name), id % 4 == 0 ? Value() : number(id % 4), or_null(random, 15, number(random.between(1, 9) * 100))});
+    table.rows.push_back({number(id), text(name), id % 4 == 0 ? Value() : number(id % 4),
+                          or_null(random, 15, number(random.between(1, 9) * 100))});
     ++id;
   }
   return table;
@@ -139,23 +145,27 @@ TableData products(Random& random) {
 
 // Many fall within hours of midnight on a day when the month, the year or the clock changes.
 Timestamp order_time(Random& random) {
-  constexpr std::array edges{"2025-11-01", "2025-11-02", "2025-11-03", "2026-01-01", "2026-03-08", "2026-03-09", "2026-04-01"};
-  const Date day = random.chance(40) ? *Date::parse(random.pick(edges)) : Date::of(2025, 10, 1)->plus_days(random.between(0, 200));
+  constexpr std::array edges{"2025-11-01", "2025-11-02", "2025-11-03", "2026-01-01",
+                             "2026-03-08", "2026-03-09", "2026-04-01"};
+  const Date day =
+      random.chance(40) ? *Date::parse(random.pick(edges)) : Date::of(2025, 10, 1)->plus_days(random.between(0, 200));
   const std::int64_t half_hours = random.between(4, 24);
   return Timestamp::in_zone(day.days * micros_per_day + half_hours * 1800 * micros_per_second, zone);
 }
 
 TableData orders(Random& random) {
-  TableData table{"orders",
-                  {"id BIGINT", "shop_id BIGINT", "pickup_shop_id BIGINT", "customer_id BIGINT", "state VARCHAR", "channel VARCHAR",
-                   "currency VARCHAR", "freight DECIMAL(8,2)", "placed_at TIMESTAMPTZ", "shipped_at TIMESTAMP"}};
+  TableData table{
+      "orders",
+      {"id BIGINT", "shop_id BIGINT", "pickup_shop_id BIGINT", "customer_id BIGINT", "state VARCHAR", "channel VARCHAR",
+       "currency VARCHAR", "freight DECIMAL(8,2)", "placed_at TIMESTAMPTZ", "shipped_at TIMESTAMP"}};
   for (int id = 1; id <= 70; ++id) {
     const int shop = random.between(1, 3);
     const Timestamp placed = order_time(random);
     // Quarters are exact as doubles, which is how SQLite holds them.
     const Decimal freight = Decimal{cat(random.between(0, 40) * 25)}.shifted(-2);
     table.rows.push_back({number(id), number(shop), or_null(random, 50, number(random.between(1, 4))),
-                          or_null(random, 20, number(random.between(1, 10))), text(random.chance(20) ? "voided" : "completed"),
+                          or_null(random, 20, number(random.between(1, 10))),
+                          text(random.chance(20) ? "voided" : "completed"),
                           or_null(random, 15, text(random.pick(std::array{"app", "counter", "courier"}))),
                           text(shop == 2 ? "USD" : "CAD"), or_null(random, 15, freight), or_null(random, 5, placed),
                           or_null(random, 25, Timestamp{placed.micros + random.between(0, 9) * micros_per_day})});
@@ -164,7 +174,9 @@ TableData orders(Random& random) {
 }
 
 TableData order_lines(Random& random, int order_count) {
-  TableData table{"order_lines", {"order_id BIGINT", "line_number BIGINT", "product_id BIGINT", "quantity BIGINT", "price_cents BIGINT"}};
+  TableData table{
+      "order_lines",
+      {"order_id BIGINT", "line_number BIGINT", "product_id BIGINT", "quantity BIGINT", "price_cents BIGINT"}};
   for (int order = 1; order <= order_count; ++order) {
     for (int line = random.between(0, 4); line > 0; --line) {
       table.rows.push_back({number(order), number(line), or_null(random, 5, number(random.between(1, 8))),
@@ -176,10 +188,12 @@ TableData order_lines(Random& random, int order_count) {
 
 // Counted every so often, and not every product each time.
 TableData inventory(Random& random) {
-  TableData table{"inventory", {"product_id BIGINT", "counted_on DATE", "opening_units BIGINT", "closing_units BIGINT"}};
+  TableData table{"inventory",
+                  {"product_id BIGINT", "counted_on DATE", "opening_units BIGINT", "closing_units BIGINT"}};
   for (Date day = *Date::of(2025, 10, 3); day < *Date::of(2026, 4, 20); day = day.plus_days(random.between(2, 18))) {
     for (int product = 1; product <= 6; ++product) {
-      if (random.chance(80)) table.rows.push_back({number(product), day, number(random.between(0, 50)), number(random.between(0, 50))});
+      if (random.chance(80))
+        table.rows.push_back({number(product), day, number(random.between(0, 50)), number(random.between(0, 50))});
     }
   }
   return table;
@@ -232,9 +246,13 @@ metrics::Field QueryParts::field(std::string_view name, std::string_view via) co
   return {metrics::Field::Computed{index_named(mart_.dimensions, name)}, join};
 }
 
-metrics::Measure QueryParts::metric(std::string_view name) const { return {metrics::Measure::Named{index_named(mart_.metrics, name)}}; }
+metrics::Measure QueryParts::metric(std::string_view name) const {
+  return {metrics::Measure::Named{index_named(mart_.metrics, name)}};
+}
 
-metrics::Measure QueryParts::count(std::string_view table_name) const { return {metrics::Measure::Aggregate{.table = table(table_name)}}; }
+metrics::Measure QueryParts::count(std::string_view table_name) const {
+  return {metrics::Measure::Aggregate{.table = table(table_name)}};
+}
 
 metrics::Measure QueryParts::aggregate(metrics::Function function, std::string_view name, std::string_view over) const {
   const metrics::Field of = field(name);
@@ -245,9 +263,13 @@ metrics::Filter QueryParts::is(std::string_view name, std::vector<Value> values)
   return {metrics::Filter::OneOf{field(name), std::move(values)}};
 }
 
-metrics::Filter QueryParts::segment(std::string_view name) const { return {metrics::Filter::InSegment{index_named(mart_.segments, name)}}; }
+metrics::Filter QueryParts::segment(std::string_view name) const {
+  return {metrics::Filter::InSegment{index_named(mart_.segments, name)}};
+}
 
-metrics::MeasurePointer shared(metrics::Measure measure) { return std::make_shared<const metrics::Measure>(std::move(measure)); }
+metrics::MeasurePointer shared(metrics::Measure measure) {
+  return std::make_shared<const metrics::Measure>(std::move(measure));
+}
 
 metrics::Period days(std::string_view start, std::string_view end) { return {Date::parse(start), Date::parse(end)}; }
 
