@@ -51,10 +51,10 @@ std::optional<Sql> text_literal(const std::string& text, Type type, Dialect dial
 Sql trino_median(const Sql& value, std::string_view filter) {
   const std::string sorted = cat("array_sort(array_agg(", as_double(value).text, ')', filter, ')');  // nulls last
   const std::string count = cat("nullif(count(", value.text, ')', filter, ", 0)");
-  const auto element = [&](int offset) {
-    return cat("element_at(", sorted, ", CAST(floor((", count, " + ", offset, ") / 2e0) AS BIGINT))");
+  const auto element = [&](const std::string& twice_its_place) {
+    return cat("element_at(", sorted, ", CAST(ceil(", twice_its_place, " / 2e0) AS BIGINT))");
   };
-  return {cat('(', element(1), " + ", element(2), ") / 2e0"), Binding::product, Type::real};
+  return {cat('(', element(count), " + ", element(cat('(', count, " + 1)")), ") / 2e0"), Binding::product, Type::real};
 }
 
 Sql median(const Sql& value, std::string_view filter, Dialect dialect) {
