@@ -260,7 +260,7 @@ Rows::Reached Rows::tested(const Location& location) {
 
 Sql Rows::shown(const Location& location, Node from) {
   showing_ = true;
-  const Sql raw = value(location, from).value;
+  Sql raw = value(location, from).value;
   showing_ = false;
   const auto label = null_label_of(location.field, job_.mart);
   if (!label || !policy::usable(job_.policy.column_access(*column_of(location.field, job_.mart)))) return raw;

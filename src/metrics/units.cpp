@@ -116,7 +116,7 @@ Quantity stored_quantity(mart::ColumnId id, const mart::Mart& mart) {
   return quantity;
 }
 
-Quantity combined(Job& job, Op op, Quantity left, const Quantity& right) {
+Quantity combined(Job& job, Op op, const Quantity& left, const Quantity& right) {
   const bool both = left.has_unit() && right.has_unit();
   const bool alike =
       left.minor_units == right.minor_units && (left.unit == right.unit || left.unit.empty() || right.unit.empty());

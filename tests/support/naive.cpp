@@ -267,7 +267,7 @@ class Evaluation {
   [[nodiscard]] Series series(const Measure& measure, Setting setting) const {
     setting.filters.append_range(measure.filters);
     if (measure.period) setting.period = measure.period;
-    const Series plain = std::visit([&](const auto& kind) { return series(kind, setting); }, measure.kind);
+    Series plain = std::visit([&](const auto& kind) { return series(kind, setting); }, measure.kind);
     if (!measure.times_100) return plain;
     return {plain.keys,
             [=](const Key& key) { return computed(Measure::Arithmetic::Op::multiply, plain.at(key), 100); }};
