@@ -11,10 +11,14 @@ namespace martlet::test {
 std::string example_mart(const std::string& name, Dialect dialect, std::int64_t seed) {
   static const Scratch scratch;
   const std::string folder = scratch.path(cat(name, '-', name_of(dialect), '-', seed));
-  if (const std::string mart = folder + "/mart.yaml"; path_exists(mart)) return mart;
+  std::string mart = folder + "/mart.yaml";
+  if (path_exists(mart)) return mart;
   examples::Options options{.size = example_size, .seed = seed};
   if (dialect != Dialect::duckdb) options.server = make_database(dialect, {});
-  return must(examples::generate(must(examples::find(name)), folder, options));
+  must(examples::generate(must(examples::find(name)), folder, options));
+  // A cold server on a busy machine can outlast the default deadline, and no test should depend on the clock.
+  must(write_file(mart, must(read_file(mart)) + "limits: {seconds: 300}\n"));
+  return mart;
 }
 
 }  // namespace martlet::test
