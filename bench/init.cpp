@@ -65,22 +65,20 @@ double stored_bytes(const std::string& path) {
   return bytes;
 }
 
-Result<double> duckdb_seconds(const std::string& path, const std::string& script) {
-  const double start = monotonic_ms();
-  TRY(TRY(db::DuckdbConnection::open({path})).execute(script));
-  return (monotonic_ms() - start) / 1000;
+Status run_duckdb(const std::string& path, const std::string& script) {
+  return TRY(db::DuckdbConnection::open({path})).execute(script);
 }
 
 Status write_sales(const std::string& path, std::int64_t rows) {
   TRY(make_folders(folder_of(path)));
-  TRY(duckdb_seconds(
-      "", cat("COPY (SELECT i AS sale_id, hash(i) % 100000 AS customer_id,"
-              " TIMESTAMP '2024-01-01' + to_seconds(i * 3) AS sold_at,"
-              " ['web', 'shop', 'phone'][1 + (hash(i, 1) % 3)::INT] AS channel,"
-              " ['EUR', 'USD'][1 + (hash(i, 2) % 2)::INT] AS currency, 1 + hash(i, 3) % 9 AS quantity,"
-              " ((hash(i, 4) % 50000) / 100)::DECIMAL(9, 2) AS amount, 'note ' || hash(i, 5) % 1000000 AS note"
-              " FROM range(",
-              rows, ") r(i)) TO ", quote_text(path))));
+  TRY(run_duckdb("",
+                 cat("COPY (SELECT i AS sale_id, hash(i) % 100000 AS customer_id,"
+                     " TIMESTAMP '2024-01-01' + to_seconds(i * 3) AS sold_at,"
+                     " ['web', 'shop', 'phone'][1 + (hash(i, 1) % 3)::INT] AS channel,"
+                     " ['EUR', 'USD'][1 + (hash(i, 2) % 2)::INT] AS currency, 1 + hash(i, 3) % 9 AS quantity,"
+                     " ((hash(i, 4) % 50000) / 100)::DECIMAL(9, 2) AS amount, 'note ' || hash(i, 5) % 1000000 AS note"
+                     " FROM range(",
+                     rows, ") r(i)) TO ", quote_text(path))));
   return {};
 }
 
@@ -88,9 +86,10 @@ Status csv(const std::string& folder, std::int64_t rows) {
   const std::string file = folder + "/csv/sales.csv";
   TRY(write_sales(file, rows));
   const Cost init = TRY(run_martlet({"init", file, "-o", folder + "/csv.yaml"}));
-  const double peer =
-      TRY(duckdb_seconds(folder + "/peer.duckdb", cat("CREATE TABLE sales AS FROM ", quote_text(file),
-                                                      "; CREATE TEMP TABLE summary AS FROM (SUMMARIZE sales)")));
+  const double start = monotonic_ms();
+  TRY(run_duckdb(folder + "/peer.duckdb", cat("CREATE TABLE sales AS FROM ", quote_text(file),
+                                              "; CREATE TEMP TABLE summary AS FROM (SUMMARIZE sales)")));
+  const double peer = (monotonic_ms() - start) / 1000;
   bench::say("init on ", rows, " CSV rows: ", fixed(init.seconds, 1), " s, ", fixed(init.seconds / peer, 2),
              " times DuckDB's load and SUMMARIZE (", fixed(peer, 1), " s); peak memory ",
              fixed(init.peak_bytes / megabyte, 0), " MB");
@@ -121,7 +120,7 @@ Status many_tables(const std::string& folder, std::int64_t tables) {
             "_id, DATE '2026-01-01' AS day, 'open' AS status, 5 AS amount, 'n' || i AS name FROM range(20) r(i);");
   }
   const std::string mart = folder + "/many.yaml";
-  TRY(duckdb_seconds(folder + "/many.duckdb", script + "COMMIT"));
+  TRY(run_duckdb(folder + "/many.duckdb", script + "COMMIT"));
   const Cost init = TRY(run_martlet({"init", folder + "/many.duckdb", "-o", mart}));
   const Cost open = TRY(run_martlet({"query", "--mart", mart, "SELECT count(*) FROM t0"}));
   bench::say("a mart of ", tables, " tables: opened and queried in ", fixed(open.seconds, 2), " s; init took ",

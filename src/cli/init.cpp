@@ -32,7 +32,8 @@ Status check_call(const Arguments& arguments, const profile::InitOptions& option
   if (arguments.has("--update")) {
     if (arguments.has("--force")) return bad_input("--update keeps the file and --force replaces it; give one of them");
     if (options.path.empty()) return bad_input("--update needs a file, not standard output");
-    if (!options.read.empty()) return bad_input("with --update, settings come from the file: write them under `files:`");
+    if (!options.read.empty())
+      return bad_input("with --update, settings come from the file: write them under `files:`");
     return {};
   }
   if (options.source.empty()) return bad_input("name a source: a data file or folder, a database file, or a URL");
@@ -58,8 +59,8 @@ void report(const profile::Initialized& made, const std::string& path, bool upda
   const auto counted = [](std::size_t count, std::string_view noun) {
     return profile::counted(static_cast<std::int64_t>(count), noun);
   };
-  tell(cat(updated ? "updated " : "wrote ", path, ": ", counted(made.tables, "table"), ", ", counted(made.joins, "join"),
-           ", ", counted(made.metrics, "metric"), "; review the lines marked \"guess\""));
+  tell(cat(updated ? "updated " : "wrote ", path, ": ", counted(made.tables, "table"), ", ",
+           counted(made.joins, "join"), ", ", counted(made.metrics, "metric"), "; review the lines marked \"guess\""));
 }
 
 Json summary(const profile::Initialized& made, const std::string& path) {
@@ -91,25 +92,24 @@ Result<Exit> run_init(const Arguments& arguments) {
 Command describe() {
   std::vector<std::string> settings;
   for (const db::ReadSetting& setting : db::read_settings()) settings.emplace_back(setting.name);
-  return {
-      "init",
-      "Profile a source and write a mart file that works as it is",
-      {"martlet init sales.csv", "martlet init exports/ -o shop.yaml --read date_order=dmy",
-       "martlet init warehouse.duckdb --dbt analytics/", "martlet init --update"},
-      {{"source", "SOURCE", "A data file or folder, a DuckDB or SQLite file, postgresql://… or trino://…"},
-       {"-o,--mart,--output", "FILE", "The file to write (default mart.yaml), or - for standard output"},
-       {"--force", "", "Replace the file if it exists"},
-       {"--update", "", "Merge the source's changes into the file, keeping your edits and comments"},
-       {.names = "--read",
-        .value = "NAME=VALUE",
-        .help = cat("How to read data files: ", list_of(settings, "or")),
-        .repeats = true},
-       {"--dbt", "DIR", "Take descriptions, tests and metrics from a built dbt project"},
-       {"--ossie", "FILE", "Take tables, joins and metrics from an Apache Ossie (Open Semantic Interchange) file"},
-       {"--sample", "ROWS", "Check a larger table's key and joins on this many rows (default 20000000)"},
-       {"--json", "", "Print a summary as JSON"},
-       {"--no-sandbox", "", "Run the embedded engines unconfined"}},
-      run_init};
+  return {"init",
+          "Profile a source and write a mart file that works as it is",
+          {"martlet init sales.csv", "martlet init exports/ -o shop.yaml --read date_order=dmy",
+           "martlet init warehouse.duckdb --dbt analytics/", "martlet init --update"},
+          {{"source", "SOURCE", "A data file or folder, a DuckDB or SQLite file, postgresql://… or trino://…"},
+           {"-o,--mart,--output", "FILE", "The file to write (default mart.yaml), or - for standard output"},
+           {"--force", "", "Replace the file if it exists"},
+           {"--update", "", "Merge the source's changes into the file, keeping your edits and comments"},
+           {.names = "--read",
+            .value = "NAME=VALUE",
+            .help = cat("How to read data files: ", list_of(settings, "or")),
+            .repeats = true},
+           {"--dbt", "DIR", "Take descriptions, tests and metrics from a built dbt project"},
+           {"--ossie", "FILE", "Take tables, joins and metrics from an Apache Ossie (Open Semantic Interchange) file"},
+           {"--sample", "ROWS", "Check a larger table's key and joins on this many rows (default 20000000)"},
+           {"--json", "", "Print a summary as JSON"},
+           {"--no-sandbox", "", "Run the embedded engines unconfined"}},
+          run_init};
 }
 
 const Registration registration(20, describe);

@@ -1,4 +1,5 @@
-// Reads a built dbt project: descriptions from its manifest and catalog, and keys, joins and value lists from its tests.
+// Reads a built dbt project: descriptions from its manifest and catalog, and keys, joins and value lists from its
+// tests.
 #include <algorithm>
 #include <map>
 
@@ -92,7 +93,8 @@ class ManifestReader {
     for (const auto& [id, node] : (*manifest_)["nodes"].members()) {
       if (node["resource_type"].text() != "test") continue;
       const std::string& kind = node["test_metadata"]["name"].text();
-      if (kind != "unique" && kind != "unique_combination_of_columns" && kind != "relationships" && kind != "accepted_values") {
+      if (kind != "unique" && kind != "unique_combination_of_columns" && kind != "relationships" &&
+          kind != "accepted_values") {
         ++other_kinds[kind.empty() ? "singular" : kind];
       } else if (const Status read = read_test(node, kind); !read) {
         draft_->left_out.push_back(cat("the test ", node["name"].text(), ": ", read.error().message));
@@ -112,7 +114,8 @@ class ManifestReader {
     const std::string model = replace_all(test["test_metadata"]["kwargs"]["model"].text(), "\"", "'");
     for (const Json& node : needed) {
       const std::string name = node.text().substr(node.text().rfind('.') + 1);
-      if (id.empty() && (needed.size() == 1 || (node.text().starts_with("source.") && model.contains(cat('\'', name, "')"))))) {
+      if (id.empty() &&
+          (needed.size() == 1 || (node.text().starts_with("source.") && model.contains(cat('\'', name, "')"))))) {
         id = node.text();
       }
     }
@@ -172,8 +175,10 @@ Status import_dbt(Draft& draft, const std::string& folder) {
   const std::string target = path_exists(path_from(folder, "manifest.json")) ? folder : path_from(folder, "target");
   const std::string path = path_from(target, "manifest.json");
   const Json manifest = TRY(read_artifact(path));
-  if (manifest.is_null()) return bad_input(cat("no manifest.json in ", folder, " or its target folder; run `dbt build` first"));
-  if (!manifest["nodes"].is(Json::Kind::object)) return bad_input("this is not a dbt manifest: it has no nodes", {path});
+  if (manifest.is_null())
+    return bad_input(cat("no manifest.json in ", folder, " or its target folder; run `dbt build` first"));
+  if (!manifest["nodes"].is(Json::Kind::object))
+    return bad_input("this is not a dbt manifest: it has no nodes", {path});
 
   ManifestReader reader(draft, manifest);
   TRY(reader.match_tables(path));

@@ -21,7 +21,9 @@ const Json* named(const Json& list, std::string_view name) {
   return found == list.items().end() ? nullptr : &*found;
 }
 
-const std::string& expression_of(const Json& element) { return element[element["expr"].is_null() ? "name" : "expr"].text(); }
+const std::string& expression_of(const Json& element) {
+  return element[element["expr"].is_null() ? "name" : "expr"].text();
+}
 
 bool identifies(const Json& entity) { return entity["type"].text() == "primary" || entity["type"].text() == "unique"; }
 
@@ -31,7 +33,8 @@ bool is_known_by(const Model& model, std::string_view entity) {
 }
 
 std::vector<std::string> with_filters(std::vector<std::string> filters, const Json& owner) {
-  for (const Json& filter : owner["filter"]["where_filters"].items()) filters.push_back(filter["where_sql_template"].text());
+  for (const Json& filter : owner["filter"]["where_filters"].items())
+    filters.push_back(filter["where_sql_template"].text());
   return filters;
 }
 
@@ -44,7 +47,8 @@ Result<std::string> aggregate_sql(const Json& measure) {
   if (kind == "average") return cat("avg(", value, ')');
   if (kind == "count_distinct") return cat("count(DISTINCT ", value, ')');
   if (kind == "sum_boolean") return cat("sum(CASE WHEN ", value, " THEN 1 ELSE 0 END)");
-  if (kind != "median" && kind != "percentile") return bad_input(cat("the aggregation ", in_quotes(kind), " is unknown"));
+  if (kind != "median" && kind != "percentile")
+    return bad_input(cat("the aggregation ", in_quotes(kind), " is unknown"));
   return cat(parameters["use_discrete_percentile"].is_true() ? "percentile_disc(" : "percentile_cont(",
              kind == "median" ? "0.5" : parameters["percentile"].text(), ") WITHIN GROUP (ORDER BY ", value, ')');
 }
@@ -74,7 +78,8 @@ class SemanticsReader {
         if (!is_offered(measure)) attempt("measure", measure, [&] { return define_measure(model, measure); });
       }
     }
-    for (const Json& query : (*manifest_)["saved_queries"].items()) leave_out("saved query", query, "it stays with dbt");
+    for (const Json& query : (*manifest_)["saved_queries"].items())
+      leave_out("saved query", query, "it stays with dbt");
   }
 
  private:
@@ -113,7 +118,10 @@ class SemanticsReader {
         const bool first = std::ranges::none_of(draft_->joins, [&](const DraftJoin& join) {
           return join.usual && join.from == model.table && join.to == parent.table;
         });
-        draft_->add_join({.from = model.table, .from_columns = {*column}, .to = parent.table, .to_columns = {*to},
+        draft_->add_join({.from = model.table,
+                          .from_columns = {*column},
+                          .to = parent.table,
+                          .to_columns = {*to},
                           .usual = first && parent.table != model.table});
       }
     }
@@ -126,8 +134,12 @@ class SemanticsReader {
     const std::string compact = replace_all(lower(expression_of(*dimension)), " ", "");
     for (const DraftColumn& column : table_of(model).columns) {
       const std::string bare = lower(column.name);
-      const std::array spellings{bare, cat('"', bare, '"'), cat("cast(", bare, "asdate)"), cat(bare, "::date"),
-                                 cat("date(", bare, ')'), cat("date_trunc('day',", bare, ')')};
+      const std::array spellings{bare,
+                                 cat('"', bare, '"'),
+                                 cat("cast(", bare, "asdate)"),
+                                 cat(bare, "::date"),
+                                 cat("date(", bare, ')'),
+                                 cat("date_trunc('day',", bare, ')')};
       if (std::ranges::contains(spellings, compact)) return column.name;
     }
     return bad_input(cat("its time dimension ", name, " is an expression, and periods follow a column"));
@@ -136,7 +148,8 @@ class SemanticsReader {
   void read_dimensions(const Model& model) {
     DraftTable& table = table_of(model);
     if (table.description.empty()) table.description = (*model.json)["description"].text();
-    if (const auto time = time_column(model, (*model.json)["defaults"]["agg_time_dimension"].text())) table.time = {*time, {}};
+    if (const auto time = time_column(model, (*model.json)["defaults"]["agg_time_dimension"].text()))
+      table.time = {*time, {}};
     for (const Json& dimension : (*model.json)["dimensions"].items()) {
       const std::string& name = dimension["name"].text();
       if (const auto index = column_of(model, dimension)) {
@@ -146,7 +159,8 @@ class SemanticsReader {
       } else if (dimension["type"].text() != "time" || !time_column(model, name)) {
         const bool taken = std::ranges::contains(draft_->dimensions, name, &DraftDefinition::name);
         draft_->dimensions.push_back({{taken ? cat(table.name, '_', name) : name, dimension["description"].text()},
-                                      table.name, expression_of(dimension)});
+                                      table.name,
+                                      expression_of(dimension)});
       }
     }
   }
@@ -157,7 +171,8 @@ class SemanticsReader {
     const std::string_view function = trim(pieces.at(0));
     const auto unsupported = [&] { return bad_input(cat("its filter uses {{", call, "}}")); };
     const bool by_day = pieces.size() == 3 || (pieces.size() == 5 && iequals(pieces[3], "day"));
-    if (!by_day || (function != "Dimension(" && function != "TimeDimension(" && function != "Entity(")) return unsupported();
+    if (!by_day || (function != "Dimension(" && function != "TimeDimension(" && function != "Entity("))
+      return unsupported();
     const std::vector<std::string> path = split(replace_all(pieces[1], "__", "."), '.');
     for (const Model& model : models_) {
       const bool is_own = model.json == own.json;
@@ -165,9 +180,11 @@ class SemanticsReader {
       const Json* element = named((*model.json)[function == "Entity(" ? "entities" : "dimensions"], path.back());
       if (element == nullptr) continue;
       if (!is_own && !is_usual_way(own, model, path)) return unsupported();
-      const std::string sql = TRY(embedded(expression_of(*element), is_own ? "" : table_of(model).name, draft_->dialect));
+      const std::string sql =
+          TRY(embedded(expression_of(*element), is_own ? "" : table_of(model).name, draft_->dialect));
       const auto column = column_of(model, *element);
-      const bool cut = (*element)["type"].text() == "time" && (!column || table_of(model).columns[*column].type != Type::date);
+      const bool cut =
+          (*element)["type"].text() == "time" && (!column || table_of(model).columns[*column].type != Type::date);
       return cut ? cat("date(", sql, ')') : sql;
     }
     return unsupported();
@@ -178,9 +195,9 @@ class SemanticsReader {
     const Json* entity = named((*own.json)["entities"], path.front());
     const auto column = entity == nullptr ? std::nullopt : column_of(own, *entity);
     return column && std::ranges::any_of(draft_->joins, [&](const DraftJoin& join) {
-      return join.usual && join.from == own.table && join.from_columns == Columns{*column} &&
-             (path.size() > 2 || join.to == other.table);
-    });
+             return join.usual && join.from == own.table && join.from_columns == Columns{*column} &&
+                    (path.size() > 2 || join.to == other.table);
+           });
   }
 
   [[nodiscard]] Result<std::string> where_of(const Model& model, const std::vector<std::string>& filters) const {
@@ -207,9 +224,11 @@ class SemanticsReader {
     if (!level["window_groupings"].items().empty()) {
       return bad_input("it reads each group on its own last date, and a stock is read on one date for all");
     }
-    if (TRY(time_column(model, level["name"].text())) != time) return bad_input("it is non-additive over another date than its own");
+    if (TRY(time_column(model, level["name"].text())) != time)
+      return bad_input("it is non-additive over another date than its own");
     for (const Json& other : (*model.json)["measures"].items()) {
-      if (column_of(model, other) == column && other["agg"].text() == "sum" && other["non_additive_dimension"] != level) {
+      if (column_of(model, other) == column && other["agg"].text() == "sum" &&
+          other["non_additive_dimension"] != level) {
         return bad_input(cat("the measure ", other["name"].text(), " sums the same column in another way"));
       }
     }
@@ -217,10 +236,12 @@ class SemanticsReader {
     return {};
   }
 
-  Status add_aggregation(const Model& model, const Json& measure, Described described, const std::vector<std::string>& filters) {
+  Status add_aggregation(const Model& model, const Json& measure, Described described,
+                         const std::vector<std::string>& filters) {
     const DraftTable& table = table_of(model);
     const Json& own_time = measure["agg_time_dimension"];
-    const std::string time = TRY(time_column(model, (own_time.is_null() ? (*model.json)["defaults"]["agg_time_dimension"] : own_time).text()));
+    const std::string time = TRY(
+        time_column(model, (own_time.is_null() ? (*model.json)["defaults"]["agg_time_dimension"] : own_time).text()));
     if (described.description.empty()) described.description = measure["description"].text();
     DraftDefinition metric{std::move(described), table.name, TRY(aggregate_sql(measure)), TRY(where_of(model, filters)),
                            table.time && table.time->value == time ? "" : time};
@@ -237,8 +258,9 @@ class SemanticsReader {
   [[nodiscard]] bool is_offered(const Json& measure) const {
     return std::ranges::any_of((*manifest_)["metrics"].items(), [&](const Json& metric) {
       const Json& input = metric["type_params"]["measure"];
-      return metric["name"] == measure["name"] || (metric["type"].text() == "simple" && input["name"] == measure["name"] &&
-                                                   with_filters(with_filters({}, metric), input).empty());
+      return metric["name"] == measure["name"] ||
+             (metric["type"].text() == "simple" && input["name"] == measure["name"] &&
+              with_filters(with_filters({}, metric), input).empty());
     });
   }
 
@@ -262,7 +284,8 @@ class SemanticsReader {
   }
 
   // The name of a metric that gives an input of a ratio or derived metric; a filtered input needs one of its own.
-  Result<std::string> operand(const Json& input, const std::string& owner, std::vector<std::string> filters, int depth) {
+  Result<std::string> operand(const Json& input, const std::string& owner, std::vector<std::string> filters,
+                              int depth) {
     if (!input["offset_window"].is_null() || !input["offset_to_grain"].is_null()) {
       return bad_input("it compares periods, which a question asks for and a metric does not hold");
     }
@@ -277,7 +300,8 @@ class SemanticsReader {
     return sql::identifier(name, draft_->dialect);
   }
 
-  Result<std::string> formula_of(const Json& metric, const std::string& name, const std::vector<std::string>& filters, int depth) {
+  Result<std::string> formula_of(const Json& metric, const std::string& name, const std::vector<std::string>& filters,
+                                 int depth) {
     const Json& parameters = metric["type_params"];
     if (metric["type"].text() == "ratio") {
       const std::string numerator = TRY(operand(parameters["numerator"], name, filters, depth));
@@ -285,7 +309,8 @@ class SemanticsReader {
     }
     std::vector<std::pair<std::string, std::string>> operands;
     for (const Json& input : parameters["metrics"].items()) {
-      operands.emplace_back(input[input["alias"].is_null() ? "name" : "alias"].text(), TRY(operand(input, name, filters, depth)));
+      operands.emplace_back(input[input["alias"].is_null() ? "name" : "alias"].text(),
+                            TRY(operand(input, name, filters, depth)));
     }
     const sql::Tree tree = TRY(parse_imported(parameters["expr"].text(), draft_->dialect));
     return rewritten(tree, *tree.expression, [&](const sql::Expr& expr) -> std::optional<std::string> {

@@ -27,7 +27,8 @@ void keep_imported(Draft& draft, const std::vector<bool>& kept, std::string_view
 }
 
 void rename_imported(Draft& draft, std::size_t table, const std::string& name) {
-  const bool taken = std::ranges::any_of(draft.tables, [&](const DraftTable& other) { return iequals(other.name, name); });
+  const bool taken =
+      std::ranges::any_of(draft.tables, [&](const DraftTable& other) { return iequals(other.name, name); });
   if (!taken && !name.empty()) draft.tables[table].rename(name, draft.dialect);
 }
 
@@ -69,17 +70,19 @@ Result<std::string> rewritten(const sql::Tree& tree, const sql::Expr& part, cons
   TRY(status);
   std::ranges::sort(edits, std::greater(), [](const auto& edit) { return edit.first.begin; });
   std::string text(tree.source(part.span));
-  for (const auto& [span, replacement] : edits) text.replace(span.begin - part.span.begin, span.end - span.begin, replacement);
+  for (const auto& [span, replacement] : edits)
+    text.replace(span.begin - part.span.begin, span.end - span.begin, replacement);
   return text;
 }
 
 Result<std::string> embedded(std::string_view expression, std::string_view qualifier, Dialect dialect) {
   const sql::Tree tree = TRY(parse_imported(expression, dialect));
-  const std::string text = TRY(rewritten(tree, *tree.expression, [&](const sql::Expr& expr) -> std::optional<std::string> {
-    const auto* column = expr.as<sql::ColumnRef>();
-    if (column == nullptr || qualifier.empty()) return std::nullopt;
-    return cat(sql::identifier(qualifier, dialect), '.', tree.source(column->parts.back().span));
-  }));
+  const std::string text =
+      TRY(rewritten(tree, *tree.expression, [&](const sql::Expr& expr) -> std::optional<std::string> {
+        const auto* column = expr.as<sql::ColumnRef>();
+        if (column == nullptr || qualifier.empty()) return std::nullopt;
+        return cat(sql::identifier(qualifier, dialect), '.', tree.source(column->parts.back().span));
+      }));
   return tree.expression->as<sql::ColumnRef>() != nullptr ? text : cat('(', text, ')');
 }
 

@@ -17,7 +17,8 @@ Result<Initialized> init(const InitOptions& options) {
   Draft draft = TRY(complete_draft(draft_of(schema, database->dialect()), database, options));
   const std::vector<Entry> entries = entries_of(draft);
   const auto active = [](const auto& items) {
-    return static_cast<std::size_t>(std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
   };
   return Initialized{.text = text_of(render(entries, draft)) + Seen::in(schema).text(),
                      .tables = draft.tables.size(),

@@ -26,7 +26,8 @@ std::vector<std::string> texts(const Node& list) {
   return found;
 }
 
-// The source's own dialect if the file has it, else standard SQL. Another engine's SQL may parse and mean something else.
+// The source's own dialect if the file has it, else standard SQL. Another engine's SQL may parse and mean something
+// else.
 Result<std::string> expression_of(const Node& element, Dialect dialect) {
   const Node& expression = element["expression"];
   if (expression.is(Node::Kind::scalar)) return expression.text;
@@ -58,7 +59,8 @@ class OssieReader {
     draft_->description = whole.description;
     if (!models.front()["name"].text.empty()) draft_->name = models.front()["name"].text;
     for (const Node& model : models) {
-      for (const Node& relationship : items(model["relationships"])) attempt("relationship", relationship, read_join(relationship));
+      for (const Node& relationship : items(model["relationships"]))
+        attempt("relationship", relationship, read_join(relationship));
     }
     for (const Node& model : models) {
       for (const Node& metric : items(model["metrics"])) attempt("metric", metric, read_metric(metric, model));
@@ -78,7 +80,8 @@ class OssieReader {
     read.append_range(std::array{"name", "description", "ai_context", "expression", "datatype"});
     for (const Node& member : element.children) {
       if (!member.blank() && !std::ranges::contains(read, member.key)) {
-        draft_->left_out.push_back(cat("the ", member.key, " of ", element["name"].text, ": a mart has no place for it"));
+        draft_->left_out.push_back(
+            cat("the ", member.key, " of ", element["name"].text, ": a mart has no place for it"));
       }
     }
   }
@@ -130,9 +133,11 @@ class OssieReader {
       if (mart::find_named(tables, (*dataset)["name"].text)) {
         return bad_input(cat("two datasets are named ", in_quotes((*dataset)["name"].text)), dataset->place);
       }
-      attempt("dataset", *dataset, table_for(*dataset).transform([&](DraftTable table) { tables.push_back(std::move(table)); }));
+      attempt("dataset", *dataset,
+              table_for(*dataset).transform([&](DraftTable table) { tables.push_back(std::move(table)); }));
     }
-    if (tables.empty()) return bad_input(cat("none of its datasets is in the source: ", draft_->left_out.back()), {path});
+    if (tables.empty())
+      return bad_input(cat("none of its datasets is in the source: ", draft_->left_out.back()), {path});
     keep_imported(*draft_, used_, "the Ossie model");
     draft_->tables = std::move(tables);
     fields_.resize(draft_->tables.size());
@@ -153,7 +158,9 @@ class OssieReader {
     }
     fields_[index][lower(name)] = sql;
     const bool taken = mart::find_named(draft_->dimensions, name).has_value();
-    describe(draft_->dimensions.emplace_back(DraftDefinition{{taken ? cat(table.name, '_', name) : name}, table.name, sql}), field);
+    describe(
+        draft_->dimensions.emplace_back(DraftDefinition{{taken ? cat(table.name, '_', name) : name}, table.name, sql}),
+        field);
     return {};
   }
 
@@ -162,7 +169,8 @@ class OssieReader {
     Columns columns;
     for (const std::string& name : texts(names)) {
       const auto field = fields_[table].find(lower(name));
-      const auto column = plain_column(draft_->tables[table], field == fields_[table].end() ? name : field->second, draft_->dialect);
+      const auto column =
+          plain_column(draft_->tables[table], field == fields_[table].end() ? name : field->second, draft_->dialect);
       if (!column) return bad_input(cat(name, " is not a column of ", draft_->tables[table].name));
       columns.push_back(*column);
     }
@@ -177,13 +185,16 @@ class OssieReader {
     for (const Node& field : items(dataset["fields"])) {
       attempt("field", field, read_field(field, index));
       const auto column = columns_of(index, field["name"]);
-      if (column && iequals(field["dimension"]["is_time"].text, "true") && is_time(table.columns[column->front()].type)) {
+      if (column && iequals(field["dimension"]["is_time"].text, "true") &&
+          is_time(table.columns[column->front()].type)) {
         times.push_back(table.columns[column->front()].name);
       }
     }
     if (times.size() == 1) table.time = {times[0], {}};
     if (!dataset["primary_key"].blank()) {
-      attempt("key of", dataset, columns_of(index, dataset["primary_key"]).transform([&](Columns key) { table.key = {std::move(key), {}}; }));
+      attempt("key of", dataset, columns_of(index, dataset["primary_key"]).transform([&](Columns key) {
+        table.key = {std::move(key), {}};
+      }));
     }
     for (const Node& key : items(dataset["unique_keys"])) table.source.unique_keys.push_back(texts(key));
     list_unread(dataset, {"source", "primary_key", "unique_keys", "fields"});
@@ -193,12 +204,15 @@ class OssieReader {
     const auto from = dataset_named(relationship["from"].text);
     const auto to = dataset_named(relationship["to"].text);
     if (!from || !to) return bad_input("one of its datasets is not in the mart");
-    DraftJoin join{*from, TRY(columns_of(*from, relationship["from_columns"])), *to, TRY(columns_of(*to, relationship["to_columns"]))};
-    if (join.from_columns.size() != join.to_columns.size()) return bad_input("its two ends have different numbers of columns");
+    DraftJoin join{*from, TRY(columns_of(*from, relationship["from_columns"])), *to,
+                   TRY(columns_of(*to, relationship["to_columns"]))};
+    if (join.from_columns.size() != join.to_columns.size())
+      return bad_input("its two ends have different numbers of columns");
     // The model's metrics go this way, if it is the only one that the model has.
     join.usual = *from != *to;
     for (DraftJoin& other : draft_->joins) {
-      if (other.from == *from && other.to == *to && other.from_columns != join.from_columns) other.usual = join.usual = false;
+      if (other.from == *from && other.to == *to && other.from_columns != join.from_columns)
+        other.usual = join.usual = false;
     }
     draft_->add_join(std::move(join));
     list_unread(relationship, {"from", "to", "from_columns", "to_columns"});
@@ -211,10 +225,12 @@ class OssieReader {
     std::vector<std::size_t> owners;
     for (std::size_t index = 0; index < draft_->tables.size(); ++index) {
       const DraftTable& table = draft_->tables[index];
-      const bool qualifies = reference.parts.size() == 1 || iequals(reference.parts[reference.parts.size() - 2].text, table.name);
+      const bool qualifies =
+          reference.parts.size() == 1 || iequals(reference.parts[reference.parts.size() - 2].text, table.name);
       if (qualifies && (fields_[index].contains(lower(name)) || table.find_column(name))) owners.push_back(index);
     }
-    if (owners.size() != 1) return bad_input(cat(name, " is a field of ", owners.empty() ? "no" : "more than one", " dataset"));
+    if (owners.size() != 1)
+      return bad_input(cat(name, " is a field of ", owners.empty() ? "no" : "more than one", " dataset"));
     return owners[0];
   }
 
@@ -228,12 +244,14 @@ class OssieReader {
     if (draft_->tables.size() == 1) return 0;
     for (const std::size_t owner : owners) {
       const std::vector<std::size_t> reached = draft_->reached_from(owner);
-      if (std::ranges::all_of(owners, [&](std::size_t other) { return std::ranges::contains(reached, other); })) return owner;
+      if (std::ranges::all_of(owners, [&](std::size_t other) { return std::ranges::contains(reached, other); }))
+        return owner;
     }
     return bad_input(cat("it is not clear which dataset's rows ", tree.source(aggregate.span), " runs over"));
   }
 
-  Result<DraftDefinition> aggregation(const sql::Tree& tree, const sql::Expr& part, std::size_t grain, Described described) const {
+  Result<DraftDefinition> aggregation(const sql::Tree& tree, const sql::Expr& part, std::size_t grain,
+                                      Described described) const {
     std::string text = TRY(rewritten(tree, part, [&](const sql::Expr& expr) -> Result<std::optional<std::string>> {
       const auto* reference = expr.as<sql::ColumnRef>();
       if (reference == nullptr) return std::nullopt;
@@ -241,17 +259,20 @@ class OssieReader {
       const std::string_view name = reference->parts.back().text;
       const auto field = fields_[owner].find(lower(name));
       const DraftTable& table = draft_->tables[owner];
-      return embedded(field != fields_[owner].end() ? field->second : sql::identifier(table.columns[*table.find_column(name)].name, draft_->dialect),
+      return embedded(field != fields_[owner].end()
+                          ? field->second
+                          : sql::identifier(table.columns[*table.find_column(name)].name, draft_->dialect),
                       owner == grain ? "" : table.name, draft_->dialect);
     }));
     return DraftDefinition{std::move(described), draft_->tables[grain].name, std::move(text)};
   }
 
-  // A lone aggregate is a metric. Anything more is a formula over one metric for each aggregate, which keeps each at its
-  // own grain, and divides truly.
+  // A lone aggregate is a metric. Anything more is a formula over one metric for each aggregate, which keeps each at
+  // its own grain, and divides truly.
   Status read_metric(const Node& metric, const Node& model) {
     Described described{metric["name"].text};
-    if (described.name.empty() || mart::find_named(draft_->metrics, described.name)) return bad_input("its name is empty or taken");
+    if (described.name.empty() || mart::find_named(draft_->metrics, described.name))
+      return bad_input("its name is empty or taken");
     const sql::Tree tree = TRY(parse_imported(TRY(expression_of(metric, draft_->dialect)), draft_->dialect));
     describe(described, metric);
     list_unread(metric, {});
@@ -259,26 +280,29 @@ class OssieReader {
       return expr.as<sql::Call>() != nullptr && sql::is_aggregate(*expr.as<sql::Call>(), draft_->dialect);
     };
     if (is_aggregate(*tree.expression)) {
-      draft_->metrics.push_back(TRY(aggregation(tree, *tree.expression, TRY(grain_of(tree, *tree.expression)), described)));
+      draft_->metrics.push_back(
+          TRY(aggregation(tree, *tree.expression, TRY(grain_of(tree, *tree.expression)), described)));
       return {};
     }
     std::vector<DraftDefinition> parts;
-    std::string formula = TRY(rewritten(tree, *tree.expression, [&](const sql::Expr& expr) -> Result<std::optional<std::string>> {
-      if (const auto* call = expr.as<sql::Call>(); call != nullptr && call->over != nullptr) {
-        return bad_input("it has a window function, and a mart's metrics have none");
-      }
-      if (const auto* reference = expr.as<sql::ColumnRef>(); reference != nullptr && !names_metric(*reference, model)) {
-        return bad_input(cat(tree.source(expr.span), " is outside every aggregate, and is no metric"));
-      }
-      if (!is_aggregate(expr)) return std::nullopt;
-      const std::string name = free_metric_name(*draft_, cat(described.name, "_part_", parts.size() + 1));
-      DraftDefinition part = TRY(aggregation(tree, expr, TRY(grain_of(tree, expr)), {name}));
-      const auto same = std::ranges::find_if(draft_->metrics, [&](const DraftDefinition& other) {
-        return other.table == part.table && other.sql == part.sql;
-      });
-      if (same == draft_->metrics.end()) parts.push_back(std::move(part));
-      return sql::identifier(same == draft_->metrics.end() ? name : same->name, draft_->dialect);
-    }));
+    std::string formula =
+        TRY(rewritten(tree, *tree.expression, [&](const sql::Expr& expr) -> Result<std::optional<std::string>> {
+          if (const auto* call = expr.as<sql::Call>(); call != nullptr && call->over != nullptr) {
+            return bad_input("it has a window function, and a mart's metrics have none");
+          }
+          if (const auto* reference = expr.as<sql::ColumnRef>();
+              reference != nullptr && !names_metric(*reference, model)) {
+            return bad_input(cat(tree.source(expr.span), " is outside every aggregate, and is no metric"));
+          }
+          if (!is_aggregate(expr)) return std::nullopt;
+          const std::string name = free_metric_name(*draft_, cat(described.name, "_part_", parts.size() + 1));
+          DraftDefinition part = TRY(aggregation(tree, expr, TRY(grain_of(tree, expr)), {name}));
+          const auto same = std::ranges::find_if(draft_->metrics, [&](const DraftDefinition& other) {
+            return other.table == part.table && other.sql == part.sql;
+          });
+          if (same == draft_->metrics.end()) parts.push_back(std::move(part));
+          return sql::identifier(same == draft_->metrics.end() ? name : same->name, draft_->dialect);
+        }));
     draft_->metrics.append_range(parts);
     draft_->metrics.push_back({std::move(described), "", std::move(formula)});
     return {};

@@ -9,7 +9,8 @@
 namespace martlet::profile {
 namespace {
 
-constexpr std::string_view heading = "# The source's schema, hashed. By it `init --update` tells what is new from what you deleted.";
+constexpr std::string_view heading =
+    "# The source's schema, hashed. By it `init --update` tells what is new from what you deleted.";
 constexpr std::string_view prefix = "# seen/1";
 constexpr std::size_t column_digits = 4;
 constexpr std::size_t widest_line = 120;
@@ -35,7 +36,8 @@ Seen Seen::take_from(std::vector<std::string>& lines) {
     for (const std::string& word : split(trim(line.substr(prefix.size())), ' ')) {
       const std::size_t colon = std::min(word.find(':'), word.size());
       std::set<std::string>& marks = seen.columns_[word.substr(0, colon)];
-      for (std::size_t at = colon + 1; at < word.size(); at += column_digits) marks.insert(word.substr(at, column_digits));
+      for (std::size_t at = colon + 1; at < word.size(); at += column_digits)
+        marks.insert(word.substr(at, column_digits));
     }
   }
   std::erase_if(lines, [](const std::string& line) { return line.starts_with(prefix) || line == heading; });

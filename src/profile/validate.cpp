@@ -126,7 +126,7 @@ class Validator {
     for (const Frequency& frequency : found) {
       if (!listed.contains(comparable(column, frequency.value))) unlisted.push_back(frequency.value);
     }
-    const std::string problem =
+    std::string problem =
         if_any(std::ssize(unlisted), "value", found.size() == most ? "or more not listed" : "not listed");
     if (unlisted.empty() || column.hidden ||
         mart::looks_personal(mart_->tables[id.table].name, column.name, unlisted)) {

@@ -46,7 +46,8 @@ std::string YamlText::text() const {
 
 bool YamlText::starts_line(const Node& node) const {
   if (node.place.line < 1 || std::cmp_greater(node.place.line, lines_.size())) return false;
-  const std::string_view before = trim(std::string_view(lines_[node.place.line - 1].text).substr(0, node.place.column - 1));
+  const std::string_view before =
+      trim(std::string_view(lines_[node.place.line - 1].text).substr(0, node.place.column - 1));
   return before.empty() || before == "-";
 }
 

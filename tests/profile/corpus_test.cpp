@@ -117,12 +117,14 @@ TEST(Corpus, EveryMartValidatesButForFaultsInTheData) {
     }
   }
   // Each is a true join whose values are missing from the other table.
-  EXPECT_EQ(faults, Names({"car_names.Model -> model_list.Model: 1 value with no match (orphans)",
-                           "model_list.Maker -> car_makers.Id: 1 value with no match (orphans)",
-                           "flights.DestAirport -> airports.AirportCode: 100 values with no match (orphans)",
-                           "flights.SourceAirport -> airports.AirportCode: 100 values with no match (orphans)",
-                           "catalog_returns.cr_catalog_page_sk -> catalog_page.cp_catalog_page_sk: 64 values with no "
-                           "match (orphans)"}));
+  const Names orphans{
+      "car_names.Model -> model_list.Model: 1 value with no match (orphans)",
+      "model_list.Maker -> car_makers.Id: 1 value with no match (orphans)",
+      "flights.DestAirport -> airports.AirportCode: 100 values with no match (orphans)",
+      "flights.SourceAirport -> airports.AirportCode: 100 values with no match (orphans)",
+      "catalog_returns.cr_catalog_page_sk -> catalog_page.cp_catalog_page_sk: 64 values with no match (orphans)",
+  };
+  EXPECT_EQ(faults, orphans);
 }
 
 TEST(Corpus, ItsOwnMartsValidate) {
