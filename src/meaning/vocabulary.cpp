@@ -75,10 +75,10 @@ bool same_stem(std::string_view a, std::string_view b) {
 }
 
 bool mentions(std::string_view question, std::string_view phrase) {
-  const auto asked = name_words(fold(question));
+  const auto asked = name_words(question);
   const auto words = name_words(phrase);
   return !words.empty() && std::ranges::all_of(words, [&](const std::string& word) {
-    return std::ranges::any_of(asked, [&](const std::string& other) { return same_stem(fold(word), other); });
+    return std::ranges::any_of(asked, [&](const std::string& other) { return same_stem(fold(word), fold(other)); });
   });
 }
 

@@ -7,6 +7,7 @@
 #include "meaning/fixture.h"
 #include "sql/walk.h"
 #include "support/engines.h"
+#include "support/examples.h"
 #include "support/helpers.h"
 
 namespace martlet::test {
@@ -36,6 +37,15 @@ TEST(MeaningOnEngines, FlagsAndPassesEachCase) {
 }
 
 TEST(Meaning, FlagsAndPassesEachCaseInTrinosDialect) { run_parcel_cases(*parcels_as_trino(), false); }
+
+TEST(Meaning, FlagsAndPassesEachCaseOnTheExamples) {
+  for (const Dialect dialect : {Dialect::duckdb, Dialect::postgres}) {
+    for (const std::string name : {"cafes", "ledger", "shop"}) {
+      const auto workspace = must(tools::Workspace::open(example_mart(name, dialect)));
+      run_cases(cat("tests/meaning/examples/", name, ".cases"), *workspace, true);
+    }
+  }
+}
 
 class Parcels : public testing::Test {
  protected:

@@ -178,7 +178,10 @@ bool is_meant_for_each(Analysis& analysis, const Site& aggregate, const Addend& 
                        bool stands_alone) {
   const auto is_metric = [&](const mart::Metric& metric) {
     const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
-    return aggregation != nullptr && aggregation->table == many.table() && computes(analysis, aggregate, *aggregation);
+    return aggregation != nullptr && aggregation->table == many.table() &&
+           std::ranges::contains(aggregation->sql.references, addend.factors.front().term.column_id(),
+                                 &mart::Expression::Reference::column) &&
+           computes(analysis, aggregate, *aggregation);
   };
   if (many.table() != addend.factors.front().rows->table() && std::ranges::any_of(analysis.mart().metrics, is_metric))
     return true;

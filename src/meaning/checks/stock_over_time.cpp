@@ -121,10 +121,29 @@ class Reading {
         one_of_each_period = one_of_each_period || comparison.others.size() > 1 ||
                              (subject.source != nullptr && !analysis_.literal(other) && !other.column_id());
       } else if (other.column_id() == table_.time && other.source != &source_) {
-        one_day = true;  // no later row of the same table exists
+        one_day = one_day || is_ruled_out(*other.source);  // no later row of the same table exists
+      } else if (const Frame* inner = other.expr ? analysis_.lineage().subquery(*other.frame, *other.expr) : nullptr) {
+        one_day = one_day || reaches_only_its_edge(comparison, *inner);
       }
     });
     return one_day || (one_of_each_period && separates_periods()) || has_period_end_flag();
+  }
+
+  // Whether rows are kept only where this other reading finds nothing.
+  [[nodiscard]] bool is_ruled_out(const Source& other) const {
+    const Frame* parent = other.frame->parent;
+    if (grain_.is_absent(other) || other.only_filters) return true;
+    return parent != nullptr && std::ranges::any_of(parent->conditions, [&](const bind::Condition& condition) {
+             const auto* negation = condition.expr->as<sql::Unary>();
+             return negation != nullptr && analysis_.lineage().subquery(*parent, *negation->operand) == other.frame;
+           });
+  }
+
+  // On or after the last date of all, or on or before the first.
+  [[nodiscard]] bool reaches_only_its_edge(const Comparison& comparison, const Frame& inner) const {
+    const sql::Expr* found = inner.block->outputs.empty() ? nullptr : inner.block->outputs.front().expr;
+    return found != nullptr && inner.conditions.empty() &&
+           is_call(found->as<sql::Call>(), {comparison.is_lower_bound() ? "max" : "min"});
   }
 
   [[nodiscard]] bool is_day_part(Term term) const {
