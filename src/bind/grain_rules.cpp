@@ -137,6 +137,7 @@ void Grain::add_condition(Term condition, Fact premise) {
     if (flag.as<sql::Binary>() != nullptr) add_comparison(*flag.frame, *flag.as<sql::Binary>(), premise);
     return;
   }
+  if (condition.expr == nullptr) return;
   const Frame& frame = *condition.frame;
   const auto term = [&](const sql::Expr* expr) { return lineage_.term(frame, *expr); };
   if (const auto* logical = condition.as<sql::Logical>()) {

@@ -24,8 +24,7 @@ std::string with_suggestions(const std::string& message, std::vector<std::string
 std::vector<Problem> problems_of(const guard::Verdict& verdict) {
   std::vector<Problem> problems;
   for (const meaning::Finding& finding : verdict.findings) {
-    problems.push_back(
-        {"finding", cat(finding.code, ": ", with_suggestions(finding.message, finding.suggestions)), finding.span});
+    problems.push_back({"finding", cat(finding.code, ": ", finding.message), finding.span});
   }
   // A refusal for a finding would only repeat it.
   if (const auto& refusal = verdict.refusal; refusal && (refusal->reason != sql::Reason::finding || problems.empty())) {

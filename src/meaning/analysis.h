@@ -69,7 +69,10 @@ class Analysis final : private bind::Pins {
   // Whether the query reads a table that has such a column: the early exit of most checks.
   [[nodiscard]] bool reads_column(sql::Callback<bool(const mart::Column&)> wanted) const;
 
-  [[nodiscard]] Term term(const Frame& frame, const sql::Expr* expr) const { return lineage_.term(frame, *expr); }
+  // A null expression, such as a call's missing argument, gives a term that is not known.
+  [[nodiscard]] Term term(const Frame& frame, const sql::Expr* expr) const {
+    return expr != nullptr ? lineage_.term(frame, *expr) : Term{&frame};
+  }
   [[nodiscard]] Term resolved(const Frame& frame, const sql::Expr* expr) const {
     return lineage_.resolve(term(frame, expr));
   }

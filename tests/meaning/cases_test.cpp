@@ -96,6 +96,13 @@ TEST_F(Parcels, AnEmptyResultSuggestsNothingOfAnotherTenant) {
   EXPECT_THAT(outcome.verdict.findings, IsEmpty());
 }
 
+TEST_F(Parcels, CallsThatLackTheirArgumentsAreLeftToTheEngine) {
+  const std::string sql =
+      "SELECT min(), max(*), sum(), sum(*) - sum(on_hand), coalesce() FROM shelves "
+      "WHERE (SELECT min() FROM parcels) <= date() AND (SELECT max(delivered_at) FROM parcels) <= date()";
+  EXPECT_THAT(findings(*session(), sql), testing::Contains(coded("stock_over_time")));
+}
+
 TEST_F(Parcels, AHugeListGivesAFewFindings) {
   const std::string list = repeated(60'000, ",", [](std::size_t i) { return cat("'k", i, "'"); });
   EXPECT_EQ(findings(*session(), cat("SELECT id FROM vans WHERE kind IN (", list, ")")).size(), 10U);

@@ -10,13 +10,22 @@
 namespace martlet::meaning {
 namespace {
 
+// A group, a window or a LIMIT has made use of the unmatched rows before any outer WHERE drops them.
+bool only_passes_rows_on(Analysis& analysis, const Frame& frame) {
+  if (frame.arm != &frame || frame.block->aggregated || frame.block->query->limit.count != nullptr) return false;
+  const auto sites = analysis.sites_of(frame);
+  return analysis.spend(sites.size()) && std::ranges::none_of(sites, [](const Site* site) {
+           return site->as<sql::Call>() != nullptr && site->as<sql::Call>()->over != nullptr;
+         });
+}
+
 // The source that an outer join may leave empty, in the frame or in a subquery that only passes its rows on to it.
 // A CTE that is read more than once may be meant to be narrowed by one of its readers.
-const Source* optional_source(const Analysis& analysis, const Frame& frame, Term column) {
+const Source* optional_source(Analysis& analysis, const Frame& frame, Term column) {
   if (column.frame != &frame) return nullptr;
   while (column.source != nullptr && !column.source->relation->nullable) {
     const Frame* inner = column.source->inner;
-    if (inner == nullptr || inner->arm != inner || inner->block->aggregated) return nullptr;
+    if (inner == nullptr || !only_passes_rows_on(analysis, *inner)) return nullptr;
     if (analysis.lineage().readings(*inner->block) > 1 || column.column >= inner->block->outputs.size()) return nullptr;
     column = analysis.lineage().term(*inner, inner->block->outputs[column.column]);
   }

@@ -27,13 +27,18 @@ class Unit {
         given_(given_for(analysis, aggregate, addend)) {}
 
   bool is_mixed(const Source& source) {
+    if (is_fixed_by(source)) return false;
     std::vector<const Source*> sharing{&source};
-    for (std::size_t next = 0; next < sharing.size() && analysis_.spend(); ++next) {
-      if (is_fixed_by(*sharing[next])) return false;
-      for (const Source* other : grain_.tables()) {
-        if (analysis_.spend() && !std::ranges::contains(sharing, other) && shares_unit(*sharing[next], *other))
-          sharing.push_back(other);
-      }
+    std::vector<const Source*> apart(grain_.tables().begin(), grain_.tables().end());
+    std::erase(apart, &source);
+    while (!sharing.empty() && analysis_.spend(apart.size())) {
+      const Source& known = *sharing.back();
+      sharing.pop_back();
+      const auto joined =
+          std::ranges::partition(apart, [&](const Source* other) { return !shares_unit(known, *other); });
+      if (std::ranges::any_of(joined, [&](const Source* other) { return is_fixed_by(*other); })) return false;
+      sharing.append_range(joined);
+      apart.erase(joined.begin(), joined.end());
     }
     return !is_converted() && !is_narrowed_to_one() && analysis_.spend() && !caller_has_one();
   }

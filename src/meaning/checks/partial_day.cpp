@@ -60,7 +60,7 @@ bool is_bare_date(const Analysis& analysis, Term term) {
     const auto goes_forward = [&](const sql::Argument& modifier) {
       return analysis.literal(analysis.term(*term.frame, modifier.value)).value_or("").starts_with('+');
     };
-    return !goes_forward(call->arguments.back());
+    return call->arguments.empty() || !goes_forward(call->arguments.back());
   }
   // A step back from the next period's start gives the last day; a step forward is meant to reach the day's end.
   const auto* step = term.as<sql::Binary>();

@@ -149,7 +149,7 @@ void check_wrong_time_column(Analysis& analysis) {
   };
   if (std::ranges::none_of(analysis.lineage().query().columns_read(), is_rival)) return;
   const Vector<Period> periods = periods_of(analysis);
-  std::size_t examined = 0;
+  std::vector<Term> examined;
   for (const Period& period : periods) {
     const mart::ColumnId id = *period.column.column_id();
     if (!is_other_time(mart, id)) continue;
@@ -159,7 +159,10 @@ void check_wrong_time_column(Analysis& analysis) {
       return other.column.column_id() == time && other.column.frame == period.column.frame &&
              (time.table != id.table || other.column.source == period.column.source);
     };
-    if (++examined > bind::max_readings * max_findings_per_code) return;
+    if (!analysis.spend(examined.size())) return;
+    if (std::ranges::any_of(examined, [&](Term earlier) { return earlier.is_column(period.column); })) continue;
+    examined.push_back(period.column);
+    if (!analysis.spend(analysis.sites().size())) return;
     if (std::ranges::any_of(periods, is_beside) || is_excused(analysis, period.column)) continue;
     analysis.report(
         period.where->span,
