@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::size_t most_values_shown = 12;
 constexpr std::size_t most_values_confirmed = 1000;
+
+// In letters.
 constexpr std::size_t shortest_stem = 3;
 constexpr std::size_t telling_prefix = 5;
 

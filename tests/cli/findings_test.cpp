@@ -1,6 +1,7 @@
 // False alarms: findings on Spider's and BIRD's gold queries, on marts straight from `init`.
 #include <gtest/gtest.h>
 
+#include <cstdio>
 #include <map>
 #include <set>
 
@@ -20,11 +21,15 @@ std::set<std::string> faulty_gold() {
   return ids;
 }
 
+// Where a database has no rows, `init` only suggests keys and joins, and the checks then have little to go on.
+std::string with_suggested_keys(std::string mart) {
+  mart = replace_all(replace_all(mart, ": {}", ":"), "    # key:", "    key:");
+  if (mart.contains("\njoins:")) return mart;
+  return replace_all(replace_all(mart, "\n# joins:", "\njoins:"), "\n#   # - {from:", "\n  - {from:");
+}
+
 // The ids of the questions whose gold gets a finding.
-std::vector<std::string> flagged(const std::string& database, const std::vector<Json>& questions) {
-  const Scratch scratch;
-  const std::string mart = scratch.path("mart.yaml");
-  EXPECT_EQ(run_martlet({"init", database, "-o", mart}).status, 0) << database;
+std::vector<std::string> flagged(const std::string& mart, const std::vector<Json>& questions) {
   std::string requests;
   for (const Json& item : questions) {
     requests += Json::object({{"sql", item["sql"]}, {"question", item["question"]}}).dump() + '\n';
@@ -39,24 +44,40 @@ std::vector<std::string> flagged(const std::string& database, const std::vector<
   return ids;
 }
 
+void expect_few_false_alarms(const std::string& benchmark) {
+  std::map<std::string, std::vector<Json>> by_database;
+  for (const Json& item : read_json_lines(corpus_path(benchmark + "/questions.jsonl"))) {
+    by_database[item["db"].text()].push_back(item);
+  }
+  const std::set<std::string> faulty = faulty_gold();
+  const auto is_faulty = [&](const std::string& id) { return faulty.contains(id); };
+  std::size_t sound = 0;
+  std::map<std::string, std::vector<std::string>> alarms;
+  for (const auto& [name, questions] : by_database) {
+    Scratch scratch;
+    const std::string mart = scratch.path("mart.yaml");
+    ASSERT_EQ(run_martlet({"init", corpus_path(cat(benchmark, "/database/", name, ".sqlite")), "-o", mart}).status, 0);
+    alarms["as drafted"].append_range(flagged(mart, questions));
+    const std::string keyed = scratch.write("keyed.yaml", with_suggested_keys(must(read_file(mart))));
+    alarms["with suggested keys"].append_range(flagged(keyed, questions));
+    for (const Json& item : questions) sound += is_faulty(item["id"].text()) ? 0 : 1;
+  }
+  std::size_t caught = 0;
+  for (auto& [marts, ids] : alarms) {
+    const std::size_t at_fault = std::erase_if(ids, is_faulty);
+    caught += at_fault;
+    std::puts(cat(benchmark, ", ", marts, ": ", at_fault, " at fault; ", ids.size(), " of ", sound,
+                  " others: ", join(ids, " "))
+                  .c_str());
+    EXPECT_LE(ids.size() * 100, sound * 3);
+  }
+  EXPECT_GT(caught, 0U);
+}
+
 TEST(FindingsOnGold, AtMostThreeInAHundredSoundQueriesGetOne) {
   SKIP_WITHOUT_CORPUS();
-  const std::set<std::string> faulty = faulty_gold();
-  for (const std::string benchmark : {"spider", "bird"}) {
-    std::map<std::string, std::vector<Json>> by_database;
-    std::size_t sound = 0;
-    for (const Json& item : read_json_lines(corpus_path(benchmark + "/questions.jsonl"))) {
-      if (faulty.contains(item["id"].text())) continue;
-      by_database[item["db"].text()].push_back(item);
-      ++sound;
-    }
-    std::vector<std::string> alarms;
-    for (const auto& [name, questions] : by_database) {
-      alarms.append_range(flagged(corpus_path(cat(benchmark, "/database/", name, ".sqlite")), questions));
-    }
-    EXPECT_GT(sound, 400U);
-    EXPECT_LE(alarms.size() * 100, sound * 3) << join(alarms, " ");
-  }
+  expect_few_false_alarms("spider");
+  expect_few_false_alarms("bird");
 }
 
 }  // namespace

@@ -57,6 +57,12 @@ bool spells_out(const mart::Mart& mart, ColumnId a, ColumnId b) {
   return mentions(name, mart.tables[b.table].name) && mentions(name, mart.column(b).name);
 }
 
+// The same name on both sides, and that of an identifier rather than of a category.
+bool is_same_identifier(const mart::Column& a, const mart::Column& b) {
+  return iequals(a.name, b.name) && a.values.empty() && b.values.empty() &&
+         has_word(a.name, {"id", "key", "code", "number"});
+}
+
 bool stands_apart(const mart::Mart& mart, mart::TableId table) {
   return std::ranges::none_of(mart.joins,
                               [&](const mart::Join& join) { return join.from == table || join.to == table; });
@@ -73,6 +79,7 @@ bool may_be_undeclared(const Analysis& analysis, ColumnId a, ColumnId b) {
   const bool is_suggested = is_named_for(mart, a, b) || is_named_for(mart, b, a);
   if (a_is_known && b_is_known)
     return is_suggested && (!has_reference || iequals(mart.column(a).name, mart.column(b).name));
+  if (is_suggested && is_same_identifier(mart.column(a), mart.column(b))) return true;
   const bool one_is_known = a_is_known || b_is_known;
   const bool looks_like_reference =
       one_is_known && !has_reference && has_word(mart.column(a_is_known ? b : a).name, {"id", "by"});
