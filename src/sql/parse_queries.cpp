@@ -192,11 +192,18 @@ Limit sqlite_limit(Cursor& in) {
   return {.count = first, .offset = in.accept("OFFSET") ? expression(in) : nullptr};
 }
 
+const Expr* row_count(Cursor& in) {
+  if (!in.trino()) return expression(in);
+  if (!in.at(Kind::integer)) in.expected("a whole number");
+  const Cursor::Subtree subtree(in);
+  return literal(in);
+}
+
 void fetch_clause(Cursor& in, Limit& limit) {
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
   if (in.accept_any({"FIRST", "NEXT"}).empty()) in.expected("FIRST or NEXT");
-  limit.count = in.at("ROW") || in.at("ROWS") ? in.make(begin, Literal{Literal::Kind::integer, "1"}) : expression(in);
+  limit.count = in.at("ROW") || in.at("ROWS") ? in.make(begin, Literal{Literal::Kind::integer, "1"}) : row_count(in);
   if (in.accept_any({"ROW", "ROWS"}).empty()) in.expected("ROWS");
   limit.with_ties = !in.duckdb() && in.accept("WITH", "TIES");
   if (!limit.with_ties) in.expect("ONLY");
@@ -207,14 +214,14 @@ Limit limit_clauses(Cursor& in) {
   Limit limit;
   const auto read_offset = [&] {
     if (limit.offset != nullptr || !in.accept("OFFSET")) return;
-    limit.offset = expression(in);
+    limit.offset = row_count(in);
     in.accept_any({"ROW", "ROWS"});
   };
   read_offset();
   if (in.accept("FETCH")) {
     fetch_clause(in, limit);
   } else if (in.accept("LIMIT") && !in.accept("ALL")) {
-    limit.count = expression(in);
+    limit.count = row_count(in);
     limit.percent = in.duckdb() && (in.accept("%") || in.accept("PERCENT"));
   }
   if (!in.trino()) read_offset();
