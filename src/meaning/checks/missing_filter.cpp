@@ -14,6 +14,14 @@ bool is_heeded(Analysis& analysis, const Source& source, std::size_t column) {
   return analysis.is_used(Term::of(source, column), {Use::compared, Use::consulted, Use::grouped});
 }
 
+// A total in a subquery, beside a breakdown by the column, is the whole that the groups are shares of.
+bool is_broken_down_elsewhere(Analysis& analysis, const Frame& frame, mart::ColumnId column) {
+  if (frame.parent == nullptr) return false;
+  return !analysis.spend(analysis.tables().size()) || std::ranges::any_of(analysis.tables(), [&](const Source* other) {
+    return other->table() == column.table && analysis.is_used(Term::of(*other, column.column), {Use::grouped});
+  });
+}
+
 // Whether the query looks at any column of one of the filter's conditions.
 bool heeds(Analysis& analysis, const Frame& frame, const Source& source, const mart::Expression& filter,
            const sql::Expr& condition) {
@@ -29,7 +37,8 @@ bool heeds(Analysis& analysis, const Frame& frame, const Source& source, const m
     };
     heeded =
         heeded || analysis.pinned(id) ||
-        (reference->path.empty() ? holds_it(&source) : std::ranges::any_of(analysis.tables_under(frame), holds_it));
+        (reference->path.empty() ? holds_it(&source) : std::ranges::any_of(analysis.tables_under(frame), holds_it)) ||
+        is_broken_down_elsewhere(analysis, frame, id);
     return false;
   });
   return heeded || !names_columns;

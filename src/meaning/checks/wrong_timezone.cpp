@@ -68,6 +68,11 @@ std::string own_zone(const Analysis& analysis, const std::string& zone) {
   return cat("the caller's days are those of ", is_shown ? zone : "another zone");
 }
 
+std::string in_session_zone(const Analysis& analysis, const sql::Expr& value) {
+  const std::string text = analysis.written(value);
+  return analysis.dialect() == Dialect::trino ? cat("at_timezone(", text, ", current_timezone())") : text;
+}
+
 // A converted value that is only shown cuts nothing, and nor does one that Trino converts again.
 bool cuts_days(const Analysis& analysis, const Site& site, const Conversion& conversion) {
   if (site.parent == nullptr && site.frame->parent == nullptr) return false;
@@ -88,10 +93,10 @@ void check_conversion(Analysis& analysis, const Site& site, const Conversion& co
   }
   const auto own = analysis.lookup().time_zone();
   if (!own || keep_same_time(*zone, *own)) return;
-  const std::string plain = analysis.written(*conversion.value);
+  const std::string plain = in_session_zone(analysis, *conversion.value);
   analysis.report(site.expr->span,
                   cat("this cuts days in ", analysis.written(*conversion.zone), ", but ", own_zone(analysis, *own),
-                      "; write ", plain, " with no zone, as the session is in that one"),
+                      "; write ", plain, " in its place, as the session is in that zone"),
                   {plain});
 }
 
@@ -116,20 +121,37 @@ void check_bound(Analysis& analysis, const Comparison& comparison) {
       {local});
 }
 
-// SQLite has no session zone: its date functions work in UTC unless they are told otherwise.
-void check_sqlite_cut(Analysis& analysis, const Site& site) {
+// The value from which a cast or a call takes a day or an hour without regard to the session's zone, or null.
+// SQLite's functions work in UTC, and Trino's in the zone that each value was stored with.
+const sql::Expr* cut_outside_session(const Analysis& analysis, const Site& site) {
   const auto* call = site.as<sql::Call>();
-  const std::size_t position = is_call(call, {"strftime"}) ? 1 : 0;
-  if (!is_call(call, {"date", "strftime"}) || call->arguments.size() != position + 1) return;
-  const sql::Expr& value = *call->arguments[position].value;
-  const auto column = analysis.resolved(*site.frame, &value).column_id();
+  if (analysis.dialect() == Dialect::sqlite) {
+    if (is_call(call, {"date"}) && call->arguments.size() == 1) return call->arguments.front().value;
+    if (!is_call(call, {"strftime"}) || call->arguments.size() != 2) return nullptr;
+    return analysis.literal(analysis.term(*site.frame, call->arguments.front().value)) == "%s"
+               ? nullptr
+               : call->arguments.back().value;
+  }
+  if (const auto* cast = site.as<sql::Cast>()) return iequals(cast->type.text, "date") ? cast->operand : nullptr;
+  if (call == nullptr || call->arguments.empty()) return nullptr;
+  if (is_call(call, {"date_trunc", "extract"})) return call->arguments.back().value;
+  const bool cuts = is_call(call, {"date", "date_format", "format_datetime", "year", "quarter", "month", "week", "day",
+                                   "day_of_month", "day_of_week", "hour"});
+  return cuts ? call->arguments.front().value : nullptr;
+}
+
+void check_cut(Analysis& analysis, const Site& site) {
+  const sql::Expr* value = cut_outside_session(analysis, site);
+  const auto column = analysis.resolved(*site.frame, value).column_id();
   if (!column || analysis.mart().column(*column).type != Type::timestamptz || question_names(analysis, "UTC")) return;
-  if (position == 1 && analysis.literal(analysis.term(*site.frame, call->arguments.front().value)) == "%s") return;
   const auto own = analysis.lookup().time_zone();
   if (!own || keep_same_time("UTC", *own)) return;
-  analysis.report(site.expr->span,
-                  cat("SQLite cuts ", analysis.name(*column), " in UTC, but ", own_zone(analysis, *own),
-                      "; add the argument 'localtime' after ", analysis.written(value)));
+  const bool is_sqlite = analysis.dialect() == Dialect::sqlite;
+  analysis.report(
+      site.expr->span,
+      cat(name_of(analysis.dialect()), " cuts ", analysis.name(*column),
+          is_sqlite ? " in UTC" : " in the zone that it was stored with", ", but ", own_zone(analysis, *own),
+          is_sqlite ? "; add the argument 'localtime' after " : "; write ", in_session_zone(analysis, *value)));
 }
 
 }  // namespace
@@ -143,9 +165,9 @@ void check_wrong_timezone(Analysis& analysis) {
   for_each_comparison(analysis.sites(), [&](const Comparison& comparison) {
     if (!analysis.full()) check_bound(analysis, comparison);
   });
-  if (analysis.dialect() != Dialect::sqlite) return;
+  if (analysis.dialect() != Dialect::sqlite && analysis.dialect() != Dialect::trino) return;
   for (const Site* site : analysis.sites()) {
-    if (!analysis.full()) check_sqlite_cut(analysis, *site);
+    if (!analysis.full()) check_cut(analysis, *site);
   }
 }
 
