@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/terminal.h"
+#include "tools/caller.h"
 
 namespace martlet::cli {
 namespace {
@@ -11,22 +12,6 @@ namespace {
 Result<std::string> text_member(const Json& line, std::string_view key) {
   if (line[key].is_null() || line[key].is(Json::Kind::string)) return line[key].text();
   return bad_input(cat(in_quotes(key), " must be a string"));
-}
-
-// A number keeps its digits, so that a long id is not rounded into another's.
-Result<std::string> scalar_text(const Json& value, std::string_view name) {
-  if (value.is(Json::Kind::string) || value.is(Json::Kind::number) || value.is(Json::Kind::boolean))
-    return value.text();
-  return bad_input(cat(in_quotes(name), " must be a string or a number"));
-}
-
-Result<policy::Caller> caller_in(const Json& line, policy::Caller caller) {
-  if (!line["role"].is_null()) caller.role = TRY(text_member(line, "role"));
-  if (!line["tenant"].is_null()) caller.tenant = TRY(scalar_text(line["tenant"], "tenant"));
-  const Json& attributes = line["attrs"];
-  if (!attributes.is_null() && !attributes.is(Json::Kind::object)) return bad_input("\"attrs\" must be an object");
-  for (const auto& [name, value] : attributes.members()) caller.attributes[name] = TRY(scalar_text(value, name));
-  return caller;
 }
 
 Result<Json> object_in(const InputLine& line) {
@@ -42,7 +27,7 @@ Result<Json> reply_to(const Json& line, const Batch& batch, tools::Workspace& wo
   Request request;
   request.sql = TRY(text_member(line, "sql"));
   request.question = TRY(text_member(line, "question"));
-  request.session = TRY(workspace.session(TRY(caller_in(line, flags))));
+  request.session = TRY(workspace.session(TRY(tools::caller_in(line, flags))));
   return batch.reply(request);
 }
 

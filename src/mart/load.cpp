@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "mart/sections.h"
+#include "mart/source.h"
 
 namespace martlet::mart {
 namespace {
@@ -76,6 +77,11 @@ Result<std::unique_ptr<db::Database>> open_source(const Draft& draft, const Load
 }
 
 }  // namespace
+
+Result<db::Source> source_of(const std::string& path, const LoadOptions& options) {
+  const Draft draft = TRY(draft_of(TRY(read_text_file(path, yaml::max_file_bytes)), path));
+  return db::Source{options.source ? *options.source : TRY(location_of(draft.root["source"], path)), draft.files};
+}
 
 Result<Loaded> load(const std::string& path, const LoadOptions& options) {
   return load_text(TRY(read_text_file(path, yaml::max_file_bytes)), path, options);

@@ -65,6 +65,7 @@ class Builder final : public YAML::EventHandler {
     Node node = start(Kind::scalar, mark);
     if (tag.size() > 1 && tag.starts_with('!')) stop(node.place, "text that starts with ! needs quotes");
     node.text = replace_all(value, question_mark_stand_in, "?");
+    node.quoted = tag == "!";
     if (source(mark, 1) == "|") node.block_line = node.place.line + 1;
     last_scalar_line_ = node.place.line;
     spend(value.size(), node.place);

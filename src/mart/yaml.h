@@ -22,7 +22,8 @@ struct Node {
   std::string key;  // that it stands under; a list's items have the list's
   Place place;      // of its key, if it has one of its own
   std::string text;
-  int block_line = 0;  // where the text starts, if it is a `|` block, whose lines are the file's
+  bool quoted = false;  // or a block: text, whatever it looks like
+  int block_line = 0;   // where the text starts, if it is a `|` block, whose lines are the file's
   std::vector<Node> children;
 
   [[nodiscard]] bool given() const { return kind != Kind::absent; }

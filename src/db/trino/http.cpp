@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "db/certificates.h"
 #include "db/statement.h"
 
 namespace martlet::db {
@@ -23,16 +22,6 @@ constexpr std::size_t largest_page = 512U << 20;
 
 std::size_t keep_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* body) {
   return static_cast<std::string*>(body)->append(bytes, count).size() <= largest_page ? count : 0;
-}
-
-// The bundle that libcurl was built with is not where a relocated program runs.
-std::string system_certificates() {
-  if (const char* chosen = std::getenv("SSL_CERT_FILE")) return chosen;
-  for (const char* path :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
-    if (path_exists(path)) return path;
-  }
-  return "";
 }
 
 // A server leaves the scheme's usual port out of its links.

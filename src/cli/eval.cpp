@@ -1,0 +1,199 @@
+// martlet eval: scores engines on a suite; also checks, seals or imports a suite.
+#include <algorithm>
+#include <cmath>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/context.h"
+#include "cli/score_text.h"
+#include "eval/seal.h"
+#include "eval/suite_check.h"
+#include "rules/engine.h"
+
+namespace martlet::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr int most_jobs = 256, most_runs = 10'000;
+
+// A flag that may be repeated, or hold several names with commas between.
+Names names_of(const Arguments& arguments, const std::string& flag) {
+  Names names;
+  for (const std::string& name : split(join(arguments.all(flag), ","), ',')) {
+    if (!trim(name).empty()) names.emplace_back(trim(name));
+  }
+  return names;
+}
+
+Result<std::optional<int>> count_of(const Arguments& arguments, const std::string& flag, int most) {
+  const auto count = TRY(arguments.integer(flag, 1));
+  if (count > most) return bad_input(cat(flag, " can be at most ", most));
+  return count.transform([](std::int64_t number) { return static_cast<int>(number); });
+}
+
+Result<std::optional<double>> share_of(const Arguments& arguments, const std::string& flag) {
+  const auto text = arguments.text(flag);
+  if (!text) return std::nullopt;
+  const bool is_percent = text->ends_with('%');
+  const double share =
+      parse_double(text->substr(0, text->size() - (is_percent ? 1 : 0))).value_or(NAN) / (is_percent ? 100 : 1);
+  if (share >= 0 && share <= 1) return share;
+  return bad_input(cat(flag, " takes a share, such as 0.9 or 90%, not ", in_quotes(*text)));
+}
+
+Result<eval::Gates> gates_of(const Arguments& arguments) {
+  eval::Gates gates{.min_pass = TRY(share_of(arguments, "--min-pass"))};
+  if (const auto count = arguments.text("--max-wrong").and_then(parse_integer); count >= 0) {
+    gates.max_wrong_count = *count;
+  } else {
+    gates.max_wrong_share = TRY(share_of(arguments, "--max-wrong"));
+  }
+  gates.baseline = arguments.text("--baseline").value_or("");
+  if (gates.baseline.empty() && (arguments.has("--baseline") || arguments.has("--max-broken"))) {
+    return bad_input("name a results file with --baseline");
+  }
+  gates.max_broken = TRY(arguments.integer("--max-broken", 0)).value_or(0);
+  return gates;
+}
+
+// With no --mart and none in the working folder, the one beside the suite. It is opened only if a case needs it.
+Result<eval::MartOptions> mart_options(const Arguments& arguments) {
+  eval::MartOptions options{.workspace = TRY(workspace_options(arguments)), .also_on = arguments.all("--also-on")};
+  options.caller = TRY(caller_of(arguments));
+  const std::string beside = path_from(folder_of(*arguments.text("suite")), "mart.yaml");
+  options.path = arguments.has("--mart") ? TRY(mart_path(arguments)) : mart_path(arguments).value_or(beside);
+  if (std::ranges::contains(options.also_on, "")) return bad_input("--also-on is empty");
+  return options;
+}
+
+Result<eval::Plan> plan_of(const Arguments& arguments) {
+  eval::Plan plan{*arguments.text("suite"), names_of(arguments, "--split"), names_of(arguments, "--tag")};
+  plan.marts = TRY(mart_options(arguments));
+  plan.arms = {.engines = arguments.has("--engine") ? arguments.all("--engine") : Names{"auto"},
+               .models = names_of(arguments, "--model"),
+               .arms = names_of(arguments, "--arms"),
+               .patience = {.cancel = &interrupted()},
+               .rules = rules::make_engine()};
+  plan.arms.runs = TRY(count_of(arguments, "--runs", most_runs));
+  plan.arms.patience.seconds = TRY(arguments.number("--timeout", 0.001, 86'400)).value_or(plan.arms.patience.seconds);
+  plan.gates = TRY(gates_of(arguments));
+  plan.out = arguments.text("--out").value_or("");
+  if (plan.out.empty()) return bad_input("name a folder for the results with --out");
+  if (arguments.has("--resume") && arguments.has("--force")) return bad_input("give --resume or --force, not both");
+  if (arguments.has("--resume")) plan.if_taken = eval::IfTaken::resume;
+  if (arguments.has("--force")) plan.if_taken = eval::IfTaken::set_aside;
+  plan.rescore = arguments.has("--rescore");
+  plan.jobs = TRY(count_of(arguments, "--jobs", most_jobs)).value_or(plan.jobs);
+  plan.seed = TRY(arguments.integer("--seed", 0)).value_or(plan.seed);
+  plan.notify = [](std::string_view line) { tell(one_line(line)); };
+  return plan;
+}
+
+// An engine that never once replied has not been measured.
+bool never_replied(const eval::ArmSummary& arm) {
+  const auto count = [&](eval::Verdict verdict) {
+    const auto found = arm.verdicts.find(std::string(name_of(verdict)));
+    return found == arm.verdicts.end() ? 0 : found->second;
+  };
+  return arm.arm.level &&
+         count(eval::Verdict::request_failed) + count(eval::Verdict::bad_case) == arm.overall.passed.of;
+}
+
+Result<Exit> score(const Arguments& arguments) {
+  const eval::Evaluation done = TRY(eval::evaluate(TRY(plan_of(arguments))));
+  TRY(write_file(path_from(done.folder, eval::csv_file), results_csv(done)));
+  TRY(write_file(path_from(done.folder, eval::markdown_file), summary_markdown(done)));
+  TRY(arguments.has("--json") ? emit_json(to_json(done.summary)) : emit(summary_text(done)));
+  tell("the report is " + path_from(done.folder, eval::report_file));
+  if (std::ranges::all_of(done.summary.arms, never_replied)) {
+    tell("martlet: every request to the engine failed");
+    return Exit::failed;
+  }
+  return std::ranges::all_of(done.summary.gates, &eval::Gate::met) ? Exit::done : Exit::declined;
+}
+
+Result<Exit> check(const Arguments& arguments) {
+  const eval::Suite suite = TRY(eval::select_cases(TRY(eval::read_suite(*arguments.text("suite"))),
+                                                   names_of(arguments, "--split"), names_of(arguments, "--tag")));
+  const auto warnings = TRY(eval::check_suite(suite, TRY(mart_options(arguments))));
+  Json list = Json::array();
+  std::string text;
+  for (const auto& [id, code, message, place] : warnings) {
+    list.push(Json::object({{"id", id}, {"code", code}, {"message", message}, {"line", place.line}}));
+    text += one_line(Error{.message = cat(id, ": ", code, ": ", message), .place = place}.describe()) + '\n';
+  }
+  if (warnings.empty()) text = "no warnings\n";
+  TRY(arguments.has("--json") ? emit_json(Json::object({{"cases", suite.cases.size()}, {"warnings", list}}))
+                              : emit(text));
+  return warnings.empty() ? Exit::done : Exit::declined;
+}
+
+Result<Exit> seal(const Arguments& arguments) {
+  if (arguments.has("--tag")) return bad_input("--seal takes a whole suite or a --split, not a --tag");
+  const eval::Suite suite = TRY(eval::read_suite(*arguments.text("suite")));
+  const Names lines = TRY(eval::seal(suite, names_of(arguments, "--split"), arguments.has("--force")));
+  const Json json = Json::object({{"path", eval::seal_path(suite)}, {"seals", lines}});
+  TRY(arguments.has("--json") ? emit_json(json)
+                              : emit(cat(one_line(join(lines, "; ")), ", in ", eval::seal_path(suite), '\n')));
+  return Exit::done;
+}
+
+Result<Exit> run_eval(const Arguments& arguments) {
+  Names jobs;
+  for (const char* flag : {"--check", "--seal", "--import", "--rescore"}) {
+    if (arguments.has(flag)) jobs.emplace_back(flag);
+  }
+  if (jobs.size() > 1) return bad_input(cat(list_of(jobs, "and"), " are separate jobs; give one of them"));
+  // Passing over a gate in silence would let CI go green.
+  for (const char* flag : {"--min-pass", "--max-wrong", "--baseline"}) {
+    if (arguments.has(flag) && !jobs.empty() && jobs[0] != "--rescore") {
+      return bad_input(cat(jobs[0], " scores nothing, so it takes no ", flag));
+    }
+  }
+  if (arguments.has("--check")) return check(arguments);
+  return arguments.has("--seal") ? seal(arguments) : score(arguments);
+}
+
+Option repeated(std::string name, std::string value, std::string help) {
+  return {.names = std::move(name), .value = std::move(value), .help = std::move(help), .repeats = true};
+}
+
+const Registration eval_command(60, [] {
+  return Command{
+      .name = "eval",
+      .summary = "Score an engine on a suite of questions, and write a report",
+      .examples = {"martlet eval suite.yaml --engine rules --out runs/today --min-pass 0.9 --max-wrong 0",
+                   "martlet eval suite.jsonl --engine 'cmd:python3 agent.py' --arms bare,values,full --out runs/levels",
+                   "martlet eval suite.yaml --check"},
+      .options = with_common_options(
+          {{.names = "suite", .value = "SUITE", .help = "Cases, as JSON Lines or a YAML list", .required = true},
+           repeated("--engine", "[NAME=]ENGINE",
+                    "rules, auto (the default), recorded:FILE, cmd:PROGRAM or a URL; may be repeated"),
+           {"-o,--out", "DIR", "Where the results, the report and the other records go"},
+           repeated("--arms", "LIST",
+                    "Levels of documentation to try (bare,values,full), or a recorded file's arms to keep"),
+           repeated("--model", "LIST", "Models to name in the requests to a program or a URL, an arm for each"),
+           {"--runs", "N", "Ask each question N times"},
+           repeated("--also-on", "SOURCE", "An answer must match its gold on this data too"),
+           repeated("--split", "LIST", "Only the cases in these splits"),
+           repeated("--tag", "LIST", "Only the cases with one of these tags"),
+           {"--min-pass", "SHARE", "Exit 1 if an arm passes less than this, such as 0.9 or 90%"},
+           {"--max-wrong", "LIMIT",
+            "Exit 1 if an arm gives more wrong answers than this count (2) or share (0.05, 5%)"},
+           {"--baseline", "RESULTS", "Exit 1 if a question does worse than in this results file or run"},
+           {"--max-broken", "N", "Let this many do worse than in the baseline"},
+           {"-j,--jobs", "N", "Cases to work on at once; 4 by default"},
+           {"--timeout", "SECONDS", "How long a program or a URL has for each reply; 60 by default"},
+           {"--seed", "N", "For the resampling; 1 by default"},
+           {"--resume", "",
+            "Keep the answers that DIR holds, even of a finished run; an unfinished one resumes anyway"},
+           {"--force", "", "Set aside whatever run DIR holds, and start afresh"},
+           {"--rescore", "", "Grade the answers that DIR holds again, into DIR/rescore-N, and list what changed"},
+           {"--check", "", "Score nothing; warn of gold that fails, is empty or cuts through a tie"},
+           {"--seal", "", "Score nothing; fix the suite, or each --split, by its hash"}}),
+      .run = run_eval};
+});
+
+}  // namespace
+}  // namespace martlet::cli

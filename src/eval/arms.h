@@ -1,0 +1,39 @@
+// The arms of an experiment: every engine, with every model, at every level of documentation.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "eval/respondent.h"
+#include "eval/suite.h"
+#include "tools/documentation.h"
+
+namespace martlet::eval {
+
+struct Arm {
+  std::string name;
+  std::string recorded_as;  // its name in its file, if it is recorded
+  std::string engine;       // as it was named, without secrets
+  std::string model;
+  std::optional<tools::Level> level;  // only for an engine that is sent the documentation
+  std::string answers_hash;           // only for a recorded one
+  int runs = 1;
+  std::shared_ptr<Respondent> respondent;
+};
+
+struct ArmOptions {
+  std::vector<std::string> engines;  // each may open with NAME=
+  std::vector<std::string> models;
+  std::vector<std::string> arms;  // levels; of a recorded file, the arms to keep
+  std::optional<int> runs;
+  Patience patience;
+  std::shared_ptr<tools::Engine> rules;
+};
+
+// Adds to `notes` what a recorded file has that does not fit the suite.
+Result<std::vector<Arm>> make_arms(const ArmOptions& options, const Suite& suite, std::vector<std::string>& notes);
+Json to_json(const Arm& arm);
+
+}  // namespace martlet::eval
