@@ -14,7 +14,7 @@ configure = @grep -qs '^MARTLET_TESTS:BOOL=$(2)' build/CMakeCache.txt && test -f
 ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: build demo test test-trino lint format fuzz bench clean configure-tests
+.PHONY: build demo test test-trino gates lint format fuzz bench clean configure-tests
 
 build:
 	@scripts/setup build
@@ -43,6 +43,9 @@ test-trino: configure-tests
 	@scripts/setup trino
 	@$(ninja)
 	@scripts/test-trino
+
+gates: build
+	@scripts/gates
 
 lint: configure-tests
 	@scripts/setup lint
