@@ -362,7 +362,12 @@ class Assembler {
     for (std::size_t group = 0; group < query_.groups.size(); ++group) {
       if (group != owner || !replaces_label) columns.push_back({Term::OfGroup{group}});
     }
-    for (const Phrase& shown : draft_.shown) columns.push_back({*shown.field});
+    for (const Phrase& shown : draft_.shown) {
+      // A foreign key is fixed by the row that it leads to, as that row's key.
+      const Field row = terrain_.canonical(*shown.field);
+      const bool foreign = row == query_.groups[owner].field && terrain_.table_of(row) != shown.table;
+      columns.push_back({foreign ? terrain_.key_of(terrain_.table_of(row)).value_or(row) : *shown.field});
+    }
     if (query_.columns.empty()) {
       for (std::size_t measure = 0; measure < query_.measures.size(); ++measure)
         query_.columns.push_back({Term::OfMeasure{measure}});
@@ -396,8 +401,8 @@ Group group_of(const Scene& scene, const Phrase& noun) {
   if (!noun.is(Kind::cue)) {
     const Field row = scene.terrain.canonical(*noun.field);
     const auto column = column_of(*noun.field);
-    if (column && scene.terrain.is_key(*column) && scene.tokens[noun.last - 1].text != "id" &&
-        scene.tokens[noun.last - 1].text != "number" && scene.terrain.join_from(*column))
+    if (column && scene.terrain.is_key(*column) && !english::in_topic("key_tail", scene.tokens[noun.last - 1].text) &&
+        scene.terrain.join_from(*column))
       return {row};
     return {noun.field, is_time(scene.terrain.type_of(*noun.field)) ? std::optional(TimeGrain::day) : std::nullopt};
   }

@@ -88,7 +88,10 @@ class Splitter {
           phrases_[at + 1].senses[0].filter)
         phrase.cue = {Cue::deal, "buy"};
       if (phrase.is(Cue::output) && !has_content()) phrase.cue = {Cue::list};
-      if (part_ == Part::main && opens_output(at)) phrase.cue = {Cue::output};
+      if (part_ == Part::main && opens_output(at)) {
+        begin(Part::output);
+        if (phrase.is(Cue::list)) continue;
+      }
       if (phrase.is_any({Cue::sort, Cue::direction, Cue::ties}) && part_ != Part::sort) begin_sort(at);
       if (phrase.is(Cue::output)) begin(Part::output);
       if (phrase.is_any({Cue::stop, Cue::limit}) ||
@@ -106,16 +109,29 @@ class Splitter {
 
   [[nodiscard]] bool has_content() const { return clauses_.main.has(Kind::name) || clauses_.main.has(Cue::deal); }
 
-  // A later sentence that only lists names is a list of columns: "Show first name and email."
+  // A later sentence that only lists names is a list of columns: "Show first name and email." So is "names only".
   [[nodiscard]] bool opens_output(std::size_t at) const {
-    if (!phrases_[at].is(Cue::list) || !has_content() || !phrases_.peek(at - 1).is(Cue::stop)) return false;
+    const Phrase& before = phrases_.peek(at - 1);
+    if (!before.is_any({Cue::stop, Cue::comma}) || !has_content()) return false;
+    const std::size_t first = phrases_.skip(at, {Cue::list});
     const std::size_t end = phrases_.skip(
-        at + 1,
+        first,
         {Cue::and_, Cue::comma, Cue::label, Cue::count, Cue::tally, Cue::sum, Cue::grain, Cue::possessive, Cue::share},
         {Kind::name});
-    return (phrases_.peek(end).is(Kind::end) || phrases_[end].is(Cue::stop)) &&
-           std::ranges::none_of(std::span(phrases_).subspan(at, end - at),
-                                [](const Phrase& phrase) { return phrase.is(Kind::name) && phrase.senses[0].filter; });
+    const auto names = std::span(phrases_).subspan(first, end - first);
+    const auto is_condition = [](const Phrase& phrase) { return phrase.is(Kind::name) && phrase.senses[0].filter; };
+    if (names.empty() || !(phrases_.peek(end).is(Kind::end) || phrases_[end].is_any({Cue::stop, Cue::sort})) ||
+        std::ranges::any_of(names, is_condition))
+      return false;
+    const auto words = scene_.tokens_of(
+        {.first = before.last, .last = end < phrases_.size() ? phrases_[end].first : scene_.tokens.size()});
+    const auto says = [&](std::string_view topic) {
+      return std::ranges::any_of(words, [&](const Token& word) { return english::in_topic(topic, word.text); });
+    };
+    const bool names_column =
+        std::ranges::any_of(names, [](const Phrase& phrase) { return phrase.is(Kind::name) || phrase.is(Cue::label); });
+    return names_column && !says("addition") &&
+           (says("only") || (before.is(Cue::stop) && (first > at || says("giving"))));
   }
 
   // "One row per X" asks for a group, wherever it stands.

@@ -34,7 +34,13 @@ class ComparisonReader {
   ComparisonReader(Scene& scene, Phrases& phrases) : scene_(scene), terrain_(scene.terrain), phrases_(phrases) {}
 
   Done run() {
-    for (std::size_t at = 0; at < phrases_.size(); ++at) TRY(two_things(at));
+    for (std::size_t at = 0; at < phrases_.size(); ++at) {
+      // "Above age 20".
+      if (phrases_[at].is(Cue::compare) && phrases_.peek(at + 1).is(Kind::field) &&
+          phrases_.peek(at + 2).is(Kind::number))
+        std::swap(phrases_[at], phrases_[at + 1]);
+      TRY(two_things(at));
+    }
     for (std::size_t at = 0; at < phrases_.size(); ++at) {
       const auto core = core_at(at);
       if (core && TRY(attach(*core))) at = static_cast<std::size_t>(-1);
@@ -200,7 +206,7 @@ class ComparisonReader {
     const Amount& amount = core.limits[0].second;
     const bool left_fits = has_size(left) && !left.counted && core.topic.empty();
     const bool right_fits =
-        has_size(right) ||
+        (has_size(right) && !(core.unit && right.counted)) ||
         ((right.is(Kind::table) || (right.is(Kind::field) && right.form == Form::plural)) && !right.implied &&
          !core.unit && (amount.bare() || english::in_topic("moneys", scene_.text(right))));
     if (amount.times) return count_times(core, before);
@@ -315,6 +321,12 @@ class ComparisonReader {
     return finish(core, column, core.first, core.last, true);
   }
 
+  // A column that names no unit is still known to be in this one.
+  [[nodiscard]] bool is_customary(const Unit& unit, const Field& field) const {
+    return (unit == english::unit("star") && terrain_.has_word(field, "rating")) ||
+           (unit == english::unit("year") && terrain_.has_word(field, "age"));
+  }
+
   [[nodiscard]] std::optional<Field> column_in_unit(TableId table, const Unit& unit) const {
     std::vector<Field> found;
     for (std::size_t index = 0; index < scene_.mart().tables[table].columns.size(); ++index) {
@@ -322,8 +334,7 @@ class ComparisonReader {
       if (!terrain_.is_amount(field) || terrain_.access_of(field) == bind::Access::hidden || terrain_.is_dated(field))
         continue;
       const auto own = unit_of({Measure::Aggregate{Function::sum, table, field}}, scene_.mart());
-      if (own ? own->family == unit.family : unit.family == "stars" && terrain_.has_word(field, "rating"))
-        found.push_back(field);
+      if (own ? own->family == unit.family : is_customary(unit, field)) found.push_back(field);
     }
     return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
   }
@@ -349,9 +360,7 @@ class ComparisonReader {
     if (core.unit) {
       const Unit& asked = *core.unit->unit;
       const auto own = unit_of(measure, mart);
-      const bool customary = !own && operand.field &&
-                             ((asked.family == "stars" && terrain_.has_word(*operand.field, "rating")) ||
-                              (asked.size == 12 && terrain_.has_word(*operand.field, "age")));
+      const bool customary = !own && operand.field && is_customary(asked, *operand.field);
       if (customary) return amount.value;
       const auto converted =
           own && own->family == asked.family ? rescaled(amount.value, asked.size, own->size) : std::nullopt;

@@ -28,9 +28,10 @@ class ConditionReader {
   ConditionReader(Scene& scene, Phrases& phrases) : scene_(scene), terrain_(scene.terrain), phrases_(phrases) {}
 
   Done conditions() {
-    return apply({&ConditionReader::label_word, &ConditionReader::text, &ConditionReader::dated_period,
-                  &ConditionReader::flag, &ConditionReader::number_as_name, &ConditionReader::missing,
-                  &ConditionReader::lone_date_verb, &ConditionReader::list});
+    return apply({&ConditionReader::label_word, &ConditionReader::text, &ConditionReader::going_by,
+                  &ConditionReader::any_value, &ConditionReader::dated_period, &ConditionReader::flag,
+                  &ConditionReader::number_as_name, &ConditionReader::missing, &ConditionReader::lone_date_verb,
+                  &ConditionReader::list, &ConditionReader::inclusion, &ConditionReader::value_as_noun});
   }
   Done logic() { return apply({&ConditionReader::list, &ConditionReader::negative, &ConditionReader::alternatives}); }
 
@@ -97,6 +98,92 @@ class ConditionReader {
       filter.negated ^= phrases_[between].is(Cue::not_);
     phrases_.merge(takes_subject ? subject : at, at + (in_field ? 3 : 1),
                    condition_from(phrases_[at], std::move(filter), about));
+    return {};
+  }
+
+  // "In May, going by the booking date" chooses a date as a verb would, and asks for no groups.
+  Done going_by(std::size_t at) {
+    if (!is_date(phrases_[at]) || phrases_[at].is_verb() || phrases_.peek(at + 1).is(Cue::grain)) return {};
+    const bool after_by = phrases_.peek(at - 1).is(Cue::by);
+    const Phrase& lead = phrases_[at - after_by];
+    const std::size_t word = lead.first - (scene_.word_before(lead) == "the" ? 2 : 1);
+    const std::string_view before = word < scene_.tokens.size() ? std::string_view(scene_.tokens[word].text) : "";
+    const bool has_steps = phrases_.has(Cue::series) || phrases_.has(Cue::grain);
+    const bool said = english::in_topic("going_by", before) || english::in_topic("going_by", scene_.text(lead)) ||
+                      (after_by && (before == "." || before == "(" || has_steps));
+    if (!said || !(has_steps || phrases_.has(Kind::period)) || phrases_.has(Cue::most) || phrases_.has(Cue::least))
+      return {};
+    Phrase date = phrases_[at];
+    date.form = Form::past;
+    phrases_.remove(at - after_by, 1 + after_by);
+    if (!std::ranges::contains(phrases_, date.field, &Phrase::field))
+      phrases_.insert(phrases_.begin() + at - after_by, std::move(date));
+    return {};
+  }
+
+  // "Regardless of status" sets a table's own filter aside, as any condition on its column does.
+  Done any_value(std::size_t at) {
+    if (!phrases_[at].is(Cue::all) || !phrases_.peek(at + 1).is(Kind::field) || !default_values(phrases_[at + 1]))
+      return {};
+    const Filter missing{Filter::IsNull{*phrases_[at + 1].field}};
+    phrases_.merge(at, at + 1,
+                   condition_from(phrases_[at], {Filter::AnyOf{{missing, negation(missing)}}}, phrases_[at + 1]));
+    return {};
+  }
+
+  // The values that a table's own filter lets through, if it is no more than a list of them in this column.
+  [[nodiscard]] std::optional<Filter> default_values(const Phrase& about) const {
+    const auto& filter = scene_.mart().tables[terrain_.table_of(*about.field)].filter;
+    if (!filter || filter->references.size() != 1 || Field{filter->references[0].column} != about.field)
+      return std::nullopt;
+    const auto* binary = filter->root().as<sql::Binary>();
+    const auto* in = filter->root().as<sql::In>();
+    if (binary ? binary->op != sql::BinaryOp::equal && binary->op != sql::BinaryOp::not_equal : !in)
+      return std::nullopt;
+    Filter::OneOf values{*about.field};
+    for (const sql::Expr* item : binary ? sql::List<const sql::Expr*>(&binary->right, 1) : in->list) {
+      const auto* literal = item->as<sql::Literal>();
+      if (!literal || literal->kind != sql::Literal::Kind::string) return std::nullopt;
+      values.values.emplace_back(std::string(literal->text));
+    }
+    return Filter{std::move(values), binary ? binary->op == sql::BinaryOp::not_equal : in->negated};
+  }
+
+  // "Including cancelled ones" adds to what the table's filter lets through.
+  Done inclusion(std::size_t at) {
+    const Phrase& added = phrases_.peek(at + 1);
+    const bool is_verb =
+        phrases_[at].is(Cue::include) && phrases_[at].form != Form::gerund &&
+        (phrases_.peek(at - 1).is(Kind::table) || phrases_.peek(at - 1).is_any({Cue::that, Cue::which, Cue::not_}));
+    if (is_verb) phrases_[at].cue = {Cue::have};  // "orders that include tea"
+    if (!phrases_[at].is(Cue::include) || !added.is(Kind::condition) || !added.field) return {};
+    const auto usual = default_values(added);
+    if (!usual) return {};
+    if (phrases_.peek(at + 2).is(Kind::table)) phrases_[at + 2].implied = true;
+    phrases_.merge(at, at + 1, condition_from(phrases_[at], either({*usual, *added.filter}), added));
+    phrases_[at].form = Form::plain;
+    return {};
+  }
+
+  // A kind of thing in the plural is also the noun: "dogs" are pets whose species is dog.
+  Done value_as_noun(std::size_t at) {
+    const Phrase& value = phrases_[at];
+    if (!value.is(Kind::condition) || !value.bare || value.names_a_row || value.form != Form::plural ||
+        value.lead == Cue::versus)
+      return {};
+    const auto stored_so = [](const Sense& sense) { return english::form_of(lower(sense.spelling)) == Form::plural; };
+    const Phrase& next = phrases_.peek(at + 1);
+    const bool counted = phrases_.peek(at - 1).is(Cue::count) && !next.is(Kind::table);
+    if (!counted && (std::ranges::any_of(value.senses, stored_so) || next.is(Kind::table) ||
+                     (next.is(Kind::figure) && !next.is_verb())))
+      return {};
+    if (phrases_.peek(at - 1).is_any({Cue::each, Cue::contrast, Cue::between}) ||
+        (counted && next.is(Kind::figure) && !next.is_verb()))
+      return {};
+    Phrase noun = value.as(Kind::table);
+    noun.table = value.table;
+    noun.bare = true;
+    phrases_.insert(phrases_.begin() + at + 1, std::move(noun));
     return {};
   }
 
@@ -206,7 +293,8 @@ class ConditionReader {
       return {};
     }
     const Phrase& after = phrases_.peek(phrases_.skip(at + 1, {Cue::be, Cue::of, Cue::not_}));
-    if (after.is_any({Cue::compare, Cue::between, Cue::than, Cue::sign, Cue::from}) || after.is(Kind::number))
+    if (after.is_any({Cue::compare, Cue::between, Cue::than, Cue::sign, Cue::from, Cue::text}) ||
+        after.is(Kind::number))
       return {};
     const std::size_t before = phrases_.skip_back(at - 1, {Cue::have});
     const Phrase* head = first_table(at);

@@ -69,7 +69,8 @@ class FigureReader {
 
   [[nodiscard]] bool is_modifier(std::size_t at) const {
     const Phrase& next = phrases_.peek(phrases_.skip(at + 1, {Cue::possessive}));
-    return (is_noun(next) && !next.is_verb() && (phrases_[at].form != Form::plural || phrases_[at].implied));
+    return (is_noun(next) && !next.is_verb() && !phrases_[at].bare &&
+            (phrases_[at].form != Form::plural || phrases_[at].implied));
   }
 
   [[nodiscard]] std::size_t first_of(const auto& passes) const {
@@ -197,7 +198,8 @@ class FigureReader {
 
   // "How many lamps did we sell" asks for units, unless it says "different" or "at least once".
   [[nodiscard]] std::optional<Phrase> units_sold(const Phrase& noun) const {
-    const auto deal = std::ranges::find_if(phrases_, [](const Phrase& phrase) { return phrase.is(Cue::deal); });
+    const auto deal = std::ranges::find_if(
+        phrases_, [](const Phrase& phrase) { return phrase.is(Cue::deal) && phrase.cue.argument != "act"; });
     if (deal == phrases_.end() || deal->first < noun.first || each_once_ || phrases_.has(Cue::not_) ||
         phrases_.has(Cue::compare))
       return std::nullopt;
@@ -206,7 +208,7 @@ class FigureReader {
     const auto units = figure_about(scene_, noun, "quantity");
     if (!units || !terrain_.reaches(units->table, noun.table)) return std::nullopt;
     const auto& time = scene_.mart().tables[units->table].time;
-    const bool is_the_sale = noun.is(Kind::table) && !noun.implied && time && time->table == noun.table;
+    const bool is_the_sale = noun.is(Kind::table) && !noun.implied && !noun.bare && time && time->table == noun.table;
     const bool has_object = is_noun(phrases_.peek(deal - phrases_.begin() + 1)) ||
                             phrases_.peek(deal - phrases_.begin() + 1).is(Kind::condition);
     return is_the_sale || (has_object && !noun.implied) ? std::nullopt : units;
@@ -264,7 +266,8 @@ class FigureReader {
                         phrases_.has(Cue::most) ||
                         (phrases_.has(Kind::period) && !phrases_.has(Cue::list) && !phrases_.has(Cue::which));
     if (counts && phrases_.peek(noun).is_any({Kind::table, Kind::field}) &&
-        !phrases_.peek(at - 1).is_any({Cue::by, Cue::per, Cue::each}))
+        !phrases_.peek(at - 1).is_any({Cue::by, Cue::per, Cue::each, Cue::list}) &&
+        !(phrases_.has(Cue::which) && !phrases_.has(Cue::most)))
       phrases_[noun] = count_of(scene_, phrases_[noun]);
     const Phrase& figure = phrases_.peek(noun);
     if (!figure.is(Kind::figure)) return {};
@@ -312,9 +315,8 @@ class FigureReader {
     if (functions.empty() || !is_noun(phrases_.peek(noun)) || scene_.text(phrases_[at]) == "on average" ||
         phrases_[at].lead == Cue::how_much)
       return {};
-    const bool sums_rows =
-        phrases_[noun].is(Kind::table) && functions[0] == Function::sum &&
-        (scene_.text(phrases_[last]).ends_with(" of") || scene_.text(phrases_[last]).starts_with("sum"));
+    const bool sums_rows = phrases_[noun].is(Kind::table) && functions[0] == Function::sum &&
+                           (phrases_[last + 1].is(Cue::of) || scene_.text(phrases_[last]).starts_with("sum"));
     if (const auto money = sums_rows && !english::in_topic("moneys", scene_.text(phrases_[noun]))
                                ? money_of(terrain_, phrases_[noun].table)
                                : std::nullopt) {

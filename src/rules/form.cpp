@@ -99,6 +99,14 @@ Done apply_notes(const Scene& scene, const Notes& notes, Plan& plan) {
   metrics::MetricQuery& query = plan.query;
   TRY(check_units(scene, notes, figures_shown(scene, query)));
   if (notes.active) TRY(check_activity(scene, notes, query));
+  const bool takes_in_nulls = std::ranges::any_of(query.filters, &Filter::negated);
+  const auto in_two_steps = [](const Measure& measure) {
+    return std::holds_alternative<Measure::PerGroup>(measure.kind);
+  };
+  if (notes.include_empty && query.groups.empty() && !takes_in_nulls && !query.listing &&
+      std::ranges::none_of(query.measures, in_two_steps)) {
+    return refuse("unsupported", "That asks to include those with none, but there are no groups for them to be among.");
+  }
   if (notes.counted) TRY(check_counting(scene, *notes.counted, plan));
   if (notes.times_100) {
     const auto is_scalable = [&](const Measure& measure) { return is_fraction(measure, scene.mart()); };

@@ -259,8 +259,7 @@ class Gatherer {
       case Cue::contrast:
       case Cue::trend:
       case Cue::deal:
-      case Cue::than:
-      case Cue::label: return {};
+      case Cue::than: return {};
       case Cue::per:
         if (at + 1 < words_.size() && (taken_[at + 1] || words_[at + 1].is(Kind::condition))) return {};
         break;

@@ -64,12 +64,14 @@ bool name_wins(const Scene& scene, const Phrases& phrases, std::size_t at) {
   if (!named) return false;
   const Phrase& before = phrases.peek(at - 1);
   const bool opens = before.is(Kind::end) || before.is_any({Cue::stop, Cue::comma});
-  const std::size_t next = phrases.skip(at + 1, {Cue::distinct, Cue::all}, {Kind::period});
+  const std::size_t next = phrases.skip(at + 1, {Cue::distinct, Cue::all, Cue::of}, {Kind::period});
   const bool before_noun = phrases.peek(next).is(Kind::name) || may_be_figure(scene, phrases.peek(next));
   switch (phrase.cue.cue) {
     case Cue::sum:
     case Cue::average:
     case Cue::minimum:
+    case Cue::most:
+    case Cue::least:
     case Cue::maximum: return fit == Fit::exact && !before_noun;
     case Cue::tally:
     case Cue::count:
@@ -89,7 +91,7 @@ bool name_wins(const Scene& scene, const Phrases& phrases, std::size_t at) {
     case Cue::unit: return scene.word_before(phrase) != "in" && (fit == Fit::exact || !before.is(Kind::number));
     case Cue::deal:
       return fit == Fit::exact ||
-             (fit == Fit::derived && phrase.cue.argument == "buy" && !phrase.has_sense(Sense::Kind::metric)) ||
+             (fit == Fit::derived && phrase.cue.argument != "sell" && !phrase.has_sense(Sense::Kind::metric)) ||
              (phrase.has_sense(Sense::Kind::field) && fit == Fit::derived &&
               std::ranges::any_of(phrase.senses, [&](const Sense& sense) {
                 return sense.kind == Sense::Kind::field && scene.terrain.is_dated(sense.field);

@@ -86,7 +86,16 @@ void Lexicon::add_column(ColumnId column) {
   if (sense.access == Access::hidden) return;
   sense.fit = Fit::derived;
   Tokens name = name_tokens(entry.name);
+  // "Type of pet" and "pet type" are one name.
+  if (name.size() == 2 && !terrain_.is_key(column)) add(Tokens{name[1], with_word({}, "of")[0], name[0]}, sense);
+  if (name.size() == 3 && name[1].text == "of" && name[0].text != "number") {
+    add(Tokens{name[2], name[0]}, sense);
+    if (!english::cue(name[0].text))
+      add(Tokens{name[0]},
+          {.kind = Kind::field, .table = column.table, .field = field, .fit = Fit::partial, .access = sense.access});
+  }
   if (name.size() > 1 && name.back().text == "id") {
+    if (terrain_.key_of(column.table) == field) add(Tokens{name.back()}, sense);
     name.pop_back();
     add(with_word(name, "number"), sense);
   }

@@ -18,6 +18,7 @@ struct Link {
   TableId of = 0;
   bool negated = false;
   bool dealt = false;           // by a verb such as "bought"
+  bool acted = false;           // by one such as "treated"
   std::vector<TableId> needed;  // the tables that its rows must reach
   Phrases conditions;
   Phrases periods;
@@ -97,8 +98,9 @@ class Linker {
   }
 
   static std::optional<Phrase> take(Phrases& list, const Phrase& word) {
-    const auto found = std::ranges::find_if(
-        list, [&](const Phrase& phrase) { return phrase.first == word.first && phrase.last == word.last; });
+    const auto found = std::ranges::find_if(list, [&](const Phrase& phrase) {
+      return phrase.first == word.first && phrase.last == word.last && phrase.kind == word.kind;
+    });
     if (found == list.end()) return std::nullopt;
     const std::size_t at = found - list.begin();
     return list.take(at, at + 1)[0];
@@ -139,7 +141,28 @@ class Linker {
     return {};
   }
 
+  // A verb such as "treated" says how a person stands to other rows. Of anything else it says nothing, unless denied.
+  void read_act(std::size_t at) {
+    const bool in_negation = !links_.empty() && links_.back().negated && links_.back().needed.empty();
+    const bool of_people = terrain_.is_people(base_) &&
+                           std::ranges::any_of(draft_.periods, [](const Phrase& period) { return !period.field; });
+    const bool says_no_more = draft_.conditions.empty() && draft_.groups.empty() && draft_.all_figures().size() <= 1 &&
+                              !draft_.rank && draft_.tests.empty() && !scene_.mart().tables[base_].time.has_value();
+    if (in_negation || of_people || says_no_more || in_relative_clause(at)) current(at).acted = true;
+  }
+
+  // The one table of events that lies directly below another.
+  [[nodiscard]] std::optional<TableId> events_of(TableId of) const {
+    std::vector<TableId> found;
+    for (TableId table = 0; table < scene_.mart().tables.size(); ++table) {
+      if (terrain_.distance(table, of) == 1 && terrain_.policy().table_access(table) != bind::Access::hidden)
+        found.push_back(table);
+    }
+    return found.size() == 1 && scene_.mart().tables[found[0]].time ? std::optional(found[0]) : std::nullopt;
+  }
+
   void read_deal(std::size_t at) {
+    if (draft_.words[at].cue.argument == "act") return read_act(at);
     const auto figures = draft_.all_figures();
     const auto facts = dealings_of(scene_, owner_before(at));
     const auto is_about_dealings = [&](TableId table) {
@@ -159,6 +182,9 @@ class Linker {
     const Phrase& word = draft_.words[at];
     if (!take(draft_.nouns, word)) return {};
     const bool in_link = !links_.empty() && !terrain_.reaches(links_.back().of, word.table);
+    // "Customers and their orders" asks to see both, not for the customers who have some.
+    const bool conjoined = draft_.before(word).is_any({Cue::and_, Cue::comma}) || scene_.word_before(word) == "their";
+    if (links_.empty() && conjoined && !word.implied && !in_reach(word.table)) return scene_.unplaced(word);
     if (in_link || !in_reach(word.table) || (word.is_verb() && !word.implied && in_relative_clause(at))) {
       current(at).needed.push_back(word.table);
       return {};
@@ -215,7 +241,10 @@ class Linker {
   }
 
   OrDoubt<TableId> table_of(Link& link) {
+    if (const auto events = link.acted && link.needed.empty() ? events_of(link.of) : std::nullopt)
+      link.needed = {*events};
     if (link.needed.empty() && !link.dealt && &link != &links_.front()) {
+      if (link.periods.empty()) return scene_.unplaced(link.opener);
       link.needed = {TRY(table_of(*(&link - 1)))};  // "in 2023 but not in 2024"
       if (link.conditions.empty()) link.conditions = (&link - 1)->conditions;
     }
@@ -310,8 +339,17 @@ class Linker {
     for (Phrase* figure : counts()) {
       for (const Phrase& group : groups) {
         if (group.is(Kind::cue) || terrain_.reaches(figure->table, group.table)) continue;
-        if (const auto bridges = terrain_.bridges(figure->table, group.table); bridges.size() == 1)
-          count_on(*figure, bridges[0]);
+        const std::vector<TableId> bridges = terrain_.bridges(figure->table, group.table);
+        if (bridges.size() != 1) continue;
+        // "Items per order" may count the different ones, or each unit.
+        const auto units = figure->outer && !terrain_.is_people(figure->table)
+                               ? figure_about(scene_, *figure, "quantity")
+                               : std::nullopt;
+        if (units && units->table == bridges[0] && !scene_.mentions("distinct")) {
+          return ask_back("metric_definition", cat("Does ", scene_.said(*figure), " mean units, or different ones?"),
+                          {"units", "different " + scene_.text(*figure)}, scene_.extent_of(*figure));
+        }
+        count_on(*figure, bridges[0]);
       }
     }
     return {};

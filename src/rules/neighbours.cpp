@@ -136,7 +136,8 @@ class Narrower {
                       (name.field == value.field || terrain_.canonical(name.field) == terrain_.canonical(value.field));
              });
     };
-    std::size_t next = phrases_.skip(at + 1, {Cue::be, Cue::of, Cue::in, Cue::named, Cue::not_, Cue::exclude, Cue::to});
+    std::size_t next = phrases_.skip(
+        at + 1, {Cue::be, Cue::of, Cue::in, Cue::named, Cue::not_, Cue::exclude, Cue::to, Cue::that, Cue::which});
     if (phrases_.peek(next).is(Cue::compare) && phrases_[next].cue.argument == "=") ++next;
     const bool grouped = follows_grouping(phrases_, at) && next > at + 1;
     std::size_t value = at - 1;
@@ -178,7 +179,8 @@ class Narrower {
 
   // "The name and city of each customer".
   void field_of_table(std::size_t at) {
-    if (!phrases_[at].is_any({Cue::of, Cue::each})) return;
+    if (!phrases_[at].is_any({Cue::of, Cue::each}) && !(phrases_[at].is(Cue::in) && scene_.text(phrases_[at]) == "for"))
+      return;
     std::size_t noun = at + 1;
     while (phrases_.peek(noun).is_any({Cue::all, Cue::every, Cue::most, Cue::least}) ||
            phrases_.peek(noun).is(Kind::number) ||

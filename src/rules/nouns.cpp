@@ -290,6 +290,16 @@ class Resolver {
 
   // A word that is part of a chosen column's name has had its say: "the countries that we ship to".
   void drop_echoes() {
+    for (std::size_t at = phrases_.size(); at-- > 0;) {
+      // What a conductor does is to conduct.
+      const auto is_its_agent = [&](const Phrase& noun) {
+        return noun.is(Kind::table) &&
+               echoes(scene_.tokens[phrases_[at].first].root, {.text = scene_.tokens[noun.last - 1].stem});
+      };
+      if (!phrases_[at].is(Kind::unknown) || std::ranges::none_of(phrases_, is_its_agent)) continue;
+      phrases_[at].kind = Kind::cue;
+      phrases_[at].cue = {Cue::deal, "act"};
+    }
     for (const Sense& sense : chosen_) {
       if (!is_echoed(sense)) continue;
       const Token word = name_tokens(terrain_.name_of(sense.field))[0];
@@ -335,7 +345,9 @@ std::optional<TableId> choose_anchor(const Scene& scene, const Phrases& phrases)
     return total;
   };
   if (candidates.empty()) return scene.mart().tables.size() == 1 ? std::optional<TableId>(0) : std::nullopt;
-  const auto income = phrases.has(Cue::deal) ? figure_about(scene, {}, "income") : std::nullopt;
+  const bool deals = std::ranges::any_of(
+      phrases, [](const Phrase& phrase) { return phrase.is(Cue::deal) && phrase.cue.argument != "act"; });
+  const auto income = deals ? figure_about(scene, {}, "income") : std::nullopt;
   if (income &&
       std::ranges::any_of(candidates, [&](TableId table) { return scene.terrain.reaches(income->table, table); }))
     return income->table;

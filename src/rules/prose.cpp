@@ -97,7 +97,8 @@ std::string describe_result(const ResultSet& result, std::span<const ResultColum
   for (const Row& row : std::span(result.rows).first(std::min(result.rows.size(), most_rows_told)))
     rows.push_back(describe_row(result, formats, row, figures > 1));
   const std::string count = cat(result.truncated ? "more than " : "", grouped({cat(result.rows.size())}), " rows");
-  return sentence(cat(count, rows.size() < result.rows.size() ? ", starting with " : ": ", list_of(rows, "and")));
+  return sentence(cat(count, rows.size() < result.rows.size() ? ", starting with " : ": ",
+                      figures == 0 && result.columns.size() > 1 ? join(rows, "; ") : list_of(rows, "and")));
 }
 
 }  // namespace martlet::rules

@@ -29,6 +29,8 @@ class RankSettler {
     if (!rank_.by && !draft_.figures.empty()) return undefined();
     if (!rank_.by) rank_.by = TRY(measure_of_adjective());
     if (!rank_.by->measure && !ranks_rows()) rank_.by = TRY(as_figure(*rank_.by));
+    // "Orders from the customer with the highest limit" would need one question inside another.
+    if (!rank_.by->measure && !draft_.is_listing()) return scene_.unplaced(rank_.word);
     if (draft_.change && draft_.change->cue.argument == "fall" && draft_.change->first < rank_.word.first)
       rank_.descending = !rank_.descending;
     if (!rank_.count && !rank_.unlimited && draft_.subject->form != Form::plural) rank_.count = 1;
@@ -65,6 +67,10 @@ class RankSettler {
       return {};
     }
     const auto deal = std::ranges::find_if(draft_.words, [](const Phrase& word) { return word.is(Cue::deal); });
+    if (deal != draft_.words.end() && deal->cue.argument == "act") {
+      if (topic_.empty() && draft_.subject) rank_.by = TRY(count_of_rows());  // "who treated the most"
+      return {};
+    }
     if (deal != draft_.words.end() && topic_.empty() && draft_.subject && !terrain_.is_people(draft_.subject->table))
       rank_.by = figure_about(scene_, *deal, "quantity");
     if (deal == draft_.words.end() && topic_.empty() && scene_.mentions("earning"))

@@ -12,8 +12,8 @@ class Rewriter {
       : terrain_(scene.terrain), lexicon_(scene.lexicon), listed_(listed), tokens_(scene.tokens) {}
 
   void run() {
-    for (const auto rule : {&Rewriter::agent, &Rewriter::opposite, &Rewriter::cost_as_verb, &Rewriter::shared_last_word,
-                            &Rewriter::gap}) {
+    for (const auto rule : {&Rewriter::agent, &Rewriter::opposite, &Rewriter::parted_verb, &Rewriter::years_old,
+                            &Rewriter::cost_as_verb, &Rewriter::shared_last_word, &Rewriter::gap}) {
       for (std::size_t at = 0; at < tokens_.size(); ++at) (this->*rule)(at);
     }
   }
@@ -54,6 +54,17 @@ class Rewriter {
     tokens_[at].spell(rest);
     tokens_[at].key.clear();
     insert(at, at, "non");
+  }
+
+  // "Break revenue down".
+  void parted_verb(std::size_t at) {
+    if (tokens_[at].text != "break") return;
+    const auto particle = std::ranges::find(tokens_.begin() + at + 1, tokens_.end(), "down", &Token::text);
+    if (particle != tokens_.end()) tokens_.erase(particle);
+  }
+
+  void years_old(std::size_t at) {
+    if (at > 0 && tokens_[at].text == "old" && tokens_[at - 1].root == "year") tokens_.erase(tokens_.begin() + at);
   }
 
   // What a thing costs is its price, in a mart that has nothing called cost.

@@ -59,7 +59,9 @@ class Casting {
   [[nodiscard]] bool wants_a_figure() const {
     return draft_.share || draft_.change || draft_.step || draft_.has(Cue::trend) || draft_.has(Cue::running) ||
            draft_.has(Cue::contrast) || draft_.has(Cue::versus) || draft_.has(Cue::than) || draft_.has(Cue::combined) ||
-           draft_.notes.one_figure;
+           (draft_.notes.one_figure && std::ranges::none_of(draft_.nouns, [&](const Phrase& noun) {
+              return noun.is(Kind::field) && !is_additive(noun);
+            }));
   }
 
   std::optional<Phrase> take_noun(const auto& passes) {
@@ -136,6 +138,7 @@ class Casting {
   // In "revenue and orders by month", the orders are a figure because the revenue is.
   Done join_figures() {
     const auto beside_figure = [&](const Phrase& noun) {
+      if (noun.bare && !draft_.before(noun).is(Cue::and_)) return false;
       if (!(is_named_table(noun) && noun.form == Form::plural) && !is_additive(noun) && !is_money_word(noun))
         return false;
       const std::size_t at = draft_.index_of(noun);
@@ -188,17 +191,22 @@ class Casting {
       }));
     draft_.subject =
         take_noun([&](const Phrase& noun) { return is_thing(noun) && draft_.before(noun).is(Cue::which); });
-    if (!draft_.subject && !draft_.nouns.empty() && draft_.nouns[0].is(Kind::field))
+    if (!draft_.subject && !draft_.nouns.empty() && draft_.nouns[0].is(Kind::field) &&
+        (!draft_.rank || draft_.nouns[0].first < draft_.rank->word.first))
       draft_.subject = take_noun(owns_fields);
-    if (!draft_.subject && !asks_who())
-      draft_.subject = take_noun(
-          [&](const Phrase& noun) { return is_thing(noun) && !follows_preposition(noun) && !modifies(noun); });
+    for (const bool from_value : {false, true}) {
+      if (!draft_.subject && !asks_who())
+        draft_.subject = take_noun([&](const Phrase& noun) {
+          return is_thing(noun) && !follows_preposition(noun) && !modifies(noun) && noun.bare == from_value;
+        });
+    }
     if (!draft_.subject && draft_.has(Cue::who)) draft_.subject = people();
     if (!draft_.subject && draft_.has(Cue::when)) {
       draft_.subject = *std::ranges::find_if(draft_.words, [](const Phrase& word) { return word.is(Cue::when); });
       draft_.subject->cue = {Cue::grain, "day"};
     }
-    if (!draft_.subject && draft_.groups.empty()) draft_.subject = take_noun(is_thing);
+    if (!draft_.subject && draft_.groups.empty())
+      draft_.subject = take_noun([&](const Phrase& noun) { return is_thing(noun) && !noun.bare; });
     if (draft_.subject && draft_.subject->is(Kind::field)) {
       // "Which country" and "name of the customer" both point at a row, if the field stands for one.
       const Field row = terrain_.canonical(*draft_.subject->field);
@@ -206,6 +214,9 @@ class Casting {
           draft_.subject->field != terrain_.key_of(draft_.subject->table) && !row.via)
         draft_.subject->kind = Kind::table;
     }
+    const bool counts_itself = draft_.subject && draft_.subject->is(Kind::table) && !draft_.tests.empty() &&
+                               draft_.tests[0].counted == Field{Field::Entity{draft_.subject->table}};
+    if (counts_itself) return scene_.unplaced(draft_.tests[0]);
     return {};
   }
 
@@ -328,7 +339,9 @@ class Casting {
       });
       const bool of_rows = std::ranges::any_of(draft_.nouns, [&](const Phrase& noun) {
         return is_named_table(noun) && noun.table == table && noun.form == Form::plural &&
-               (draft_.before(noun).is(Cue::of) || (noun.last < first->first && !follows_preposition(noun)));
+               (draft_.before(noun).is(Cue::of) ||
+                (scene_.text(draft_.before(noun)) == "for" && first->form == Form::plural && draft_.periods.empty()) ||
+                (noun.last < first->first && !follows_preposition(noun)));
       });
       return of_one_row || of_rows || (says_list && first->form == Form::plural)
                  ? Done{}
@@ -356,10 +369,14 @@ class Casting {
     const Phrase& figure = draft_.figures[0];
     if (draft_.has(Cue::how_much) || figure.outer) return;
     draft_.subject = take_noun([&](const Phrase& noun) {
-      if (noun.implied || noun.first > figure.first || is_amount(noun) || (noun.is(Kind::table) && noun.is_verb()))
+      if (noun.implied || (noun.bare && !draft_.before(noun).is(Cue::which)) || noun.first > figure.first ||
+          is_amount(noun) || (noun.is(Kind::table) && noun.is_verb()))
         return false;
       if (draft_.before(noun).is(Cue::which)) return true;
       if (follows_preposition(noun) || draft_.after(noun).is(Cue::possessive) || noun.last == figure.first)
+        return false;
+      // In "what did members spend", nothing sets the noun apart from the figure.
+      if (!draft_.has_between(noun, figure, {Cue::and_, Cue::comma, Cue::have, Cue::stop, Cue::of, Cue::list}))
         return false;
       if (noun.is(Kind::table))
         return (noun.form == Form::plural || draft_.after(noun).is_any({Cue::and_, Cue::comma})) &&

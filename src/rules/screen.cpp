@@ -134,8 +134,8 @@ Done screen_phrases(const Scene& scene, const Phrases& phrases) {
     if (phrase.is(Kind::name) && phrase.cue.cue == Cue::nothing && std::ranges::none_of(phrase.senses, usable))
       return scene.denied(phrase);
   }
-  const bool on_topic =
-      std::ranges::any_of(phrases, names_the_data) || phrases.has(Cue::deal) || vague_term(scene, phrases);
+  const bool on_topic = std::ranges::any_of(phrases, names_the_data) || phrases.has(Cue::deal) ||
+                        (vague_term(scene, phrases) && std::ranges::count(phrases, Kind::unknown, &Phrase::kind) <= 3);
   const auto why = find_topic(scene, phrases, "why");
   const auto forecast = find_topic(scene, phrases, "forecast");
   if (!why && !forecast && phrases.has(Kind::unknown)) TRY(screen_hints(scene));

@@ -59,6 +59,7 @@ class PeriodPlacer {
       if (period.when->as_of && reads_level())
         period.when->whole.period = {period.when->as_of, period.when->as_of->plus_days(1)};
     }
+    TRY(check_verb());
     split_range();
     TRY(side_conditions());
     if (periods.empty()) return {};
@@ -87,6 +88,25 @@ class PeriodPlacer {
   [[nodiscard]] bool reads_level() const {
     return std::ranges::any_of(query_.measures,
                                [&](const Measure& measure) { return is_level(measure, scene_.mart()); });
+  }
+
+  // A person's own date is when they joined. In "members who came in May", May is about something else.
+  Done check_verb() const {
+    const auto& time = scene_.mart().tables[table_].time;
+    if (!time || time->table != table_ || !scene_.terrain.is_people(table_) ||
+        std::ranges::all_of(draft_.periods, [](const Phrase& period) { return period.field.has_value(); }))
+      return {};
+    for (std::size_t at = 0; at < scene_.tokens.size(); ++at) {
+      const Token& token = scene_.tokens[at];
+      const CueEntry* entry = english::cue(token.text);
+      const bool passed_over =
+          entry && entry->cue == Cue::soft &&
+          std::ranges::none_of(draft_.words, [&](const Phrase& word) { return word.first <= at && at < word.last; });
+      if (passed_over && (token.form == Form::past || token.text == "came") &&
+          !english::in_topic("joining", token.text))
+        return scene_.unplaced({.first = at, .last = at + 1});
+    }
+    return {};
   }
 
   // "The change from 2023 to 2024" names two periods, not one.

@@ -97,10 +97,9 @@ class Tokenizer {
     const auto whole = english::form("short", text);
     add(Kind::word, whole.value_or(text), begin);
     // The point of an abbreviation or an initial ends no sentence.
-    const bool abbreviated =
-        whole || text == "vs" || text.size() == 1 || (text.size() < 5 && english::form("month", text));
-    if (abbreviated && peek(at_) == '.' &&
-        (text.size() == 1 || text == "vs" || text == "excl" || text == "incl" || !is_capital(peek(at_ + 2)))) {
+    const bool mid_sentence = text.size() == 1 || english::in_topic("dotted", text);
+    const bool abbreviated = mid_sentence || whole || (text.size() < 5 && english::form("month", text));
+    if (abbreviated && peek(at_) == '.' && (mid_sentence || !is_capital(peek(at_ + 2)))) {
       ++at_;
     }
   }
@@ -130,6 +129,7 @@ class Tokenizer {
       return add(Kind::word, *second, mark);
     }
     at_ = end;
+    if (tail != "t" && peek(at_) == '\'' && is_letter(at_ + plain(at_).second)) return contraction(head + tail, begin);
     if (tail != "t") return add(Kind::word, head + tail, begin);
     negative(english::form("negative", head + tail).value_or(std::string_view(head).substr(0, head.size() - 1)), begin);
   }
