@@ -103,7 +103,7 @@ class Assembler {
     return {};
   }
 
-  // "The longest track in each genre": each row is a group of its own.
+  // "The longest film in each category": each row is a group of its own.
   Done rows_ranked_within_groups(TableId table) {
     query_.listing.reset();
     query_.columns.clear();
@@ -124,6 +124,7 @@ class Assembler {
       draft_.groups.push_back({.kind = Kind::cue, .cue = {Cue::series, "month"}});
       scene_.remarks.emplace_back("a trend is given by month");
     }
+    TRY(check_figures_are_listed());
     TRY(localise());
     TRY(two_steps());
     const bool has_subject = draft_.subject && !(total_over_subject() && !draft_.rank);
@@ -142,6 +143,27 @@ class Assembler {
     query_.include_empty |= draft_.notes.include_empty;
     if (draft_.rank) rank_by(ranked_measure());
     return show_fields();
+  }
+
+  // Two figures with no "and" between them are one thing said twice ("how many crates are in stock"), or misread.
+  Done check_figures_are_listed() {
+    Phrases& figures = draft_.figures;
+    for (std::size_t at = figures.size(); at-- > 1;) {
+      const Phrase& left = figures[at - 1];
+      const Phrase& right = figures[at];
+      const bool adopted = right.first >= draft_.words.back().last;
+      const bool beside = !left.counted && draft_.has_between(left, right, {Cue::have});
+      if (adopted || beside || left.last > right.first ||
+          draft_.has_between(left, right,
+                             {Cue::and_, Cue::comma, Cue::stop, Cue::versus, Cue::share, Cue::than, Cue::to}))
+        continue;
+      if (left.table != right.table || left.outer || right.outer ||
+          columns_read(*left.measure, scene_.mart()) != columns_read(*right.measure, scene_.mart()) ||
+          !adds_up(*left.measure, scene_.mart()))
+        return scene_.unplaced(right);
+      figures.remove(std::holds_alternative<Measure::Named>(right.measure->kind) ? at - 1 : at);
+    }
+    return {};
   }
 
   void add_figure(const Phrase& figure) {
@@ -197,7 +219,9 @@ class Assembler {
     std::vector<metrics::Threshold> all;
     for (const Phrase& test : draft_.tests) {
       for (const Bound& bound : test.bounds) all.push_back({shared(*test.measure), bound.op, bound.other});
-      const bool of_nothing = is_count(*test.measure, scene_.mart()) || test.bounds[0].op == Comparison::equal;
+      const bool of_things = draft_.groups.empty() && (!draft_.subject || draft_.subject->is(Kind::table));
+      const bool of_nothing =
+          (of_things && is_count(*test.measure, scene_.mart())) || test.bounds[0].op == Comparison::equal;
       query_.include_empty |= of_nothing && std::ranges::all_of(test.bounds, admits_zero) && !draft_.notes.active;
     }
     return all;
@@ -205,7 +229,8 @@ class Assembler {
 
   // "Revenue from customers with over 5 orders" is one figure.
   [[nodiscard]] bool total_over_subject() const {
-    return !draft_.tests.empty() && !draft_.figures.empty() && draft_.figures[0].first < draft_.subject->first &&
+    return !draft_.tests.empty() && !draft_.figures.empty() && draft_.subject->lead == Cue::nothing &&
+           draft_.figures[0].first < draft_.subject->first &&
            draft_.before(*draft_.subject).is_any({Cue::in, Cue::from, Cue::of, Cue::by});
   }
   [[nodiscard]] bool tests_things_counted() const {
@@ -231,7 +256,7 @@ class Assembler {
     return {};
   }
 
-  // In "revenue from Rock and revenue from Jazz", each condition is its own figure's.
+  // In "revenue from Coffee and revenue from Tea", each condition is its own figure's.
   Done localise() {
     Phrases& figures = draft_.figures;
     if (figures.size() < 2 || draft_.share) return {};
@@ -289,6 +314,16 @@ class Assembler {
       figure.measure = Measure{Measure::PerGroup{*figure.outer, shared(*figure.measure), {group_of(scene_, *per)}}};
       used = true;
     }
+    // "Revenue per customer by region" is more likely an average than a row for each customer.
+    const auto is_coarser = [&](const Phrase& group) {
+      return group.lead != Cue::per && !group.is(Kind::cue) && terrain_.reaches(per->table, group.table);
+    };
+    if (!used && per && per->is(Kind::table) && !draft_.rank && std::ranges::any_of(draft_.groups, is_coarser)) {
+      const std::string words = scene_.typed(*per);
+      return ask_back("metric_definition", cat("Do you want an average per ", one_line(words), ", or a row for each?"),
+                      {"per " + words + " on average", "by " + words},
+                      scene_.extent_of({.first = per->first - 1, .last = per->last}));
+    }
     if (used) std::erase_if(draft_.groups, [&](const Phrase& group) { return group.first == per->first; });
     return {};
   }
@@ -303,7 +338,8 @@ class Assembler {
                           std::ranges::any_of(std::span(scene_.tokens).first(group.first),
                                               [](const Token& token) { return english::in_topic("mean", token.text); });
       if (group.lead == Cue::per || inside ||
-          (waits && (group.lead == Cue::series || (group.lead == Cue::each && draft_.groups.size() == 1))))
+          (waits && (group.lead == Cue::series ||
+                     (group.lead == Cue::each && !group.is(Kind::field) && draft_.groups.size() == 1))))
         return group;
     }
     const auto one = std::ranges::find_if(draft_.words, [&](const Phrase& word) {

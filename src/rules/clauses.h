@@ -29,7 +29,7 @@ struct Notes {
   std::optional<Phrase> unit;      // "in minutes"
   std::optional<Phrase> currency;  // one that is no value of a column
   bool currency_of_output = false;
-  std::optional<Phrase> counted;    // "count each transfer once"
+  std::optional<Phrase> counted;    // "count each visit once"
   std::optional<Phrase> active;     // "only days with sales": the days…
   std::optional<Phrase> active_by;  // …and the sales
 };

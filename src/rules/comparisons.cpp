@@ -35,6 +35,9 @@ class ComparisonReader {
 
   Done run() {
     for (std::size_t at = 0; at < phrases_.size(); ++at) {
+      const bool over_the = phrases_[at].is(Cue::in) && scene_.text(phrases_[at]).starts_with("over ");
+      if (over_the && phrases_.peek(at + 1).is(Kind::field) && has_size(phrases_[at + 1]))
+        phrases_[at].cue = {Cue::compare, ">"};
       // "Above age 20".
       if (phrases_[at].is(Cue::compare) && phrases_.peek(at + 1).is(Kind::field) &&
           phrases_.peek(at + 2).is(Kind::number))
@@ -182,11 +185,16 @@ class ComparisonReader {
   [[nodiscard]] bool is_summed(const Phrase& column, const Phrase* noun) const {
     if (!noun || !terrain_.is_additive(*column.field) || english::in_topic("article", scene_.word_before(column)))
       return false;
+    // After "sales by region", a column's comparison picks the rows that are added up.
+    const auto precedes_noun = [&](const Phrase& phrase) {
+      return phrase.is(Kind::figure) && phrase.last <= noun->first;
+    };
+    if (std::ranges::any_of(phrases_, precedes_noun)) return false;
     if (noun->is(Kind::cue))
       return noun->is(Cue::grain) ? !phrases_.peek(noun - phrases_.data() - 1).is_any({Cue::by, Cue::per})
                                   : !terrain_.is_people(column.table);
     if (noun->is(Kind::table) || (noun->counted && !column_of(*noun->counted)))
-      return !terrain_.reaches(noun->table, column.table);
+      return noun->table != column.table && terrain_.reaches(column.table, noun->table) && !noun->is(Kind::test);
     const Field field = noun->counted.value_or(noun->field.value_or(Field{}));
     const bool names_own_row = terrain_.canonical(field) == Field{Field::Entity{column.table}};
     const bool rows_named = std::ranges::any_of(
@@ -274,7 +282,7 @@ class ComparisonReader {
     return true;
   }
 
-  // Nothing is named: "invoices over $20", "tracks longer than 5 minutes", "by country, only those over 100".
+  // Nothing is named: "invoices over $20", "films longer than 5 minutes", "by country, only those over 100".
   OrDoubt<bool> with_implied(const Core& core, std::size_t before) {
     const Phrase& left = phrases_.peek(before);
     const Phrase* noun = left.is(Kind::table) ? &left : noun_before(core.first);
@@ -315,7 +323,9 @@ class ComparisonReader {
         (!noun || !column_of(noun->field.value_or(noun->counted.value_or(Field{Field::Entity{}})))) &&
         (!terrain_.is_people(*table) || scene_.mentions("earning")))
       column.field = money_of(terrain_, *table);
-    if (!column.field && terrain_.is_people(*table) && !amount.currency)
+    if (!column.field && terrain_.is_people(*table) && scene_.mentions("paid"))
+      column.field = amount_about(terrain_, *table, "pay");
+    if (!column.field && terrain_.is_people(*table) && !amount.currency && !core.unit && !scene_.mentions("paid"))
       column.field = amount_about(terrain_, *table, "age");
     if (!column.field) return false;
     return finish(core, column, core.first, core.last, true);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "rules/grammar.h"
 #include "rules/measures.h"
+#include "rules/table_filter.h"
 
 namespace martlet::rules {
 namespace {
@@ -29,9 +30,9 @@ class ConditionReader {
 
   Done conditions() {
     return apply({&ConditionReader::label_word, &ConditionReader::text, &ConditionReader::going_by,
-                  &ConditionReader::any_value, &ConditionReader::dated_period, &ConditionReader::flag,
-                  &ConditionReader::number_as_name, &ConditionReader::missing, &ConditionReader::lone_date_verb,
-                  &ConditionReader::list, &ConditionReader::inclusion, &ConditionReader::value_as_noun});
+                  &ConditionReader::dated_period, &ConditionReader::flag, &ConditionReader::number_as_name,
+                  &ConditionReader::missing, &ConditionReader::lone_date_verb, &ConditionReader::list,
+                  &ConditionReader::inclusion, &ConditionReader::value_as_noun});
   }
   Done logic() { return apply({&ConditionReader::list, &ConditionReader::negative, &ConditionReader::alternatives}); }
 
@@ -62,7 +63,7 @@ class ConditionReader {
     return found == some.end() ? nullptr : &*found;
   }
 
-  // "Whose name starts with", "the names of the artists": the label of the nearest table.
+  // "Whose name starts with", "the names of the brands": the label of the nearest table.
   Done label_word(std::size_t at) {
     if (!phrases_[at].is(Cue::label)) return {};
     const std::size_t owner =
@@ -121,47 +122,13 @@ class ConditionReader {
     return {};
   }
 
-  // "Regardless of status" sets a table's own filter aside, as any condition on its column does.
-  Done any_value(std::size_t at) {
-    if (!phrases_[at].is(Cue::all) || !phrases_.peek(at + 1).is(Kind::field) || !default_values(phrases_[at + 1]))
-      return {};
-    const Filter missing{Filter::IsNull{*phrases_[at + 1].field}};
-    phrases_.merge(at, at + 1,
-                   condition_from(phrases_[at], {Filter::AnyOf{{missing, negation(missing)}}}, phrases_[at + 1]));
-    return {};
-  }
-
-  // The values that a table's own filter lets through, if it is no more than a list of them in this column.
-  [[nodiscard]] std::optional<Filter> default_values(const Phrase& about) const {
-    const auto& filter = scene_.mart().tables[terrain_.table_of(*about.field)].filter;
-    if (!filter || filter->references.size() != 1 || Field{filter->references[0].column} != about.field)
-      return std::nullopt;
-    const auto* binary = filter->root().as<sql::Binary>();
-    const auto* in = filter->root().as<sql::In>();
-    if (binary ? binary->op != sql::BinaryOp::equal && binary->op != sql::BinaryOp::not_equal : !in)
-      return std::nullopt;
-    Filter::OneOf values{*about.field};
-    for (const sql::Expr* item : binary ? sql::List<const sql::Expr*>(&binary->right, 1) : in->list) {
-      const auto* literal = item->as<sql::Literal>();
-      if (!literal || literal->kind != sql::Literal::Kind::string) return std::nullopt;
-      values.values.emplace_back(std::string(literal->text));
-    }
-    return Filter{std::move(values), binary ? binary->op == sql::BinaryOp::not_equal : in->negated};
-  }
-
-  // "Including cancelled ones" adds to what the table's filter lets through.
+  // "Orders that include tea" have it; "orders, including cancelled ones" are more than the usual.
   Done inclusion(std::size_t at) {
-    const Phrase& added = phrases_.peek(at + 1);
-    const bool is_verb =
-        phrases_[at].is(Cue::include) && phrases_[at].form != Form::gerund &&
-        (phrases_.peek(at - 1).is(Kind::table) || phrases_.peek(at - 1).is_any({Cue::that, Cue::which, Cue::not_}));
-    if (is_verb) phrases_[at].cue = {Cue::have};  // "orders that include tea"
-    if (!phrases_[at].is(Cue::include) || !added.is(Kind::condition) || !added.field) return {};
-    const auto usual = default_values(added);
-    if (!usual) return {};
-    if (phrases_.peek(at + 2).is(Kind::table)) phrases_[at + 2].implied = true;
-    phrases_.merge(at, at + 1, condition_from(phrases_[at], either({*usual, *added.filter}), added));
-    phrases_[at].form = Form::plain;
+    const bool after_subject =
+        phrases_.peek(at - 1).is(Kind::table) || phrases_.peek(at - 1).is_any({Cue::that, Cue::which, Cue::not_});
+    if (phrases_[at].is(Cue::include) && phrases_[at].form != Form::gerund && after_subject)
+      phrases_[at].cue = {Cue::have};
+    widen_table_filter(scene_, phrases_, at);
     return {};
   }
 
@@ -241,7 +208,7 @@ class ConditionReader {
     return key && is_number(terrain_.type_of(*key)) ? key : std::nullopt;
   }
 
-  // "Invoice 98", "order #12", "floor 3", "a rating of 4 or 5".
+  // "Ticket 41", "order #12", "floor 3", "a rating of 4 or 5".
   Done number_as_name(std::size_t at) {
     Phrase noun = phrases_[at];
     const bool is_row = noun.is(Kind::table) && noun.form == Form::plain;
@@ -281,7 +248,16 @@ class ConditionReader {
         Filter::AnyOf{{{Filter::IsNull{field}}, {Filter::Compare{field, Comparison::equal, Value(std::int64_t{0})}}}}};
   }
 
-  // "No composer", "email is missing", "with a company".
+  // In "how many orders have discounts", the column can be nothing but a condition.
+  [[nodiscard]] bool is_counted(const Phrase* head, std::size_t column) const {
+    return head &&
+           phrases_.peek(phrases_.skip_back(head - phrases_.data() - 1, {}, {Kind::condition}))
+               .is_any({Cue::count, Cue::share, Cue::of}) &&
+           head->table == phrases_[column].table && (phrases_.has(Cue::count) || phrases_.has(Cue::share)) &&
+           !phrases_.peek(column + 1).is_any({Kind::period, Kind::condition, Kind::literal});
+  }
+
+  // "No phone", "email is missing", "with a company".
   Done missing(std::size_t at) {
     const Phrase noun = phrases_[at];
     if (!noun.is_any({Kind::field, Kind::role})) return {};
@@ -303,7 +279,7 @@ class ConditionReader {
     if (phrases_.peek(before).is_any({Cue::not_, Cue::missing})) {
       phrases_.merge(before, last, condition_from(noun, absence(noun), noun));
     } else if (phrases_.peek(at - 1).is(Cue::present) ||
-               (before + 1 < at && english::in_topic("article", scene_.word_before(noun)))) {
+               (before + 1 < at && (english::in_topic("article", scene_.word_before(noun)) || is_counted(head, at)))) {
       phrases_.merge(at - 1, last, condition_from(noun, negation(absence(noun)), noun));
     }
     return {};
@@ -416,6 +392,11 @@ class ConditionReader {
 
   // Whether a figure stands between the last table and this place, so that the "not" is about the figure's rows.
   [[nodiscard]] bool sums_over(TableId table, std::size_t at) const {
+    const auto reaches_it = [&](const Phrase& phrase) {
+      return phrase.is(Kind::figure) && terrain_.reaches(phrase.table, table);
+    };
+    if (phrases_.peek(at - 1).is(Cue::be) && std::ranges::any_of(std::span(phrases_).first(at), reaches_it))
+      return true;
     while (--at < phrases_.size() && !phrases_[at].is(Kind::table)) {
       if (phrases_[at].is_any({Kind::figure, Kind::test}))
         return !phrases_[at].counted && terrain_.reaches(phrases_[at].table, table);
@@ -427,8 +408,13 @@ class ConditionReader {
     while (phrases_[at].is(Kind::condition)) {
       const std::size_t joint = phrases_.skip(at + 1, {Cue::comma});
       const std::size_t next = phrases_.skip(joint + 1, {Cue::in, Cue::from, Cue::be, Cue::have});
+      if (phrases_.peek(joint).is(Cue::or_) && phrases_.peek(next).is_any({Cue::none, Cue::missing}) &&
+          phrases_[at].field) {
+        phrases_[next] = condition_from(phrases_[next], {Filter::IsNull{*phrases_[at].field}}, phrases_[at]);
+        phrases_[at].lead = Cue::nothing;
+      }
       if (!phrases_.peek(next).is(Kind::condition)) break;
-      // "Jazz and France" may be either or both.
+      // "Tea and France" may be either or both.
       if (phrases_[joint].is(Cue::and_) && next == joint + 1 && phrases_[at].bare && phrases_[next].bare &&
           (phrases_[at].names_a_row || phrases_[next].names_a_row || phrases_[at].filter->negated) &&
           !phrases_[next].filter->negated) {

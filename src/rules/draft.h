@@ -63,7 +63,7 @@ struct Plan {
 OrDoubt<Draft> gather(const Scene& scene, Phrases phrases, Notes notes);
 // Finds the subject, turns bare nouns into figures where the question has none, and settles what a ranking is by.
 Done cast_roles(Scene& scene, Draft& draft);
-// "With no orders", "who bought Jazz": what is said of rows below the subject becomes one condition on it.
+// "With no orders", "who bought Tea": what is said of rows below the subject becomes one condition on it.
 Done link_tables(Scene& scene, Draft& draft);
 OrDoubt<Plan> assemble(Scene& scene, Draft& draft);
 

@@ -174,9 +174,24 @@ class FigureReader {
       phrases_[noun] = total ? aggregate_of(scene_, Function::sum, counted, *counted.field)
                              : units_sold(counted).value_or(count_of(scene_, counted));
     }
-    if (phrases_.peek(noun + 1).is(Cue::rows)) phrases_.remove(noun + 1);
+    if (phrases_.peek(noun + 1).is(Cue::rows) || count_among_sales(at, noun)) phrases_.remove(noun + 1);
     phrases_.remove(at);
     return {};
+  }
+
+  // "The number of different products sold" is counted on the sales, so that it can stand beside their other figures.
+  bool count_among_sales(std::size_t word, std::size_t noun) {
+    Phrase& figure = phrases_[noun];
+    const Phrase& verb = phrases_.peek(noun + 1);
+    if (!figure.counted || !verb.is(Cue::deal) || verb.cue.argument != "sell" || terrain_.is_people(figure.table))
+      return false;
+    const auto facts = dealings_of(scene_, figure.table);
+    if (!facts || *facts == figure.table || scene_.text(phrases_[word]) == "how many" ||
+        (phrases_.peek(noun + 2).is(Cue::compare) && !phrases_.peek(word - 1).is(Cue::have)))
+      return false;
+    figure.measure = Measure{Measure::Aggregate{Function::count_distinct, *facts, figure.counted}};
+    figure.table = *facts;
+    return true;
   }
 
   [[nodiscard]] bool is_money(const Phrase& figure) const {
@@ -214,6 +229,14 @@ class FigureReader {
     return is_the_sale || (has_object && !noun.implied) ? std::nullopt : units;
   }
 
+  // What a person earns is their pay, where the mart has that.
+  [[nodiscard]] bool is_about_pay() const {
+    return scene_.mentions("paid") && std::ranges::any_of(phrases_, [&](const Phrase& phrase) {
+             return (phrase.is(Kind::table) || phrase.names_a_row) && terrain_.is_people(phrase.table) &&
+                    amount_about(terrain_, phrase.table, "pay");
+           });
+  }
+
   // "How long", "how old".
   Done how_adjective(std::size_t at) {
     const std::size_t noun =
@@ -238,7 +261,8 @@ class FigureReader {
     };
     const std::size_t noun = first_of(has_size);
     if (noun < phrases_.size() || phrases_.has(Cue::change)) {
-      if (noun < phrases_.size() && phrases_[noun].is(Kind::field) && terrain_.is_additive(*phrases_[noun].field))
+      if (noun < phrases_.size() && phrases_[noun].is(Kind::field) && terrain_.is_additive(*phrases_[noun].field) &&
+          !phrases_.has(Cue::average))
         phrases_[noun] = TRY(figure_of(scene_, phrases_[noun]));
       return {};
     }
@@ -249,6 +273,9 @@ class FigureReader {
     if (table < phrases_.size()) {
       const auto money = money_of(terrain_, phrases_[table].table);
       if (money && terrain_.is_additive(*money)) figure = aggregate_of(scene_, Function::sum, phrases_[at], *money);
+    } else if (is_about_pay()) {
+      phrases_[at].cue.argument = "pay";
+      return how_adjective(at);
     } else if (phrases_.has(Cue::deal) || scene_.mentions("earning")) {
       figure = figure_about(scene_, phrases_[at], "income");
     }

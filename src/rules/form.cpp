@@ -82,7 +82,7 @@ Done check_activity(const Scene& scene, const Notes& notes, const metrics::Metri
              : scene.unplaced(*notes.active_by);
 }
 
-// "Count each transfer once" must be what the figure does anyway.
+// "Count each visit once" must be what the figure does anyway.
 Done check_counting(const Scene& scene, const Phrase& counted, const Plan& plan) {
   const std::string root = scene.tokens[counted.first].root;
   const bool named = std::ranges::any_of(plan.measures, [&](const Plan::Column& column) {

@@ -52,7 +52,7 @@ class Gatherer {
       draft_.rank = Ranking{.word = word, .descending = plain || word.is(Cue::most), .unlimited = word.is(Cue::rank)};
       return {};
     }
-    // "Top 5 cheapest", "top 3 genres with the most tracks": the second word says more than the first.
+    // "Top 5 cheapest", "top 3 shops with the most orders": the second word says more than the first.
     const bool refines = draft_.rank->word.cue.argument == "top" && (draft_.rank->descending || !word.is(Cue::most)) &&
                          !draft_.has_between(draft_.rank->word, word, {Cue::and_, Cue::or_, Cue::versus});
     if (!plain && !refines) return scene_.unplaced(word);
@@ -88,8 +88,9 @@ class Gatherer {
                           (phrase.is(Kind::figure) || (is_amount(phrase) && scene_.terrain.is_additive(*phrase.field) &&
                                                        is_thing(words_.peek(by - 1)) && !is_amount(words_[by - 1])));
     const bool measured = draft_.rank && follows_rank_word() < by;
-    if (!unranked && !(draft_.rank && !draft_.rank->by &&
-                       (phrase.is(Kind::figure) || (!measured && (is_amount(phrase) || plural || dated)))))
+    if (!unranked &&
+        !(draft_.rank && !draft_.rank->by &&
+          (phrase.is(Kind::figure) || (!measured && (is_amount(phrase) || (plural && !has_figure) || dated)))))
       return false;
     if (unranked) draft_.rank = Ranking{.word = words_[by], .unlimited = true};
     draft_.rank->by = take(noun);

@@ -100,7 +100,7 @@ void Lexicon::add_column(ColumnId column) {
     add(with_word(name, "number"), sense);
   }
   if (!terrain_.is_dated(field)) return;
-  // However it is spelled, closed_at is "closed", "closed date" and "date closed".
+  // However it is spelled, opened_at is "opened", "opened date" and "date opened".
   while (name.size() > 1 && english::in_topic("time_tail", name.back().text)) name.pop_back();
   while (name.size() > 1 && english::in_topic("head", name.front().text)) name.erase(name.begin());
   add(name, sense);
@@ -233,8 +233,11 @@ Senses Lexicon::find(std::span<const Token> words) const {
   const auto exact = by_stems_.find(key_of(words, &Token::stem));
   Senses senses = exact == by_stems_.end() ? Senses{} : exact->second;
   const bool verbal = std::ranges::any_of(words, [](const Token& word) { return word.form >= Form::past; });
-  const bool otherwise_unknown = senses.empty() && (words.size() > 1 || !english::knows(words[0].text) ||
-                                                    english::in_topic("write_first", words[0].text));
+  const auto is_a_name = [&](const Token& word) { return by_stems_.contains(word.stem + ' '); };
+  const bool otherwise_unknown =
+      senses.empty() &&
+      (words.size() > 1 ? !std::ranges::all_of(words, is_a_name)
+                        : !english::knows(words[0].text) || english::in_topic("write_first", words[0].text));
   if (!verbal && !otherwise_unknown) return senses;
   if (const auto inflected = by_roots_.find(key_of(words, &Token::root)); inflected != by_roots_.end()) {
     for (const Sense& sense : inflected->second) keep_closest(senses, sense);

@@ -1,4 +1,4 @@
-// Links: what a question says of the rows below its subject. "Customers who bought Jazz in 2024 but never Rock" has
+// Links: what a question says of the rows below its subject. "Customers who bought Tea in 2024 but never Coffee" has
 // two.
 #include <algorithm>
 #include <utility>
@@ -189,7 +189,7 @@ class Linker {
       current(at).needed.push_back(word.table);
       return {};
     }
-    // "Orders with no customer", "tracks that have an album".
+    // "Orders with no customer", "products that have a category".
     const bool lacks = !links_.empty() && links_.back().negated && links_.back().needed.empty() &&
                        !links_.back().dealt && draft_.before(word).is_any({Cue::not_, Cue::have, Cue::in, Cue::to});
     const bool has = draft_.words.peek(at - 1).is(Cue::have) &&
@@ -204,7 +204,7 @@ class Linker {
     return {};
   }
 
-  // "Albums and their artists".
+  // "Products and their brands".
   Done show_parent(const Phrase& word) {
     const bool conjoined = draft_.before(word).is_any({Cue::and_, Cue::comma}) || scene_.word_before(word) == "their" ||
                            scene_.word_before(word) == "its" || draft_.after(word).is(Cue::and_);
@@ -331,7 +331,7 @@ class Linker {
     return true;
   }
 
-  // "Customers by genre": the different customers among the rows that lead to both.
+  // "Customers by category": the different customers among the rows that lead to both.
   Done spread_counts() {
     Phrases groups = draft_.groups;
     if (draft_.subject) groups.push_back(*draft_.subject);
@@ -357,13 +357,15 @@ class Linker {
 
   Done close(const Link& link, TableId table) {
     Filter::Has has{.of = link.of, .table = table};
-    std::vector<std::vector<Filter>> each(1);  // "both Rock and Jazz" needs a row for each
+    std::vector<std::vector<Filter>> each(1);  // "both Coffee and Tea" needs a row for each
     for (const Phrase& condition : link.conditions) {
       const bool repeats = std::ranges::count_if(link.conditions, [&](const Phrase& other) {
                              return other.field && other.field == condition.field && other.bare;
                            }) > 1;
       const bool conjoined = condition.lead == Cue::and_ && !link.negated;
-      if (repeats || (conjoined && (scene_.word_before(condition) != "both" || each.size() > 1))) {
+      if (repeats || (conjoined && ((scene_.word_before(condition) != "both" &&
+                                     !english::in_topic("article", scene_.word_before(condition))) ||
+                                    each.size() > 1))) {
         return refuse("unsupported",
                       cat("Say \"both\" or \"or\": ", scene_.said(condition), " may mean all of them or any."));
       }

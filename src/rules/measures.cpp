@@ -30,6 +30,18 @@ const sql::Binary* division_in(const sql::Expr& expr) {
   return binary && binary->op == sql::BinaryOp::divide ? binary : nullptr;
 }
 
+// A sum or a plain count; or such added together, scaled, or given a default.
+bool is_a_sum(const sql::Expr& expr) {
+  if (const auto* call = expr.as<sql::Call>()) {
+    if (call->function == "coalesce") return is_a_sum(*call->arguments[0].value);
+    return !call->distinct && (call->function == "sum" || call->function == "count");
+  }
+  const auto* binary = expr.as<sql::Binary>();
+  if (!binary || !is_a_sum(*binary->left)) return false;
+  if (binary->op == sql::BinaryOp::add || binary->op == sql::BinaryOp::subtract) return is_a_sum(*binary->right);
+  return binary->right->as<sql::Literal>() != nullptr;
+}
+
 // The measure that another is worked out from.
 const Measure* inner(const Measure& measure) {
   return std::visit(Overloaded{[](const Measure::Named&) -> const Measure* { return nullptr; },
@@ -239,8 +251,8 @@ bool adds_up(const Measure& measure, const mart::Mart& mart) {
            std::ranges::all_of(formula->operands,
                                [&](const auto& operand) { return adds_up({Measure::Named{operand.second}}, mart); });
   }
-  const sql::Call* call = call_of(measure, mart);
-  return call && !call->distinct && (call->function == "sum" || call->function == "count");
+  const auto* named = std::get_if<Measure::Named>(&measure.kind);
+  return named && is_a_sum(std::get<mart::Aggregation>(mart.metrics[named->metric].definition).sql.root());
 }
 
 bool is_fraction(const Measure& measure, const mart::Mart& mart) {

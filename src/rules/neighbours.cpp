@@ -153,7 +153,7 @@ class Narrower {
     phrases_.remove(at);
   }
 
-  // "The band Queen", "the Gold plan". But "Queen albums" are not albums called Queen.
+  // "The brand Acme", "the Gold plan". But "Acme lamps" are not lamps called Acme.
   void table_and_name(std::size_t at) {
     const Sense* noun = best_of(phrases_[at], Is::table);
     if (!noun || phrases_[at].is_verb()) return;
@@ -165,7 +165,11 @@ class Narrower {
     const bool plural = phrases_[at].form == Form::plural;
     const bool named = phrases_.peek(at + 1).is(Cue::named);
     if (named && (narrow_list(at + 2, its_label) || narrow_list(at + 2, its_value))) return;
-    for (const std::size_t value : {at + 1, at - 1}) {
+    // "Where the shop is not Leeds".
+    const std::size_t stated = !plural && phrases_.peek(at - 1).is(Cue::have) && phrases_.peek(at + 1).is(Cue::be)
+                                   ? phrases_.skip(at + 1, {Cue::be, Cue::not_})
+                                   : at + 1;
+    for (const std::size_t value : {stated, at - 1}) {
       if ((plural && list_around(value).size() < 2) ||
           (value > at && follows_grouping(phrases_, at) && !phrases_.peek(at - 1).is(Cue::by)))
         continue;
@@ -217,6 +221,11 @@ const Sense* best_of(const Phrase& phrase, Sense::Kind kind) {
 }
 
 bool follows_grouping(const Phrases& phrases, std::size_t at) {
+  // Back to the head of a list: "by region and channel".
+  while (phrases.peek(at - 1).is(Cue::and_) &&
+         (phrases.peek(at - 2).is(Cue::grain) ||
+          (phrases.peek(at - 2).is(Kind::name) && !phrases[at - 2].senses[0].filter)))
+    at -= 2;
   return phrases.peek(at - 1).is_any({Cue::by, Cue::per, Cue::each, Cue::every, Cue::which});
 }
 

@@ -160,7 +160,7 @@ class NoteTaker {
     phrases_.remove(at, end - at);
   }
 
-  // "Count each transfer once", "Count by track id".
+  // "Count each visit once", "Count by order id".
   void counting(std::size_t at) {
     if (at == 0 || !is_boundary(at - 1) || !(phrases_[at].is(Cue::tally) || scene_.text(phrases_[at]) == "counting") ||
         !phrases_.has(Cue::count)) {

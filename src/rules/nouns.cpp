@@ -123,6 +123,9 @@ class Resolver {
     const Phrase& next = phrases_.peek(at + 1);
     if (!phrases_[at].is_verb() || best_of(next, Is::table) || best_of(next, Is::metric)) return false;
     if (phrases_.peek(at - 1).is(Cue::be) && best_of(phrases_.peek(at - 2), Is::field)) return false;
+    if (phrases_.has(Cue::when) || (next.is(Cue::compare) && next.cue.topic == "time") ||
+        phrases_.peek(at - 1).cue.argument == "time")
+      return true;
     return std::ranges::any_of(std::span(phrases_).subspan(at), [](const Phrase& later) {
       return later.is(Kind::period) || later.is_any({Cue::grain, Cue::series});
     });
@@ -253,7 +256,7 @@ class Resolver {
       case Is::value:
         phrase.field = sense.field;
         phrase.names_a_row = sense.names_a_row;
-        phrase.bare = phrase.lead != Cue::named;
+        phrase.bare = phrase.lead != Cue::named && !sense.field.via;
         [[fallthrough]];
       case Is::segment:
         phrase.kind = Kind::condition;

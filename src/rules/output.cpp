@@ -1,5 +1,5 @@
 // Each item of a "return" or "sort by" clause is first taken to mean something that the query has already, however
-// loosely it is named ("the count", "net minor units"), and only then read afresh.
+// loosely it is named ("the count", "the amount"), and only then read afresh.
 #include "rules/output.h"
 
 #include <algorithm>
@@ -22,7 +22,7 @@ using metrics::Term;
 
 bool is_glue(const Phrase& phrase) {
   return phrase.is_any({Cue::of, Cue::in, Cue::possessive, Cue::that, Cue::soft, Cue::have, Cue::be, Cue::from,
-                        Cue::each, Cue::all, Cue::combined, Cue::who});
+                        Cue::each, Cue::all, Cue::combined, Cue::who, Cue::contrast});
 }
 
 Phrase whole(const Phrases& item) { return {.first = item.front().first, .last = item.back().last}; }
@@ -140,6 +140,9 @@ class ItemReader {
                                                  ? column.words.when->whole.period
                                                  : query_.measures[index].period.or_else([&] { return query_.period; });
         if (period != phrase.when->whole.period) return std::nullopt;
+        own += 1;
+      } else if (phrase.is(Cue::earlier)) {
+        if (column.role != Role::of_period || index % 2 == 0) return std::nullopt;
         own += 1;
       } else if (std::ranges::any_of(phrase.senses, is_metric)) {
         own += 2;
@@ -272,7 +275,7 @@ class ItemReader {
     TRY(read);
     std::erase_if(item, is_glue);
     if (item.size() == 2 && item[0].is(Kind::field) && item[1].is(Kind::table) && item[0].table == item[1].table)
-      item.pop_back();  // "name of the artist"
+      item.pop_back();  // "name of the brand"
     if (item.size() != 1) return scene_.unplaced(place);
     return term_of(item[0]);
   }
@@ -411,9 +414,18 @@ void adopt_output(Scene& scene, const Clauses& clauses, Draft& draft) {
   for (Phrases item : clauses.output) {
     const bool grain = item.size() == 1 && item[0].is(Cue::grain);
     if (grain && has_figure && !has_grain && !draft.rank) draft.groups.push_back(item[0]);
-    if (has_figure || grain || !read_clause(scene, item, draft.notes)) continue;
+    // "Whose sales fell the most? Return the customer."
+    const bool lacks_subject = draft.rank && has_figure && draft.nouns.empty() && draft.groups.empty();
+    if ((has_figure && !lacks_subject) || grain || !read_clause(scene, item, draft.notes)) continue;
     std::erase_if(item, is_glue);
     if (item.size() != 1) continue;
+    if (lacks_subject) {
+      const bool names_rows =
+          item[0].is(Kind::table) ||
+          (item[0].is(Kind::field) && scene.terrain.canonical(*item[0].field) == Field{Field::Entity{item[0].table}});
+      if (names_rows && !draft.subject) draft.subject = item[0];
+      continue;
+    }
     if (item[0].is(Kind::figure)) draft.figures.push_back(item[0]);
     if (item[0].is(Kind::field) && !has_noun) draft.nouns.push_back(item[0]);
   }

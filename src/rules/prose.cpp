@@ -40,7 +40,15 @@ std::string period_name(Date date, metrics::TimeGrain grain) {
   return grain == day ? date.text() : cat("the ", grain == week ? "week" : "period", " from ", date.text());
 }
 
-// "Rock ($826.65)", or "revenue $12.00 and orders 3" where a row has nothing but figures.
+// A column's name in words, without the "cents" that a sentence has scaled away.
+std::string heading(const std::string& name, const ResultColumn& column) {
+  std::vector<std::string> words = split(one_line(metrics::plain_words(name)), ' ');
+  if (column.minor_units > 0 && words.size() > 1 && (words.back() == "cents" || words.back() == "minor"))
+    words.pop_back();
+  return join(words, " ");
+}
+
+// "Coffee ($12.50)", or "revenue $12.00 and orders 3" where a row has nothing but figures.
 std::string describe_row(const ResultSet& result, std::span<const ResultColumn> formats, const Row& row,
                          bool name_figures) {
   std::vector<std::string> labels;
@@ -49,7 +57,7 @@ std::string describe_row(const ResultSet& result, std::span<const ResultColumn> 
     const ResultColumn column = formats.empty() ? ResultColumn{} : formats[at];
     const std::string text = format_value(row[at], column, row);
     if (column.is_measure) {
-      figures.push_back(name_figures ? cat(metrics::plain_words(result.columns[at]), ' ', text) : text);
+      figures.push_back(name_figures ? cat(heading(result.columns[at], column), ' ', text) : text);
     } else {
       labels.push_back(text);
     }
@@ -89,7 +97,7 @@ std::string describe_result(const ResultSet& result, std::span<const ResultColum
   if (result.rows.empty()) return "No rows match.";
   const auto figures = std::ranges::count(formats, true, &ResultColumn::is_measure);
   if (result.rows.size() == 1 && result.columns.size() == 1) {
-    return sentence(cat(one_line(metrics::plain_words(result.columns[0])), ": ",
+    return sentence(cat(heading(result.columns[0], formats.empty() ? ResultColumn{} : formats[0]), ": ",
                         describe_row(result, formats, result.rows[0], false)));
   }
   if (result.rows.size() == 1) return sentence(describe_row(result, formats, result.rows[0], true));

@@ -73,6 +73,9 @@ class RankSettler {
     }
     if (deal != draft_.words.end() && topic_.empty() && draft_.subject && !terrain_.is_people(draft_.subject->table))
       rank_.by = figure_about(scene_, *deal, "quantity");
+    if (draft_.subject && scene_.mentions("paid") && terrain_.is_people(draft_.subject->table) &&
+        amount_about(terrain_, draft_.subject->table, "pay"))
+      topic_ = "pay";
     if (deal == draft_.words.end() && topic_.empty() && scene_.mentions("earning"))
       rank_.by = figure_about(scene_, rank_.word, "income");
     return {};

@@ -160,6 +160,12 @@ OrDoubt<Reading> Reader::read(std::string_view question) {
     compiled = metrics::compile(query, terrain_.policy());
   }
   if (!compiled) return doubt_from(compiled.error(), terrain_.mart());
+  for (metrics::ResultColumn& column : compiled->columns) {
+    const auto is_share = [&](const Measure& measure) {
+      return measure.name == column.name && column.name == "share" && !measure.times_100;
+    };
+    if (std::ranges::any_of(query.measures, is_share)) column.format = mart::Format::percent;
+  }
   compiled->reading.insert_range(compiled->reading.begin(), scene.remarks);
   return Reading{std::move(query), *std::move(compiled)};
 }

@@ -76,7 +76,7 @@ class Casting {
     return {};
   }
 
-  // "Rock versus Jazz", "each of Rock and Jazz".
+  // "Coffee versus Tea", "each of Coffee and Tea".
   void compared_values_are_groups() {
     for (const Phrase& condition : draft_.conditions) {
       const bool contrasted =
@@ -160,6 +160,13 @@ class Casting {
 
   // The subject of a ranking or a threshold.
   Done find_ranked() {
+    // In "orders by region, with sales over 100", it is the groups that are tested.
+    if (!draft_.tests.empty() && !draft_.groups.empty() && !draft_.figures.empty() &&
+        draft_.figures[0].first < draft_.groups[0].first &&
+        draft_.has_between(draft_.groups.back(), draft_.tests[0], {Cue::comma, Cue::stop})) {
+      if (!draft_.rank) draft_.subject = draft_.groups[0];
+      return {};
+    }
     if (!draft_.tests.empty() && !draft_.figures.empty() && draft_.figures[0].counted &&
         draft_.figures[0].first < draft_.tests[0].first &&
         !draft_.before(draft_.figures[0]).is_any({Cue::have, Cue::and_})) {
@@ -189,8 +196,9 @@ class Casting {
       TRY(promote([&](const Phrase& noun) {
         return noun.first < draft_.groups[0].first && !noun.implied && draft_.figures.empty();
       }));
-    draft_.subject =
-        take_noun([&](const Phrase& noun) { return is_thing(noun) && draft_.before(noun).is(Cue::which); });
+    if (!draft_.subject)
+      draft_.subject =
+          take_noun([&](const Phrase& noun) { return is_thing(noun) && draft_.before(noun).is(Cue::which); });
     if (!draft_.subject && !draft_.nouns.empty() && draft_.nouns[0].is(Kind::field) &&
         (!draft_.rank || draft_.nouns[0].first < draft_.rank->word.first))
       draft_.subject = take_noun(owns_fields);

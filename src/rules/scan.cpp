@@ -116,6 +116,9 @@ class Scanner {
       if (cue && cue->cue == Cue::bound && at + length < scene_.tokens.size() &&
           (read_amount(Run(scene_.tokens).subspan(at + length)) || scene_.tokens[at + length].text == "than"))
         cue.reset();
+      if (cue && cue->cue == Cue::earlier && some.back().text == "before" &&
+          read_period(scene_.tokens, at + length - 1, scene_.mart(), today_))
+        cue.reset();
       Senses senses;
       if (length <= Lexicon::longest_name && !(cue && is_function_word(*cue, some))) {
         senses = quoted ? scene_.lexicon.find(token.text) : scene_.lexicon.find(some);
@@ -131,12 +134,23 @@ class Scanner {
       };
       if (phrase.form == Form::gerund && std::ranges::any_of(phrase.senses, is_noun))
         phrase.form = Form::plain;  // "rating"
+      if (phrase.form == Form::plural && only_looks_plural(phrase)) phrase.form = Form::plain;
       if (length == 1 && phrase.form == Form::plain && english::in_topic("pronoun", scene_.word_before(phrase)))
         phrase.form = Form::past;
       return phrase;
     }
     if (quoted) return make(Kind::literal, at, 1);
     return make(Kind::unknown, at, 1);
+  }
+
+  // A column that is itself called "species" is one thing, unless its verb says otherwise.
+  [[nodiscard]] bool only_looks_plural(const Phrase& phrase) const {
+    if (phrase.last < scene_.tokens.size() && english::in_topic("plural_verb", scene_.tokens[phrase.last].text))
+      return false;
+    return !phrase.has_sense(Sense::Kind::table) && std::ranges::any_of(phrase.senses, [&](const Sense& sense) {
+      return sense.kind == Sense::Kind::field && scene_.terrain.type_of(sense.field) == Type::text &&
+             text_of(name_tokens(scene_.terrain.name_of(sense.field))) == scene_.text(phrase);
+    });
   }
 
   [[nodiscard]] std::optional<CueEntry> cue_for(Run some) const {

@@ -1,5 +1,5 @@
 // Shares: each group's part of the whole, or the part that some condition picks. The work is to tell the conditions
-// that pick the part ("…came from Rock") from those that set the whole ("of 2024 revenue").
+// that pick the part ("…came from Coffee") from those that set the whole ("of 2024 revenue").
 #include <algorithm>
 
 #include "base/text.h"
@@ -72,11 +72,13 @@ class ShareBuilder {
       return taken;
     };
     if (word_.cue.argument == "mix") return Phrases{};
-    // "Rock's share of revenue", "Rock revenue as a share of the total".
+    // "Coffee's share of revenue", "Coffee revenue as a share of the total".
     Phrases parts = take_if([&](const Phrase& condition) {
-      return condition.first < word_.first &&
-             !draft_.has_between(condition, word_, {Cue::comma, Cue::which, Cue::stop, Cue::and_}) &&
-             condition.lead != Cue::each && (figure().first > word_.first || query_.groups.empty());
+      const bool asked_about =
+          !draft_.has_between(condition, word_, {Cue::which}) || draft_.has_between(condition, word_, {Cue::be});
+      return condition.first < word_.first && asked_about &&
+             !draft_.has_between(condition, word_, {Cue::comma, Cue::stop, Cue::and_}) && condition.lead != Cue::each &&
+             (figure().first > word_.first || query_.groups.empty());
     });
     if (parts.empty() && verb)
       parts = take_if([&](const Phrase& condition) { return condition.last > verb->first && !is_grouped(condition); });
@@ -84,7 +86,7 @@ class ShareBuilder {
     const auto follows = [&](const Phrase& condition) { return condition.first > word_.first; };
     const auto count = std::ranges::count_if(draft_.conditions, follows);
     if (query_.groups.empty() && count == 1) return take_if(follows);
-    // "The share of Rock sales from France" and "of open tickets by team" can be read either way.
+    // "The share of Coffee sales from France" and "of open tickets by team" can be read either way.
     const auto from = [&](const Phrase& condition) {
       return follows(condition) && condition.first >= figure().last &&
              (draft_.before(condition).is(Cue::from) || condition.lead == Cue::have);

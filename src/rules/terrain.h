@@ -13,7 +13,7 @@
 
 namespace martlet::rules {
 
-Tokens name_tokens(std::string_view name);  // "UnitPrice" gives unit, price
+Tokens name_tokens(std::string_view name);  // "ListPrice" gives list, price
 std::optional<ColumnId> column_of(const Field& field);
 
 class Terrain {

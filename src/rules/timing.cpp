@@ -319,7 +319,7 @@ class Comparer {
     return conclude(Measure(query_.measures[reversed ? 1 : 0]), Measure(query_.measures[reversed ? 0 : 1]));
   }
 
-  // "The difference between Rock and Jazz sales", "between revenue and cost".
+  // "The difference between Coffee and Tea sales", "between revenue and cost".
   Done between_things() {
     const auto pair =
         std::ranges::find_if(draft_.conditions, [](const Phrase& condition) { return condition.parts.size() == 2; });

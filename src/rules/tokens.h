@@ -45,7 +45,7 @@ using Tokens = std::vector<Token>;
 Tokens tokenize(std::string_view question);
 std::string text_of(std::span<const Token> tokens);  // joined by spaces
 
-// What names are matched by: letters and digits without case, accents or spaces. "Rock & Roll" gives "rockandroll".
+// What names are matched by: letters and digits without case, accents or spaces. "Salt & Pepper" gives "saltandpepper".
 std::string value_key(std::string_view text);
 
 }  // namespace martlet::rules
