@@ -218,7 +218,8 @@ class ComparisonReader {
         ((right.is(Kind::table) || (right.is(Kind::field) && right.form == Form::plural)) && !right.implied &&
          !core.unit && (amount.bare() || english::in_topic("moneys", scene_.text(right))));
     if (amount.times) return count_times(core, before);
-    if (!right_fits && !left_fits && amount.bare() && phrases_.peek(core.last + 1).is(Kind::condition))
+    if (!right_fits && !left_fits && amount.bare() && phrases_.peek(core.last + 1).is(Kind::condition) &&
+        (amount.value.text == "1" || phrases_[core.last + 1].form == Form::plural))
       return with_noun_after(core, core.last + 1);
     if (right_fits && (!left_fits || (left.is_verb() && after == core.last + 1))) return with_noun_after(core, after);
     if (left_fits || (has_size(left) && left.counted && is_heading(before))) {

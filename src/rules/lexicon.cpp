@@ -233,7 +233,9 @@ Senses Lexicon::find(std::span<const Token> words) const {
   const auto exact = by_stems_.find(key_of(words, &Token::stem));
   Senses senses = exact == by_stems_.end() ? Senses{} : exact->second;
   const bool verbal = std::ranges::any_of(words, [](const Token& word) { return word.form >= Form::past; });
-  const auto is_a_name = [&](const Token& word) { return by_stems_.contains(word.stem + ' '); };
+  const auto is_a_name = [&](const Token& word) {
+    return by_stems_.contains(word.stem + ' ') || english::cue(word.text);
+  };
   const bool otherwise_unknown =
       senses.empty() &&
       (words.size() > 1 ? !std::ranges::all_of(words, is_a_name)

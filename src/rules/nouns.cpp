@@ -131,6 +131,12 @@ class Resolver {
     });
   }
 
+  // "From" or "to", if a cue ends in one.
+  [[nodiscard]] std::string_view direction_of(const Phrase& phrase) const {
+    const std::string_view word = phrase.is(Kind::cue) ? std::string_view(scene_.tokens[phrase.last - 1].text) : "";
+    return word == "from" || word == "to" ? word : "";
+  }
+
   [[nodiscard]] int cost(std::size_t at, const Sense& sense) const {
     int cost = base_cost(terrain_, sense, scene_.anchor);
     if (sense.kind != Is::field && !is_value(sense)) return cost;
@@ -142,9 +148,7 @@ class Resolver {
       cost -= dates_something(at) ? cost_per_fit : 0;
     }
     if (sense.kind == Is::field && std::ranges::contains(in_use_, terrain_.canonical(sense.field))) cost -= gain_in_use;
-    const Phrase& before = phrases_.peek(at - 1);
-    if (is_value(sense) && before.is_any({Cue::from, Cue::to}) && terrain_.has_word(sense.field, scene_.text(before)))
-      cost -= 1;
+    if (is_value(sense) && terrain_.has_word(sense.field, direction_of(phrases_.peek(at - 1)))) cost -= 1;
     return cost - context_gain(at, sense);
   }
 
@@ -271,11 +275,12 @@ class Resolver {
   // "To Leeds" takes the join that is called destination.
   void follow_direction(std::size_t at, Sense& sense) const {
     const Phrase& before = phrases_.peek(phrases_.skip_back(at - 1, {Cue::comma, Cue::and_, Cue::or_}, {Kind::name}));
-    if (!before.is_any({Cue::from, Cue::to})) return;
+    const std::string_view direction = direction_of(before);
+    if (direction.empty()) return;
     for (mart::JoinId id = 0; id < scene_.mart().joins.size(); ++id) {
       const mart::Join& join = scene_.mart().joins[id];
       if (!terrain_.reaches(join.to, sense.table) ||
-          !terrain_.has_word({ColumnId{join.from, join.from_columns[0]}}, scene_.text(before)))
+          !terrain_.has_word({ColumnId{join.from, join.from_columns[0]}}, direction))
         continue;
       return take_way(terrain_, sense, id);
     }

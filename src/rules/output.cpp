@@ -42,7 +42,7 @@ class ItemReader {
       if (group.field) in_use_.push_back(terrain_.canonical(*group.field));
     }
     for (const Phrase& phrase : draft.words) {
-      if (phrase.field && phrase.is_any({Kind::field, Kind::condition}))
+      if (phrase.field && phrase.is_any({Kind::field, Kind::condition, Kind::period}))
         in_use_.push_back(terrain_.canonical(*phrase.field));
     }
   }
@@ -293,7 +293,12 @@ class ItemReader {
     if (query_.listing) {
       const auto& time = scene_.mart().tables[*query_.listing].time;
       if (phrase.is(Cue::label)) return Term{Field{Field::Entity{*query_.listing}}};
-      if (phrase.is(Cue::grain) && scene_.text(phrase) == "date" && time) return Term{Field{*time}};
+      if (phrase.is(Cue::grain) && scene_.text(phrase) == "date") {
+        // The date that the question is about, before the table's own.
+        const auto named =
+            std::ranges::find_if(in_use_, [&](const Field& field) { return is_time(terrain_.type_of(field)); });
+        if (named != in_use_.end() || time) return Term{named != in_use_.end() ? *named : Field{*time}};
+      }
       if (phrase.is(Kind::table)) return Term{Field{Field::Entity{phrase.table}}};
       if (phrase.is(Kind::field) && phrase.field->target.index() == 0)
         return Term{is_time(terrain_.type_of(*phrase.field)) ? *phrase.field : *group_of(scene_, phrase).field};

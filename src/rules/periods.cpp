@@ -305,6 +305,7 @@ class PeriodReader {
     if (take("today")) return fixed(holding(today_, day));
     if (take("yesterday")) return fixed(holding(today_, day, -1));
     if (take("day before yesterday")) return fixed(holding(today_, day, -2));
+    if (take("next")) return take_grain().transform([&](TimeGrain grain) { return fixed(holding(today_, grain, 1)); });
     if (take("this|current")) {
       if (const auto number = take_form("month")) return Point{month, *number, 1, today_.year()};
       return take_grain().transform([&](TimeGrain grain) { return fixed(holding(today_, grain)); });

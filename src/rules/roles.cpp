@@ -192,6 +192,15 @@ class Casting {
                                 draft_.tests.empty() && !draft_.nouns.empty() &&
                                 draft_.nouns[0].first < draft_.groups[0].first &&
                                 draft_.groups[0].first < draft_.rank->word.first && draft_.groups[0].lead == Cue::by;
+    // In "open invoices by customer, top 5 by amount", the groups are what is ranked.
+    const auto follows_rank = [&](const Phrase& noun) { return noun.first > draft_.groups[0].first; };
+    if (draft_.rank && draft_.rank->by && !draft_.groups.empty() && draft_.groups[0].lead == Cue::by &&
+        draft_.groups.back().first < draft_.rank->word.first && std::ranges::none_of(draft_.nouns, follows_rank)) {
+      draft_.subject = draft_.groups.back();
+      draft_.groups.pop_back();
+      draft_.rank->unlimited = !draft_.rank->count;
+      return {};
+    }
     if (grouped_figure)
       TRY(promote([&](const Phrase& noun) {
         return noun.first < draft_.groups[0].first && !noun.implied && draft_.figures.empty();
@@ -257,7 +266,8 @@ class Casting {
     if (!draft_.subject && !asks_for_rows() && !draft_.has(Cue::who)) TRY(promote_lone_amounts());
     if (!draft_.figures.empty() || draft_.subject) return {};
     if (draft_.has(Cue::who) && (asks_who() || std::ranges::none_of(draft_.nouns, [&](const Phrase& noun) {
-                                   return is_named_table(noun) || noun.is(Kind::role);
+                                   return is_named_table(noun) || noun.is(Kind::role) ||
+                                          (noun.is(Kind::field) && draft_.before(noun).is(Cue::be));
                                  }))) {
       draft_.subject = people();
       return {};

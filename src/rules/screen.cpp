@@ -27,10 +27,19 @@ std::size_t topic_at(const Scene& scene, std::size_t at, std::string_view topic)
 std::optional<Phrase> find_topic(const Scene& scene, const Phrases& phrases, std::string_view topic) {
   for (std::size_t at = 0; at < scene.tokens.size(); ++at) {
     const std::size_t end = at + topic_at(scene, at, topic);
+    if (end == at) continue;
     const bool in_name = std::ranges::any_of(phrases, [&](const Phrase& phrase) {
       return phrase.is(Kind::name) && phrase.first <= at && phrase.last >= end;
     });
-    if (end > at && !in_name) return Phrase{.first = at, .last = end};
+    // What is due next week is on record already.
+    const bool dated = std::ranges::any_of(phrases, [&](const Phrase& phrase) {
+      const auto is_date = [&](const Sense& sense) {
+        return sense.kind == Sense::Kind::field && scene.terrain.is_dated(sense.field);
+      };
+      return scene.tokens[at].text == "next" && phrase.last == at && !phrase.has_sense(Sense::Kind::table) &&
+             std::ranges::any_of(phrase.senses, is_date);
+    });
+    if (!in_name && !dated) return Phrase{.first = at, .last = end};
   }
   return std::nullopt;
 }
