@@ -316,7 +316,8 @@ class Assembler {
     }
     // "Revenue per customer by region" is more likely an average than a row for each customer.
     const auto is_coarser = [&](const Phrase& group) {
-      return group.lead != Cue::per && !group.is(Kind::cue) && terrain_.reaches(per->table, group.table);
+      return group.lead != Cue::per && !group.is(Kind::cue) && group_of(scene_, group) != group_of(scene_, *per) &&
+             terrain_.reaches(per->table, group.table);
     };
     if (!used && per && per->is(Kind::table) && !draft_.rank && std::ranges::any_of(draft_.groups, is_coarser)) {
       const std::string words = scene_.typed(*per);

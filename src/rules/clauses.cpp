@@ -57,9 +57,19 @@ std::vector<SortKey> read_keys(const Phrases& clause) {
   return keys;
 }
 
-std::vector<Phrases> read_items(const Phrases& clause) {
+std::vector<Phrases> read_items(const Scene& scene, const Phrases& clause) {
   std::vector<Phrases> items(1);
-  for (const Phrase& phrase : clause) {
+  for (std::size_t at = 0; at < clause.size(); ++at) {
+    const Phrase& phrase = clause[at];
+    // Brackets explain the item before them. A formula there says exactly what that item is.
+    if (scene.text(phrase) == "(" && !items.back().empty()) {
+      Phrases gloss;
+      while (++at < clause.size() && scene.text(clause[at]) != ")") gloss.push_back(clause[at]);
+      if (gloss.has(Cue::operator_)) items.back().clear();
+      std::erase_if(gloss, [](const Phrase& word) { return word.is(Cue::comma); });
+      items.back().append_range(gloss);
+      continue;
+    }
     const bool inside_between = phrase.is(Cue::and_) && items.back().has(Cue::between) && !items.back().has(Cue::and_);
     if (phrase.is_any({Cue::comma, Cue::and_, Cue::output}) && !inside_between) {
       if (!items.back().empty()) items.emplace_back();
@@ -155,7 +165,7 @@ class Splitter {
   }
 
   void begin(Part part) {
-    if (part_ == Part::output) clauses_.output.append_range(read_items(current_));
+    if (part_ == Part::output) clauses_.output.append_range(read_items(scene_, current_));
     if (part_ == Part::sort) clauses_.sort.append_range(read_keys(current_));
     current_.clear();
     part_ = part;

@@ -291,6 +291,11 @@ class ConditionReader {
     if (!is_date(date) || !date.is_verb() || is_grouped(at) || phrases_.has(Cue::grain) || phrases_.has(Cue::series) ||
         phrases_.has(Cue::when))
       return {};
+    if (phrases_.peek(at + 1).is(Cue::compare) && phrases_.peek(at + 2).is(Kind::number) &&
+        is_time(terrain_.type_of(*date.field)) && scene_.mart().tables[date.table].time == column_of(*date.field)) {
+      phrases_.remove(at);  // "placed over 5 orders"
+      return {};
+    }
     const auto orders_or_compares = {Cue::compare, Cue::most, Cue::least};
     if (phrases_.peek(at + 1).is_any(orders_or_compares) || phrases_.peek(at - 1).is_any(orders_or_compares)) return {};
     phrases_[at] = condition_from(date, {Filter::IsNull{*date.field}, true}, date);
@@ -300,14 +305,15 @@ class ConditionReader {
   // "France, Germany and the UK": values of one field.
   Done list(std::size_t at) {
     while (phrases_[at].is(Kind::condition) && phrases_[at].field) {
-      const std::size_t next = phrases_.skip(
-          at + 1, {Cue::comma, Cue::and_, Cue::or_, Cue::versus, Cue::in, Cue::from, Cue::per, Cue::have, Cue::to});
+      const std::size_t next = phrases_.skip(at + 1, {Cue::comma, Cue::and_, Cue::or_, Cue::versus, Cue::in, Cue::from,
+                                                      Cue::per, Cue::have, Cue::to, Cue::by});
       const Phrase& other = phrases_.peek(next);
       const auto is_value = [](const Phrase& phrase) { return !phrase.filter->negated && phrase.lead != Cue::compare; };
       if (next == at + 1 || !other.is(Kind::condition) || other.field != phrases_[at].field || !is_value(other) ||
           !is_value(phrases_[at]))
         break;
-      if (phrases_[at + 1].is_any({Cue::in, Cue::from, Cue::have, Cue::to}) && !phrases_.has(Cue::contrast)) break;
+      if (phrases_[at + 1].is_any({Cue::in, Cue::from, Cue::have, Cue::to, Cue::by}) && !phrases_.has(Cue::contrast))
+        break;
       Phrase whole = phrases_[at];
       if (whole.parts.empty()) whole.parts = {*whole.filter};
       whole.parts.push_back(*other.filter);

@@ -131,6 +131,11 @@ void prefer_value(const Scene& scene, Phrases& phrases, std::size_t at) {
 void settle_cues(const Scene& scene, Phrases& phrases) {
   for (std::size_t at = phrases.size(); at-- > 0;) {
     Phrase& phrase = phrases[at];
+    const Phrase& next = phrases.peek(at + 1);
+    const bool much_for_many = phrase.is(Cue::how_much) && scene.text(phrase) == "how much" &&
+                               next.first == phrase.last && next.form == Form::plural &&
+                               next.has_sense(Sense::Kind::table) && !english::in_topic("moneys", scene.text(next));
+    if (much_for_many) phrase.cue = {Cue::count};
     if (!phrase.is(Kind::name)) continue;
     if (phrase.cue.cue == Cue::nothing) {
       prefer_value(scene, phrases, at);

@@ -83,6 +83,8 @@ class Narrower {
     const mart::JoinId id = role->id;
     const mart::Join& join = scene_.mart().joins[id];
     const std::size_t next = phrases_.skip(at + 1, {Cue::possessive, Cue::be, Cue::to, Cue::named});
+    if (phrases_.peek(next).cue.cue == Cue::label && next == phrases_.skip(at + 1, {Cue::possessive}))
+      return phrases_.merge(at, next, phrases_[at]);
     const bool adjacent = next == phrases_.skip(at + 1, {Cue::possessive});
     const auto owned = [&](const Sense& sense) {
       return terrain_.reaches(join.to, sense.table) &&

@@ -12,8 +12,10 @@ class Rewriter {
       : terrain_(scene.terrain), lexicon_(scene.lexicon), listed_(listed), tokens_(scene.tokens) {}
 
   void run() {
-    for (const auto rule : {&Rewriter::agent, &Rewriter::opposite, &Rewriter::parted_verb, &Rewriter::years_old,
-                            &Rewriter::cost_as_verb, &Rewriter::shared_last_word, &Rewriter::gap}) {
+    drop_preamble();
+    for (const auto rule :
+         {&Rewriter::agent, &Rewriter::who_did, &Rewriter::opposite, &Rewriter::parted_verb, &Rewriter::years_old,
+          &Rewriter::cost_as_verb, &Rewriter::shared_last_word, &Rewriter::gap}) {
       for (std::size_t at = 0; at < tokens_.size(); ++at) (this->*rule)(at);
     }
   }
@@ -29,6 +31,40 @@ class Rewriter {
     Token token{.extent = tokens_[from].extent};
     token.spell(word);
     tokens_.insert(tokens_.begin() + at, std::move(token));
+  }
+
+  // "I am preparing a slide, and need…": what the asker is busy with cannot change the answer, if it names nothing.
+  void drop_preamble() {
+    std::size_t first = 0;
+    while (first + 2 < tokens_.size() && !english::in_topic("busy", tokens_[first + 2].text) && first < 4) ++first;
+    if (first + 2 >= tokens_.size() || !english::in_topic("pronoun", tokens_[first].text) ||
+        !english::in_topic("busy", tokens_[first + 2].text))
+      return;
+    for (std::size_t end = first + 3; end < tokens_.size(); ++end) {
+      const Token& token = tokens_[end];
+      if (token.text == "and" || token.text == "so" || token.kind == Token::Kind::sign) {
+        tokens_.erase(tokens_.begin() + first, tokens_.begin() + end + 1);
+        return;
+      }
+      if (token.kind != Token::Kind::word || token.capital || is_name(words(end, 1)) || listed_.has(token.key) ||
+          english::form("month", token.text) || english::unit(token.text) || token.text == "quarter")
+        return;
+    }
+  }
+
+  // "Who supplies tea" is "which supplier: tea".
+  void who_did(std::size_t at) {
+    if (at + 1 >= tokens_.size() || tokens_[at].text != "who" ||
+        (at > 0 && tokens_[at - 1].kind != Token::Kind::sign) || tokens_[at + 1].form == Form::plain)
+      return;
+    for (const std::string_view ending : {"er", "or"}) {
+      const std::string agent = tokens_[at + 1].root + std::string(ending);
+      if (!is_name(tokenize(agent))) continue;
+      tokens_[at].spell("which");
+      tokens_[at + 1].spell(agent);
+      insert(at + 2, at + 1, "has");
+      return;
+    }
   }
 
   // "Top spenders" is "top spending people".
