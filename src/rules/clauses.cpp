@@ -78,6 +78,10 @@ std::vector<Phrases> read_items(const Scene& scene, const Phrases& clause) {
     }
   }
   if (items.back().empty()) items.pop_back();
+  // "…and the change, 2025 minus 2024": the list has ended, and the formula explains its last item.
+  if (items.size() > 1 && items.back().has(Cue::operator_) && scene.word_before(items.back()[0]) == "," &&
+      items[items.size() - 2].has(Cue::change))
+    items.erase(items.end() - 2);
   return items;
 }
 

@@ -61,6 +61,8 @@ class ComparisonReader {
 
   Done two_things(std::size_t at) {
     if (!phrases_[at].is_any({Cue::compare, Cue::exclude})) return {};
+    if (phrases_.peek(at + 1).is(Cue::be) && phrases_.peek(at + 2).is(Kind::field))
+      phrases_.remove(at + 1);  // "after they were due"
     const bool differs = phrases_[at].is(Cue::exclude);
     std::size_t left = phrases_.skip_back(at - 1, {Cue::be, Cue::not_});
     if (phrases_.peek(left).is(Kind::field) || phrases_.peek(at + 1).is(Kind::field)) {
@@ -207,7 +209,8 @@ class ComparisonReader {
         phrases_.skip_back(core.first - 1, {Cue::be, Cue::of, Cue::in, Cue::not_, Cue::combined});
     std::size_t after = phrases_.skip(core.last + 1, {Cue::distinct}, {Kind::condition});
     if (phrases_.peek(after).is_any({Cue::in, Cue::of}) &&
-        (has_size(phrases_.peek(after + 1)) || core.limits[0].second.currency))
+        (has_size(phrases_.peek(after + 1)) || core.limits[0].second.currency ||
+         english::in_topic("moneys", scene_.text(phrases_.peek(after + 1)))))
       ++after;
     const Phrase& left = phrases_.peek(before);
     const Phrase& right = phrases_.peek(after);
@@ -261,7 +264,9 @@ class ComparisonReader {
       return finish(core, count_of(scene_, operand), core.first, core.last);
     }
     if (!has_size(operand))
-      operand = amount.bare() && operand.is(Kind::table) ? count_of(scene_, operand) : TRY(figure_of(scene_, operand));
+      operand = amount.bare() && operand.is(Kind::table) && !phrases_[noun - 1].is_any({Cue::in, Cue::of})
+                    ? count_of(scene_, operand)
+                    : TRY(figure_of(scene_, operand));
     phrases_.remove(noun);
     return finish(core, operand, core.first, core.last);
   }

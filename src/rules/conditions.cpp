@@ -220,6 +220,7 @@ class ConditionReader {
     Filter::OneOf numbers{noun.field.value_or(Field{})};
     for (std::size_t next = last; phrases_.peek(next).is(Kind::number) && phrases_[next].amount.whole();
          next = phrases_.skip(last + 1, {Cue::comma, Cue::or_, Cue::and_})) {
+      if (!numbers.values.empty() && next == last + 1) return {};  // "60-70" is a range
       numbers.values.emplace_back(*phrases_[next].amount.whole());
       last = next;
     }
@@ -297,7 +298,9 @@ class ConditionReader {
       return {};
     }
     const auto orders_or_compares = {Cue::compare, Cue::most, Cue::least};
-    if (phrases_.peek(at + 1).is_any(orders_or_compares) || phrases_.peek(at - 1).is_any(orders_or_compares)) return {};
+    if (phrases_.peek(at + 1).is_any(orders_or_compares) ||
+        phrases_.peek(phrases_.skip_back(at - 1, {Cue::be})).is_any(orders_or_compares))
+      return {};
     phrases_[at] = condition_from(date, {Filter::IsNull{*date.field}, true}, date);
     return {};
   }

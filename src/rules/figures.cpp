@@ -30,6 +30,7 @@ class FigureReader {
         each_once_(at_least_once || phrases.has(Cue::distinct)) {}
 
   Done run() {
+    read_extremes_in_lists();
     for (const auto rule :
          {&FigureReader::worth, &FigureReader::count, &FigureReader::how_much, &FigureReader::distinct,
           &FigureReader::aggregate, &FigureReader::stray_aggregate, &FigureReader::ratio, &FigureReader::arithmetic}) {
@@ -43,6 +44,24 @@ class FigureReader {
   }
 
  private:
+  // In "lowest, highest and average", the first two rank nothing.
+  void read_extremes_in_lists() {
+    const auto is_extreme = [](const Phrase& phrase) {
+      return phrase.is_any({Cue::most, Cue::least}) && phrase.cue.argument.empty();
+    };
+    for (std::size_t at = 0; at < phrases_.size(); ++at) {
+      const std::size_t next = phrases_.skip(at + 1, {Cue::and_, Cue::comma});
+      const auto aggregates = [&](std::size_t index) {
+        return is_extreme(phrases_.peek(index)) || function_of(phrases_.peek(index));
+      };
+      if (next == at + 1 || !aggregates(at) || !aggregates(next)) continue;
+      for (const std::size_t word : {at, next}) {
+        if (is_extreme(phrases_[word]))
+          phrases_[word].cue = {phrases_[word].is(Cue::most) ? Cue::maximum : Cue::minimum};
+      }
+    }
+  }
+
   static bool is_noun(const Phrase& phrase) {
     return phrase.is_any({Kind::table, Kind::field, Kind::role, Kind::figure});
   }
@@ -80,7 +99,9 @@ class FigureReader {
   // "Order value", "the value of all orders": the table's money.
   Done worth(std::size_t at) {
     if (!phrases_[at].is(Cue::worth)) return {};
-    if (phrases_.peek(at - 1).is(Kind::figure) || is_amount(phrases_.peek(at - 1)) ||
+    const bool only_a_verb =
+        scene_.text(phrases_[at]) == "worth" && phrases_.peek(0).is(Cue::count) && is_amount(phrases_.peek(1));
+    if (only_a_verb || phrases_.peek(at - 1).is(Kind::figure) || is_amount(phrases_.peek(at - 1)) ||
         phrases_.peek(at - 1).is(Kind::number)) {
       phrases_.remove(at);
       return {};
@@ -241,7 +262,14 @@ class FigureReader {
   Done how_adjective(std::size_t at) {
     const std::size_t noun =
         first_of([](const Phrase& phrase) { return phrase.is(Kind::table) || phrase.names_a_row; });
-    const std::optional<TableId> table = noun < phrases_.size() ? phrases_[noun].table : scene_.anchor;
+    std::optional<TableId> table = noun < phrases_.size() ? phrases_[noun].table : scene_.anchor;
+    // How far a rider went is in their trips.
+    for (TableId below = 0; table && below < scene_.mart().tables.size() && phrases_[at].cue.argument == "distance";
+         ++below) {
+      if (!amount_about(terrain_, *table, "distance") && terrain_.distance(below, *table) == 1 &&
+          amount_about(terrain_, below, "distance"))
+        table = below;
+    }
     if (!table) return scene_.unplaced(phrases_[at]);
     Phrase column = phrases_[at].as(Kind::field);
     column.field = TRY(measured_by(scene_, phrases_[at], phrases_[at].cue.argument, *table));

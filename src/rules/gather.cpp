@@ -243,7 +243,6 @@ class Gatherer {
       case Cue::from:
       case Cue::to:
       case Cue::named:
-      case Cue::by:
       case Cue::split:
       case Cue::each:
       case Cue::every:
@@ -261,6 +260,12 @@ class Gatherer {
       case Cue::trend:
       case Cue::deal:
       case Cue::than: return {};
+      case Cue::by:
+        // Whatever followed it was passed over, and so a group would be lost.
+        if ((!words_.peek(at + 1).is(Kind::end) && !words_[at + 1].is_any({Cue::stop, Cue::comma})) ||
+            draft_.has(Cue::change) || scene_.text(phrase) == "wise")
+          return {};
+        break;
       case Cue::per:
         if (at + 1 < words_.size() && (taken_[at + 1] || words_[at + 1].is(Kind::condition))) return {};
         break;

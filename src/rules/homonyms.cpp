@@ -42,6 +42,7 @@ bool value_wins(const Scene& scene, const Phrases& phrases, std::size_t at) {
   switch (phrase.cue.cue) {
     case Cue::deal: return exact || !phrase.is_verb();
     case Cue::soft:
+    case Cue::change:
     case Cue::missing:
     case Cue::present:
     case Cue::currency:

@@ -31,8 +31,9 @@ class Narrower {
   Narrower(const Scene& scene, Phrases& phrases) : scene_(scene), terrain_(scene.terrain), phrases_(phrases) {}
 
   void run() {
-    for (const auto rule : {&Narrower::agree_in_list, &Narrower::role_and_owned, &Narrower::table_and_field,
-                            &Narrower::field_and_value, &Narrower::table_and_name, &Narrower::field_of_table}) {
+    for (const auto rule :
+         {&Narrower::agree_in_list, &Narrower::role_and_owned, &Narrower::verb_and_way, &Narrower::table_and_field,
+          &Narrower::field_and_value, &Narrower::table_and_name, &Narrower::field_of_table}) {
       for (std::size_t at = 0; at < phrases_.size(); ++at) (this->*rule)(at);
     }
   }
@@ -82,7 +83,7 @@ class Narrower {
     if (!role) return;
     const mart::JoinId id = role->id;
     const mart::Join& join = scene_.mart().joins[id];
-    const std::size_t next = phrases_.skip(at + 1, {Cue::possessive, Cue::be, Cue::to, Cue::named});
+    const std::size_t next = phrases_.skip(at + 1, {Cue::possessive, Cue::be, Cue::to, Cue::named, Cue::not_});
     if (phrases_.peek(next).cue.cue == Cue::label && next == phrases_.skip(at + 1, {Cue::possessive}))
       return phrases_.merge(at, next, phrases_[at]);
     const bool adjacent = next == phrases_.skip(at + 1, {Cue::possessive});
@@ -96,7 +97,26 @@ class Narrower {
     for (const std::size_t item : items) {
       for (Sense& sense : phrases_[item].senses) take_way(terrain_, sense, id);
     }
-    phrases_.merge(at, next, phrases_[next]);
+    if (adjacent) return phrases_.merge(at, next, phrases_[next]);
+    phrases_.remove(at);
+  }
+
+  // "Ended at the pier" takes the join whose column starts with that verb.
+  void verb_and_way(std::size_t at) {
+    const std::size_t value = phrases_.skip(at + 1, {Cue::in, Cue::from, Cue::to, Cue::by});
+    if (!phrases_[at].is_any({Kind::name, Kind::unknown}) || scene_.tokens[phrases_[at].first].form < Form::past ||
+        !phrases_.peek(value).has_sense(Is::value))
+      return;
+    for (mart::JoinId id = 0; id < scene_.mart().joins.size(); ++id) {
+      const mart::Join& join = scene_.mart().joins[id];
+      const Tokens name = name_tokens(scene_.mart().column({join.from, join.from_columns[0]}).name);
+      if (name.size() < 3 || name[0].root != scene_.tokens[phrases_[at].first].root) continue;
+      if (!narrow_list(value, [&](const Sense& sense) { return is_value(sense) && sense.table == join.to; })) continue;
+      for (const std::size_t item : list_around(value)) {
+        for (Sense& sense : phrases_[item].senses) take_way(terrain_, sense, id);
+      }
+      return phrases_.remove(at);
+    }
   }
 
   // "Customer city", "the customer's name".

@@ -106,8 +106,10 @@ class NoteTaker {
 
   // "Including accounts with none", "include the Unknown bucket".
   void inclusion(std::size_t at) {
-    if (!phrases_[at].is(Cue::include)) return;
     const std::size_t end = clause_end(at + 1);
+    const bool shows_too = phrases_[at].is(Cue::list) && at > 1 && phrases_[at - 1].is_any({Cue::and_, Cue::comma}) &&
+                           phrases_[end - 1].is(Cue::none);
+    if (!phrases_[at].is(Cue::include) && !shows_too) return;
     bool empty_groups =
         scene_.tokens[end < phrases_.size() ? phrases_[end].first - 1 : scene_.tokens.size() - 1].text == "candidates";
     bool nulls = false;

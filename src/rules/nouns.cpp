@@ -61,6 +61,12 @@ class Resolver {
       if (phrase.is(Kind::unknown) || phrase.is_any({Cue::soft, Cue::deal}) || phrase.is_verb())
         loose_.push_back(scene_.tokens[phrase.first].root);
     }
+    // A word that is passed over elsewhere is what is asked for in "by company".
+    for (std::size_t at = 1; at < phrases_.size(); ++at) {
+      const bool asked_for = phrases_[at - 1].is_any({Cue::by, Cue::per, Cue::each, Cue::every, Cue::exclude}) &&
+                             !phrases_[at].is_verb() && !phrases_.peek(at + 1).is(Kind::name);
+      if (phrases_[at].is(Cue::soft) && asked_for) phrases_[at].kind = Kind::unknown;
+    }
     std::erase_if(phrases_, [](const Phrase& phrase) { return phrase.is(Cue::soft); });
     narrow_by_neighbours(scene_, phrases_);
     std::vector<Sense> chosen;

@@ -92,13 +92,26 @@ class ItemReader {
     }
     if (item.size() > 1) return std::nullopt;
     for (const Sense& sense : item[0].senses) {
-      const bool table = sense.kind == Sense::Kind::table;
-      if (!table && sense.kind != Sense::Kind::field) continue;
-      if (const auto term = term_for(table ? Field{Field::Entity{sense.table}} : sense.field);
-          term && policy::usable(sense.access))
-        return term;
+      const auto field = field_named(item[0], sense);
+      if (const auto term = field && policy::usable(sense.access) ? term_for(*field) : std::nullopt) return term;
     }
     return std::nullopt;
+  }
+
+  // A key is shown only where it is asked for as one: "end station" is the station, and "end station id" its key.
+  [[nodiscard]] std::optional<Field> field_named(const Phrase& words, const Sense& sense) const {
+    if (sense.kind == Sense::Kind::role) return Field{Field::Entity{sense.table}, sense.id};
+    if (sense.kind == Sense::Kind::field) {
+      const bool as_key = english::in_topic("key_tail", scene_.tokens[words.last - 1].text) || sense.fit == Fit::exact;
+      return as_key ? sense.field : terrain_.canonical(sense.field);
+    }
+    if (sense.kind != Sense::Kind::table) return std::nullopt;
+    const auto is_its_row = [&](const Group& group) {
+      return group.field && group.field->target == Field{Field::Entity{sense.table}}.target;
+    };
+    return std::ranges::count_if(query_.groups, is_its_row) == 1
+               ? std::ranges::find_if(query_.groups, is_its_row)->field
+               : Field{Field::Entity{sense.table}};
   }
 
   // The roots of the words that a measure goes by.
@@ -305,7 +318,7 @@ class ItemReader {
       return phrase.is_any({Kind::field, Kind::role}) ? OrDoubt<Term>(Term{*phrase.field}) : scene_.unplaced(phrase);
     }
     if (phrase.is_any({Kind::table, Kind::field, Kind::role})) {
-      const Field field = phrase.is(Kind::table) ? Field{Field::Entity{phrase.table}} : *phrase.field;
+      const Field field = *group_of(scene_, phrase).field;
       if (const auto term = term_for(field)) return *term;
       const bool fixed = std::ranges::any_of(query_.groups, [&](const Group& group) {
         const Field row = terrain_.canonical(group.field.value_or(Field{}));
@@ -344,7 +357,12 @@ OrDoubt<Term> implied_key(const Scene& scene, const SortKey& key, const Plan& pl
     const auto& time = scene.mart().tables[*query.listing].time;
     if (key.topic == "label")
       return query.columns.size() == 1 ? query.columns[0] : Term{Field{Field::Entity{*query.listing}}};
-    if (by_time && time && !scene.terrain.is_people(*query.listing)) return Term{Field{*time}};
+    const auto shows_date = [&](const Term& term) {
+      return std::holds_alternative<Field>(term.of) && is_time(scene.terrain.type_of(std::get<Field>(term.of)));
+    };
+    if (key.topic == "time" && std::ranges::count_if(query.columns, shows_date) == 1)
+      return *std::ranges::find_if(query.columns, shows_date);
+    if (by_time && time && (key.topic == "time" || !scene.terrain.is_people(*query.listing))) return Term{Field{*time}};
     if (!query.order.empty()) return query.order[0].term;
     if (key.topic.empty() || by_time)
       return query.columns.size() == 1 ? OrDoubt<Term>(query.columns[0]) : scene.unplaced(key.place);

@@ -221,7 +221,7 @@ class PeriodReader {
       number = take_form("ordinal").or_else([&] {
         return attempt([&] { return token(1).extent.begin == token().extent.end ? day_number() : std::nullopt; });
       });
-      is_half = take("half");
+      is_half = take("half|h");
       if (!is_half && !take("quarter|q")) return std::nullopt;
     }
     if (!number || *number < 1 || *number > (is_half ? 2 : 4)) return std::nullopt;

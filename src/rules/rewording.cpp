@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace martlet::rules {
 namespace {
 
@@ -13,9 +15,9 @@ class Rewriter {
 
   void run() {
     drop_preamble();
-    for (const auto rule :
-         {&Rewriter::agent, &Rewriter::who_did, &Rewriter::opposite, &Rewriter::parted_verb, &Rewriter::years_old,
-          &Rewriter::cost_as_verb, &Rewriter::shared_last_word, &Rewriter::gap}) {
+    for (const auto rule : {&Rewriter::agent, &Rewriter::who_did, &Rewriter::opposite, &Rewriter::parted_verb,
+                            &Rewriter::years_old, &Rewriter::what_like, &Rewriter::run_together,
+                            &Rewriter::cost_as_verb, &Rewriter::shared_last_word, &Rewriter::gap}) {
       for (std::size_t at = 0; at < tokens_.size(); ++at) (this->*rule)(at);
     }
   }
@@ -101,6 +103,29 @@ class Rewriter {
 
   void years_old(std::size_t at) {
     if (at > 0 && tokens_[at].text == "old" && tokens_[at - 1].root == "year") tokens_.erase(tokens_.begin() + at);
+  }
+
+  // "What were sales like yesterday", but not "what are products like tea".
+  void what_like(std::size_t at) {
+    if (tokens_[at].text != "like" || !std::ranges::contains(std::span(tokens_).first(at), "what", &Token::text))
+      return;
+    const bool compares = at + 1 < tokens_.size() && tokens_[at + 1].kind != Token::Kind::sign &&
+                          !english::in_topic("after_like", tokens_[at + 1].text);
+    if (!compares && at > 0 && !english::cue(text_of(words(at - 1, 2)))) tokens_.erase(tokens_.begin() + at);
+  }
+
+  // "Top5".
+  void run_together(std::size_t at) {
+    const std::string word = tokens_[at].text;
+    const std::size_t digits = word.find_first_of("0123456789");
+    if (tokens_[at].kind != Token::Kind::word || digits == std::string::npos || digits < 3 ||
+        !parse_integer(word.substr(digits)))
+      return;
+    const CueEntry* entry = english::cue(word.substr(0, digits));
+    if (!entry || (entry->cue != Cue::most && entry->cue != Cue::least)) return;
+    insert(at + 1, at, word.substr(digits));
+    tokens_[at + 1].kind = Token::Kind::number;
+    tokens_[at].spell(word.substr(0, digits));
   }
 
   // What a thing costs is its price, in a mart that has nothing called cost.

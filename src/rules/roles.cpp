@@ -177,7 +177,7 @@ class Casting {
         return {};
     }
     const auto is_thing = [&](const Phrase& noun) {
-      return !noun.implied && !is_amount(noun) && !(noun.is(Kind::table) && noun.is_verb());
+      return !noun.implied && !is_amount(noun) && !(noun.is_any({Kind::table, Kind::field}) && noun.is_verb());
     };
     const auto owns_fields = [&](const Phrase& noun) {
       return is_named_table(noun) && draft_.before(noun).is(Cue::of) &&

@@ -155,6 +155,9 @@ class Scanner {
 
   [[nodiscard]] std::optional<CueEntry> cue_for(Run some) const {
     if (some.size() > english::longest_cue) return std::nullopt;
+    // "In History" is no "in history".
+    if (some.size() > 1 && some.back().capital && !some.back().shouted && !some[0].capital && some.back().text != "i")
+      return std::nullopt;
     if (const CueEntry* entry = english::cue(text_of(some))) return *entry;
     if (some.size() > 1) return std::nullopt;
     const Token& token = some[0];

@@ -166,6 +166,15 @@ Done screen_unknown(const Scene& scene, const Phrases& phrases) {
         scene, cat("This mart does not define ", scene.said(*term), ". Which figure should stand for it?"), "",
         scene.extent_of(*term));
   }
+  // "Average GPA": an abbreviation in the place of a figure.
+  for (std::size_t at = 1; at < phrases.size(); ++at) {
+    if (!phrases[at].is(Kind::unknown) || !scene.tokens[phrases[at].first].shouted ||
+        !phrases[at - 1].is(Cue::average) || phrases.peek(at + 1).is_any({Kind::figure, Kind::field, Kind::table}))
+      continue;
+    return ask_for_definition(
+        scene, cat("This mart does not define ", scene.said(phrases[at]), ". Which figure should stand for it?"), "",
+        scene.extent_of(phrases[at]));
+  }
   return refuse("unsupported", cat("I could not place ", list_of(unknown_words(scene, phrases), "and"),
                                    ": no name in the mart, and no value in your rows, is spelled so."));
 }

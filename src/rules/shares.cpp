@@ -49,8 +49,8 @@ class ShareBuilder {
                             std::ranges::any_of(draft_.words, [&](const Phrase& later) {
                               return later.first > word.first && later.is(Cue::be);
                             });
-      return word.first >= figure().last && word.first > word_.first && word.is_any({Cue::be, Cue::deal, Cue::not_}) &&
-             !relative;
+      return word.first >= figure().last && (word.first > word_.first || draft_.has(Cue::how_much)) &&
+             word.is_any({Cue::be, Cue::deal, Cue::not_}) && !relative;
     };
     auto found = std::ranges::find_if(draft_.words, is_verb);
     if (found == draft_.words.end()) {

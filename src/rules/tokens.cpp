@@ -182,7 +182,9 @@ class Tokenizer {
     const bool closes_word = !tokens_.empty() && tokens_.back().extent.end == begin;
     if (!closes_word && quotation('\'')) return;
     at_ = next;
-    if (closes_word && tokens_.back().text.ends_with('s')) add(Kind::word, "'s", begin);
+    const bool after_number = closes_word && peek(at_) == 's' && !in_word(at_ + 1);  // "2025's"
+    if (after_number) ++at_;
+    if (after_number || (closes_word && tokens_.back().text.ends_with('s'))) add(Kind::word, "'s", begin);
   }
 
   void dash() {
