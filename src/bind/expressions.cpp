@@ -106,10 +106,10 @@ void Pass::read_if_column(const sql::Name& name, const Scope& scope) {
     Found found;
     find_column(*level->from, name, found);
     if (found.first) read(found.first);
-    Vector<const Source*> sources(arena_);
-    find_sources(*level->from, {&name, 1}, sources);
+    sources_.clear();
+    find_sources(*level->from, {&name, 1}, sources_);
     Vector<Slot> row(arena_);
-    for (const Source* source : sources) all_columns(*source, row);
+    for (const Source* source : sources_) all_columns(*source, row);
     for (const Slot slot : row) read(slot);
   }
 }

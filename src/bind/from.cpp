@@ -17,6 +17,11 @@ std::string written(sql::List<sql::Name> parts) {
 }
 
 bool repeats_a_name(const Relation& relation) {
+  // The commonest subquery of all, a scope, passes on the columns of one table.
+  const auto& items = relation.block->select != nullptr ? relation.block->select->items : sql::List<sql::SelectItem>();
+  const auto* star = items.size() == 1 ? items[0].expr->as<sql::Star>() : nullptr;
+  if (star != nullptr && star->rename.empty() && relation.block->relations.size() == 1) return false;
+
   const std::size_t count = relation.column_count();
   if (count > 32) return true;  // not worth comparing in pairs
   for (std::size_t i = 1; i < count; ++i) {

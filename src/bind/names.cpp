@@ -51,6 +51,9 @@ Binding Pass::resolve(sql::List<sql::Name> parts, const Scope& scope) {
       const auto* slot = std::get_if<Slot>(&binding);
       if (length < parts.size() && slot != nullptr && !may_have_fields(*slot)) continue;
       if (slot != nullptr) read(*slot);
+      // DuckDB takes a table's name for its row ahead of an alias, a lambda's parameter or an outer column.
+      const bool plain = slot != nullptr && length == parts.size() && (length > 1 || level == &scope);
+      if (!plain && !(scope.outputs_first && level == &scope)) read_if_column(parts[0], scope);
       if (length == parts.size()) return binding;
       if (slot != nullptr && masked(*slot)) refuse_mask(name_of(*slot), span_of(parts));
       return Opaque{slot != nullptr ? *slot : Slot()};
@@ -181,7 +184,9 @@ void Pass::find_sources(const Source& source, sql::List<sql::Name> qualifier, Ve
 void Pass::all_columns(const Source& source, Vector<Slot>& slots, Access wanted) {
   if (source.relation != nullptr) {
     spend({source.relation->column_count()}, source.syntax->span);
-    for (std::size_t i = 0; i < source.relation->column_count(); ++i) {
+    const std::size_t count = source.relation->column_count();
+    if (slots.empty()) slots.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
       if (access_of({source.relation, i}) <= wanted) slots.push_back({source.relation, i});
     }
     return;
@@ -243,8 +248,10 @@ void Pass::expand_star(const sql::Expr& expr, const Scope& scope) {
     bind_expression(replacement.expr, scope);
     resolve({&replacement.column, 1}, scope);
   }
-  for (const Slot slot : star_columns(expr, scope)) {
-    spend({star.replace.size() + star.rename.size()}, expr.span);
+  const Vector<Slot> slots = star_columns(expr, scope);
+  spend({slots.size() * (star.replace.size() + star.rename.size())}, expr.span);
+  if (scope.block->outputs.empty()) scope.block->outputs.reserve(slots.size());
+  for (const Slot slot : slots) {
     Output output{.name = name_of(slot), .slot = slot, .masked = masked(slot)};
     for (const sql::StarReplacement& replacement : star.replace) {
       if (!means(replacement.column, output.name, dialect_)) continue;

@@ -147,6 +147,8 @@ void Pass::bind_select(Block& block, const Scope* outer) {
   for (const sql::Expr* key : select.distinct_on) bind_order(*key, ordering);
   for (const sql::OrderItem& item : block.query->order_by) {
     if (item.expr != nullptr) bind_order(*item.expr, ordering);
+    const auto mask = item.expr == nullptr ? std::ranges::find_if(block.outputs, &Output::masked) : block.outputs.end();
+    if (mask != block.outputs.end()) refuse_mask(mask->name, block.query->span);
   }
 
   if (block.role == Block::Role::branch) branch_scopes_.emplace(&block, with_aliases);

@@ -44,8 +44,8 @@ class Judge {
       return literal != nullptr || std::holds_alternative<bind::QuotedString>(query_.binding(value));
     if (const auto* typed = value.as<sql::TypedLiteral>()) {
       const Type type = type_named(typed->type.text, query_.dialect());
-      return is_time(type) &&
-             (type == column->type || (is_time(column->type) && type < column->type && is_plain_time(*column)));
+      const bool plain = !typed->type.text.contains('_') && !typed->type.text.contains('(') && is_plain_time(*column);
+      return is_time(type) && is_time(column->type) && plain && type <= column->type;
     }
     if (literal == nullptr) return false;
     switch (literal->kind) {

@@ -165,11 +165,12 @@ class Scoper : public sql::Rewriter {
   void find_dependent_columns() {
     std::unordered_map<const bind::Relation*, std::vector<bool>> grouped;
     for (const bind::Block* block : query_.blocks()) {
-      for (const bind::Output& group : block->group_by) {
-        const bind::Relation* relation = group.slot.relation;
-        if (block->grouping_sets || relation == nullptr || relation->owner != block || relation->table == nullptr)
-          continue;
-        grouped.try_emplace(relation, relation->column_count()).first->second[group.slot.column] = true;
+      if (block->select == nullptr) continue;
+      // A key inside ROLLUP or its kin fixes nothing, and has no slot here.
+      for (const sql::Expr* group : block->select->group_by) {
+        const auto [relation, column] = query_.slot(*group);
+        if (relation == nullptr || relation->owner != block || relation->table == nullptr) continue;
+        grouped.try_emplace(relation, relation->column_count()).first->second[column] = true;
       }
     }
     std::erase_if(grouped, [&](const auto& entry) {

@@ -38,6 +38,14 @@ Access computed_from(Access input) {
   return input == Access::masked ? Access::denied : input;
 }
 
+bool compares_whole_rows(const bind::Block& block) {
+  const auto* operation = block.query->as<sql::SetOperation>();
+  const auto compares = [](const sql::SetStep& step) { return !step.all || step.op != sql::SetStep::Op::set_union; };
+  return (block.select != nullptr && block.select->distinct) ||
+         (operation != nullptr && std::ranges::any_of(operation->steps, compares)) ||
+         std::ranges::contains(block.query->order_by, nullptr, &sql::OrderItem::expr);
+}
+
 // How restricted each part of a derived table's query is, given the mart's tables over the same physical ones.
 class Lineage {
  public:
@@ -96,6 +104,7 @@ class Lineage {
     for (const bind::Output& group : block.group_by) add(group.slot ? of(group.slot) : of(group.expr));
     add(of(block.query->limit.count));
     for (const sql::OrderItem& item : block.query->order_by) add(of(item.expr));
+    for (std::size_t i = 0; compares_whole_rows(block) && i < block.outputs.size(); ++i) add(of(block, i));
     if (block.select == nullptr) return access;
     for (const sql::Expr* clause : {block.select->where, block.select->having, block.select->qualify}) add(of(clause));
     for (const sql::Expr* key : block.select->distinct_on) add(of(key));

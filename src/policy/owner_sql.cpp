@@ -83,6 +83,13 @@ class Pinning : public sql::Rewriter {
 
 }  // namespace
 
+bind::CatalogColumn stored_column(const mart::Mart& mart, mart::ColumnId id) {
+  const mart::Column& column = mart.column(id);
+  const auto* stored = std::get_if<std::size_t>(&mart.tables[id.table].origin);
+  const Type type = stored != nullptr ? mart.schema.tables[*stored].columns[id.column].type : column.type;
+  return {.name = column.name, .type = type, .type_name = column.type_name};
+}
+
 bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId id) {
   const mart::Table& table = mart.tables[id];
   const auto* stored = std::get_if<std::size_t>(&table.origin);
@@ -91,13 +98,7 @@ bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId id) {
       .name = table.name,
       .id = id,
       .key = table.key};
-  // The type is the engine's own, whatever the file says of it: what can fail at run time depends on that.
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const mart::Column& column = table.columns[i];
-    const db::ColumnInfo* info = stored != nullptr ? &mart.schema.tables[*stored].columns[i] : nullptr;
-    whole.columns.push_back(
-        {.name = column.name, .type = info != nullptr ? info->type : column.type, .type_name = column.type_name});
-  }
+  for (std::size_t i = 0; i < table.columns.size(); ++i) whole.columns.push_back(stored_column(mart, {id, i}));
   return whole;
 }
 

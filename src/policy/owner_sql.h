@@ -37,6 +37,8 @@ class OwnerSql {
   std::optional<bind::Catalog> physical_and_mart_;
 };
 
+// With the engine's own type, whatever the file says of it: what can fail at run time depends on that.
+bind::CatalogColumn stored_column(const mart::Mart& mart, mart::ColumnId id);
 // All of a table's columns, with none restricted.
 bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId table);
 // Binds an expression of the mart as the one item of a SELECT from its table, with the tables that it joins to around.

@@ -12,11 +12,26 @@ namespace {
 // Filters that reach a table along many ways are written out along each.
 constexpr std::size_t max_scope_bytes = 64 << 10;
 
+bool is_uuid(std::string_view text) {
+  const auto fits = [](char c, char shape) {
+    return shape == '-' ? c == '-' : is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'f');
+  };
+  return std::ranges::equal(text, std::string_view("xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"), fits);
+}
+
 }  // namespace
 
 std::string RowSql::column(mart::TableId table, std::size_t index) const {
   return cat(sql::identifier(mart_.tables[table].name, mart_.dialect), '.',
              sql::identifier(mart_.column({table, index}).name, mart_.dialect));
+}
+
+std::string RowSql::of_tenant(mart::TableId table, std::size_t index) const {
+  const bind::CatalogColumn stored = stored_column(mart_, {table, index});
+  if (mart_.dialect != Dialect::sqlite || stored.type != Type::unknown)
+    return cat(column(table, index), " = ", caller_.tenant(stored));
+  // A SQLite column with no type may hold the same id as a number or as text.
+  return cat("CAST(", column(table, index), " AS TEXT) = ", caller_.tenant({.type = Type::text}));
 }
 
 Result<std::string> RowSql::where(mart::TableId table, bool tenant_only, std::optional<mart::JoinId> came_by) {
@@ -31,8 +46,7 @@ Result<std::string> RowSql::where(mart::TableId table, bool tenant_only, std::op
   for (const RowCondition& condition : own) {
     if (condition.is_for_tenant() ? !caller_.tenant : tenant_only) continue;
     if (const auto* tenant = std::get_if<RowCondition::Tenant>(&condition.test)) {
-      const std::string value = caller_.tenant(whole_table(mart_, table).columns[tenant->column]);
-      terms.push_back(cat(column(table, tenant->column), " = ", value));
+      terms.push_back(of_tenant(table, tenant->column));
     } else if (const auto* filter = std::get_if<RowCondition::Filter>(&condition.test)) {
       terms.push_back(TRY(owner_.filter(table, *filter->expression, caller_.attribute)));
     } else {
@@ -88,10 +102,11 @@ std::string literal_for(std::string_view text, const bind::CatalogColumn* column
   }
   // A SQLite column with no type converts nothing, so an id that looks like an integer is taken for one.
   if (dialect == Dialect::sqlite && type == Type::unknown && plain_number && parse_integer(text)) return bare;
-  if (type == Type::boolean)
-    return iequals(text, "true") || text == "1"    ? "(1 = 1)"
-           : iequals(text, "false") || text == "0" ? "(1 = 0)"
-                                                   : "NULL";
+  if (type == Type::boolean) {
+    if (iequals(text, "true") || text == "1") return "(1 = 1)";
+    return iequals(text, "false") || text == "0" ? "(1 = 0)" : "NULL";
+  }
+  if (column != nullptr && iequals(column->type_name, "uuid") && !is_uuid(text)) return "NULL";
   // Trino converts no text by itself.
   if (dialect == Dialect::trino && type != Type::text)
     return cat("TRY_CAST(", quote_text(text), " AS ", column->type_name, ')');

@@ -27,6 +27,7 @@ class RowSql {
 
  private:
   Result<std::string> linked(mart::TableId table, const RowCondition::Linked& link);
+  [[nodiscard]] std::string of_tenant(mart::TableId table, std::size_t index) const;
   [[nodiscard]] std::string column(mart::TableId table, std::size_t index) const;
 
   const mart::Mart& mart_;

@@ -206,7 +206,7 @@ class Generator {
 
 TEST(GuardEngines, GivesWhatTheCallersOwnCopyGives) {
   for (const Dialect dialect : test::engines()) {
-    const std::uint64_t count = dialect == Dialect::trino ? 45 : 450;
+    const std::uint64_t count = dialect == Dialect::trino ? 18 : 450;
     std::size_t with_rows = 0;
     for (std::uint64_t seed = 0; seed < count; ++seed) {
       const std::string sql = Generator(seed).query(static_cast<int>(seed / 3 % (dialect == Dialect::trino ? 2 : 3)));

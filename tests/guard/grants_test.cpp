@@ -21,7 +21,9 @@ class Grants : public testing::Test {
     static const std::string made = test::make_database(Dialect::postgres, test::tenants_tables());
     return made;
   }
-  static std::string as_user(std::string_view user) { return replace_all(location(), "//martlet@", cat("//", user, '@')); }
+  static std::string as_user(std::string_view user) {
+    return replace_all(location(), "//martlet@", cat("//", user, '@'));
+  }
 
   static mart::Loaded load(const std::string& source) {
     return must(mart::load_text(cat(test::tenants_mart(), "source: ", Json(source).dump(), '\n'), "mart.yaml"));
@@ -64,29 +66,39 @@ TEST_F(Grants, HoldAgainstTheCallersOwnSql) {
   const std::string tag = policy::caller_tag({.tenant = "2"});
   const auto clerk = [&](const std::string& sql) { return unguarded("martlet_tenants_clerk", sql); };
   EXPECT_EQ(clerk("SELECT count(*) FROM orders"), "[[0]]");
-  EXPECT_EQ(clerk(tag + "SELECT DISTINCT (SELECT max(shop_id) FROM orders WHERE s IS NOT NULL) FROM set_config('martlet.tenant', '3', true) AS s"), "[[2]]");
+  EXPECT_EQ(clerk(tag + "SELECT DISTINCT (SELECT max(shop_id) FROM orders WHERE s IS NOT NULL) FROM "
+                        "set_config('martlet.tenant', '3', true) AS s"),
+            "[[2]]");
   EXPECT_EQ(clerk(tag + "SELECT count(*) FROM lines WHERE code::int > 99"), "[[0]]");
-  for (const char* sql : {"SELECT cost FROM items", "SELECT email FROM people", "SELECT token FROM people", "SELECT 1 FROM wages"}) {
+  for (const char* sql :
+       {"SELECT cost FROM items", "SELECT email FROM people", "SELECT token FROM people", "SELECT 1 FROM wages"}) {
     EXPECT_TRUE(clerk(tag + sql).contains("permission denied")) << sql;
   }
-  EXPECT_TRUE(psql(as_user("martlet_tenants_clerk"), "SET default_transaction_read_only = off; DELETE FROM days;").err.contains("permission denied"));
-  EXPECT_EQ(psql(as_user("martlet_tenants_clerk"), "SET martlet.tenant = '1'; SELECT DISTINCT shop_id FROM orders;").out, "1\n");
+  EXPECT_TRUE(psql(as_user("martlet_tenants_clerk"), "SET default_transaction_read_only = off; DELETE FROM days;")
+                  .err.contains("permission denied"));
+  EXPECT_EQ(
+      psql(as_user("martlet_tenants_clerk"), "SET martlet.tenant = '1'; SELECT DISTINCT shop_id FROM orders;").out,
+      "1\n");
 }
 
 TEST_F(Grants, FixATenantThatIsNamed) {
   apply({.role = "owner", .tenant = "2"});
-  EXPECT_EQ(unguarded("martlet_tenants_owner_2", policy::caller_tag({.tenant = "1"}) + "SELECT DISTINCT shop_id FROM orders"), "[[2]]");
+  EXPECT_EQ(
+      unguarded("martlet_tenants_owner_2", policy::caller_tag({.tenant = "1"}) + "SELECT DISTINCT shop_id FROM orders"),
+      "[[2]]");
 }
 
 TEST_F(Grants, LetMartletWorkThroughTheRole) {
   apply({});
-  const std::string sql = "SELECT p.*, i.*, CAST(o.placed AS DATE) FROM lines l JOIN orders o ON o.id = l.order_id "
-                          "JOIN items i ON i.id = l.item_id LEFT JOIN people p ON p.id = o.person_id";
+  const std::string sql =
+      "SELECT p.*, i.*, CAST(o.placed AS DATE) FROM lines l JOIN orders o ON o.id = l.order_id "
+      "JOIN items i ON i.id = l.item_id LEFT JOIN people p ON p.id = o.person_id";
   for (const std::string& role : test::tenant_roles) {
     const auto workspace = must(tools::Workspace::over(load(as_user("martlet_tenants_" + role))));
     const auto outcome = must(workspace->session({role, "2", {{"region", "north"}}}))->query(sql, {});
     ASSERT_TRUE(outcome.succeeded()) << tools::to_json(outcome, sql).dump();
-    EXPECT_EQ(sorted_rows(outcome.result), sorted_rows(test::Tenants::on(Dialect::postgres).session(role)->query(sql, {}).result));
+    EXPECT_EQ(sorted_rows(outcome.result),
+              sorted_rows(test::Tenants::on(Dialect::postgres).session(role)->query(sql, {}).result));
     EXPECT_FALSE(outcome.result.rows.empty());
   }
 }
@@ -101,11 +113,15 @@ ANALYZE people;
   const auto workspace = must(tools::Workspace::over(must(mart::load_text(
       cat("martlet: 1\ntables: {people: {tenant: shop_id}}\nsource: ", Json(location).dump()), "mart.yaml"))));
   const auto session = must(workspace->session({.tenant = "1"}));
-  const auto grouped = session->query("SELECT p.name, count(p.extra) FROM people p WHERE id < 4 GROUP BY p.id ORDER BY 1", {});
+  const auto grouped =
+      session->query("SELECT p.name, count(p.extra) FROM people p WHERE id < 4 GROUP BY p.id ORDER BY 1", {});
   EXPECT_EQ(Json::of(grouped.result.rows).dump(), R"([["1", 1], ["3", 1]])");
 
+  EXPECT_TRUE(session->query("SELECT name FROM people WHERE id < 4 GROUP BY id, ROLLUP (shop_id)", {}).succeeded());
+
   const auto lookup = session->check("SELECT name FROM people WHERE id = 7 AND name::int > 0", {});
-  const std::string plan = Json::of(must(workspace->unguarded_database().run("EXPLAIN " + lookup.approved->text(), {})).rows).dump();
+  const std::string plan =
+      Json::of(must(workspace->unguarded_database().run("EXPLAIN " + lookup.approved->text(), {})).rows).dump();
   EXPECT_TRUE(lookup.approved->text().contains("OFFSET 0") && plan.contains("Index Scan using people_pkey")) << plan;
 }
 

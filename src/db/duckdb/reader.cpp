@@ -42,8 +42,9 @@ Result<DuckdbConnection> open_locked(const WorkerSetup& setup) {
   DuckdbConnection connection = TRY(open_file(setup));
   std::vector<std::string> paths;
   for (const std::string& path : setup.read_in_place) paths.push_back(quote_text(path));
-  TRY(connection.execute(cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
-                             "SET allowed_configs = ['TimeZone']; SET lock_configuration = true")));
+  TRY(connection.execute(
+      cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
+          "SET allowed_configs = ['TimeZone', 'disabled_optimizers']; SET lock_configuration = true")));
   return connection;
 }
 
@@ -87,13 +88,27 @@ class DuckdbReader final : public Connection {
   }
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
-    return explained(admit(sql).and_then([&] { return connection_->query(sql, options); }));
+    return explained(admit(sql).and_then([&] { return query(sql, options); }));
   }
 
  private:
   Status admit(std::string_view sql) {
     TRY(connect());
     return needs_parsing(sql) ? check_with_parser(*connection_, sql) : Status();
+  }
+
+  // DuckDB's planner runs some functions on a column's least and greatest value in the whole table, and quotes that
+  // value if one fails, though the query's filters leave it out. So a failure counts only without that step.
+  Result<ResultSet> query(std::string_view sql, RunOptions options) {
+    const double started = monotonic_ms();
+    auto result = connection_->query(sql, options);
+    if (result || result.error().kind != ErrorKind::database || result.error().message.starts_with("Out of Memory"))
+      return result;
+    if (options.seconds > 0) options.seconds = std::max(options.seconds - (monotonic_ms() - started) / 1000, 0.001);
+    TRY(connection_->execute("SET disabled_optimizers = 'statistics_propagation'"));
+    result = connection_->query(sql, options);
+    if (!connection_->execute("SET disabled_optimizers = ''")) connection_.reset();
+    return result;
   }
 
   template <class T>
