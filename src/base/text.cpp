@@ -118,6 +118,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_
 std::optional<double> parse_double(std::string_view text) { return parse_number<double>(text); }
 
 bool is_utf8(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  if (bits < 0x80) return true;
   bool good = true;
   for_each_character(text, [&](int point, std::string_view) { good = good && point >= 0; });
   return good;

@@ -145,14 +145,18 @@ void Pass::find_column(const Source& source, const sql::Name& name, Found& found
     return !found.second;
   };
   if (const Relation* relation = source.relation) {
-    const bool shared = relation->table != nullptr && relation->renamed.empty();
     const std::size_t count = relation->column_count();
     searched_ += std::min<std::size_t>(count, 64) / 8;
-    names_.find(
-        shared ? static_cast<const void*>(relation->table) : relation, count,
-        [&](std::size_t i) { return relation->column_name(i); }, name.text,
-        [&](std::size_t i) { return !means(name, relation->column_name(i), dialect_) || add({relation, i}); });
-    return;
+    const auto search = [&](const void* list, const auto& name_at) {
+      names_.find(list, count, name_at, name.text,
+                  [&](std::size_t i) { return !means(name, name_at(i), dialect_) || add({relation, i}); });
+    };
+    // This is the binder's innermost loop, so names that were not changed are read where they lie.
+    if (!relation->renamed.empty() || count == 0)
+      return search(relation, [&](std::size_t i) { return relation->column_name(i); });
+    if (const CatalogTable* table = relation->table)
+      return search(table, [&](std::size_t i) { return std::string_view(table->columns[i].name); });
+    return search(relation, [&](std::size_t i) { return relation->block->outputs[i].name; });
   }
   searched_ += source.equated.size();
   for (const auto& pair : source.equated) {
