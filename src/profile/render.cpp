@@ -192,10 +192,9 @@ std::vector<Line> lines_of(const Entry& entry, std::size_t indent, bool commente
   const bool off = commented_out || !entry.active() || (all_off && entry.standing == nullptr);
   const std::string margin = cat(std::string(indent, ' '), off ? "# " : "");
   const std::string head = entry.key.empty() ? "-" : yaml_scalar(entry.key) + ':';
-  const std::string value = all_off && !off ? "{}" : entry.value;
 
   std::vector<Line> lines;
-  for (const std::string& piece : split(value, '\n')) {
+  for (const std::string& piece : split(entry.value, '\n')) {
     lines.push_back(
         {cat(margin, lines.empty() ? head : std::string(head.size() + 1, ' '), piece.empty() ? "" : " ", piece)});
   }
