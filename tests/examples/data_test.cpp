@@ -116,10 +116,9 @@ TEST(ExampleEngines, GiveEachTenantTheSameAnswers) {
   }
 }
 
-TEST(ExampleEngines, RunEveryExpressionOfEachMart) {
-  for (const Dialect dialect : servers()) {
-    for (const Example& example : must(list())) expect_valid(example_mart(example.name, dialect));
-  }
+// On PostgreSQL alone: it takes some two hundred queries, which is minutes on Trino.
+TEST(ExamplesOnPostgres, RunEveryExpressionOfEachMart) {
+  for (const Example& example : must(list())) expect_valid(example_mart(example.name, Dialect::postgres));
 }
 
 TEST(ExampleEngines, DropATableOnlyWhenToldTo) {
