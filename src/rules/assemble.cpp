@@ -71,8 +71,7 @@ class Assembler {
     query_.distinct = false;
     if (!draft_.shown.empty() && draft_.shown[0].first < draft_.subject->first) return {};
     if (query_.columns.empty()) query_.columns = {{Field{Field::Entity{table}}}};
-    if (!std::ranges::contains(draft_.shown, by, [](const Phrase& shown) { return *shown.field; }))
-      query_.columns.push_back({by});
+    if (!std::ranges::contains(draft_.shown, by, &Phrase::field)) query_.columns.push_back({by});
     return {};
   }
 
@@ -247,7 +246,7 @@ class Assembler {
       if (!adds_up(*figure.measure, scene_.mart())) return scene_.unplaced(draft_.tests[0]);
       steps = {Function::sum, shared(*figure.measure), {group_of(scene_, *draft_.subject)}, steps.having};
     } else {
-      steps.per = {{*figure.counted}};
+      steps.per = {{figure.counted}};
     }
     figure.measure = Measure{std::move(steps)};
     figure.table = draft_.tests[0].table;

@@ -238,7 +238,7 @@ class ComparisonReader {
 
   OrDoubt<bool> negated(const Core& core, std::size_t operand) {
     if (!phrases_[operand].is(Kind::field)) return false;
-    TRY(finish(core, phrases_[operand], operand, core.last));
+    if (!TRY(finish(core, phrases_[operand], operand, core.last))) return false;
     if (!phrases_[operand].is(Kind::condition)) return scene_.unplaced(phrases_[operand]);
     phrases_[operand].filter->negated = true;
     return true;
@@ -283,7 +283,7 @@ class ComparisonReader {
       events.table = *table;
     }
     if (!events.is(Kind::table) || !events.is_verb()) return false;
-    TRY(finish(core, count_of(scene_, events), core.first, core.last));
+    if (!TRY(finish(core, count_of(scene_, events), core.first, core.last))) return false;
     phrases_.remove(verb);
     return true;
   }

@@ -406,7 +406,7 @@ class ConditionReader {
     };
     if (phrases_.peek(at - 1).is(Cue::be) && std::ranges::any_of(std::span(phrases_).first(at), reaches_it))
       return true;
-    while (--at < phrases_.size() && !phrases_[at].is(Kind::table)) {
+    for (--at; at < phrases_.size() && !phrases_[at].is(Kind::table); --at) {
       if (phrases_[at].is_any({Kind::figure, Kind::test}))
         return !phrases_[at].counted && terrain_.reaches(phrases_[at].table, table);
     }

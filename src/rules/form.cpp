@@ -87,7 +87,7 @@ Done check_counting(const Scene& scene, const Phrase& counted, const Plan& plan)
   const std::string root = scene.tokens[counted.first].root;
   const bool named = std::ranges::any_of(plan.measures, [&](const Plan::Column& column) {
     return (column.words.counted ||
-            std::holds_alternative<Measure::Named>(column.words.measure.value_or(Measure{}).kind)) &&
+            (column.words.measure && std::holds_alternative<Measure::Named>(column.words.measure->kind))) &&
            std::ranges::contains(scene.tokens_of(column.words), root, &Token::root);
   });
   return named ? Done{} : scene.unplaced(counted);

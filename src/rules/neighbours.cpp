@@ -128,6 +128,16 @@ class Narrower {
     const bool possessive = next > at + 1;
     const Phrase& owned = phrases_.peek(next);
     if (owned.is_verb() || (phrases_[at].form == Form::plural && !possessive)) return;
+    // "The employee's manager" and "order shipper" are the second thing alone.
+    const Sense* parent = best_of(owned, Is::role) ? best_of(owned, Is::role) : best_of(owned, Is::table);
+    const bool leads_there =
+        parent && (parent->kind == Is::role ? scene_.mart().joins[parent->id].from == table
+                                            : parent->table != table && terrain_.reaches(table, parent->table));
+    if (leads_there && phrases_[next - 1].last == owned.first && phrases_[at].form == Form::plain &&
+        !follows_each(at, possessive) && follows_grouping(phrases_, at)) {
+      phrases_.remove(at, next - at);
+      return;
+    }
     if (owned.cue.cue == Cue::label && std::ranges::none_of(owned.senses, [&](const Sense& sense) {
           return sense.table == table && sense.fit <= Fit::derived;
         })) {

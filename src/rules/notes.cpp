@@ -34,7 +34,7 @@ class NoteTaker {
     return at;
   }
   [[nodiscard]] bool in_output(std::size_t at) const {
-    while (--at < phrases_.size() && !phrases_[at].is(Cue::stop)) {
+    for (--at; at < phrases_.size() && !phrases_[at].is(Cue::stop); --at) {
       if (phrases_[at].is(Cue::output)) return true;
     }
     return false;

@@ -194,7 +194,7 @@ class Resolver {
   }
 
   [[nodiscard]] std::string qualified(const Field& field) const {
-    const std::string table = metrics::singular_words(scene_.mart().tables[terrain_.table_of(field)].name);
+    std::string table = metrics::singular_words(scene_.mart().tables[terrain_.table_of(field)].name);
     if (std::holds_alternative<Field::Entity>(terrain_.canonical(field).target) &&
         terrain_.type_of(field) != Type::integer)
       return table;

@@ -275,7 +275,9 @@ class PeriodReader {
     if (take("qtd")) grain = quarter;
     if (take("mtd")) grain = month;
     if (take("wtd")) grain = week;
-    if (!grain && (!(grain = take_grain()) || !take("to date"))) return std::nullopt;
+    const bool abbreviated = grain.has_value();
+    if (!abbreviated) grain = take_grain();
+    if (!grain || (!abbreviated && !take("to date"))) return std::nullopt;
     if (year_in(token()) == today_.year()) ++at_;
     return between(metrics::start_of(today_, *grain, mart_), today_.plus_days(1));
   }
@@ -349,10 +351,9 @@ class PeriodReader {
     Bound bound = Bound::since;
     if (take("on or before|in or before|until|up until|up to and including|up to|through|no later than")) {
       bound = Bound::until;
-    } else if (take("as of|as at") || (take("at|by") && (token().text == "end" || token(1).text == "end"))) {
+    } else if (take("as of|as at") ||
+               attempt([&] { return take("at|by") && (token().text == "end" || token(1).text == "end"); })) {
       bound = Bound::as_of;
-    } else if (at_ != start_) {
-      return false;
     } else if (take("before|prior to|earlier than|pre")) {
       bound = Bound::before;
     } else if (take("after|later than|post")) {

@@ -49,6 +49,16 @@ Done check_dates(const Scene& scene, const Phrases& phrases) {
   return {};
 }
 
+std::vector<std::string> names_of(const std::vector<mart::JoinId>& joins, const mart::Mart& mart) {
+  std::vector<std::string> names;
+  for (const mart::JoinId id : joins) {
+    const mart::Join& join = mart.joins[id];
+    names.push_back(
+        metrics::plain_words(join.name.empty() ? mart.column({join.from, join.from_columns[0]}).name : join.name));
+  }
+  return names;
+}
+
 std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const mart::Mart& mart) {
   Doubt doubt{tools::Outcome::clarify};
   std::vector<std::string> questions;
@@ -72,7 +82,8 @@ std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const 
         break;
       case Obstacle::Kind::ambiguous_path:
         missing = "column";
-        questions.push_back(sentence(obstacle.message) + " Which do you mean?");
+        questions.push_back(cat(sentence(obstacle.message),
+                                " Ask again, naming one: ", list_of(names_of(obstacle.joins, mart), "or"), '.'));
         break;
     }
     if (doubt.missing.empty()) doubt.options = std::move(options);
@@ -84,6 +95,10 @@ std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const 
   }
   doubt.message = join(questions, " ");
   return std::unexpected(std::move(doubt));
+}
+
+tools::Answer answer_from(const Doubt& doubt) {
+  return {doubt.outcome, doubt.message, doubt.reason, doubt.missing, doubt.options};
 }
 
 OrDoubt<Plan> plan_for(Scene& scene, Clauses& clauses) {
@@ -127,7 +142,7 @@ std::pair<Scene, Phrases> Reader::scan_only(std::string_view words) {
   return {std::move(scene), std::move(phrases)};
 }
 
-OrDoubt<Reading> Reader::read(std::string_view question) {
+OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
   if (question.size() > max_question_bytes)
     return refuse("unsupported", cat("A question may be at most ", max_question_bytes, " bytes long."));
   if (const std::string& why = terrain_.policy().turned_away(); !why.empty())
@@ -139,8 +154,8 @@ OrDoubt<Reading> Reader::read(std::string_view question) {
   if (const auto known = verified_.empty() ? verified_.end() : std::ranges::find(verified_, gist_of(scene.tokens));
       known != verified_.end()) {
     const mart::Verified& verified = terrain_.mart().verified[known - verified_.begin()];
-    return Reading{
-        .compiled = {.sql = verified.sql, .reading = {"the verified answer to " + in_quotes(verified.question)}}};
+    return metrics::Compiled{.sql = verified.sql,
+                             .reading = {"the verified answer to " + in_quotes(verified.question)}};
   }
   TRY(screen_writes(scene));
   Phrases phrases = TRY(phrases_of(scene));
@@ -167,7 +182,7 @@ OrDoubt<Reading> Reader::read(std::string_view question) {
     if (std::ranges::any_of(query.measures, is_share)) column.format = mart::Format::percent;
   }
   compiled->reading.insert_range(compiled->reading.begin(), scene.remarks);
-  return Reading{std::move(query), *std::move(compiled)};
+  return *std::move(compiled);
 }
 
 // The question without what was not understood, then plain questions about what it named. Each is tried first.
@@ -207,16 +222,15 @@ std::vector<std::string> Reader::nearest_questions(std::string_view question) {
 
 tools::Answer Reader::answer(std::string_view question) {
   const double start = monotonic_ms();
-  OrDoubt<Reading> reading = read(question);
+  OrDoubt<metrics::Compiled> reading = read(question);
   tools::TraceStep step{.step = "read", .ms = monotonic_ms() - start, .detail = Json::object({{"engine", "rules"}})};
-  tools::Answer answer =
-      reading ? tools::answer_with(*session_, reading->compiled.sql, question) : answer_from(reading.error());
+  tools::Answer answer = reading ? tools::answer_with(*session_, reading->sql, question) : answer_from(reading.error());
   if (reading) {
-    step.detail.set("reading", reading->compiled.reading);
-    answer.reading = std::move(reading->compiled.reading);
+    step.detail.set("reading", reading->reading);
+    answer.reading = std::move(reading->reading);
   }
   if (answer.outcome == tools::Outcome::answered) {
-    answer.formats = std::move(reading->compiled.columns);
+    answer.formats = std::move(reading->columns);
     answer.message = describe_result(answer.result, answer.formats);
   }
   if (!reading && (answer.reason == "unsupported" || answer.reason == "out_of_scope") &&
@@ -225,10 +239,6 @@ tools::Answer Reader::answer(std::string_view question) {
   answer.trace.insert(answer.trace.begin(),
                       {{.actor = tools::TraceStep::Actor::human, .step = "question"}, std::move(step)});
   return answer;
-}
-
-tools::Answer answer_from(const Doubt& doubt) {
-  return {doubt.outcome, doubt.message, doubt.reason, doubt.missing, doubt.options};
 }
 
 }  // namespace martlet::rules

@@ -11,17 +11,12 @@
 
 namespace martlet::rules {
 
-struct Reading {
-  std::optional<metrics::MetricQuery> query;  // nothing for a verified question
-  metrics::Compiled compiled;
-};
-
 class Reader {
  public:
   explicit Reader(std::shared_ptr<tools::Session> session);
 
   // It runs no query but those that look up names.
-  OrDoubt<Reading> read(std::string_view question);
+  OrDoubt<metrics::Compiled> read(std::string_view question);
   // Reads, runs the SQL and puts the result into words. A refusal comes with the nearest questions that can be
   // answered.
   tools::Answer answer(std::string_view question);
@@ -40,8 +35,5 @@ class Reader {
   Values values_;
   std::vector<std::string> verified_;  // the gist of each of the mart's verified questions
 };
-
-// The answer that says so.
-tools::Answer answer_from(const Doubt& doubt);
 
 }  // namespace martlet::rules

@@ -48,8 +48,9 @@ class Rewriter {
         tokens_.erase(tokens_.begin() + first, tokens_.begin() + end + 1);
         return;
       }
-      if (token.kind != Token::Kind::word || token.capital || is_name(words(end, 1)) || listed_.has(token.key) ||
-          english::form("month", token.text) || english::unit(token.text) || token.text == "quarter")
+      if (token.kind != Token::Kind::word || (token.capital && !english::form("weekday", token.text)) ||
+          is_name(words(end, 1)) || listed_.has(token.key) || english::form("month", token.text) ||
+          english::unit(token.text) || token.text == "quarter")
         return;
     }
   }

@@ -108,7 +108,8 @@ class Casting {
       const auto grain =
           std::ranges::find_if(*list, [](const Phrase& phrase) { return phrase.is(Kind::cue) && !phrase.field; });
       if (grain == list->end()) continue;
-      const Phrase place = *grain;
+      Phrase place = *grain;
+      place.lead = Cue::by;
       const auto governs = [&](const Phrase& noun) {
         return is_date(noun) &&
                (noun.form != Form::plain || noun.last == place.first || draft_.before(noun).is(Cue::of));
@@ -119,7 +120,7 @@ class Casting {
       if (!date && grouped != draft_.groups.end()) {
         date = *grouped;
         *grouped = place;
-        grouped->lead = Cue::by;
+
         take_noun([&](const Phrase& noun) { return noun.first == place.first; });
       }
       if (!date) continue;

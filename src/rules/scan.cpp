@@ -351,8 +351,23 @@ class Scanner {
         return true;
       }
       if (near.empty() && TRY(correct_value(phrase.first))) return true;
+      if (token.capital && !scene_.tokens[phrase.first - 1].capital &&
+          !phrases_.peek(&phrase - phrases_.data() + 1).is(Kind::unknown))
+        TRY(offer_whole_names(phrase));
     }
     return false;
+  }
+
+  // A part of a person's name is never taken for the whole.
+  Done offer_whole_names(const Phrase& phrase) {
+    const std::string key = '^' + scene_.tokens[phrase.first].key;
+    Senses senses;
+    find_values(key, senses);
+    const bool alone = phrase.last == scene_.tokens.size() || !scene_.tokens[phrase.last].capital;
+    const auto is_person = [&](const Sense& sense) { return scene_.terrain.is_people(sense.table); };
+    if (!alone || std::ranges::none_of(senses, is_person)) return {};
+    const std::vector<NearValue> near(1, NearValue{key});
+    return accept(phrase, near);
   }
 
   OrDoubt<bool> correct_value(std::size_t unknown) {

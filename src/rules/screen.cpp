@@ -63,6 +63,7 @@ bool is_order_at(const Scene& scene, std::size_t at, bool opens_question) {
   const std::span<const Token> rest = std::span(scene.tokens).subspan(at);
   const Token& next = rest[length];
   if (rest[0].text == "delete" || english::in_topic("determiner", next.text)) return true;
+  if (rest[0].text == "mark" && !std::ranges::contains(rest, "as", &Token::text)) return false;  // a given name
   if (english::in_topic("noun_follower", next.text) || next.kind == Token::Kind::sign) return false;
   // "Refund amount by month" names something; "refund order 12" does too, but with a number after it.
   const bool names_something = !scene.lexicon.find(rest.first(1)).empty() || !scene.lexicon.find(rest.first(2)).empty();
@@ -127,6 +128,7 @@ Done screen_writes(const Scene& scene) {
     }
     const std::size_t preamble = preamble_at(scene, at);
     if (preamble == 0) opens_sentence = opens_question = false;
+    if (word == ".") opens_question = true;
     if (word == "." || word == "then" || word == "and" || word == ",") opens_sentence = true;
     at += std::max<std::size_t>(preamble, 1);
   }
@@ -148,7 +150,9 @@ Done screen_phrases(const Scene& scene, const Phrases& phrases) {
   const auto why = find_topic(scene, phrases, "why");
   const auto forecast = find_topic(scene, phrases, "forecast");
   if (!why && !forecast && phrases.has(Kind::unknown)) TRY(screen_hints(scene));
-  if (!on_topic && (phrases.has(Kind::unknown) || phrases.empty() || why || forecast)) {
+  const bool orders_forecast =
+      forecast && forecast->first == 0 && (scene.tokens[0].text == "predict" || scene.tokens[0].text == "forecast");
+  if (!on_topic && !orders_forecast && (phrases.has(Kind::unknown) || phrases.empty() || why || forecast)) {
     return refuse("out_of_scope", "I found nothing in that question that this data is about.");
   }
   if (why) return refuse("unsupported", "The data can show what happened, but not why.");

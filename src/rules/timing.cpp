@@ -221,7 +221,8 @@ class Comparer {
 
   Done run() {
     if (draft_.change && draft_.share) {
-      if (draft_.share->cue.argument != "percent") return scene_.unplaced(*draft_.share);
+      if (draft_.share->cue.argument != "percent" && draft_.share->cue.argument != "fraction")
+        return scene_.unplaced(*draft_.share);
       draft_.change->cue.topic = "relative";  // "by what percent did it change"
       draft_.share.reset();
     }

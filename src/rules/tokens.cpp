@@ -94,7 +94,7 @@ class Tokenizer {
     if (text == "w" && peek(at_) == '/' && ascii_lower(peek(at_ + 1)) != 'w') return with(begin);
     if (peek(at_) == '\'' && is_letter(at_ + plain(at_).second)) return contraction(text, begin);
     if (const auto verb = english::form("negative", text)) return negative(*verb, begin);
-    const auto whole = english::form("short", text);
+    const auto whole = text == "w" && peek(at_) != ' ' ? std::nullopt : english::form("short", text);
     add(Kind::word, whole.value_or(text), begin);
     // The point of an abbreviation or an initial ends no sentence.
     const bool mid_sentence = text.size() == 1 || english::in_topic("dotted", text);
@@ -105,7 +105,8 @@ class Tokenizer {
   }
 
   void with(std::size_t begin) {
-    const bool without = ascii_lower(peek(++at_)) == 'o' && !in_word(at_ + 1);
+    ++at_;
+    const bool without = ascii_lower(peek(at_)) == 'o' && !in_word(at_ + 1);
     if (without) ++at_;
     add(Kind::word, without ? "without" : "with", begin);
   }

@@ -51,14 +51,21 @@ ValueIndex ValueIndex::listed(const Terrain& terrain) {
   return index;
 }
 
-void ValueIndex::add(ValueSource source, TableId table, std::vector<std::string> values) {
+void ValueIndex::add(ValueSource source, TableId table, const std::vector<std::string>& values) {
   senses_.push_back({.kind = Sense::Kind::value,
                      .table = table,
                      .field = source.family_name ? Field{Field::Entity{table}} : source.field,
                      .names_a_row = source.names_a_row,
                      .categorical = source.categorical});
-  sources_.push_back(std::move(source));
-  for (const std::string& value : values) add_spelling(value, value);
+  sources_.push_back(source);
+  const bool by_parts = source.names_a_row && !source.family_name && values.size() <= Values::short_list;
+  for (const std::string& value : values) {
+    add_spelling(value, value);
+    if (!by_parts || !value.contains(' ')) continue;
+    // Under "^" and its first or last word, a name can be offered to someone who gave only that.
+    for (const std::string& word : {value.substr(0, value.find(' ')), value.substr(value.rfind(' '))})
+      entries_.emplace('^' + value_key(word), Entry{static_cast<std::uint32_t>(sources_.size() - 1), value});
+  }
 }
 
 void ValueIndex::add_spelling(std::string_view spelling, const Value& stored) {

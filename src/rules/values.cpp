@@ -112,7 +112,7 @@ void add_list(ValueIndex& index, const Readable& field, std::vector<std::string>
     std::erase_if(values,
                   [](const std::string& text) { return parse_double(text) || text == "true" || text == "false"; });
   }
-  index.add(std::move(source), field.table, std::move(values));
+  index.add(source, field.table, values);
 }
 
 bool cancelled(const Result<Lists>& lists) { return !lists && lists.error().kind == ErrorKind::cancelled; }

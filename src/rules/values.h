@@ -29,7 +29,7 @@ class ValueIndex {
   // The closed lists and null labels of the mart file, which cost no query.
   static ValueIndex listed(const Terrain& terrain);
 
-  void add(ValueSource source, TableId table, std::vector<std::string> values);
+  void add(ValueSource source, TableId table, const std::vector<std::string>& values);
   // Appends a sense for each source that has a value with this key (value_key).
   void find(const std::string& key, Senses& senses) const;
   // The same for a plural or another form, by the roots of its words. Only values among few are found so.
