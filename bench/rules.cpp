@@ -62,7 +62,8 @@ void time_reading(const std::string& mart, std::size_t names) {
     }
   }
   bench::say("question to SQL, ", names, " names: median ", fixed(bench::median(times), 3),
-             " ms (target: under 1 ms); the first, which reads the names, ", fixed(times[0], 0), " ms");
+             " ms (target: under 1 ms); the slowest, which reads the names, ", fixed(std::ranges::max(times), 0),
+             " ms");
 }
 
 // The two commands take turns, so that a busy machine slows both alike.

@@ -18,15 +18,6 @@ using metrics::Function;
 using metrics::Group;
 using metrics::Term;
 
-bool admits_zero(const Bound& bound) {
-  const auto* value = std::get_if<Value>(&bound.other);
-  const double number = value ? to_double(*value).value_or(0) : 0;
-  if (!value) return false;
-  return bound.op == Comparison::equal  ? number == 0
-         : bound.op == Comparison::less ? number > 0
-                                        : bound.op == Comparison::less_equal && number >= 0;
-}
-
 class Assembler {
  public:
   Assembler(Scene& scene, Draft& draft) : scene_(scene), terrain_(scene.terrain), draft_(draft), query_(plan_.query) {}
@@ -218,10 +209,9 @@ class Assembler {
     std::vector<metrics::Threshold> all;
     for (const Phrase& test : draft_.tests) {
       for (const Bound& bound : test.bounds) all.push_back({shared(*test.measure), bound.op, bound.other});
-      const bool of_things = draft_.groups.empty() && (!draft_.subject || draft_.subject->is(Kind::table));
-      const bool of_nothing =
-          (of_things && is_count(*test.measure, scene_.mart())) || test.bounds[0].op == Comparison::equal;
-      query_.include_empty |= of_nothing && std::ranges::all_of(test.bounds, admits_zero) && !draft_.notes.active;
+      // Only "exactly none" asks for the groups that have no rows.
+      const auto* number = std::get_if<Value>(&test.bounds[0].other);
+      query_.include_empty |= test.bounds[0].op == Comparison::equal && number && to_double(*number) == 0;
     }
     return all;
   }

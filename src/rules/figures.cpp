@@ -326,7 +326,12 @@ class FigureReader {
       phrases_[noun] = count_of(scene_, phrases_[noun]);
     const Phrase& figure = phrases_.peek(noun);
     if (!figure.is(Kind::figure)) return {};
-    if (!is_count(*figure.measure, scene_.mart())) return scene_.unplaced(phrases_[at]);
+    // A summary table's column of counts has counted each once already.
+    const std::vector<ColumnId> columns = columns_read(*figure.measure, scene_.mart());
+    const bool sums_counts = columns.size() == 1 && is_called(scene_.mart().column(columns[0]), "count") &&
+                             is_called(scene_.mart().column(columns[0]), scene_.tokens[figure.last - 1].text) &&
+                             !phrases_.has(Cue::compare);
+    if (!is_count(*figure.measure, scene_.mart()) && !sums_counts) return scene_.unplaced(phrases_[at]);
     phrases_.remove(at);
     return {};
   }
@@ -348,7 +353,12 @@ class FigureReader {
       if (money && !terrain_.is_people(noun.table) && (noun.form == Form::plain || !phrases_.has(Cue::per)))
         return aggregate_of(scene_, function, noun, *money);
     }
-    if (noun.is(Kind::field) && noun.form != Form::plural) return scene_.unplaced(noun);
+    if (noun.is(Kind::field) && noun.form != Form::plural) {
+      const bool text = terrain_.type_of(*noun.field) == Type::text;
+      return text ? refuse("unsupported",
+                           cat(scene_.said(noun), " holds text, not numbers, so it has no total or average."))
+                  : scene_.unplaced(noun);
+    }
     Phrase figure = TRY(figure_of(scene_, noun));
     const auto* named = std::get_if<Measure::Named>(&figure.measure->kind);
     const bool averaged =

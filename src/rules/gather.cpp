@@ -121,7 +121,8 @@ class Gatherer {
 
   void measure_after_rank() {
     const std::size_t at = follows_rank_word();
-    if (at == words_.size()) return;
+    // In "the latest refund amount", the amount is not what is ranked by.
+    if (at == words_.size() || draft_.rank->word.cue.argument == "time") return;
     const auto is_it = [&](const Phrase& phrase) {
       return phrase.first == words_[at].first && phrase.kind == words_[at].kind;
     };

@@ -183,7 +183,8 @@ class Linker {
     if (!take(draft_.nouns, word)) return {};
     const bool in_link = !links_.empty() && !terrain_.reaches(links_.back().of, word.table);
     // "Customers and their orders" asks to see both, not for the customers who have some.
-    const bool conjoined = draft_.before(word).is_any({Cue::and_, Cue::comma}) || scene_.word_before(word) == "their";
+    const bool conjoined =
+        draft_.before(word).is_any({Cue::and_, Cue::comma, Cue::which}) || scene_.word_before(word) == "their";
     if (links_.empty() && conjoined && !word.implied && !in_reach(word.table)) return scene_.unplaced(word);
     if (in_link || !in_reach(word.table) || (word.is_verb() && !word.implied && in_relative_clause(at))) {
       current(at).needed.push_back(word.table);

@@ -153,6 +153,10 @@ class Resolver {
         !best_of(phrases_[at], Is::table)) {
       cost -= dates_something(at) ? cost_per_fit : 0;
     }
+    // "Orders" is more likely the rows that order_id tells apart than order_date.
+    if (sense.kind == Is::field && sense.fit == Fit::derived && !phrases_[at].is_verb() &&
+        terrain_.is_dated(sense.field))
+      cost += 1;
     if (sense.kind == Is::field && std::ranges::contains(in_use_, terrain_.canonical(sense.field))) cost -= gain_in_use;
     if (is_value(sense) && terrain_.has_word(sense.field, direction_of(phrases_.peek(at - 1)))) cost -= 1;
     return cost - context_gain(at, sense);

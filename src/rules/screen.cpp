@@ -56,6 +56,16 @@ std::size_t preamble_at(const Scene& scene, std::size_t at) {
   return scene.tokens[at].kind == Token::Kind::sign ? 1 : 0;
 }
 
+bool is_listed_value(const mart::Mart& mart, std::string_view word) {
+  return std::ranges::any_of(mart.tables, [&](const mart::Table& table) {
+    return std::ranges::any_of(table.columns, [&](const mart::Column& column) {
+      return !column.hidden && std::ranges::any_of(column.values, [&](const mart::ListedValue& value) {
+        return iequals(value.text, word);
+      });
+    });
+  });
+}
+
 bool is_order_at(const Scene& scene, std::size_t at, bool opens_question) {
   std::size_t length = topic_at(scene, at, "write");
   if (length == 0 && opens_question) length = topic_at(scene, at, "write_first");
@@ -66,7 +76,8 @@ bool is_order_at(const Scene& scene, std::size_t at, bool opens_question) {
   if (rest[0].text == "mark" && !std::ranges::contains(rest, "as", &Token::text)) return false;  // a given name
   if (english::in_topic("noun_follower", next.text) || next.kind == Token::Kind::sign) return false;
   // "Refund amount by month" names something; "refund order 12" does too, but with a number after it.
-  const bool names_something = !scene.lexicon.find(rest.first(1)).empty() || !scene.lexicon.find(rest.first(2)).empty();
+  const bool names_something = is_listed_value(scene.mart(), rest[0].text) ||
+                               !scene.lexicon.find(rest.first(1)).empty() || !scene.lexicon.find(rest.first(2)).empty();
   const bool has_target = std::ranges::any_of(
       rest.subspan(length).first(std::min<std::size_t>(2, rest.size() - length)),
       [](const Token& token) { return token.kind == Token::Kind::number && token.text.size() != 4; });

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "base/text.h"
 #include "metrics/compiler.h"
@@ -130,7 +131,9 @@ class Values::Store {
     std::vector<Readable> to_probe;
     for (Large& large : large_) {
       if (depth == Depth::usual && !large.field.source.names_a_row) continue;
-      if (!large.tried) TRY(read_long_list(large));
+      // One question is answered sooner by asking for its own phrases. The list is read if they fail, or for the next.
+      const bool first_need = !std::exchange(large.needed, true) && depth == Depth::usual;
+      if (!large.tried && !first_need) TRY(read_long_list(large));
       if (large.index) {
         found.push_back(large.index);
       } else {
@@ -146,6 +149,7 @@ class Values::Store {
  private:
   struct Large {
     Readable field;
+    bool needed = false;
     bool tried = false;
     std::shared_ptr<const ValueIndex> index;  // null for a field that is too large to hold
   };
