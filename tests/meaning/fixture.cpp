@@ -59,6 +59,8 @@ const std::string& database(Dialect dialect) {
                        {"1|1|2026-01-01|2026-12-31|true"}),
                  table("shelves", "depot_id BIGINT|service_id BIGINT|counted_on DATE|opening BIGINT|on_hand BIGINT",
                        {"1|1|2026-03-01|5|6", "1|1|2026-03-02|6|4"}),
+                 table("crates", "depot_id BIGINT|seq BIGINT|tare BIGINT", {"1|1|30", "2|1|40"}),
+                 table("items", "depot_id BIGINT|seq BIGINT|pos BIGINT|worth BIGINT", {"1|1|1|70", "2|1|1|80"}),
                  table("headcounts", "depot_id BIGINT|month_end DATE|staff BIGINT",
                        {"1|2026-02-28|11", "1|2026-03-31|12"}),
              });

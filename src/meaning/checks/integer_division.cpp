@@ -46,7 +46,7 @@ class Typer {
       return literal->kind == sql::Literal::Kind::integer || literal->kind == sql::Literal::Kind::null ? Whole::narrow
                                                                                                        : Whole::no;
     }
-    if (const auto* cast = term.as<sql::Cast>()) return kind_named(cast->type.text, analysis_.dialect());
+    if (const auto* cast = term.as<sql::Cast>()) return of_cast(frame, *cast);
     if (const auto* unary = term.as<sql::Unary>()) return of(frame, unary->operand);
     if (const auto* choice = term.as<sql::Case>()) {
       Whole kind = choice->otherwise != nullptr ? of(frame, choice->otherwise) : Whole::narrow;
@@ -63,6 +63,15 @@ class Typer {
     if (binary->op == sql::BinaryOp::divide && analysis_.dialect() == Dialect::duckdb) return Whole::no;
     const Whole right = of(frame, binary->right);
     return right == Whole::no ? right : std::max(of(frame, binary->left), right);
+  }
+
+  // SQLite has no decimals, and a cast to one leaves an integer as it is.
+  Whole of_cast(const Frame& frame, const sql::Cast& cast) {
+    const std::string type = lower(cast.type.text);
+    if (analysis_.dialect() == Dialect::sqlite && (type.starts_with("dec") || type.starts_with("num"))) {
+      return of(frame, cast.operand);
+    }
+    return kind_named(cast.type.text, analysis_.dialect());
   }
 
   Whole of_result(const Frame* inner, std::size_t column) {

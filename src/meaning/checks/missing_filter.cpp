@@ -6,12 +6,14 @@
 
 #include "meaning/addends.h"
 #include "meaning/checks.h"
+#include "meaning/idle_joins.h"
 
 namespace martlet::meaning {
 namespace {
 
 bool is_heeded(Analysis& analysis, const Source& source, std::size_t column) {
-  return analysis.is_used(Term::of(source, column), {Use::compared, Use::consulted, Use::grouped});
+  const Term value = Term::of(source, column);
+  return analysis.is_used(value, {Use::compared, Use::consulted, Use::grouped}) && !is_tested_in_vain(analysis, value);
 }
 
 // A total in a subquery, beside a breakdown by the column, is the whole that the groups are shares of.
@@ -97,19 +99,42 @@ bool is_looked_up(Analysis& analysis, const Frame& frame, const Source& parent) 
   return has_child;
 }
 
+// Whether a parent's condition stands in the ON that joins it to its children, which all stay whether it holds or not.
+bool fails_to_pick_children(Analysis& analysis, const Frame& frame, const Source& parent, const sql::Expr& condition) {
+  if (!is_idle(analysis, parent)) return false;
+  bool is_tested = false;
+  sql::walk(condition, [&](const sql::Expr& node) {
+    const auto* reference = analysis.mart().tables[*parent.table()].filter->reference(node);
+    is_tested = is_tested || (reference != nullptr && reference->path.empty() &&
+                              is_tested_in_vain(analysis, Term::of(parent, reference->column.column)));
+    return true;
+  });
+  Grain& grain = analysis.grain(frame);
+  return is_tested && std::ranges::any_of(parent.frame->sources, [&](const Source& child) {
+           const Grain::Fact given[] = {grain.row(child)};
+           return child.table() && !child.relation->nullable && grain.fixes(given, grain.row(parent));
+         });
+}
+
 void check_table(Analysis& analysis, const Site& aggregate, const Source& source, bool optional) {
   const mart::Table& table = analysis.mart().tables[*source.table()];
   if (!table.filter || !policy::usable(analysis.policy().expression_access(*table.filter))) return;
   const sql::Expr* ignored = ignored_condition(analysis, *aggregate.frame, source);
   if (ignored == nullptr) return;
-  if (!reads(analysis, aggregate, source) && (optional || is_looked_up(analysis, *aggregate.frame, source))) return;
+  const bool is_misplaced =
+      source.frame == aggregate.frame && fails_to_pick_children(analysis, *aggregate.frame, source, *ignored);
+  if (!is_misplaced && !reads(analysis, aggregate, source) &&
+      (optional || is_looked_up(analysis, *aggregate.frame, source))) {
+    return;
+  }
   if (finds_a_date(analysis, aggregate) || is_picked_by_key(analysis, *aggregate.frame, source)) return;
   const std::string condition = one_line(table.filter->tree.source(ignored->span));
-  analysis.report(aggregate.expr->span,
-                  cat("only rows of ", table.name, " with ", condition,
-                      " count, and this takes in all of them; add that condition to the ",
-                      source.relation->nullable ? "join's ON" : "WHERE", ", or filter or group by its column"),
-                  {condition});
+  analysis.report(
+      aggregate.expr->span,
+      cat("only rows of ", table.name, " with ", condition,
+          " count, and this takes in all of them; add that condition to the ",
+          source.relation->nullable && !is_misplaced ? "join's ON" : "WHERE", ", or filter or group by its column"),
+      {condition});
 }
 
 // The tables whose rows reach the aggregate. Those under another aggregate are that one's to answer for.

@@ -6,12 +6,16 @@
 
 #include "meaning/checks.h"
 #include "meaning/comparisons.h"
+#include "meaning/idle_joins.h"
 #include "meaning/vocabulary.h"
 
 namespace martlet::meaning {
 namespace {
 
 using mart::ColumnId;
+
+// A part of a composite foreign key is followed up through this many tables.
+constexpr int most_generations = 6;
 
 // One unit column, as one addend of one aggregate meets it. A column of the same name on a parent or a child is taken
 // to hold the same unit: an account's currency is that of its payments.
@@ -30,7 +34,7 @@ class Unit {
     if (is_fixed_by(source)) return false;
     std::vector<const Source*> sharing{&source};
     std::vector<const Source*> apart(grain_.tables().begin(), grain_.tables().end());
-    std::erase(apart, &source);
+    std::erase_if(apart, [&](const Source* other) { return other == &source || is_idle(analysis_, *other); });
     while (!sharing.empty() && analysis_.spend(apart.size())) {
       const Source& known = *sharing.back();
       sharing.pop_back();
@@ -65,24 +69,37 @@ class Unit {
     return false;
   }
 
-  // Whether any set of a source's columns that fixes its unit passes a test.
-  bool any_fixing(const Source& source, sql::Callback<bool(sql::List<std::size_t>)> test) const {
-    const mart::TableId table = *source.table();
+  // Whether any set of a table's columns that fixes its unit passes a test.
+  bool any_fixing(mart::TableId table, sql::Callback<bool(sql::List<std::size_t>)> test, int generation = 0) const {
     if (const auto own = unit_in(table); own && test({&*own, 1})) return true;
     return (std::ranges::any_of(mart_.tables[table].unique_keys, test) && has_one_unit(table)) ||
            std::ranges::any_of(mart_.joins, [&](const mart::Join& join) {
-             return join.from == table && test(join.from_columns) && has_one_unit(join.to);
+             return join.from == table &&
+                    ((test(join.from_columns) && has_one_unit(join.to)) || any_part_fixing(join, test, generation));
            });
   }
 
+  // What fixes a parent's unit fixes its child's, where their join carries those columns down.
+  bool any_part_fixing(const mart::Join& join, sql::Callback<bool(sql::List<std::size_t>)> test, int generation) const {
+    if (join.from_columns.size() < 2 || generation == most_generations || !analysis_.spend()) return false;
+    const auto carried_down = [&](sql::List<std::size_t> of_parent) {
+      std::vector<std::size_t> of_child;
+      for (std::size_t i = 0; i < join.to_columns.size(); ++i) {
+        if (std::ranges::contains(of_parent, join.to_columns[i])) of_child.push_back(join.from_columns[i]);
+      }
+      return of_child.size() == of_parent.size() && test(of_child);
+    };
+    return any_fixing(join.to, carried_down, generation + 1);
+  }
+
   bool is_fixed_by(const Source& source) {
-    return any_fixing(source,
+    return any_fixing(*source.table(),
                       [&](sql::List<std::size_t> columns) { return analysis_.fixes(grain_, given_, source, columns); });
   }
 
   bool shares_unit(const Source& a, const Source& b) {
-    return any_fixing(a, [&](sql::List<std::size_t> of_a) {
-      return any_fixing(b, [&](sql::List<std::size_t> of_b) {
+    return any_fixing(*a.table(), [&](sql::List<std::size_t> of_a) {
+      return any_fixing(*b.table(), [&](sql::List<std::size_t> of_b) {
         return of_a.size() == of_b.size() && std::ranges::all_of(of_a, [&](std::size_t left) {
                  return std::ranges::any_of(
                      of_b, [&](std::size_t right) { return grain_.equal(Term::of(a, left), Term::of(b, right)); });
@@ -173,6 +190,15 @@ void report(Analysis& analysis, const Site& aggregate, ColumnId amount, ColumnId
   analysis.report(aggregate.expr->span, std::move(message), std::move(units));
 }
 
+// The unit column that goes with an amount: in its own row, or in the only reading of that column's table beside it.
+std::optional<Term> unit_beside(Analysis& analysis, Term amount, ColumnId unit) {
+  if (amount.source->table() == unit.table) return Term::of(*amount.source, unit.column);
+  const auto tables = analysis.tables_under(*amount.frame);
+  const auto holds_it = [&](const Source* source) { return source->table() == unit.table; };
+  if (!analysis.spend(tables.size()) || std::ranges::count_if(tables, holds_it) != 1) return std::nullopt;
+  return Term::of(**std::ranges::find_if(tables, holds_it), unit.column);
+}
+
 // The one unit that a plain amount has: its column's own, or the one that a proviso or its own WHERE picks.
 std::optional<std::string_view> only_unit(Analysis& analysis, const Addend& addend) {
   if (addend.factors.size() != 1 || addend.scaled || addend.factors.front().passage == Passage::obscured)
@@ -183,19 +209,33 @@ std::optional<std::string_view> only_unit(Analysis& analysis, const Addend& adde
   const auto& unit = analysis.mart().column(*id).unit;
   if (const auto* fixed = std::get_if<std::string>(&unit)) return *fixed;
   const auto* column = std::get_if<ColumnId>(&unit);
-  if (column == nullptr || column->table != id->table) return std::nullopt;
+  const auto beside = column != nullptr ? unit_beside(analysis, amount, *column) : std::nullopt;
+  if (!beside) return std::nullopt;
   std::optional<std::string_view> picked;
-  for_each_comparison_under(analysis, *amount.frame, [&](const Comparison& comparison) {
-    if (&comparison.frame() != amount.frame || !comparison.is_equality() || comparison.others.size() != 1) return;
-    if (!analysis.term(*amount.frame, comparison.subject).is_column(Term::of(*amount.source, column->column))) return;
+  const auto pick = [&](const Comparison& comparison) {
+    if (!comparison.is_equality() || comparison.others.size() != 1) return;
+    if (!analysis.resolved(comparison.frame(), comparison.subject).is_column(*beside)) return;
     const auto is_it = [&](const bind::Proviso& proviso) {
       return proviso.test.expr == comparison.site->expr || proviso.equals == comparison.others.front();
     };
-    if (is_required(*comparison.site) || std::ranges::any_of(addend.provisos, is_it)) {
-      picked = analysis.literal(analysis.term(*amount.frame, comparison.others.front()));
+    if ((&comparison.frame() == amount.frame && is_required(*comparison.site)) ||
+        std::ranges::any_of(addend.provisos, is_it)) {
+      picked = analysis.literal(analysis.term(comparison.frame(), comparison.others.front()));
     }
-  });
+  };
+  const auto look_in = [&](const Frame& frame) {
+    if (analysis.spend(analysis.sites_of(frame).size())) for_each_comparison(analysis.sites_of(frame), pick);
+  };
+  look_in(*amount.frame);
+  for (const bind::Proviso& proviso : addend.provisos) look_in(*proviso.test.frame);
   return picked;
+}
+
+// Whether two amounts come from different branches of a UNION, so that only an aggregate brings them together.
+bool are_in_different_rows(const Addend& a, const Addend& b) {
+  const Frame* common = a.factors.front().term.frame;
+  while (!common->holds(*b.factors.front().term.frame)) common = common->parent;
+  return !common->branches.empty();
 }
 
 // Reports a value whose addends each have one unit, but not the same one.
@@ -210,7 +250,8 @@ void check_fixed_units(Analysis& analysis, const Site& site, const Vector<Addend
     if (first == nullptr) {
       first = &addend;
       first_unit = *unit;
-    } else if (!iequals(first_unit, *unit)) {
+    } else if (!iequals(first_unit, *unit) &&
+               (site.as<sql::Call>() != nullptr || !are_in_different_rows(*first, addend))) {
       return analysis.report(site.expr->span,
                              cat(name_of(*first), " is in ", one_line(first_unit), " and ", name_of(addend), " in ",
                                  one_line(*unit), ", so they cannot be added; show them apart, or convert one"));

@@ -36,6 +36,24 @@ class Reading {
     return !date_columns_.empty() && !has_one_date() && !is_thinned() && !is_within_one_count() && analysis_.spend();
   }
 
+  // Whether the aggregate keeps periods apart, by its groups or by the provisos of its addend.
+  bool separates_periods() {
+    const auto is_period = [&](Term key) {
+      const auto columns = analysis_.table_columns(key);
+      return std::ranges::any_of(columns,
+                                 [&](Term column) {
+                                   const mart::Column& described = analysis_.mart().column(*column.column_id());
+                                   return is_time(described.type) || names_a_period(described.name);
+                                 }) ||
+             (columns.empty() && !grain_.fixes({}, grain_.value(key)));
+    };
+    const Frame& frame = *aggregate_.frame;
+    return std::ranges::any_of(
+               frame.block->group_by,
+               [&](const bind::Output& key) { return is_period(analysis_.lineage().term(frame, key)); }) ||
+           std::ranges::any_of(addend_.provisos, [&](const bind::Proviso& proviso) { return is_period(proviso.test); });
+  }
+
  private:
   // The table's time, or the foreign key that leads to it.
   [[nodiscard]] std::vector<std::size_t> own_date_columns() const {
@@ -82,24 +100,6 @@ class Reading {
                  : grain_.equal(column, Term::of(source_, date_columns_.front())) ||
                        (column.column_id() == table_.time && table_.time->table != source_.table());
     });
-  }
-
-  // Whether the aggregate keeps periods apart, by its groups or by the provisos of its addend.
-  bool separates_periods() {
-    const auto is_period = [&](Term key) {
-      const auto columns = analysis_.table_columns(key);
-      return std::ranges::any_of(columns,
-                                 [&](Term column) {
-                                   const mart::Column& described = analysis_.mart().column(*column.column_id());
-                                   return is_time(described.type) || names_a_period(described.name);
-                                 }) ||
-             (columns.empty() && !grain_.fixes({}, grain_.value(key)));
-    };
-    const Frame& frame = *aggregate_.frame;
-    return std::ranges::any_of(
-               frame.block->group_by,
-               [&](const bind::Output& key) { return is_period(analysis_.lineage().term(frame, key)); }) ||
-           std::ranges::any_of(addend_.provisos, [&](const bind::Proviso& proviso) { return is_period(proviso.test); });
   }
 
   // Whether the query picks one date of each period in a way that the grain cannot follow.
@@ -258,6 +258,48 @@ bool is_a_change(const Analysis& analysis, const Vector<Addend>& addends) {
          (has(mart::Stock::start, false) && has(mart::Stock::end, true)) || std::ranges::any_of(addends, is_window);
 }
 
+// A branch of a UNION that reads a stock on one named day.
+struct Snapshot {
+  mart::ColumnId stock;
+  Date day;
+  std::vector<std::string> other_conditions;
+};
+
+std::optional<Snapshot> snapshot_of(Analysis& analysis, const Site& aggregate, const Addend& addend) {
+  if (addend.factors.size() != 1 || addend.scaled || addend.subtracted || !addend.provisos.empty()) return std::nullopt;
+  if (stock_of(analysis, addend.factors.front()) == mart::Stock::none) return std::nullopt;
+  const Term level = addend.factors.front().term;
+  const Frame& branch = *level.frame;
+  if (&branch == aggregate.frame || !aggregate.frame->holds(branch)) return std::nullopt;
+  // A condition further up may keep one branch only.
+  for (const Frame* above = branch.parent; above != aggregate.frame->parent; above = above->parent) {
+    if (!above->conditions.empty()) return std::nullopt;
+  }
+  const auto& time = analysis.mart().tables[*level.source->table()].time;
+  std::optional<Date> day;
+  std::vector<std::string> others;
+  for (const bind::Condition& condition : branch.conditions) {
+    const auto* equality = condition.expr->as<sql::Binary>();
+    if (time && equality != nullptr && equality->op == sql::BinaryOp::equal &&
+        analysis.term(branch, equality->left).column_id() == time) {
+      day = literal_day(analysis, analysis.term(branch, equality->right));
+    } else {
+      others.push_back(lower(analysis.lineage().query().tree().source(condition.expr->span)));
+    }
+  }
+  if (!day) return std::nullopt;
+  return Snapshot{*level.column_id(), *day, std::move(others)};
+}
+
+// Whether an addend reads the same holders as the first one, on another day.
+bool repeats_on_another_day(Analysis& analysis, const Site& aggregate, const Addend& first, const Addend& addend) {
+  if (&first == &addend || !is_sum(aggregate.as<sql::Call>()) || aggregate.as<sql::Call>()->over != nullptr)
+    return false;
+  const auto a = snapshot_of(analysis, aggregate, first);
+  const auto b = a ? snapshot_of(analysis, aggregate, addend) : std::nullopt;
+  return a && b && a->stock == b->stock && a->day != b->day && a->other_conditions == b->other_conditions;
+}
+
 void report(Analysis& analysis, const Site& aggregate, mart::ColumnId id) {
   const mart::ColumnId time = *analysis.mart().tables[id.table].time;
   const bool at_end = analysis.mart().column(id).stock == mart::Stock::end;
@@ -280,7 +322,10 @@ void check_aggregate(Analysis& analysis, const Site& aggregate) {
   for (const Addend& addend : addends) {
     for (const Factor& factor : addend.factors) {
       if (stock_of(analysis, factor) == mart::Stock::none || !analysis.spend()) continue;
-      if (!Reading(analysis, aggregate, addend, *factor.term.source).spans_dates()) continue;
+      Reading reading(analysis, aggregate, addend, *factor.term.source);
+      const bool adds_days =
+          repeats_on_another_day(analysis, aggregate, addends.front(), addend) && !reading.separates_periods();
+      if (!adds_days && !reading.spans_dates()) continue;
       if (is_sum(call) ? is_averaged_or_netted(analysis, aggregate)
                        : has_word(analysis.question(), {"peak", "highest", "lowest", "largest", "smallest", "maximum",
                                                         "minimum", "max", "min"})) {

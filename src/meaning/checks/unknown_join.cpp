@@ -129,6 +129,50 @@ void report(Analysis& analysis, const Mismatch& mismatch) {
   analysis.report(mismatch.span, std::move(message), std::move(suggestions));
 }
 
+// Whether a join of a child to its parent leaves out some column of their composite key. A column that the query
+// compares with anything, or that has one value for the caller, is taken care of.
+bool leaves_out_a_column(Analysis& analysis, const Frame& frame, const mart::Join& join, const Source& child,
+                         const Source& parent) {
+  Grain& grain = analysis.grain(frame);
+  const auto follows_from = [&](const Source& source, Term column) {
+    const Grain::Fact given[] = {grain.row(source)};
+    return grain.fixes(given, grain.value(column));
+  };
+  for (std::size_t i = 0; i < join.from_columns.size(); ++i) {
+    const Term from = Term::of(child, join.from_columns[i]);
+    const Term to = Term::of(parent, join.to_columns[i]);
+    if (analysis.pinned(*from.column_id()) || analysis.pinned(*to.column_id())) continue;
+    if (analysis.is_used(from, {Use::compared}) && analysis.is_used(to, {Use::compared})) continue;
+    const bool is_constant = grain.fixes({}, grain.value(to));
+    if (!follows_from(child, to) || (is_constant && !follows_from(parent, from))) return true;
+  }
+  return false;
+}
+
+// An equality on a part of a composite key that names nothing by itself, as a number within its depot does.
+void check_composite_key(Analysis& analysis, const Frame& frame, Term from, Term to, sql::Span span) {
+  const mart::Mart& mart = analysis.mart();
+  const auto child = from.column_id();
+  const auto parent = to.column_id();
+  if (!child || !parent || identifies(mart, *parent) || is_time(mart.column(*parent).type)) return;
+  std::string whole;
+  for (const mart::Join& join : mart.joins) {
+    if (join.from != child->table || join.to != parent->table) continue;
+    for (std::size_t i = 0; i < join.from_columns.size(); ++i) {
+      if (join.from_columns[i] != child->column || join.to_columns[i] != parent->column) continue;
+      if (join.from_columns.size() == 1 || !leaves_out_a_column(analysis, frame, join, *from.source, *to.source))
+        return;
+      whole = analysis.join_condition(join);
+    }
+  }
+  if (whole.empty()) return;
+  analysis.report(
+      span,
+      cat(analysis.name(*parent),
+          " is only a part of the key, so this pairs rows that do not belong together; join them ON ", whole),
+      {whole});
+}
+
 // Which of a frame's sources are tied together by sound conditions. The last member stands for all outer queries.
 class Ties {
  public:
@@ -172,8 +216,12 @@ class Ties {
     const std::size_t l = index(*left.source);
     const std::size_t r = index(*right.source);
     if (group_[l] == group_[r]) return;
-    const auto a = analysis_.lineage().resolve(left).column_id();
-    const auto b = analysis_.lineage().resolve(right).column_id();
+    left = analysis_.lineage().resolve(left);
+    right = analysis_.lineage().resolve(right);
+    check_composite_key(analysis_, frame_, left, right, span);
+    check_composite_key(analysis_, frame_, right, left, span);
+    const auto a = left.column_id();
+    const auto b = right.column_id();
     if (!a || !b || are_related(analysis_, *a, *b)) return tie(l, r);
     mismatches_.push_back({l, r, *a, *b, span});
   }

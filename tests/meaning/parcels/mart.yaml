@@ -57,6 +57,12 @@ tables:
     tenant: depot_id
     columns:
       staff: {stock: end}
+  crates: {key: [depot_id, seq], tenant: depot_id}
+  items:
+    key: [depot_id, seq, pos]
+    tenant: {via: crates}
+    columns:
+      worth: {unit: {column: depots.currency}}
 joins:
   - {from: vans.depot_id, to: depots.id}
   - {from: offers.depot_id, to: depots.id}
@@ -72,7 +78,10 @@ joins:
   - {from: shelves.depot_id, to: depots.id}
   - {from: shelves.service_id, to: services.id}
   - {from: headcounts.depot_id, to: depots.id}
+  - {from: crates.depot_id, to: depots.id}
+  - {from: [items.depot_id, items.seq], to: [crates.depot_id, crates.seq]}
 metrics:
+  insured_worth: {table: items, sql: sum(pos * worth)}
   fuel_used: {table: trips, sql: sum(fuel), requires: [time_window]}
   lost_weight: {table: parcels, sql: sum(grams), where: stage = 'lost', requires: [time_window]}
   returned_count: {table: parcels, sql: count(*), where: stage = 'returned', requires: [time_window]}
