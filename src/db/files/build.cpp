@@ -52,7 +52,7 @@ class Builder {
   Builder(DuckdbConnection& connection, const BuildPaths& paths, const Source& source, const Notify& notify)
       : connection_(connection), paths_(paths), source_(source), notify_(notify) {}
 
-  Status build(const Listing& listing) {
+  Result<std::vector<std::string>> build(const Listing& listing) {
     for (const auto& [path, reason] : listing.passed_over) pass_over(path, reason);
     for (const Entry& entry : listing.entries) TRY(add_tables(entry));
     make_names_unique();
@@ -60,7 +60,7 @@ class Builder {
     for (const Table& table : tables_) has_table = TRY(create(table)) || has_table;
     if (!has_table) return std::unexpected(nothing_to_read());
     for (const Error& skipped : passed_over_) remark_(skipped.place, "passed over: " + skipped.message);
-    return {};
+    return notes_;
   }
 
  private:
@@ -201,16 +201,18 @@ class Builder {
     std::int64_t bytes = 0;
     struct stat status{};
     for (const DataFile& file : entry.files) bytes += stat(file.path.c_str(), &status) == 0 ? status.st_size : 0;
-    if (bytes >> 20 >= slow_megabytes)
-      remark_({entry.path}, cat("loading ", bytes >> 20, " MB, once until it changes"));
+    if (notify_ && bytes >> 20 >= slow_megabytes)
+      notify_(cat(one_line(entry.path), ": loading ", bytes >> 20, " MB, once until it changes"));
   }
 
   DuckdbConnection& connection_;
   const BuildPaths& paths_;
   const Source& source_;
   const Notify& notify_;
+  std::vector<std::string> notes_;
   const Remark remark_ = [this](const Place& place, const std::string& message) {
-    if (notify_) notify_(Error{.message = message, .place = place}.describe());
+    notes_.push_back(Error{.message = message, .place = place}.describe());
+    if (notify_) notify_(notes_.back());
   };
   std::vector<Table> tables_;
   std::vector<Error> passed_over_;
@@ -218,11 +220,13 @@ class Builder {
 
 }  // namespace
 
-Status build_database(const BuildPaths& paths, const Listing& listing, const Source& source, const Notify& notify) {
+Result<std::vector<std::string>> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
+                                                const Notify& notify) {
   DuckdbConnection connection = TRY(DuckdbConnection::open(duckdb_options(paths.database)));
-  TRY(Builder(connection, paths, source, notify).build(listing));
+  std::vector<std::string> notes = TRY(Builder(connection, paths, source, notify).build(listing));
   // Closing would do this too, but could not report a full disk.
-  return connection.execute("CHECKPOINT");
+  TRY(connection.execute("CHECKPOINT"));
+  return notes;
 }
 
 }  // namespace martlet::db::files

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "db/files/listing.h"
 #include "db/source.h"
@@ -10,9 +11,11 @@ namespace martlet::db::files {
 
 struct BuildPaths {
   std::string database;  // temporary files go beside it
-  std::string links;  // a folder that outlasts the build
+  std::string links;     // a folder that outlasts the build
 };
 
-Status build_database(const BuildPaths& paths, const Listing& listing, const Source& source, const Notify& notify);
+// Gives what it told `notify` about how the files were read, without the lines of progress.
+Result<std::vector<std::string>> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
+                                                const Notify& notify);
 
 }  // namespace martlet::db::files

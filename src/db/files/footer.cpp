@@ -10,10 +10,12 @@ namespace martlet::db::files {
 namespace {
 
 constexpr auto totals_words = std::to_array<std::string_view>(
-    {"total",  "totals",      "grand total",    "subtotal",  "sub-total", "sum",    "summe",
-     "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt", "totale",    "totaal", "totalt",
-     "totaux", "somme",       "suma",           "summa",     "soma",      "razem",  "celkem",
-     "toplam", "Итого",       "Всего",          "合計",      "合计",      "总计",   "합계"});
+    {"total",     "totals",      "grand total",    "subtotal",      "sub-total",  "sum",       "summe",
+     "gesamt",    "gesamtsumme", "gesamtergebnis", "insgesamt",     "totale",     "totaal",    "totalt",
+     "totaux",    "somme",       "suma",           "summa",         "soma",       "razem",     "celkem",
+     "toplam",    "Итого",       "Всего",          "合計",          "合计",       "总计",      "합계",
+     "subtotals", "sub total",   "ergebnis",       "zwischensumme", "sous-total", "subtotale", "subtotaal",
+     "Итог",      "小計",        "小计",           "集計",          "汇总",       "소계"});
 constexpr auto note_openings = std::to_array<std::string_view>(
     {"#", "*", "(", "```", "©", "source:", "note:", "notes:", "generated ", "exported ", "printed ", "end of "});
 
@@ -21,18 +23,35 @@ bool opens_with(std::string_view text, std::string_view opening) {
   return text.size() >= opening.size() && iequals(text.substr(0, opening.size()), opening);
 }
 
-enum class Label : std::uint8_t { none, opening, whole };  // "Total Energies" only opens with the word
+constexpr int most_label_cells = 3;
+constexpr std::size_t longest_totals_word = 31;
+
+// For each first byte, a bit for the size of each word that starts so. Every row is tested, and few get past this.
+constexpr auto totals_word_sizes = [] {
+  std::array<std::uint32_t, 256> sizes{};
+  for (const std::string_view word : totals_words) sizes[static_cast<unsigned char>(word.front())] |= 1U << word.size();
+  return sizes;
+}();
+
+bool is_totals_word(std::string_view text) {
+  if (text.empty() || text.size() > longest_totals_word) return false;
+  const std::uint32_t sizes = totals_word_sizes[static_cast<unsigned char>(ascii_lower(text.front()))];
+  return ((sizes >> text.size()) & 1U) != 0 &&
+         std::ranges::any_of(totals_words, [&](std::string_view word) { return iequals(word, text); });
+}
+
+// "Total Energies" only opens with the word, and "North Total" closes with it.
+enum class Label : std::uint8_t { none, opening, closing, whole };
 
 Label totals_label(std::string_view text) {
-  if (text.empty() || is_digit(text.front())) return Label::none;
-  const char initial = ascii_lower(text.front());
-  for (const std::string_view word : totals_words) {
-    if (word.front() != initial || !opens_with(text, word)) continue;
-    const std::string_view rest = unpadded(text.substr(word.size()));
-    if (rest.empty() || rest == ":" || rest.starts_with('(')) return Label::whole;
-    if (text[word.size()] == ' ' || text[word.size()] == ':') return Label::opening;
-  }
-  return Label::none;
+  if (text.empty() || (is_digit(text.front()) && is_digit(text.back()))) return Label::none;
+  if (text.ends_with(')')) text = unpadded(text.substr(0, text.find('(')));
+  if (text.ends_with(':')) text = unpadded(text.substr(0, text.size() - 1));
+  if (is_totals_word(text)) return Label::whole;
+  const auto gap = std::ranges::find_if(text, [](char c) { return c == ' ' || c == ':'; });
+  if (gap == text.end()) return Label::none;
+  if (is_totals_word({text.begin(), gap})) return Label::opening;
+  return is_totals_word(text.substr(text.rfind(' ') + 1)) ? Label::closing : Label::none;
 }
 
 bool is_filled(const Cell& cell) { return !unpadded(cell.text).empty(); }
@@ -97,14 +116,42 @@ bool is_note(const Record& record, const FooterContext& context) {
 }  // namespace
 
 bool may_be_footer(const Record& record) {
-  return unpadded(record.cells.front().text).empty() || may_continue_footer(record);
+  return unpadded(record.cells.front().text).empty() || !totals_label_in(record).empty() || is_lone_text(record);
 }
 
 bool may_continue_footer(const Record& record) {
   return totals_label(first_filled(record)) != Label::none || is_lone_text(record);
 }
 
-bool looks_like_subtotal(const Record& record) { return totals_label(first_filled(record)) == Label::whole; }
+std::string_view totals_label_in(const Record& record) {
+  int filled = 0;
+  for (const Cell& cell : record.cells) {
+    const std::string_view text = unpadded(cell.text);
+    if (totals_label(text) != Label::none) return text;
+    if (!text.empty() && ++filled == most_label_cells) break;
+  }
+  return {};
+}
+
+bool sums_up(const Record& record, const FooterContext& group) {
+  const std::string_view label = totals_label_in(record);
+  const Signs signs = signs_of(record, group.columns, label);
+  if (signs.sums == 0) return false;
+  if (label.empty()) return group.rows > 1 && signs.misfit && signs.texts + signs.other_numbers == 0;
+  if (totals_label(label) == Label::whole) return group.rows > 1 || signs.misfit || signs.texts == 0;
+  if (signs.texts > 0) return group.rows > 1 && signs.misfit && signs.sums > signs.other_numbers;
+  return signs.misfit || (group.rows > 1 && signs.sums >= signs.other_numbers);
+}
+
+Likeness likeness_to_subtotal(const Record& record, std::span<const ColumnSoFar> columns) {
+  const std::string_view label = totals_label_in(record);
+  if (label.empty()) return Likeness::none;
+  const Signs signs = signs_of(record, columns, label);
+  if (signs.sums + signs.other_numbers == 0) return Likeness::none;
+  const bool whole = totals_label(label) == Label::whole;
+  if (signs.texts > 0) return whole || signs.misfit ? Likeness::slight : Likeness::none;
+  return signs.misfit || (whole && label == first_filled(record)) ? Likeness::strong : Likeness::slight;
+}
 
 Result<bool> opens_footer(const Record& record, const FooterContext& context, const ReadOptions& options,
                           const std::string& file) {
@@ -118,7 +165,8 @@ Result<bool> opens_footer(const Record& record, const FooterContext& context, co
   const bool adds_up = signs.sums > 0 && context.rows > 1;
   switch (label) {
     case Label::none: return adds_up && signs.misfit && signs.texts + signs.other_numbers == 0;
-    case Label::opening: return (adds_up && signs.texts == 0) || label_among_values;
+    case Label::opening:
+    case Label::closing: return (adds_up && signs.texts == 0) || label_among_values;
     case Label::whole: break;
   }
   if (adds_up || (signs.texts == 0 && (signs.misfit || signs.sums > 0))) return true;

@@ -1,4 +1,4 @@
-// Telling the rows that close a report, its totals and notes, from the last rows of data.
+// Telling the rows that close a report, its totals and notes, and the subtotals within it, from rows of data.
 #pragma once
 
 #include <array>
@@ -33,6 +33,14 @@ bool may_be_footer(const Record& record);
 Result<bool> opens_footer(const Record& record, const FooterContext& context, const ReadOptions& options,
                           const std::string& file);
 bool may_continue_footer(const Record& record);
-bool looks_like_subtotal(const Record& record);
+
+// The cell, among the row's first few, that speaks of a total; empty if none does.
+std::string_view totals_label_in(const Record& record);
+// Whether the row adds up the rows of `group`, whose sums and count are of those rows alone.
+bool sums_up(const Record& record, const FooterContext& group);
+
+// How far a labelled row that adds up no group still looks like a subtotal, which may stand above its rows.
+enum class Likeness : std::uint8_t { none, slight, strong };
+Likeness likeness_to_subtotal(const Record& record, std::span<const ColumnSoFar> columns);
 
 }  // namespace martlet::db::files

@@ -251,7 +251,7 @@ Result<bool> BodyReader::next(Record& record) {
   while (TRY(reader_.next(record))) {
     if (omits_blank_rows_) follows_blank_ = record.line > std::exchange(last_line_, record.line) + 1;
     if (record.line > layout_.last_line) break;
-    if (record.line < layout_.first_line) continue;
+    if (record.line < layout_.first_line || std::ranges::binary_search(layout_.subtotal_lines, record.line)) continue;
     if (keyed_) return true;
     if (first_filled(record).empty()) {
       follows_blank_ = true;
@@ -276,7 +276,12 @@ bool BodyReader::report(const std::string& file, const Remark& remark) const {
   if (headers_.count > 0) {
     remark(place_at(file, headers_.first_line), cat("skipped ", counted(headers_.count, "repeat"), " of the header"));
   }
-  return blanks_.count + headers_.count > 0;
+  const auto& subtotals = layout_.subtotal_lines;
+  if (!subtotals.empty()) {
+    remark(place_at(file, subtotals.front()), cat("skipped ", counted(std::ssize(subtotals), "row"),
+                                                  " of subtotals; if that is data, ", how_to_set("totals", "keep")));
+  }
+  return blanks_.count + headers_.count > 0 || !subtotals.empty();
 }
 
 }  // namespace martlet::db::files

@@ -17,15 +17,16 @@ struct Layout {
   std::int64_t header_line = 0;
   std::int64_t first_line = 1;  // the rows start here
   std::int64_t last_line = std::numeric_limits<std::int64_t>::max();
-  std::size_t width = 0;  // how many fields each row must have; 0 where the format lets them differ
-  bool regular = true;    // most of the first rows have that many
+  std::vector<std::int64_t> subtotal_lines;  // in order
+  std::size_t width = 0;                     // how many fields each row must have; 0 where the format lets them differ
+  bool regular = true;                       // most of the first rows have that many
 };
 
 // Reads the file's first rows. Gives nothing for a file that has none.
 Result<std::optional<Layout>> find_layout(RecordReader& reader, const std::string& file, const ReadOptions& options,
                                           const Remark& remark);
 
-// The records within a layout's lines, less blank ones and repeats of the header.
+// The records within a layout's lines, less blank ones, subtotals and repeats of the header.
 class BodyReader {
  public:
   BodyReader(RecordReader& reader, const Layout& layout);

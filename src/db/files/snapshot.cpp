@@ -1,6 +1,7 @@
 // The cache. Each source has a folder there, which holds:
 //   source                 the source's path, so that the folder can be removed once the source is gone
 //   FILES-SETTINGS.duckdb  snapshots, named by digests of the files' stamps and of the settings
+//   ….duckdb.notes         what was said while each was built, a line each
 //   links/                 plain names for Parquet files
 //   draft/                 the snapshot being built
 // Invariants:
@@ -30,7 +31,7 @@ namespace martlet::db::files {
 namespace {
 
 // Raise it whenever the same files would load differently.
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 constexpr std::size_t digest_size = 20;
 constexpr mode_t private_folder = 0700;
 constexpr mode_t private_file = 0600;
@@ -108,9 +109,13 @@ std::vector<std::string> snapshots_in(const std::string& folder) {
   return paths;
 }
 
+std::string notes_path(const std::string& snapshot) { return snapshot + ".notes"; }
+
 bool remove_if_unused(const std::string& snapshot) {
   const auto lock = Lock::take(snapshot, LOCK_EX | LOCK_NB);
-  return lock && unlink(snapshot.c_str()) == 0;
+  if (!lock || unlink(snapshot.c_str()) != 0) return false;
+  unlink(notes_path(snapshot).c_str());
+  return true;
 }
 
 // Keeps a few of the same files, as several marts may read them with different settings.
@@ -131,27 +136,33 @@ void remove_orphans(const std::string& cache) {
   }
 }
 
+std::vector<std::string> files_read_in_place(const Listing& listing) {
+  std::vector<std::string> paths;
+  for (const Entry& entry : listing.entries) {
+    if (entry.format != Format::parquet) continue;
+    for (const DataFile& file : entry.files) paths.push_back(absolute_path(file.path));
+  }
+  return paths;
+}
+
+std::string digest_of(const Listing& listing) {
+  return digest(cat(format_version, '\0', listing.stamp, join(files_read_in_place(listing), "\n")));
+}
+
 class SourceCache {
  public:
-  SourceCache(const Source& source, const Notify& notify, std::string cache)
+  SourceCache(const Source& source, const Notify& notify)
       : source_(source),
         notify_(notify),
         location_(absolute_path(source.location)),
-        cache_(std::move(cache)),
+        cache_(path_from(absolute_path(cache_folder()), "snapshots")),
         folder_(path_from(cache_, digest(location_))) {}
 
   // Nothing if the files changed meanwhile.
   Result<std::optional<Snapshot>> attempt() {
     const Listing listing = TRY(list());
     TRY(make_private_folder(cache_));
-    Snapshot snapshot;
-    for (const Entry& entry : listing.entries) {
-      if (entry.format != Format::parquet) continue;
-      for (const DataFile& file : entry.files) snapshot.read_in_place.push_back(absolute_path(file.path));
-    }
-    const std::string files_digest =
-        digest(cat(format_version, '\0', listing.stamp, join(snapshot.read_in_place, "\n")));
-    snapshot.path = path_from(folder_, cat(files_digest, '-', digest(settings_text(source_.files)), ".duckdb"));
+    Snapshot snapshot{path_of(listing), files_read_in_place(listing)};
     snapshot.lease = Lock::take(snapshot.path, LOCK_SH);
     if (snapshot.lease) return snapshot;
 
@@ -159,12 +170,18 @@ class SourceCache {
     if (!path_exists(snapshot.path) && !TRY(build(listing, snapshot.path))) return std::nullopt;
     snapshot.lease = Lock::take(snapshot.path, LOCK_SH);
     if (!snapshot.lease) return cache_failure(snapshot.path);
-    remove_stale_snapshots(folder_, files_digest);
+    remove_stale_snapshots(folder_, digest_of(listing));
     remove_orphans(cache_);
     return snapshot;
   }
 
+  [[nodiscard]] Result<std::string> notes() const { return read_file(notes_path(path_of(TRY(list())))); }
+
  private:
+  [[nodiscard]] std::string path_of(const Listing& listing) const {
+    return path_from(folder_, cat(digest_of(listing), '-', digest(settings_text(source_.files)), ".duckdb"));
+  }
+
   [[nodiscard]] Result<Listing> list() const {
     return list_source(source_.location, TRY(ReadOptions::of(source_.files, {})).ignored);
   }
@@ -185,9 +202,12 @@ class SourceCache {
     remove_tree(draft_folder);
     TRY(make_private_folder(draft_folder));
     TRY(write_file(path_from(folder_, "source"), location_));
-    Status built = build_database({draft, path_from(folder_, "links")}, listing, source_, notify_);
+    const auto notes = build_database({draft, path_from(folder_, "links")}, listing, source_, notify_);
     const auto after = list();
     const bool unchanged = after && after->stamp == listing.stamp;
+    Status built = notes.and_then([&](const std::vector<std::string>& lines) {
+      return unchanged && !lines.empty() ? write_file(notes_path(path), join(lines, "\n")) : Status();
+    });
     if (built && unchanged && (chmod(draft.c_str(), private_file) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {
       built = cache_failure(path);
     }
@@ -207,11 +227,17 @@ class SourceCache {
 
 Result<Snapshot> snapshot_of(const Source& source, const OpenOptions& options) {
   constexpr int attempts = 3;
-  SourceCache cache(source, options.notify, path_from(absolute_path(cache_folder()), "snapshots"));
+  SourceCache cache(source, options.notify);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     if (auto snapshot = TRY(cache.attempt())) return *std::move(snapshot);
   }
   return bad_input("its files keep changing while they are read; try again once they are written", {source.location});
+}
+
+std::vector<std::string> notes_on_snapshot(const Source& source) {
+  if (is_url(source.location)) return {};
+  const Result<std::string> notes = SourceCache(source, Notify()).notes();
+  return notes ? split(*notes, '\n') : std::vector<std::string>();
 }
 
 }  // namespace martlet::db::files

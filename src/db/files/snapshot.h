@@ -22,4 +22,7 @@ struct Snapshot {
 // any time. The files are only read.
 Result<Snapshot> snapshot_of(const Source& source, const OpenOptions& options);
 
+// What was said when the source's present snapshot was built, a line each. Nothing if it has no such snapshot.
+std::vector<std::string> notes_on_snapshot(const Source& source);
+
 }  // namespace martlet::db::files

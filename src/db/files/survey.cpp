@@ -63,6 +63,11 @@ class PartSurvey {
  private:
   static constexpr std::size_t most_held_rows = 20;
   static constexpr std::int64_t rows_to_forecast_from = 50'000;
+  static constexpr std::size_t most_open_groups = 200;
+  struct GroupStart {
+    std::vector<ColumnSoFar> columns;
+    std::int64_t rows = 0;
+  };
   struct Held {
     SavedRecord record;
     bool follows_blank = false;
@@ -128,14 +133,60 @@ class PartSurvey {
   Status release_held(std::size_t keep) {
     for (; held_.size() > keep; held_.pop_front()) {
       const Record& record = *held_.front().record;
-      if (!warned_of_subtotal_ && !options_.skip_totals && record.cells.size() > 1 && looks_like_subtotal(record)) {
-        warned_of_subtotal_ = true;
-        remark_(place_at(file_, record.line), cat("a row labelled ", shown(first_filled(record)),
-                                                  " is read as data; if it adds up others, remove it"));
+      if (TRY(is_subtotal(record))) {
+        plan_.layout.subtotal_lines.push_back(record.line);
+      } else {
+        TRY(accept(record));
       }
-      TRY(accept(record));
     }
     return {};
+  }
+
+  Result<bool> is_subtotal(const Record& record) {
+    if (options_.skip_totals == false || record.cells.size() < 2) return false;
+    const std::string_view label = totals_label_in(record);
+    if (label.empty() && evidence(0).has_blanks()) return false;
+    const std::vector<ColumnSoFar> columns = columns_so_far();
+    if (const auto start = start_of_group(record, columns)) {
+      group_starts_.resize(*start + 1);
+      start_group(columns);
+      return true;
+    }
+    const Likeness likeness = likeness_to_subtotal(record, columns);
+    const Place place = place_at(file_, record.line);
+    if (likeness == Likeness::strong) {
+      if (!options_.skip_totals) {
+        return bad_input(
+            cat("this row is labelled ", shown(label), ", but its numbers are not the sums of those above; ",
+                how_to_set("totals", "skip", "keep")),
+            place);
+      }
+      start_group(columns);
+      return true;
+    }
+    if (likeness == Likeness::slight && !std::exchange(warned_of_subtotal_, true)) {
+      remark_(place, cat("a row labelled ", shown(label), " is read as data; if it adds up others, remove it"));
+    }
+    return false;
+  }
+
+  void start_group(const std::vector<ColumnSoFar>& columns) {
+    if (group_starts_.size() == most_open_groups) group_starts_.erase(group_starts_.begin() + 1);
+    group_starts_.push_back({columns, rows_});
+  }
+
+  // Where the rows that this one adds up begin, as an index into group_starts_. Groups may lie within groups.
+  [[nodiscard]] std::optional<std::size_t> start_of_group(const Record& record,
+                                                          const std::vector<ColumnSoFar>& columns) const {
+    for (std::size_t index = group_starts_.size(); index-- > 0;) {
+      const GroupStart& start = group_starts_[index];
+      std::vector<ColumnSoFar> group = columns;
+      for (std::size_t cell = 0; cell < start.columns.size(); ++cell) {
+        for (const std::size_t mark : {0U, 1U}) group[cell].sums[mark] -= start.columns[cell].sums[mark];
+      }
+      if (rows_ > start.rows && sums_up(record, {group, rows_ - start.rows})) return index;
+    }
+    return std::nullopt;
   }
 
   std::vector<ColumnSoFar> columns_so_far() {
@@ -155,7 +206,8 @@ class PartSurvey {
     while (!held_.empty()) {
       const Record& first = *held_.front().record;
       const std::vector<ColumnSoFar> columns = columns_so_far();
-      if (std::all_of(held_.begin() + 1, held_.end(), continues) &&
+      const bool ends_last_group = start_of_group(first, columns).value_or(0) > 0;
+      if (!ends_last_group && std::all_of(held_.begin() + 1, held_.end(), continues) &&
           TRY(opens_footer(first, {columns, rows_, held_.front().follows_blank}, options_, file_))) {
         plan_.layout.last_line = first.line - 1;
         remark_(place_at(file_, first.line),
@@ -195,6 +247,7 @@ class PartSurvey {
   std::set<std::string> names_;
   std::vector<std::array<double, 2>> sums_at_start_;
   std::deque<Held> held_;
+  std::vector<GroupStart> group_starts_ = std::vector<GroupStart>(1);  // the first row, and those after subtotals
   std::int64_t rows_ = 0;
   bool uneven_ = false;
   bool warned_of_subtotal_ = false;
