@@ -23,12 +23,17 @@ constexpr std::string_view people =
     "approver reviewer driver doctor physician nurse guest visitor tenant resident donor payer payee buyer seller "
     "sender recipient holder cardholder applicant candidate subscriber player coach instructor professor advisor "
     "contestant passenger spouse guardian technician operator attendee participant volunteer lead who "
-    "beneficiary host trainer chef barista waiter stylist director writer therapist dentist child friend colleague ";
+    "beneficiary host trainer chef barista waiter stylist director writer therapist dentist child friend colleague "
+    "kunde kunden kundin mitarbeiter ansprechpartner cliente empleado vendedor usuario employe vendeur utilisateur "
+    "klant medewerker kund klient ";
 constexpr std::string_view name_parts = " first last middle given family full maiden display legal ";
 constexpr std::string_view address_parts = " city town suburb district line suite apartment ";
 constexpr std::string_view address_kinds = " billing shipping home delivery mailing bill ship ";
 // A name that ends in one of these sorts people, or their details, into kinds.
 constexpr std::string_view kinds = " type kind status category class segment tier role group source country verified ";
+constexpr std::string_view things =
+    " name title label description region state province city town area location branch store shop site merchant "
+    "company brand product item service plan method mode channel department division team genre stage reason level ";
 constexpr std::string_view given_names =
     " aaron adam ahmed aisha alan alex alexander ali alice amanda amir amy ana andrea andrew angela ann anna anne "
     "anthony barbara ben benjamin beth bob brian carlos carol catherine charles charlie chen chris christopher claire "
@@ -107,6 +112,23 @@ bool shaped_as_personal(std::span<const std::string> values) {
 
 bool looks_personal(std::string_view table, std::string_view column, std::span<const std::string> values) {
   return named_as_personal(plain_words(table), plain_words(column)) || shaped_as_personal(values);
+}
+
+bool may_be_full_names(std::span<const std::string> values) {
+  const auto is_capitalised = [](const std::string& word) {
+    return !word.empty() && !is_digit(word[0]) && upper(word)[0] == word[0] &&
+           (word.size() <= 2 || upper(word) != word);
+  };
+  const std::size_t alike = std::ranges::count_if(values, [&](const std::string& value) {
+    const Words words = split(value, ' ');
+    return words.size() >= 2 && words.size() <= 3 && std::ranges::all_of(words, is_capitalised);
+  });
+  return alike * 3 > values.size() * 2;
+}
+
+bool named_as_things(std::string_view column) {
+  const Words words = plain_words(column);
+  return any_among(kinds, words) || any_among(things, words);
 }
 
 }  // namespace martlet::mart

@@ -12,4 +12,9 @@ namespace martlet::mart {
 // of the column's values, or none.
 bool looks_personal(std::string_view table, std::string_view column, std::span<const std::string> values = {});
 
+// Whether most are two or three capitalised words, as full names are in many languages. So are many names of things.
+bool may_be_full_names(std::span<const std::string> values);
+// Whether the name, once it is known not to be personal, says that the values are kinds, places or things.
+bool named_as_things(std::string_view column);
+
 }  // namespace martlet::mart

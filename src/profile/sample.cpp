@@ -75,24 +75,15 @@ bool names_kinds(const Draft& draft, std::size_t index, const DraftColumn& colum
          std::ranges::contains(draft.joins, index, &DraftJoin::to);
 }
 
-// Two or three capitalised words, as a full name is in many languages.
-bool may_be_full_name(const Frequency& frequency) {
-  const std::vector<std::string> words = split(frequency.value, ' ');
-  return words.size() >= 2 && words.size() <= 3 && std::ranges::all_of(words, [](const std::string& word) {
-           return !word.empty() && !is_digit(word[0]) && upper(word)[0] == word[0] &&
-                  (word.size() <= 2 || upper(word) != word);
-         });
-}
-
 // The share of rows whose value was seen just once estimates the chance that the next row brings a new one.
-bool is_closed(const DraftColumn& column, const std::vector<Frequency>& found) {
+bool is_closed(const DraftColumn& column, const std::vector<Frequency>& found, const std::vector<std::string>& values) {
   std::int64_t rows = 0;
   for (const Frequency& frequency : found) rows += frequency.rows;
   const std::int64_t seen_once = std::ranges::count(found, 1, &Frequency::rows);
   const Words& words = column.reading.words;
   if (ends_in_a("category", words) || ends_in_a("category", column.reading.stem)) return seen_once * 2 <= rows;
   if (ends_in_a("open_ended", words) && !has_a("category", words)) return false;
-  if (std::cmp_greater(std::ranges::count_if(found, may_be_full_name) * 3, found.size() * 2)) return false;
+  if (mart::may_be_full_names(values)) return false;
   return found.size() > 1 && rows >= 20 && seen_once * 20 <= rows && std::cmp_greater_equal(rows, found.size() * 4);
 }
 
@@ -168,7 +159,7 @@ Status find_values(Draft& draft, std::size_t index, const Survey& survey) {
     std::vector<std::string> values;
     for (const Frequency& frequency : found) values.push_back(frequency.value);
     if (values.size() <= most_listed_values && std::ranges::all_of(values, could_be_category) &&
-        (is_closed(column, found) || names_kinds(draft, index, column)) &&
+        (is_closed(column, found, values) || names_kinds(draft, index, column)) &&
         !mart::looks_personal(table.name, column.name, values)) {
       column.values = std::move(values);
     }

@@ -247,9 +247,9 @@ Status read_values(Session& session, Documentation::Column& entry) {
     values.push_back(std::move(row[0]));
   }
   const auto is_long = [](const std::string& text) { return text.size() > longest_value; };
-  if (listed.empty() &&
-      (texts.empty() || std::ranges::any_of(texts, is_long) || mart::looks_personal(table_name, entry.name, texts)))
-    return {};
+  const bool personal = mart::looks_personal(table_name, entry.name, texts) ||
+                        (mart::may_be_full_names(texts) && !mart::named_as_things(entry.name));
+  if (listed.empty() && (texts.empty() || std::ranges::any_of(texts, is_long) || personal)) return {};
   // The mart's list is everyone's, so a value that only it has is shown only to one who sees every row.
   for (const mart::ListedValue& value : listed) {
     if (session.policy().scope(entry.id.table).where.empty() && !std::ranges::contains(texts, value.text))

@@ -124,8 +124,9 @@ Json table_json(const Documentation::Table& table) {
 }  // namespace
 
 std::string to_markdown(const Documentation& documentation) {
-  std::string out = cat("# ", one_line(documentation.name), "\nWrite one SELECT in ", name_of(documentation.dialect),
-                        "'s dialect.", prose(documentation.description, {}, documentation.notes), '\n');
+  const std::string title = documentation.name.empty() ? "" : cat("# ", one_line(documentation.name), '\n');
+  std::string out = cat(title, "Write one SELECT in ", name_of(documentation.dialect), "'s dialect.",
+                        prose(documentation.description, {}, documentation.notes), '\n');
   for (const auto& table : documentation.tables) write_table(out, table, documentation.dialect);
   if (documentation.tables_left_out > 0) out += cat("\n(", documentation.tables_left_out, " more tables)\n");
   if (!documentation.joins.empty()) {
