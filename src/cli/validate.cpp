@@ -8,8 +8,8 @@ namespace {
 
 Result<Exit> run_validate(const Arguments& arguments) {
   const tools::WorkspaceOptions options = TRY(workspace_options(arguments));
-  const mart::Loaded loaded = TRY(mart::load(TRY(mart_path(arguments)), options.load));
-  const profile::Validation validation = TRY(profile::validate(loaded, &interrupted()));
+  const std::string path = TRY(mart_path(arguments));
+  const profile::Validation validation = TRY(profile::validate_file(path, options.load, &interrupted()));
   TRY(arguments.has("--json") ? emit_json(validation.json()) : emit(validation.text()));
   return validation.passed() ? Exit::done : Exit::declined;
 }

@@ -60,7 +60,8 @@ struct DraftColumn : Described {
   std::string unit;
   std::string unit_column;
   int minor_units = 0;
-  std::string stock;  // "start", "end" or empty
+  std::string stock;    // "start", "end" or empty
+  bool hidden = false;  // since a sum of it would be wrong; the note says why
   Standing standing;
 };
 

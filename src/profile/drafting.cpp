@@ -47,16 +47,29 @@ Status survey_tables(Draft& draft, const Survey& survey, const InitOptions& opti
   return draft.tables.empty() ? failure : Status();
 }
 
+void say_what_is_hidden(const Draft& draft, const InitOptions& options) {
+  for (const DraftTable& table : draft.tables) {
+    for (const DraftColumn& column : table.columns) {
+      if (column.hidden)
+        say(options, one_line(cat(table.name, '.', column.name, " is hidden: ", column.standing.note)));
+    }
+  }
+}
+
 Status profile(Draft& draft, const Survey& survey, const InitOptions& options) {
+  see_past_editions(draft);
   TRY(survey_tables(draft, survey, options));
   if (draft.tables.size() > 1) say(options, "looking for joins");
   TRY(find_joins(draft, survey));
   name_joins(draft);
   for (std::size_t index = 0; index < draft.tables.size(); ++index) TRY(find_values(draft, index, survey));
   guess_labels(draft);
+  guess_synonyms_from_keys(draft);
   guess_times(draft);
   guess_units_and_stocks(draft);
-  if (draft.metrics.empty()) draft_metrics(draft);
+  if (!draft.metrics.empty()) return {};
+  for (DraftTable& table : draft.tables) TRY(hide_repeated_amounts(table, survey));
+  draft_metrics(draft);
   return {};
 }
 
@@ -139,6 +152,7 @@ Result<Draft> complete_draft(Draft draft, const std::shared_ptr<db::Database>& d
   if (!options.dbt.empty()) TRY(import_dbt(draft, options.dbt));
   if (!options.ossie.empty()) TRY(import_ossie(draft, options.ossie, *database));
   TRY(profile(draft, survey, options));
+  say_what_is_hidden(draft, options);
   while (true) {
     const mart::Loaded loaded = TRY(load_what_loads(draft, database));
     if (TRY(try_definitions(draft, *loaded.mart, survey.probe))) return draft;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "db/files/snapshot.h"
 #include "profile/drafting.h"
 #include "profile/render.h"
 #include "profile/seen.h"
@@ -11,7 +12,10 @@ namespace martlet::profile {
 
 Result<Initialized> init(const InitOptions& options) {
   for (const auto& [setting, value] : options.read) TRY(db::check_read_setting(setting, value));
-  const std::shared_ptr<db::Database> database = TRY(db::open({options.source, {.all = options.read}}, options.open));
+  const db::Source source{options.source, {.all = options.read}};
+  // Files that were loaded before open in silence, yet whoever reviews the new mart must know how they were read.
+  if (options.open.notify) std::ranges::for_each(db::files::notes_on_snapshot(source), options.open.notify);
+  const std::shared_ptr<db::Database> database = TRY(db::open(source, options.open));
   const db::Schema schema = TRY(database->schema());
   if (schema.tables.empty()) return bad_input(db::without_secrets(options.source) + " has no tables");
   Draft draft = TRY(complete_draft(draft_of(schema, database->dialect()), database, options));

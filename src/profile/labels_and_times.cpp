@@ -1,4 +1,4 @@
-// Guesses what names a table's rows, and which date its periods follow.
+// Guesses what else a table is called, what names its rows, and which date its periods follow.
 #include <algorithm>
 
 #include "base/text.h"
@@ -117,7 +117,53 @@ std::optional<Claim<std::string>> borrowed_time(const Draft& draft, std::size_t 
   return std::nullopt;
 }
 
+// "2026", "q3", "v2".
+bool marks_edition(const std::string& word) {
+  const std::size_t digit = word.find_first_of("0123456789");
+  return digit != std::string::npos && is_digit(word.back()) && (digit == 0 || is_a("edition", word.substr(0, digit)));
+}
+
+Words without_edition(const DraftTable& table) {
+  Words words = table.subject;
+  std::erase_if(words, marks_edition);
+  return words;
+}
+
+// What a key such as `order_id` says that each row is.
+Words thing_keyed(const DraftTable& table) {
+  if (!table.key || !table.key->standing.active() || table.key->value.size() != 1) return {};
+  const ColumnName& key = table.columns[table.key->value[0]].reading;
+  return key.ending == ColumnName::Ending::none ? Words() : key.stem;
+}
+
 }  // namespace
+
+void see_past_editions(Draft& draft) {
+  std::vector<Words> plain;
+  for (const DraftTable& table : draft.tables) plain.push_back(without_edition(table));
+  for (std::size_t index = 0; index < plain.size(); ++index) {
+    DraftTable& table = draft.tables[index];
+    // Of two years' tables, neither holds all that the word means.
+    if (plain[index].empty() || plain[index] == table.subject || std::ranges::count(plain, plain[index]) > 1) continue;
+    table.subject = plain[index];
+    if (table.synonyms.empty()) table.synonyms = {join(table.subject, " ")};
+  }
+}
+
+void guess_synonyms_from_keys(Draft& draft) {
+  for (DraftTable& table : draft.tables) {
+    const Words thing = thing_keyed(table);
+    if (thing.empty() || !table.synonyms.empty() || join(thing, "").size() < 3 || abbreviates(thing, table.subject)) {
+      continue;
+    }
+    const auto is_so_named = [&](const DraftColumn& column) { return same_words(column.reading.words, thing); };
+    const auto has_claim = [&](const DraftTable& other) {
+      return same_words(without_edition(other), thing) || (&other != &table && thing_keyed(other) == thing) ||
+             std::ranges::any_of(other.columns, is_so_named);
+    };
+    if (std::ranges::none_of(draft.tables, has_claim)) table.synonyms = {join(thing, " ")};
+  }
+}
 
 void guess_labels(Draft& draft) {
   for (DraftTable& table : draft.tables) {

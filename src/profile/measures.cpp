@@ -1,5 +1,6 @@
 // Guesses what a table's numbers are: their units, which are levels, and which are worth a metric.
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "profile/survey.h"
@@ -77,20 +78,6 @@ bool sounds_like_stock(const DraftColumn& column) {
   return has_a("stock", words) && !has_a("flow", words) && !ends_in_a("not_additive", words);
 }
 
-// Only a table of snapshots, whose key holds its date, has one reading of a level for each date. A guess must not
-// change what an imported metric means.
-void guess_stock(const DraftTable& table, DraftColumn& column, bool has_metrics) {
-  const auto time = table.time ? table.find_column(table.time->value) : std::nullopt;
-  if (!time || !column.stock.empty() || !sounds_like_stock(column)) return;
-  const std::string edge = has_a("stock_start", column.reading.words) ? "start" : "end";
-  if (std::ranges::contains(table.key_columns(), *time) && !has_metrics) {
-    column.stock = edge;
-    column.standing = guess();
-  } else {
-    column.standing.note = cat("if this is a level that is read once a date, add `stock: ", edge, '`');
-  }
-}
-
 template <class Test>
 std::vector<const DraftColumn*> columns_where(const DraftTable& table, Test test) {
   std::vector<const DraftColumn*> found;
@@ -107,9 +94,63 @@ bool has_column(const DraftTable& table, std::string_view word_class) {
 
 bool adds_up(const DraftColumn& column) {
   Words words = column.reading.words;
-  if (!is_measure(column) || !column.stock.empty() || sounds_like_stock(column)) return false;
+  if (!is_measure(column) || column.hidden || !column.stock.empty() || sounds_like_stock(column)) return false;
   if (column.reading.plural && words.size() == 1) return is_a("additive", words[0]);
   return has_a("additive", words) && !has_a("not_additive", words);
+}
+
+// A level after each of a day's movements cannot be read by its date, and a mart has no word for the order of rows.
+bool is_running_level(const DraftTable& table, std::size_t time, bool in_ledger) {
+  const DraftColumn& date = table.columns[time];
+  const bool once_a_day =
+      date.type == Type::date && date.sample.unique() && std::cmp_equal(date.sample.rows, table.rows);
+  const bool snapshots = std::ranges::contains(table.key_columns(), time) && (date.type == Type::date || !in_ledger);
+  return !once_a_day && !snapshots && (in_ledger || std::ranges::any_of(table.columns, adds_up));
+}
+
+// Where each row is a thing of its own, such as an account, its levels do add up. A guess must not change what an
+// imported metric means.
+void guess_stock(const DraftTable& table, DraftColumn& column, bool has_metrics) {
+  const auto time = table.time ? table.find_column(table.time->value) : std::nullopt;
+  if (!time || !column.stock.empty() || !sounds_like_stock(column)) return;
+  const std::string edge = has_a("stock_start", column.reading.words) ? "start" : "end";
+  const Columns key = table.key_columns();
+  const bool in_ledger = has_a("ledger", table.subject) || has_a("ledger", column.reading.words) ||
+                         (key.size() == 1 && has_a("ledger", table.columns[key[0]].reading.stem));
+  if (has_metrics || (!key.empty() && !std::ranges::contains(key, *time) && !in_ledger)) {
+    column.standing.note = cat("if this is a level that is read once a date, add `stock: ", edge, '`');
+  } else if (is_running_level(table, *time, in_ledger)) {
+    column.hidden = true;
+    column.standing =
+        guess(cat("it looks like a running level, which no sum gives; if each thing has one row a date, "
+                  "write `stock: ",
+                  edge, "` instead"));
+  } else {
+    column.stock = edge;
+    column.standing = guess();
+  }
+}
+
+// By their names: `order_total` may be an order's, and so may `shipping`, but not a price, a quantity or `line_tax`.
+bool may_belong_to(const DraftColumn& owner, const DraftColumn& column) {
+  const Words& words = column.reading.words;
+  if (!is_measure(column) || column.hidden || column.sample.distinct < 2 || has_a("not_additive", words)) return false;
+  return std::ranges::contains(words, owner.reading.stem.back()) ||
+         (!has_a("detail_table", words) && !has_a("quantity", words));
+}
+
+// Whether the rows that share an owner always agree on the column, and often enough that it is no chance.
+Result<bool> is_repeated_for(const DraftTable& table, const DraftColumn& owner, const DraftColumn& column,
+                             const Probe& probe) {
+  const std::string key = "t." + quote_name(owner.name);
+  const std::string value = "t." + quote_name(column.name);
+  const auto owners_where = [&](const std::string& condition) {
+    return probe.count(cat("(SELECT 1 AS one FROM ", table.relation, " t WHERE ", key, " IS NOT NULL GROUP BY ", key,
+                           " HAVING ", condition, ") owners"));
+  };
+  if (TRY(owners_where(cat("min(", value, ") <> max(", value, ')'))) > 0) return false;
+  const std::int64_t enough = std::ranges::contains(column.reading.words, owner.reading.stem.back()) ? 1 : 3;
+  return TRY(owners_where(cat("count(", value, ") > 1 AND max(", value, ") <> 0"))) >= enough;
 }
 
 // Always of two words or more, so that it does not take a column's or a table's name from it.
@@ -223,6 +264,22 @@ void guess_units_and_stocks(Draft& draft) {
                   std::ranges::contains(draft.metrics, draft.tables[index].name, &DraftDefinition::table));
     }
   }
+}
+
+Status hide_repeated_amounts(DraftTable& table, const Survey& survey) {
+  for (const DraftColumn& owner : table.columns) {
+    if (owner.reading.ending == ColumnName::Ending::none || owner.sample.unique() ||
+        !ends_in_a("whole_of_lines", owner.reading.stem)) {
+      continue;
+    }
+    for (DraftColumn& column : table.columns) {
+      if (!may_belong_to(owner, column) || !TRY(is_repeated_for(table, owner, column, survey.probe))) continue;
+      column.hidden = true;
+      column.standing = guess(cat("it repeats on every row of one ", owner.name, ", so a sum would count it twice; ",
+                                  "to use it, add a table whose `sql` selects the two with DISTINCT"));
+    }
+  }
+  return {};
 }
 
 void draft_metrics(Draft& draft) {

@@ -85,6 +85,7 @@ Entry columns_entry(DraftTable& table) {
     }
     if (column.minor_units > 0) entry.children.push_back({"minor_units", cat(column.minor_units)});
     add_text(entry, "stock", column.stock);
+    if (column.hidden) entry.children.push_back({"hidden", "true"});
     if (!entry.children.empty() || !column.standing.note.empty()) columns.children.push_back(compact(std::move(entry)));
   }
   return columns;

@@ -25,6 +25,8 @@ struct Survey {
 // For each column, a number for each sampled row that is the same for the same value; 0 for null.
 using Codes = std::vector<std::vector<std::uint32_t>>;
 
+// Takes a year or a version out of what a table holds, and gives that as a synonym. It goes before the rest.
+void see_past_editions(Draft& draft);
 // Counts a table's rows, and fills each column's sample.
 Result<Codes> sample_table(DraftTable& table, const Survey& survey);
 // Checks a key that an import gave; otherwise takes the declared one, or looks for one.
@@ -36,8 +38,11 @@ void name_joins(Draft& draft);
 // The rest need the joins.
 Status find_values(Draft& draft, std::size_t table, const Survey& survey);
 void guess_labels(Draft& draft);
+void guess_synonyms_from_keys(Draft& draft);
 void guess_times(Draft& draft);
 void guess_units_and_stocks(Draft& draft);  // needs values and times
-void draft_metrics(Draft& draft);           // needs units and stocks
+// Hides numbers that belong to an order, say, and are repeated on each of its lines.
+Status hide_repeated_amounts(DraftTable& table, const Survey& survey);
+void draft_metrics(Draft& draft);  // needs units and stocks
 
 }  // namespace martlet::profile

@@ -2,6 +2,7 @@
 #include "profile/validate.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/text.h"
@@ -10,6 +11,7 @@
 #include "profile/definitions.h"
 #include "profile/probe.h"
 #include "sql/printer.h"
+#include "sql/walk.h"
 
 namespace martlet::profile {
 namespace {
@@ -30,6 +32,33 @@ std::string comparable(const mart::Column& column, const std::string& value) {
   return number ? number->trimmed().text : value;
 }
 
+// The operands of =, <>, IN and the like; none for any other expression.
+std::vector<const sql::Expr*> equated(const sql::Expr& expr) {
+  using enum sql::BinaryOp;
+  if (const auto* binary = expr.as<sql::Binary>()) {
+    if (std::ranges::contains(std::array{equal, not_equal, distinct_from, not_distinct_from}, binary->op)) {
+      return {binary->left, binary->right};
+    }
+  }
+  const auto* among = expr.as<sql::In>();
+  if (among == nullptr) return {};
+  std::vector operands{among->operand};
+  operands.append_range(among->list);
+  return operands;
+}
+
+bool lists(const mart::Column& column, const sql::Literal& literal) {
+  return literal.kind == sql::Literal::Kind::null || std::ranges::any_of(column.values, [&](const auto& value) {
+           return comparable(column, value.text) == comparable(column, std::string(literal.text));
+         });
+}
+
+bool names_what_source_lacks(const Error& error) {
+  const std::string& message = error.message;
+  return message.starts_with("unknown column ") || message.starts_with("the sql of table ") ||
+         (message.starts_with("unknown table ") && message.contains(" in the source"));
+}
+
 class Validator {
  public:
   Validator(const mart::Loaded& loaded, const std::atomic<bool>* cancel)
@@ -43,6 +72,7 @@ class Validator {
     if (const auto* zones = std::get_if<mart::ColumnId>(&mart_->time_zone)) {
       TRY(record("timezone", mart_->full_name(*zones), {mart_->path}, unknown_zones(*zones)));
     }
+    TRY(check_constants());
     if (sound) {
       TRY(check_definitions());
       for (const mart::Role& role : mart_->roles) validation_.roles.push_back(TRY(reach_of(role)));
@@ -85,6 +115,10 @@ class Validator {
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
       const mart::Column& column = table.columns[index];
       if (!column.values.empty()) TRY(record("values", named(id, {index}), column.place, unlisted_values({id, index})));
+      if (column.stock != mart::Stock::none && !is_number(column.type) && column.type != Type::unknown) {
+        TRY(record("stock", named(id, {index}), column.place,
+                   Problem(cat("it is ", column.type_name, ", not a number"))));
+      }
       if (column.not_null && !source_forbids_nulls(table, index)) {
         TRY(record("nulls", named(id, {index}), column.place, null_rows(slice(id, {index}))));
       }
@@ -201,6 +235,41 @@ class Validator {
     return if_any(TRY(probe_.count(source)), "row", "joined to another tenant's");
   }
 
+  // A misspelt value matches no row, and so gives a wrong number without an error.
+  Status check_constants_in(const std::string& subject, const mart::Expression& expression) {
+    std::vector<std::string> unlisted;
+    sql::walk(expression.root(), [&](const sql::Expr& expr) {
+      const std::vector<const sql::Expr*> operands = equated(expr);
+      for (const sql::Expr* operand : operands) {
+        const auto* reference = expression.reference(*operand);
+        if (reference == nullptr || mart_->column(reference->column).values.empty()) continue;
+        for (const sql::Expr* other : operands) {
+          const auto* literal = other->as<sql::Literal>();
+          if (literal == nullptr || lists(mart_->column(reference->column), *literal)) continue;
+          unlisted.push_back(
+              cat(in_quotes(literal->text), " is not a listed value of ", mart_->full_name(reference->column)));
+        }
+      }
+      return true;
+    });
+    return unlisted.empty() ? Status() : record("constant", subject, expression.place, Problem(join(unlisted, "; ")));
+  }
+
+  Status check_constants() {
+    for (const mart::Table& table : mart_->tables) {
+      if (table.filter) TRY(check_constants_in(table.name, *table.filter));
+    }
+    for (const mart::Metric& metric : mart_->metrics) {
+      const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
+      if (aggregation == nullptr) continue;
+      TRY(check_constants_in(metric.name, aggregation->sql));
+      if (aggregation->where) TRY(check_constants_in(metric.name, *aggregation->where));
+    }
+    for (const mart::Dimension& dimension : mart_->dimensions) TRY(check_constants_in(dimension.name, dimension.sql));
+    for (const mart::Segment& segment : mart_->segments) TRY(check_constants_in(segment.name, segment.where));
+    return {};
+  }
+
   Status check_definitions() {
     const auto trial = TRY(Trial::make(*mart_, probe_, Trial::Depth::run));
     const auto each = [&](std::string_view check, const auto& all, auto attempt) -> Status {
@@ -248,6 +317,15 @@ class Validator {
 
 Result<Validation> validate(const mart::Loaded& loaded, const std::atomic<bool>* cancel) {
   return Validator(loaded, cancel).run();
+}
+
+Result<Validation> validate_file(const std::string& path, const mart::LoadOptions& options,
+                                 const std::atomic<bool>* cancel) {
+  const Result<mart::Loaded> loaded = mart::load(path, options);
+  if (loaded) return validate(*loaded, cancel);
+  const Error& error = loaded.error();
+  if (!names_what_source_lacks(error)) return std::unexpected(error);
+  return Validation{{{"schema", path, error.place, error.message + did_you_mean(error.suggestions)}}};
 }
 
 bool Validation::passed() const {

@@ -55,6 +55,37 @@ TEST(ValidateCommand, ExitsOneOnDriftUntilAnUpdate) {
   EXPECT_EQ(run_martlet({"validate", "--mart", mart}).status, 0);
 }
 
+TEST(ValidateCommand, ExitsOneForWhatTheSourceLacksAndTwoForABadFile) {
+  test::Scratch scratch;
+  scratch.write("expenses.csv", expenses);
+  const auto status_with = [&](const std::string& tables) {
+    const std::string mart = scratch.write("mart.yaml", "martlet: 1\nsource: expenses.csv\ntables: " + tables);
+    return run_martlet({"validate", "--mart", mart}).status;
+  };
+  EXPECT_EQ(status_with("{gone: {}}"), 1);
+  EXPECT_EQ(status_with("{expenses: {key: [gone]}}"), 1);
+  EXPECT_EQ(status_with("{expenses: {filter: gone > 1}}"), 1);
+  EXPECT_EQ(status_with("{expenses: {kee: [Date]}}"), 2);
+}
+
+TEST(InitCommand, SaysHowFilesWereReadEachTime) {
+  test::Scratch scratch;
+  const std::string source = scratch.write("units.csv", "shop,units\nx,1\ny,2\nTotal,3\n");
+  const std::string first = run_martlet({"init", source, "-o", "-"}).err;
+  EXPECT_THAT(first, HasSubstr("skipped 1 row of totals"));
+  EXPECT_EQ(run_martlet({"init", source, "-o", "-"}).err, first);
+}
+
+TEST(DocsCommand, WithholdsTheNamesThatInitDoesAndNeedsNoTitle) {
+  test::Scratch scratch;
+  scratch.write("t.csv", "Asiakas,region\nAino Koski,Far North\nUte Lenz,Deep South\n");
+  const std::string mart = scratch.write("mart.yaml", "martlet: 1\nsource: t.csv\ntables: {t: {}}\n");
+  const std::string text = run_martlet({"docs", "--mart", mart, "--level", "values"}).out;
+  EXPECT_THAT(text, testing::StartsWith("Write one SELECT"));
+  EXPECT_THAT(text, HasSubstr("Far North"));
+  EXPECT_FALSE(text.contains("Koski")) << text;
+}
+
 TEST(InitCommand, OnePersonsFileAnswersWithNoEditing) {
   test::Scratch scratch;
   const std::string mart = scratch.path("mart.yaml");
