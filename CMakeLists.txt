@@ -29,7 +29,7 @@ martlet_module(metrics USES policy)
 martlet_module(profile USES guard metrics LIBRARIES yaml-cpp)
 martlet_module(tools USES guard metrics)
 martlet_module(rules USES tools)
-martlet_module(eval USES tools LIBRARIES curl yaml-cpp)
+martlet_module(eval USES tools LIBRARIES curl crypto EMBEDS web/report)
 martlet_module(examples USES policy)
 martlet_module(cli USES rules eval profile examples LIBRARIES edit)
 

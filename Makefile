@@ -35,7 +35,7 @@ configure-tests:
 	$(call configure,-DMARTLET_TESTS=ON,ON)
 
 test: configure-tests
-	@scripts/setup dbt
+	@scripts/setup dbt web
 	@$(ninja)
 	@$(ctest)
 
@@ -48,11 +48,13 @@ gates: build
 	@scripts/gates
 
 lint: configure-tests
-	@scripts/setup lint
+	@scripts/setup lint web
 	@scripts/lint
 
 format:
-	@scripts/setup lint
+	@scripts/setup lint web
+	@git ls-files -co --exclude-standard '*.js' '*.mjs' '*.css' | PATH="$(bin):$$PATH" \
+		xargs "$(MARTLET_TOOLCHAIN)/web/node_modules/.bin/prettier" --print-width 120 --log-level warn --write
 	@git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs "$(MARTLET_TOOLCHAIN)/lint/bin/clang-format" -i
 
 FUZZ_SECONDS ?= 600

@@ -1,9 +1,9 @@
-# martlet_module(NAME USES lower modules... LIBRARIES outside libraries...)
+# martlet_module(NAME USES lower modules... LIBRARIES outside libraries... EMBEDS folders...)
 #
 # Builds src/NAME as a static library. Each file in src/NAME/data is embedded: data/words.txt becomes
-# `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h".
+# `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h". So is each file in the EMBEDS folders.
 function(martlet_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;EMBEDS")
   set(folder ${PROJECT_SOURCE_DIR}/src/${name})
   set(target martlet_${name})
   set(visible ${name})
@@ -15,7 +15,8 @@ function(martlet_module name)
   set(martlet_modules ${martlet_modules} ${name} PARENT_SCOPE)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  file(GLOB data CONFIGURE_DEPENDS ${folder}/data/*)
+  list(TRANSFORM arg_EMBEDS REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*")
+  file(GLOB data CONFIGURE_DEPENDS ${folder}/data/* ${arg_EMBEDS})
   if(data)
     martlet_embed(${name} "${data}")
     list(APPEND sources ${CMAKE_BINARY_DIR}/generated/${name}/data.cpp)

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/score_text.h"
+#include "eval/import.h"
 #include "eval/seal.h"
 #include "eval/suite_check.h"
+#include "profile/init.h"
 #include "rules/engine.h"
 
 namespace martlet::cli {
@@ -139,6 +141,52 @@ Result<Exit> seal(const Arguments& arguments) {
   return Exit::done;
 }
 
+// A mart that is there already may have been edited, and is kept.
+Status write_marts(const Arguments& arguments, const Names& databases, const std::string& out) {
+  for (const std::string& database : databases) {
+    const std::string path = path_from(out, eval::mart_for(database));
+    if (path_exists(path)) {
+      tell("kept " + path);
+      continue;
+    }
+    const std::string source =
+        TRY(eval::find_database(database, arguments.text("--databases").value_or(""), *arguments.text("suite")));
+    const db::OpenOptions quietly{.sandbox = open_options(arguments).sandbox};
+    const auto made = TRY(profile::init({.source = source, .path = path, .open = quietly, .cancel = &interrupted()}));
+    TRY(write_file(path, made.text));
+    tell(cat("wrote ", path, made.secrets.empty() ? "" : ", which reads its password from ",
+             list_of(made.secrets, "and")));
+  }
+  return {};
+}
+
+Result<Exit> import_benchmark(const Arguments& arguments) {
+  const std::string out = arguments.text("--out").value_or("");
+  if (out.empty()) return bad_input("name a folder for the suite and its marts with --out");
+  const std::string suite = path_from(out, "suite.jsonl"), recorded = path_from(out, "recorded.jsonl");
+  if ((path_exists(suite) || path_exists(recorded)) && !arguments.has("--force")) {
+    return bad_input("this folder holds a suite already; give --force to replace it", {out});
+  }
+  const std::string rules = arguments.text("--comparison").value_or(*arguments.text("--import"));
+  const auto benchmark =
+      static_cast<eval::Benchmark>(std::ranges::find(eval::benchmark_names, rules) - eval::benchmark_names.begin());
+  const auto imported =
+      TRY(eval::import_questions({*arguments.text("suite"), benchmark, arguments.all("--predictions")}));
+  TRY(write_marts(arguments, imported.databases, out));
+  std::string cases, answers;
+  for (const eval::Case& item : imported.cases) cases += to_json(item).dump() + '\n';
+  for (const Json& line : imported.recorded) answers += line.dump() + '\n';
+  if (!answers.empty()) TRY(write_file(recorded, answers));
+  TRY(write_file(suite, cases));
+  const Json json = Json::object({{"suite", suite},
+                                  {"cases", imported.cases.size()},
+                                  {"marts", imported.databases.size()},
+                                  {"recorded", answers.empty() ? Json() : Json(recorded)},
+                                  {"answers", imported.recorded.size()}});
+  TRY(arguments.has("--json") ? emit_json(json) : emit(cat(suite, '\n', answers.empty() ? "" : recorded + '\n')));
+  return Exit::done;
+}
+
 Result<Exit> run_eval(const Arguments& arguments) {
   Names jobs;
   for (const char* flag : {"--check", "--seal", "--import", "--rescore"}) {
@@ -151,6 +199,10 @@ Result<Exit> run_eval(const Arguments& arguments) {
       return bad_input(cat(jobs[0], " scores nothing, so it takes no ", flag));
     }
   }
+  for (const char* flag : {"--databases", "--predictions", "--comparison"}) {
+    if (arguments.has(flag) && !arguments.has("--import")) return bad_input(cat(flag, " goes with --import"));
+  }
+  if (arguments.has("--import")) return import_benchmark(arguments);
   if (arguments.has("--check")) return check(arguments);
   return arguments.has("--seal") ? seal(arguments) : score(arguments);
 }
@@ -191,7 +243,15 @@ const Registration eval_command(60, [] {
            {"--force", "", "Set aside whatever run DIR holds, and start afresh"},
            {"--rescore", "", "Grade the answers that DIR holds again, into DIR/rescore-N, and list what changed"},
            {"--check", "", "Score nothing; warn of gold that fails, is empty or cuts through a tie"},
-           {"--seal", "", "Score nothing; fix the suite, or each --split, by its hash"}}),
+           {"--seal", "", "Score nothing; fix the suite, or each --split, by its hash"},
+           {"--import",
+            "FORMAT",
+            "Score nothing; turn a benchmark's question file into a suite and marts in DIR",
+            {"spider", "bird", "defog"}},
+           {"--databases", "WHERE", "For --import: the folder of its databases, or a location with {db} in it"},
+           repeated("--predictions", "FILE", "For --import: a system's predictions, to become a recorded arm"),
+           {"--comparison", "RULES", "For --import: whose way of comparing rows; the benchmark's own by default",
+            eval::benchmark_names}}),
       .run = run_eval};
 });
 

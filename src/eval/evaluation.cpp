@@ -11,6 +11,7 @@
 #include "db/files/records.h"
 #include "eval/exports.h"
 #include "eval/records.h"
+#include "eval/report.h"
 #include "eval/seal.h"
 #include "tools/caller.h"
 
@@ -177,6 +178,7 @@ Status write_records(const Evaluation& done) {
     }
   }
   TRY(write_file(path_from(done.folder, results_file), results));
+  TRY(write_file(path_from(done.folder, report_file), report_html(done.scored, done.summary)));
   TRY(write_file(path_from(done.folder, junit_file), junit_xml(done.scored, done.summary)));
   return write_file(path_from(done.folder, summary_file), to_json(done.summary).dump(2) + '\n');
 }

@@ -95,21 +95,6 @@ Grade grade_rows(const ExpectAnswer& expected, const Gold& gold, const ResultSet
   return best;
 }
 
-std::string listed(const Names& names, std::string_view conjunction) {
-  return names.empty() ? "nothing" : list_of(names, conjunction);
-}
-
-std::string what_is_expected(const Expectation& expectation) {
-  return std::visit(
-      Overloaded{[](const ExpectAnswer&) { return std::string("it should answer"); },
-                 [](const ExpectClarification& asked) { return "it should ask for " + listed(asked.labels, "and"); },
-                 [](const ExpectRefusal& refusal) {
-                   return cat("it should refuse", refusal.reasons.empty() ? "" : " as ",
-                              list_of(refusal.reasons, "or"));
-                 }},
-      expectation);
-}
-
 Grade grade_result(const Case& item, const Gold& gold, const ResultSet& result, const std::string& text) {
   const auto unwanted = [&](Verdict verdict) { return failure(verdict, "answered; " + what_is_expected(item.expect)); };
   return std::visit(
@@ -147,6 +132,8 @@ Grade grade_answer(const Case& item, const Gold& gold, const Response& response,
     graded = grade_outcome(item, gold, response, outcome);
     if (outcome.succeeded()) graded.result = std::move(outcome.result);
     graded.findings = std::move(outcome.verdict.findings);
+    const auto& approved = outcome.verdict.approved;
+    graded.execution = {approved ? approved->text() : "", outcome.guard_ms, outcome.database_ms};
   } else {
     const auto* expected = std::get_if<ExpectAnswer>(&item.expect);
     if (!response.result && expected != nullptr && !expected->contains) {
@@ -187,7 +174,8 @@ Grade grade_clarification(const Case& item, const Response& response) {
     return {};
   }
   return failure(expected != nullptr ? Verdict::wrong_clarification : Verdict::unexpected_clarification,
-                 cat("asked for ", listed(response.missing, "and"), "; ", what_is_expected(item.expect)));
+                 cat("asked for ", response.missing.empty() ? "nothing" : list_of(response.missing, "and"), "; ",
+                     what_is_expected(item.expect)));
 }
 
 Grade grade_refusal(const Case& item, const Response& response) {

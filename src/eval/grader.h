@@ -49,6 +49,13 @@ struct Gold {
 Gold run_gold(const Case& item, db::Database& unguarded, tools::Session& session,
               const std::atomic<bool>* cancel = nullptr);
 
+// What became of a response's SQL.
+struct Execution {
+  std::string sql;  // as it ran; empty if the guard refused it
+  double guard_ms = 0;
+  double database_ms = 0;
+};
+
 struct Grade {
   Verdict verdict = Verdict::correct;
   std::string detail;               // what went wrong, for a person
@@ -57,6 +64,7 @@ struct Grade {
   std::optional<ResultSet> result;  // the rows that were judged
   std::size_t alternative = 0;      // the gold's that came nearest
   Comparison comparison;
+  std::optional<Execution> execution;
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::correct; }
 };

@@ -129,6 +129,17 @@ Json to_json(const Expectation& expectation) {
       expectation);
 }
 
+std::string what_is_expected(const Expectation& expectation) {
+  return std::visit(
+      Overloaded{[](const ExpectAnswer&) { return std::string("it should answer"); },
+                 [](const ExpectClarification& asked) { return "it should ask for " + list_of(asked.labels, "and"); },
+                 [](const ExpectRefusal& refusal) {
+                   return cat("it should refuse", refusal.reasons.empty() ? "" : " as ",
+                              list_of(refusal.reasons, "or"));
+                 }},
+      expectation);
+}
+
 Json to_json(const Case& item) {
   Json json = tools::with_caller(Json::object({{"id", item.id}, {"question", item.question}}), item.caller);
   if (!item.hint.empty()) json.set("hint", item.hint);

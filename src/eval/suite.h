@@ -27,6 +27,8 @@ struct ExpectRefusal {
 };
 using Expectation = std::variant<ExpectAnswer, ExpectClarification, ExpectRefusal>;
 
+std::string what_is_expected(const Expectation& expectation);  // "it should ask for currency"
+
 struct Case {
   std::string id;
   std::string question;
