@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/terminal.h"
+#include "support/calls.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "support/program.h"
@@ -48,11 +49,8 @@ class Program : public testing::Test {
     return scratch;
   }
 
-  // In the mart's folder, with the program on the path.
   static Ran shell(const std::string& script, const std::string& input = "") {
-    return test::run_program({"bash", "-c", "cd \"$1\" && PATH=$2:$PATH && eval \"$3\"", "bash", folder().path(),
-                              test::binary_path("bin"), script},
-                             input);
+    return test::shell_in(folder().path(), script, input);
   }
 
   static std::vector<Json> replies(const Ran& ran) {
@@ -65,20 +63,7 @@ class Program : public testing::Test {
 
 TEST_F(Program, Cases) {
   for (const auto& one : test::read_cases(test::source_path("tests/cli/calls.txt"))) {
-    const Ran ran = shell(one.body);
-    SCOPED_TRACE(cat(one.where, "\nout: ", ran.out, "\nerr: ", ran.err));
-    int status = 0;
-    for (const auto& [part, text] : one.parts) {
-      const std::string& stream = part.starts_with("out") ? ran.out : ran.err;
-      if (part.starts_with("exit ")) {
-        status = *parse_integer(part.substr(5));
-      } else if (part.ends_with(" has")) {
-        for (const std::string& line : split(text, '\n')) EXPECT_THAT(stream, HasSubstr(line));
-      } else {
-        EXPECT_EQ(trim(stream), text);
-      }
-    }
-    EXPECT_EQ(ran.status, status);
+    test::expect_call(folder().path(), one);
   }
 }
 
