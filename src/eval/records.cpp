@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "mart/yaml.h"
+#include "tools/caller.h"
 
 namespace martlet::eval {
 namespace {
@@ -67,7 +68,7 @@ Result<std::string> name_of(const Json& value, std::string_view key) {
   if (value.is(Json::Kind::array) || value.is(Json::Kind::object)) {
     return bad_input(cat(in_quotes(key), " must hold text"));
   }
-  return value.text();
+  return std::string(trim(tools::label_of(value)));
 }
 
 }  // namespace
@@ -80,7 +81,7 @@ std::vector<Record> parse_json_lines(std::string_view text, const std::string& p
     std::string_view line = trim(text.substr(0, end));
     text.remove_prefix(std::min(end + 1, text.size()));
     if (line.ends_with("},")) line.remove_suffix(1);
-    if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
+    if (line.empty() || line.starts_with('#') || line.starts_with("//") || line.starts_with("```")) continue;
     records.push_back(record_of(Json::parse(line), {path, number}));
   }
   return records;
@@ -119,7 +120,7 @@ Result<std::vector<std::string>> names_in(const Json& object, std::string_view k
   std::vector<std::string> names;
   if (!member.is(Json::Kind::array)) names.push_back(TRY(name_of(member, key)));
   for (const Json& item : member.items()) names.push_back(TRY(name_of(item, key)));
-  std::erase_if(names, [](const std::string& name) { return trim(name).empty(); });
+  std::erase_if(names, [](const std::string& name) { return name.empty(); });
   return names;
 }
 

@@ -8,11 +8,16 @@ namespace {
 // A number keeps its digits, so that a long id is not rounded into another's.
 Result<std::string> scalar_text(const Json& value, std::string_view name) {
   if (value.is(Json::Kind::string) || value.is(Json::Kind::number) || value.is(Json::Kind::boolean))
-    return value.text();
+    return label_of(value);
   return bad_input(cat(in_quotes(name), " must be a string or a number"));
 }
 
 }  // namespace
+
+std::string label_of(const Json& scalar) {
+  const std::string& text = scalar.text();
+  return scalar.is(Json::Kind::number) && text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+}
 
 Result<policy::Caller> caller_in(const Json& object, policy::Caller caller) {
   if (const Json& role = object["role"]; !role.is_null()) {

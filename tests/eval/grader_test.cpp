@@ -121,6 +121,8 @@ TEST(Suite, ReadsTheSameHoweverItIsWritten) {
        {cat("\uFEFF", first, "\r\n\r\n", second), cat("[\n", first, ",\n", second, "\n]\n"), yaml}) {
     EXPECT_EQ(hash(text), plain) << text;
   }
+  const std::string pasted = replace_all(replace_all(first, ": 7,", ": 7.0,"), ": 2,", ": 2.0,");
+  EXPECT_EQ(hash(cat("```json\n", replace_all(pasted, "\"a\"", "\" a \""), '\n', second, "\n```\n")), plain);
   EXPECT_NE(hash(cat(replace_all(first, "\"12\"", "12"), '\n', second)), plain);
 }
 
