@@ -6,7 +6,8 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(martlet_test_support STATIC ${support})
 target_include_directories(martlet_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(martlet_test_support SYSTEM PUBLIC ${test_prefix}/include)
-target_link_libraries(martlet_test_support PUBLIC martlet_examples ${test_prefix}/lib/libgtest.so ${test_prefix}/lib/libgmock.so)
+target_link_libraries(martlet_test_support PUBLIC martlet_examples martlet_tools
+  ${test_prefix}/lib/libgtest.so ${test_prefix}/lib/libgmock.so)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MARTLET_BINARY_DIR="${CMAKE_BINARY_DIR}" MARTLET_TOOLCHAIN="${MARTLET_TOOLCHAIN}")
 
