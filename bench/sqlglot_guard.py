@@ -18,7 +18,9 @@ ROUNDS = 3
 
 
 def guard(sql: str, dialect: str, schema: MappingSchema) -> str:
-    tree = qualify(sqlglot.parse_one(sql, dialect=dialect), dialect=dialect, schema=schema, validate_qualify_columns=False)
+    tree = qualify(
+        sqlglot.parse_one(sql, dialect=dialect), dialect=dialect, schema=schema, validate_qualify_columns=False
+    )
     tables = [source for scope in traverse_scope(tree) for source in scope.sources.values()]
     for table in tables:
         if isinstance(table, exp.Table) and table.parent is not None:

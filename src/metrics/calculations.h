@@ -20,6 +20,7 @@ std::optional<std::size_t> only_figure(const Calculation& calculation);  // if i
 // Whether it reads other groups' rows, and so must be worked out before any group is dropped.
 bool uses_window(const Calculation& calculation);
 // The key columns of some groups.
-std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups, const std::vector<std::size_t>& which);
+std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups,
+                         const std::vector<std::size_t>& which);
 
 }  // namespace martlet::metrics

@@ -23,7 +23,8 @@ std::vector<Condition> filter_conditions(Rows& rows, const std::vector<Filter>& 
 // The parts of one of the mart's conditions on a node's table.
 std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Expression& where);
 // The period as a filter on a time column; an obstacle if there is none.
-std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time, const Period& period);
+std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time,
+                                    const Period& period);
 // Whether a filter tests something that a row has many of, other than by a Has.
 bool crosses_to_many(const Rows& rows, const Filter& filter);
 

@@ -24,8 +24,8 @@ class Job {
   const Dialect dialect;
 
   void obstruct(Obstacle obstacle);
-  void refuse(std::string message);                            // as unsupported
-  void require(bind::Access access, std::string_view what);    // an obstacle, unless the caller may compute with it
+  void refuse(std::string message);                          // as unsupported
+  void require(bind::Access access, std::string_view what);  // an obstacle, unless the caller may compute with it
   [[nodiscard]] bool obstructed() const { return !obstacles_.empty(); }
   void note(Topic topic, std::string clause);  // a line of the reading
 

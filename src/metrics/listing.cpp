@@ -40,8 +40,8 @@ class Listing {
       columns.push_back(result_column(select_.items[i].name, quantity, fields_, job_.mart));
     }
     Statement statement{std::move(select_), std::move(columns)};
-sorting.apply_to(statement);
-return statement;
+    sorting.apply_to(statement);
+    return statement;
   }
 
  private:

@@ -18,7 +18,7 @@ std::string display_name(const Group& group, const mart::Mart& mart);  // "month
 // Its `name`, or one made up, with its own filters and period: "average total in 2024".
 std::string display_name(const Measure& measure, const mart::Mart& mart);
 
-std::string_view name_of(Function function);  // "average"
+std::string_view name_of(Function function);                               // "average"
 std::string describe(const Filter& filter, const mart::Mart& mart);        // "orders.state is 'open' or 'held'"
 std::string describe(const Threshold& threshold, const mart::Mart& mart);  // "revenue is over 100"
 

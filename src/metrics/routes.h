@@ -24,7 +24,8 @@ Route upward(const mart::JoinPath& path);
 bool repeats_rows(const Route& route);
 
 // The best routes, all equally good: those that only go up, else those that start downward, and then the shortest.
-std::vector<Route> routes(mart::TableId from, mart::TableId to, std::optional<mart::JoinId> via, const mart::Mart& mart);
+std::vector<Route> routes(mart::TableId from, mart::TableId to, std::optional<mart::JoinId> via,
+                          const mart::Mart& mart);
 // For each of several routes, a join that tells it from the others.
 std::vector<mart::JoinId> telling_joins(const std::vector<Route>& choices);
 

@@ -67,7 +67,7 @@ struct Select {
 };
 
 std::string join_clause(std::string_view table, const std::vector<Sql>& matches);  // `table` opens with its JOIN
-std::string text_of(const Select& select, Dialect dialect);  // a clause to a line
-std::string bracketed(std::string_view query);               // indented, between lines that open and close it
+std::string text_of(const Select& select, Dialect dialect);                        // a clause to a line
+std::string bracketed(std::string_view query);  // indented, between lines that open and close it
 
 }  // namespace martlet::metrics

@@ -18,7 +18,7 @@ Sql date_literal(Date date, Dialect dialect);
 Sql as_text(const Sql& value, Dialect dialect);
 Sql matches(const Sql& value, Filter::Text::Match match, std::string_view text, Dialect dialect);
 Sql same_or_both_null(const Sql& left, const Sql& right, Dialect dialect);
-Sql as_one_value(const std::vector<Sql>& parts, Dialect dialect);  // for a distinct count
+Sql as_one_value(const std::vector<Sql>& parts, Dialect dialect);          // for a distinct count
 std::string ordering(const Sql& value, bool descending, Dialect dialect);  // nulls last
 
 // `filter` is a FILTER clause with its leading space, or nothing.

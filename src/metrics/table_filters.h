@@ -14,7 +14,8 @@ class TableFilters {
   // Whatever part of a table's filter tests a column that these filters or groups name is left out.
   TableFilters(Rows& rows, const std::vector<Filter>& filters, const std::vector<Group>& groups);
 
-  // The filter of a node's table and those of the tables that it hangs from, short of any that lie past the join `except`.
+  // The filter of a node's table and those of the tables that it hangs from, short of any that lie past the join
+  // `except`.
   void add_with_parents(Node node, std::optional<mart::JoinId> except = std::nullopt);
   void add_for_all_rows();  // the same for the root, and for each table below it that has been joined
   // Those of the tables that a metric's `sql`, `where` and `time` reach. Its `where` also lifts filters.

@@ -42,7 +42,8 @@ class Package : public testing::Test {
   [[nodiscard]] std::string path(const std::string& name) const { return scratch_.path(name); }
 
   Ran martlet(std::vector<std::string> words) {
-    words.insert(words.begin(), {"env", "-C", scratch_.path(), "MARTLET_CACHE=" + path("cache"), "MARTLET_PASSWORD=hunter2", "bin/martlet"});
+    words.insert(words.begin(), {"env", "-C", scratch_.path(), "MARTLET_CACHE=" + path("cache"),
+                                 "MARTLET_PASSWORD=hunter2", "bin/martlet"});
     return test::run_program(words);
   }
 

@@ -144,7 +144,8 @@ std::string copy_of(const std::string& path, bool shared) {
   std::string script = cat("ATTACH ", quote_text(cat("file:", path, "?immutable=1")), " AS original;\n");
   for (const auto& table : must(must(db::open({path}, {.sandbox = false}))->schema()).tables) {
     const std::string name = quote_name(table.name);
-    script += cat("CREATE TABLE ", name, " AS SELECT *", shared ? ", 'other' AS owned_by" : "", " FROM original.", name, ";\n");
+    script += cat("CREATE TABLE ", name, " AS SELECT *", shared ? ", 'other' AS owned_by" : "", " FROM original.", name,
+                  ";\n");
     if (shared) script += cat("INSERT INTO main.", name, " SELECT *, 'mine' FROM original.", name, ";\n");
   }
   return test::make_database_from_script(Dialect::sqlite, script);
@@ -162,7 +163,8 @@ TEST(GuardCorpus, HidesASecondTenantFromSpiderGold) {
       shared = whole(copy_of(path, true), "{tenant: owned_by, columns: {owned_by: {hidden: true}}}");
     }
     const auto expected = must(alone->unguarded_database().run(sql, {}));
-    EXPECT_EQ(difference(*must(shared->session({.tenant = "mine"})), sql, expected), "") << one["id"].text() << ": " << sql;
+    EXPECT_EQ(difference(*must(shared->session({.tenant = "mine"})), sql, expected), "")
+        << one["id"].text() << ": " << sql;
   }
 }
 

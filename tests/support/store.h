@@ -22,7 +22,8 @@ struct StoreCalendar {
 const std::vector<TableData>& store_tables();
 std::string store_mart_text(const StoreCalendar& calendar = {});
 // The owner's session, or a role's. Each engine's database is made once.
-std::shared_ptr<tools::Session> open_store(Dialect dialect, const StoreCalendar& calendar = {}, const std::string& role = "owner");
+std::shared_ptr<tools::Session> open_store(Dialect dialect, const StoreCalendar& calendar = {},
+                                           const std::string& role = "owner");
 
 // Parts of queries, by their names in any mart.
 class QueryParts {
@@ -36,7 +37,8 @@ class QueryParts {
   [[nodiscard]] metrics::Measure metric(std::string_view name) const;
   [[nodiscard]] metrics::Measure count(std::string_view table_name) const;
   // Over the field's own table, unless another is named.
-  [[nodiscard]] metrics::Measure aggregate(metrics::Function function, std::string_view name, std::string_view over = "") const;
+  [[nodiscard]] metrics::Measure aggregate(metrics::Function function, std::string_view name,
+                                           std::string_view over = "") const;
   [[nodiscard]] metrics::Filter is(std::string_view name, std::vector<Value> values) const;
   [[nodiscard]] metrics::Filter segment(std::string_view name) const;
 
@@ -45,7 +47,8 @@ class QueryParts {
 };
 
 metrics::MeasurePointer shared(metrics::Measure measure);
-metrics::Period days(std::string_view start, std::string_view end);  // without `end`; an empty text leaves that side open
+metrics::Period days(std::string_view start,
+                     std::string_view end);  // without `end`; an empty text leaves that side open
 metrics::Filter negated(metrics::Filter filter);
 
 }  // namespace martlet::test

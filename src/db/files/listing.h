@@ -30,7 +30,7 @@ struct Entry {
 struct Listing {
   std::vector<Entry> entries;
   std::vector<std::pair<std::string, std::string>> passed_over;  // what looks like data but cannot be read, and why
-  std::string stamp;  // changes whenever a listed file does
+  std::string stamp;                                             // changes whenever a listed file does
 };
 
 // `ignored` are patterns for names. Fails for a missing path, or one with no data file.

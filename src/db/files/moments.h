@@ -29,7 +29,8 @@ struct Moment {
   [[nodiscard]] std::optional<Date> date(DateOrder order) const;
 };
 
-// Reads "2024-01-31T08:00:00Z", "31.01.2024 8:00", "1/31/24 8:00 PM", "Wed, 31 Jan 2024", "January 31st, 2024", "08:00".
+// Reads "2024-01-31T08:00:00Z", "31.01.2024 8:00", "1/31/24 8:00 PM", "Wed, 31 Jan 2024", "January 31st, 2024",
+// "08:00".
 std::optional<Moment> read_moment(std::string_view text);
 
 // A spreadsheet's count of days, with the time as its fraction. Some workbooks count from 1904.

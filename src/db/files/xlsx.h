@@ -1,4 +1,5 @@
-// A workbook's sheets as records. Numbers keep their digits, dates become ISO 8601, and formulas give their saved results.
+// A workbook's sheets as records. Numbers keep their digits, dates become ISO 8601, and formulas give their saved
+// results.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// The tags of a workbook's XML, one at a time. Prefixes are dropped from names, and no entity is ever defined or fetched.
+// The tags of a workbook's XML, one at a time. Prefixes are dropped from names, and no entity is ever defined or
+// fetched.
 #pragma once
 
 #include <memory>
