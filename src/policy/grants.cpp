@@ -156,7 +156,7 @@ class RoleScript {
                                               : from_statement(attribute_key(name), column);
     };
     caller.set_aside = [&](const std::string& query) { return view_for(query); };
-    const std::string where = TRY(RowSql(mart_, conditions_, owner_, caller).where(id));
+    std::string where = TRY(RowSql(mart_, conditions_, owner_, caller).where(id));
     if (where.empty()) return "true";
     if (mart_.tables[id].name == physical.name) return where;
     return cat("EXISTS (SELECT FROM (SELECT ", quote_name(physical.name), ".*) AS ", policy_.scope(id).alias, " WHERE ",

@@ -94,7 +94,7 @@ std::string literal_for(std::string_view text, const bind::CatalogColumn* column
   const Type type = column != nullptr ? column->type : Type::text;
   const auto number = Decimal::parse(text);
   const bool plain_number = number && number->text == text && text.size() <= 38;
-  const std::string bare = text.starts_with('-') ? cat('(', text, ')') : std::string(text);
+  std::string bare = text.starts_with('-') ? cat('(', text, ')') : std::string(text);
   if (is_number(type)) {
     if (plain_number) return type == Type::integer && number->trimmed().text != text ? "NULL" : bare;
     // A SQLite column of numbers can hold words too.
