@@ -91,9 +91,24 @@ std::optional<Value> lone_value(const Gold& gold) {
   return rows.size() == 1 && rows[0].size() == 1 ? std::optional(rows[0][0]) : std::nullopt;
 }
 
+// Where each job's turn of cases starts, and last where they end. Grading a recorded answer costs less than starting a
+// database's worker, so a turn then takes a run of cases on one mart, and no two jobs start workers for the same one.
+std::vector<std::size_t> turns_of(const Scoring& scoring) {
+  const std::vector<Case>& cases = scoring.suite.cases;
+  const bool recorded = std::ranges::none_of(scoring.arms, [](const Arm& arm) { return arm.recorded_as.empty(); });
+  const std::size_t longest = recorded ? cases.size() / std::max(scoring.jobs, 1) / 2 : 1;
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (i == 0 || i - starts.back() >= longest || cases[i].mart != cases[i - 1].mart) starts.push_back(i);
+  }
+  starts.push_back(cases.size());
+  return starts;
+}
+
 class Scorer {
  public:
-  explicit Scorer(const Scoring& scoring) : scoring_(scoring), scored_(scoring.suite.cases.size()) {}
+  explicit Scorer(const Scoring& scoring)
+      : scoring_(scoring), turns_(turns_of(scoring)), scored_(scoring.suite.cases.size()) {}
 
   Result<std::vector<ScoredCase>> run() {
     {
@@ -108,11 +123,13 @@ class Scorer {
 
  private:
   void work() try {
-    for (std::size_t index = next_++; index < scored_.size(); index = next_++) {
-      auto scored = score_case(index);
-      if (!scored) return stop(std::move(scored).error());
-      scored_[index] = *std::move(scored);
-      count_done();
+    for (std::size_t turn = next_++; turn + 1 < turns_.size(); turn = next_++) {
+      for (std::size_t index = turns_[turn]; index < turns_[turn + 1]; ++index) {
+        auto scored = score_case(index);
+        if (!scored) return stop(std::move(scored).error());
+        scored_[index] = *std::move(scored);
+        count_done();
+      }
     }
   } catch (const std::exception& error) {
     stop({ErrorKind::limit, cat("scoring stopped: ", error.what())});
@@ -184,6 +201,7 @@ class Scorer {
   }
 
   const Scoring& scoring_;
+  std::vector<std::size_t> turns_;
   std::vector<ScoredCase> scored_;
   std::atomic<std::size_t> next_ = 0;
   std::mutex mutex_;
