@@ -11,19 +11,16 @@
 namespace martlet::rules {
 
 // What a word does in the grammar. data/cues.txt has the words of each; a trailing underscore avoids a keyword.
-#define MARTLET_CUES(X)                                                                                           \
-  X(filler)                                                                                                       \
-  X(soft)                                                                                                         \
-  X(be)                                                                                                           \
-  X(have)                                                                                                         \
-  X(that) X(which) X(who) X(when) X(list) X(of) X(possessive) X(in) X(from) X(to) X(named) X(by) X(split) X(per)  \
-      X(each) X(every) X(all) X(and_) X(or_) X(comma) X(stop) X(not_) X(exclude) X(include) X(none) X(missing)    \
-          X(present) X(count) X(tally) X(how_much) X(sum) X(combined) X(average) X(median) X(maximum) X(minimum)  \
-              X(distinct) X(running) X(rows) X(label) X(once) X(all_time) X(most) X(least) X(fewest) X(compare)   \
-                  X(than) X(bound) X(between) X(sign) X(text) X(versus) X(contrast) X(change) X(share) X(scale)   \
-                      X(ratio) X(operator_) X(one_figure) X(grain) X(series) X(trend) X(step) X(earlier) X(sort)  \
-                          X(rank) X(direction) X(ties) X(limit) X(output) X(row_per) X(activity) X(deal) X(minor) \
-                              X(currency) X(unit) X(worth)
+// clang-format off
+#define MARTLET_CUES(X) \
+  X(filler) X(soft) X(be) X(have) X(that) X(which) X(who) X(when) X(list) X(of) X(possessive) X(in) X(from) X(to) \
+  X(named) X(by) X(split) X(per) X(each) X(every) X(all) X(and_) X(or_) X(comma) X(stop) X(not_) X(exclude) \
+  X(include) X(none) X(missing) X(present) X(count) X(tally) X(how_much) X(sum) X(combined) X(average) X(median) \
+  X(maximum) X(minimum) X(distinct) X(running) X(rows) X(label) X(once) X(all_time) X(most) X(least) X(fewest) \
+  X(compare) X(than) X(bound) X(between) X(sign) X(text) X(versus) X(contrast) X(change) X(share) X(scale) X(ratio) \
+  X(operator_) X(one_figure) X(grain) X(series) X(trend) X(step) X(earlier) X(sort) X(rank) X(direction) X(ties) \
+  X(limit) X(output) X(row_per) X(activity) X(deal) X(minor) X(currency) X(unit) X(worth)
+// clang-format on
 
 enum class Cue : std::uint8_t {
   nothing,
