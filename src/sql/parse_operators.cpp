@@ -178,6 +178,7 @@ bool chains_comparisons(const Cursor& in, const Expr& left, Level previous, Leve
 
 Expr* expression(Cursor& in, Level loosest) {
   const Cursor::Subtree subtree(in);
+  const bool opens_like_a_query = in.sqlite() && in.at("WITH");  // SQLite lets a column be called so
   Expr* left = prefixed_operand(in);
   Level previous = Level::none;
   bool after_test = false;
@@ -187,7 +188,10 @@ Expr* expression(Cursor& in, Level loosest) {
       in.refuse(Reason::syntax, "one comparison cannot follow another; add brackets or an AND");
     }
     // `a ISNULL + 1` is printed with IS NULL, which in SQLite would take the + 1 into its operand.
-    if (in.sqlite() && level > Level::equality && left->as<Is>() != nullptr) left->parenthesized = true;
+    if (in.sqlite() && level > Level::equality && left->as<Is>() != nullptr) {
+      if (opens_like_a_query) in.refuse(Reason::syntax, "a column called WITH needs quotes here");
+      left->parenthesized = true;
+    }
     // SIMILAR without TO belongs to SUBSTRING(a SIMILAR b ESCAPE c).
     if (in.at("SIMILAR") && !in.peek(1).is("TO")) break;
     left = Infix(in, left, level).read();
