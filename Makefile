@@ -60,7 +60,7 @@ format:
 FUZZ_SECONDS ?= 600
 fuzz:
 	@scripts/setup build fuzz
-	@scripts/fuzz $(FUZZ_SECONDS)
+	@scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
 bench: configure-tests
 	@scripts/setup bench
