@@ -125,10 +125,7 @@ std::string cache_folder() {
 std::string sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::string out;
-  for (const auto byte : digest) out.append({hex[byte >> 4], hex[byte & 15]});
-  return out;
+  return hex({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 Result<TemporaryFolder> TemporaryFolder::make() {

@@ -10,7 +10,6 @@ namespace {
 
 void write_string(std::string& out, std::string_view text) {
   if (!is_utf8(text)) return write_string(out, repair_utf8(text));
-  constexpr std::string_view hex = "0123456789abcdef";
   out += '"';
   for (const char c : text) {
     if (c == '"' || c == '\\') {
@@ -18,7 +17,7 @@ void write_string(std::string& out, std::string_view text) {
     } else if (c == '\n') {
       out += "\\n";
     } else if (static_cast<unsigned char>(c) < 0x20) {
-      out.append("\\u00").append({hex[c >> 4], hex[c & 15]});
+      out.append("\\u00").append(hex({&c, 1}));
     } else {
       out += c;
     }

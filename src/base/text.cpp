@@ -98,6 +98,14 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return out.append(text);
 }
 
+std::string hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string out;
+  out.reserve(bytes.size() * 2);
+  for (const unsigned char byte : bytes) out.append({digits[byte >> 4], digits[byte & 15]});
+  return out;
+}
+
 std::string in_quotes(std::string_view text) { return cat('"', text, '"'); }
 
 std::string list_of(std::span<const std::string> items, std::string_view conjunction) {

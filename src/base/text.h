@@ -44,6 +44,7 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string fixed(double number, int decimals);
+std::string hex(std::string_view bytes);       // two lower-case digits a byte
 std::string in_quotes(std::string_view text);  // "text", for messages
 // "a", "a or b", "a, b or c".
 std::string list_of(std::span<const std::string> items, std::string_view conjunction);

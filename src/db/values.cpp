@@ -20,14 +20,6 @@ std::string zero_padded(std::string digits, std::size_t width) {
   return digits.insert(0, width - std::min(width, digits.size()), '0');
 }
 
-std::string hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string out;
-  out.reserve(bytes.size() * 2);
-  for (const unsigned char byte : bytes) out.append({digits[byte >> 4], digits[byte & 15]});
-  return out;
-}
-
 Int128 floor_divide(Int128 number, std::int64_t divisor) { return number / divisor - (number % divisor < 0 ? 1 : 0); }
 
 // The calendar repeats every 400 years, so a far date is a near one with another year.

@@ -14,13 +14,6 @@
 namespace martlet::policy {
 namespace {
 
-std::string hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string out;
-  for (const unsigned char byte : bytes) out.append({digits[byte >> 4], digits[byte & 15]});
-  return out;
-}
-
 // Lower-case letters, digits and underscores. Text that had to change gets a hash, so that two names stay two.
 std::string slug(std::string_view text) {
   std::string plain;

@@ -152,11 +152,10 @@ std::string yaml_scalar(std::string_view text) {
   if (is_plain(text)) return std::string(text);
   std::string escaped;
   for (const char c : repair_utf8(text)) {
-    constexpr std::string_view digits = "0123456789abcdef";
     if (c == '\n') {
       escaped += "\\n";
     } else if ((c >= 0 && c < ' ') || c == '\x7f') {
-      escaped += cat("\\x", digits[c / 16], digits[c % 16]);
+      escaped += "\\x" + hex({&c, 1});
     } else {
       if (c == '"' || c == '\\') escaped += '\\';
       escaped += c;

@@ -249,12 +249,11 @@ bool is_ignored(const std::string& name, const std::vector<std::string>& ignored
 }
 
 std::string partition_folder(const std::string& column, const std::string& value) {
-  constexpr std::string_view hex = "0123456789ABCDEF";
   const auto escaped = [&](std::string_view text) {
     std::string out;
-    for (const unsigned char byte : text) {
-      out += std::string_view("*?[/\\%=").contains(byte) || byte < ' ' ? cat('%', hex[byte >> 4U], hex[byte & 15U])
-                                                                       : std::string(1, byte);
+    for (const char byte : text) {
+      const bool special = std::string_view("*?[/\\%=").contains(byte) || static_cast<unsigned char>(byte) < ' ';
+      out += special ? '%' + upper(hex({&byte, 1})) : std::string(1, byte);
     }
     return out;
   };
