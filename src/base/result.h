@@ -12,7 +12,8 @@ namespace martlet {
 enum class ErrorKind : std::uint8_t {
   bad_input,  // a bad call or a bad file
   database,   // the database failed, or rejected a query
-  limit,      // a query met its limit of time, memory or bytes
+  model,      // the model, or the way to it, failed
+  limit,      // a query met its limit of time, memory or bytes, or a question its limit of cost
   cancelled,
 };
 

@@ -29,6 +29,7 @@ Exit exit_for(ErrorKind kind) {
   switch (kind) {
     case ErrorKind::bad_input: return Exit::bad_call;
     case ErrorKind::database:
+    case ErrorKind::model:
     case ErrorKind::limit: return Exit::failed;
     case ErrorKind::cancelled: return Exit::interrupted;
   }

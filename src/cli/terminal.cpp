@@ -83,6 +83,7 @@ std::string_view name_of(ErrorKind kind) {
     case ErrorKind::bad_input: return "bad_input";
     case ErrorKind::database: return "database";
     case ErrorKind::limit: return "limit";
+    case ErrorKind::model: return "model";
     case ErrorKind::cancelled: return "cancelled";
   }
   std::unreachable();

@@ -1,6 +1,7 @@
 // The guard: the only maker of SQL that a caller's session can run.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -49,8 +50,9 @@ struct Options {
   std::string_view question;  // informs the meaning checks
   bool strict = false;        // refuse on any finding
   bool meaning_checks = true;
-  bool approved_by_person = false;      // lets `approve` data be read
-  std::optional<std::size_t> max_rows;  // in place of the mart's limit
+  bool approved_by_person = false;            // lets `approve` data be read
+  std::optional<std::size_t> max_rows;        // in place of the mart's limit
+  const std::atomic<bool>* cancel = nullptr;  // stops this query, in place of the workspace's flag
 };
 
 // The refusal, if any, that these findings call for: with `strict`, or where the mart sets a code to `refuse`.

@@ -23,14 +23,6 @@ void add_rows(Json& json, const ResultSet& result) {
   json.set("columns", result.columns).set("rows", Json::of(result.rows)).set("truncated", result.truncated);
 }
 
-Json to_json(const TraceStep& step) {
-  constexpr std::array<std::string_view, 3> actors{"human", "model", "code"};
-  return Json::object({{"actor", actors.at(std::to_underlying(step.actor))},
-                       {"step", step.step},
-                       {"ms", std::round(step.ms * 1000) / 1000},
-                       {"detail", step.detail}});
-}
-
 void decline(Answer& answer, const sql::Refusal& refusal) {
   const bool for_access =
       refusal.reason == sql::Reason::access_denied || refusal.reason == sql::Reason::approval_required;
@@ -81,6 +73,14 @@ Json to_json(const QueryOutcome& outcome, std::string_view sql) {
   return json;
 }
 
+Json to_json(const TraceStep& step) {
+  constexpr std::array<std::string_view, 3> actors{"human", "model", "code"};
+  return Json::object({{"actor", actors.at(std::to_underlying(step.actor))},
+                       {"step", step.step},
+                       {"ms", std::round(step.ms * 1000) / 1000},
+                       {"detail", step.detail}});
+}
+
 Json to_json(const Answer& answer) {
   Json json = Json::object({{"outcome", name_of(answer.outcome)},
                             {"message", answer.message},
@@ -93,7 +93,10 @@ Json to_json(const Answer& answer) {
   json.set("sql", or_null(answer.sql))
       .set("reading", answer.reading)
       .set("findings", to_json(answer.findings, answer.sql));
-  json.set("citations", Json::array()).set("trace", std::move(trace)).set("cost", nullptr);
+  Json citations = Json::array();
+  for (const retrieval::Section& section : answer.citations) citations.push(retrieval::to_json(section));
+  json.set("citations", std::move(citations)).set("trace", std::move(trace));
+  json.set("cost", answer.cost ? llm::to_json(*answer.cost) : Json());
   return json;
 }
 

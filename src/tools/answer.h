@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/json.h"
 #include "base/value.h"
+#include "llm/cost.h"
 #include "meaning/meaning.h"
 #include "metrics/compiler.h"
 #include "tools/session.h"
@@ -37,9 +39,12 @@ struct Answer {
   std::string sql;                             // in the mart's names; the trace has it as it ran
   std::vector<std::string> reading;            // how the question was read
   std::vector<meaning::Finding> findings;
+  std::vector<retrieval::Section> citations;
   std::vector<TraceStep> trace;
+  std::optional<llm::Cost> cost;  // nothing where no model was asked
 };
 
+Json to_json(const TraceStep& step);
 Json to_json(const Answer& answer);
 
 // Runs SQL for the caller, and gives the rows, the guard's refusal or the failure as an Answer with its trace.

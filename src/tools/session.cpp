@@ -39,7 +39,7 @@ class CallerSession final : public Session {
     outcome.guard_ms = monotonic_ms() - started;
     if (!outcome.verdict.approved) return outcome;
 
-    auto result = run(*outcome.verdict.approved, mart().limits.seconds);
+    auto result = run(*outcome.verdict.approved, mart().limits.seconds, options.cancel);
     outcome.database_ms = monotonic_ms() - started - outcome.guard_ms;
     if (!result) {
       outcome.error = std::move(result).error();
@@ -51,6 +51,9 @@ class CallerSession final : public Session {
   }
 
   Result<Date> today() override { return mart().today ? *mart().today : now_in(TRY(zone())).date(); }
+
+  Result<retrieval::Found> search_documents(std::string_view /*query*/) override { return retrieval::Found(); }
+  [[nodiscard]] bool has_documents() const override { return false; }
 
   std::optional<std::string> time_zone() override {
     auto found = zone();
@@ -72,12 +75,12 @@ class CallerSession final : public Session {
   using Texts = std::optional<std::vector<std::string>>;
 
   // The only place where a caller's SQL meets the database.
-  Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds) {
+  Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds, const std::atomic<bool>* cancel = nullptr) {
     return shared_->loaded.database->run(query.text(), {.max_rows = query.max_rows(),
                                                         .max_bytes = mart().limits.result_mb << 20,
                                                         .seconds = seconds,
                                                         .time_zone = TRY(zone()),
-                                                        .cancel = shared_->cancel});
+                                                        .cancel = cancel != nullptr ? cancel : shared_->cancel});
   }
 
   // No rows, or the one row that an aggregate makes of none.

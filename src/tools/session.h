@@ -14,6 +14,7 @@
 #include "guard/guard.h"
 #include "mart/load.h"
 #include "policy/policy.h"
+#include "retrieval/search.h"
 
 namespace martlet::tools {
 
@@ -42,11 +43,16 @@ class Session : public meaning::Lookup {
   virtual QueryOutcome query(std::string_view sql, const guard::Options& options) = 0;
   // The mart's pinned day, or the date on the caller's clock.
   virtual Result<Date> today() = 0;
+
+  // Both look in the mart's shared documents and those of the caller's tenant, and nowhere else.
+  virtual Result<retrieval::Found> search_documents(std::string_view query) = 0;
+  [[nodiscard]] virtual bool has_documents() const = 0;
 };
 
 struct WorkspaceOptions {
   mart::LoadOptions load;
   const std::atomic<bool>* cancel = nullptr;  // stops every query of every session
+  retrieval::SearchOptions search;
 };
 
 // May be shared between threads. Sessions keep alive what they need of it.

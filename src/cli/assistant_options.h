@@ -1,0 +1,16 @@
+// The flags that say how questions are answered, for `ask`, `serve` and `mcp`.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "agent/assistant.h"
+#include "cli/command.h"
+
+namespace martlet::cli {
+
+// `own`, then --engine, the limits of a question, and the model's flags.
+std::vector<Option> with_assistant_options(std::vector<Option> own);
+Result<std::shared_ptr<agent::Assistant>> open_assistant(const Arguments& arguments);
+
+}  // namespace martlet::cli

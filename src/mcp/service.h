@@ -1,0 +1,50 @@
+// The Model Context Protocol, apart from how its messages travel. It keeps no state between messages.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "agent/assistant.h"
+#include "base/json.h"
+#include "tools/session.h"
+
+namespace martlet::mcp {
+
+// One use of a tool.
+struct Use {
+  std::string_view tool;
+  const Json& arguments;
+  const tools::Answer* answer = nullptr;  // of ask, run_sql and query_metrics
+  double ms = 0;
+};
+
+// Who is asking, and of what.
+struct Context {
+  std::shared_ptr<tools::Session> session;
+  std::shared_ptr<agent::Assistant> assistant;
+  std::function<Status(const Use&)> audit;  // called before a result is given; its failure takes the result's place
+  std::function<agent::Approval(const std::string& sql)> approve;  // as in agent::Inquiry
+  const std::atomic<bool>* cancel = nullptr;
+};
+
+struct HttpRequest {
+  std::string_view method;
+  std::map<std::string, std::string> headers;  // by lower-case name
+  std::string_view body;
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::map<std::string, std::string> headers;
+  std::string body;  // JSON, or empty
+};
+
+// Streamable HTTP, for a request whose host, origin and token have been checked. Safe from any thread.
+HttpResponse respond(const HttpRequest& request, const Context& context);
+
+}  // namespace martlet::mcp

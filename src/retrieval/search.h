@@ -1,0 +1,46 @@
+// A search of a mart's documents, and what it finds.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+
+namespace martlet::llm {
+class Embedder;
+}
+
+namespace martlet::retrieval {
+
+struct Section {
+  std::string id;        // what a model cites: "menu-policy#3". No two that one caller can see share it.
+  std::string document;  // the document's title
+  std::string heading;
+  std::string text;
+};
+
+struct Hit {
+  Section section;
+  double score = 0;  // from 0 to 1, and never moved by another tenant's documents
+};
+
+struct Found {
+  std::vector<Hit> hits;   // at or above the threshold, best first
+  std::vector<Hit> below;  // the best of those that fell short: for the trace, and never for a model
+  double threshold = 0;
+  std::string method;  // lexical or hybrid
+};
+
+struct SearchOptions {
+  std::shared_ptr<llm::Embedder> embedder;  // with one, the search is by words and by meaning together
+  std::optional<double> threshold;          // nothing: the method's own
+  std::size_t most = 4;
+};
+
+Json to_json(const Section& section);  // {"id", "document", "heading", "text"}
+Json to_json(const Found& found);      // for a trace: ids, headings and scores, without the text
+
+}  // namespace martlet::retrieval

@@ -1,0 +1,133 @@
+// What a server keeps, in one SQLite file: tokens, the audit log and approvals. Several processes may share the file.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "base/result.h"
+#include "policy/policy.h"
+#include "tools/answer.h"
+
+namespace martlet::store {
+
+inline constexpr int format_version = 1;
+
+// Who stands behind a request. Times throughout are ISO 8601, in UTC.
+struct Identity {
+  std::string name;  // a token's name, or a JWT's subject
+  policy::Caller caller;
+  bool may_approve = false;   // other people's queries
+  bool may_evaluate = false;  // a suite's report shows its gold rows, which are every tenant's
+};
+
+struct Token {
+  Identity identity;
+  std::string created;
+  std::string expires;  // these two are empty where they do not apply
+  std::string revoked;
+};
+
+// One line of the audit log. It holds no rows.
+struct Entry {
+  std::int64_t id = 0;  // these two are set when it is written
+  std::string time;
+  std::string name;  // the identity's
+  policy::Caller caller;
+  std::string mart;
+  std::string channel;  // http or mcp
+  std::string action;   // ask, query, check, approval, or a tool's name
+  std::string question;
+  std::string sql;      // as it was sent, or as an engine wrote it
+  std::string sql_run;  // as the guard printed it
+  std::string verdict;  // answered, clarify, refused or failed; allowed, for a check; approved or denied
+  std::string reason;   // of a refusal
+  std::vector<std::string> missing;
+  std::string message;  // of anything but an answer, whose sentence would hold data
+  std::size_t rows = 0;
+  Json findings = Json::array();
+  Json cost;
+  Json approvals = Json::array();  // the details of the trace's human steps
+  double ms = 0;
+};
+// Each fills in what came of a request, from `sql` on, but for `ms`.
+void note(Entry& entry, const tools::Answer& answer);
+void note(Entry& entry, const tools::QueryOutcome& outcome, std::string_view sql);
+void note(Entry& entry, const guard::Verdict& verdict, std::string_view sql);
+Json to_json(const Entry& entry);
+
+// An empty field asks nothing.
+struct Selection {
+  std::vector<std::int64_t> ids;
+  std::string name;
+  std::string role;
+  std::string tenant;
+  std::string verdict;
+  std::string since;
+  std::size_t most = 50;  // the latest, given oldest first
+};
+
+// Questions that got no answer, counted without regard to case, spacing or final punctuation.
+struct Unanswered {
+  std::size_t times = 0;
+  Entry latest;
+};
+
+// A query that waits, or waited, for a person's yes.
+struct Approval {
+  enum class State : std::uint8_t { pending, approved, denied, used, expired };
+  std::string id;  // cannot be guessed
+  std::string time;
+  std::string name;  // who asked
+  policy::Caller caller;
+  std::string mart;
+  std::string question;
+  std::string sql;
+  State state = State::pending;
+  std::string decided_by;
+  std::string decided;
+};
+inline constexpr int approval_hours = 24;  // from the asking, to decide and to use it
+inline constexpr std::size_t pending_per_name = 50;
+std::string_view name_of(Approval::State state);
+Json to_json(const Approval& approval);
+
+// May be shared between threads. A failure of the file is an ErrorKind::database.
+class Store {
+ public:
+  // Refuses a file that is not a store, or is of a later format.
+  static Result<std::shared_ptr<Store>> open(const std::string& path, bool create = true);
+  virtual ~Store() = default;
+
+  // Gives the secret, of which only a hash is kept. A name in use, or one that was, is refused.
+  virtual Result<std::string> add_token(const Identity& identity, std::optional<double> days) = 0;
+  virtual Result<std::vector<Token>> tokens() = 0;  // revoked and expired ones too
+  virtual Result<bool> has_tokens() = 0;            // likewise, so that revoking the last one opens nothing
+  virtual Status revoke_token(std::string_view name) = 0;
+  // Nothing for a secret that is unknown, revoked or expired. Another process's change counts at once.
+  virtual Result<std::optional<Identity>> identify(std::string_view secret) = 0;
+
+  // Gives its id. Once it has returned, the entry outlives the process, however that ends.
+  virtual Result<std::int64_t> record(const Entry& entry) = 0;
+  virtual Result<std::vector<Entry>> entries(const Selection& selection) = 0;
+  virtual Result<std::vector<Unanswered>> most_refused(const Selection& selection) = 0;
+
+  // The approval that is open (pending, approved or denied) for the same name, caller, mart and SQL; or else a new
+  // one. Past pending_per_name it fails as `limit`.
+  virtual Result<Approval> request_approval(const Approval& wanted) = 0;
+  virtual Result<std::optional<Approval>> approval(std::string_view id) = 0;
+  virtual Result<std::vector<Approval>> approvals(std::string_view mart) = 0;  // those not expired, the latest first
+  // Each is false where the approval was not pending, or not approved: only one of several who race gets true.
+  virtual Result<bool> decide(std::string_view id, bool yes, std::string_view by) = 0;
+  virtual Result<bool> use(std::string_view id) = 0;
+};
+
+// martlet.store beside the mart file.
+std::string default_path(const std::string& mart_path);
+
+}  // namespace martlet::store
