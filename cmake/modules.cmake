@@ -2,6 +2,7 @@
 #
 # Builds src/NAME as a static library. Each file in src/NAME/data is embedded: data/words.txt becomes
 # `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h". So is each file in the EMBEDS folders.
+# "NAME/data_files.h" lists them all by name, as `data::files`.
 function(martlet_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;EMBEDS")
   set(folder ${PROJECT_SOURCE_DIR}/src/${name})
@@ -37,9 +38,12 @@ endfunction()
 function(martlet_embed name files)
   set(header "#pragma once\n#include <string_view>\nnamespace martlet::${name}::data {\n")
   set(source "#include \"${name}/data.h\"\nnamespace martlet::${name}::data {\n")
+  set(listed "#pragma once\n${source}struct File { std::string_view name; std::string_view (*bytes)(); };\n")
+  string(APPEND listed "inline constexpr File files[]{\n")
   foreach(file IN LISTS files)
-    get_filename_component(function ${file} NAME)
-    string(MAKE_C_IDENTIFIER ${function} function)
+    get_filename_component(file_name ${file} NAME)
+    string(MAKE_C_IDENTIFIER ${file_name} function)
+    string(APPEND listed "  {\"${file_name}\", ${function}},\n")
     file(READ ${file} bytes HEX)
     string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
     string(APPEND header "std::string_view ${function}();\n")
@@ -47,6 +51,7 @@ function(martlet_embed name files)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
   file(CONFIGURE OUTPUT generated/${name}/data.h CONTENT "${header}}\n" @ONLY)
+  file(CONFIGURE OUTPUT generated/${name}/data_files.h CONTENT "${listed}};\n}\n" @ONLY)
   file(CONFIGURE OUTPUT generated/${name}/data.cpp CONTENT "${source}}\n" @ONLY)
 endfunction()
 
