@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "llm/model.h"
+#include "rules/conversation.h"
 #include "tools/answer.h"
 #include "tools/documentation.h"
 
@@ -23,6 +25,7 @@ enum class Mode : std::uint8_t {
 };
 inline const std::vector<std::string> mode_names{"rules", "agent", "auto", "one-shot"};
 std::optional<Mode> mode_named(std::string_view name);
+const std::string& name_of(Mode mode);
 
 struct Settings {
   Mode mode = Mode::automatic;
@@ -32,6 +35,7 @@ struct Settings {
   int max_steps = 10;  // these three bound each question
   double max_seconds = 120;
   std::optional<double> max_usd;
+  std::size_t max_context = 24'000;  // tokens in one request; documentation and old results are cut to fit
 };
 
 struct Approval {
@@ -44,11 +48,13 @@ struct Inquiry {
   std::string question;  // a question, a reply to a question back, an option's number, or a fragment such as "by month"
   std::string previous;  // the Response::question of the turn before, if this may follow from it
   std::string hint;      // knowledge that comes with the question, for a model
+  // In place of `previous`, the Response::conversation of the turn before: it also holds the options that a model gave.
+  std::optional<rules::Conversation> conversation;
   std::optional<Mode> mode;
   std::optional<std::int64_t> seed;
   std::function<void(const tools::TraceStep&)> on_step;  // each step of the trace, as it ends
   // Is shown SQL that reads `approve` data. Without one, or while it is pending, the answer is a refusal for
-  // approval_required whose `sql` is what waits.
+  // approval_required whose `sql` is what waits. After a no, that refusal has no `sql`.
   std::function<Approval(const std::string& sql)> approve;
   std::string resume_sql;  // the SQL that an earlier asking stopped at; it is put to `approve` and run first
   const std::atomic<bool>* cancel = nullptr;
@@ -59,6 +65,7 @@ struct Response {
   std::string question;        // the whole question that the line was taken to ask
   Mode engine = Mode::rules;   // which one gave the answer
   std::optional<Error> fatal;  // with a failed answer: no question can work, as with a rejected key or a miss in replay
+  rules::Conversation conversation;
 };
 Json to_json(const Response& response);  // the answer's, with `question` and `engine`
 

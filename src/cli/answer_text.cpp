@@ -29,18 +29,42 @@ std::string rows_text(const tools::Answer& answer) {
   return in_minor_units ? text + "Amounts in the table are in minor units, as they are stored.\n" : text;
 }
 
+std::vector<std::string> source_lines(const tools::Answer& answer) {
+  std::vector<std::string> lines;
+  for (const retrieval::Section& cited : answer.citations)
+    lines.push_back(cat('[', cited.id, "] ", cited.document, cited.heading.empty() ? "" : ": ", cited.heading));
+  return lines;
+}
+
+std::string cost_text(const llm::Cost& cost) {
+  std::string text = cat("\nModel: ", cost.requests, cost.requests == 1 ? " request, " : " requests, ");
+  if (cost.tokens)
+    text += cat(cost.tokens->input, " tokens in (", cost.tokens->cached, " cached), ", cost.tokens->output, " out, ");
+  text += cost.usd ? cat('$', fixed(*cost.usd, 4)) : "cost unknown";
+  if (cost.usd && cost.usd_without_cache > cost.usd)
+    text += cat(" ($", fixed(*cost.usd_without_cache, 4), " uncached)");
+  return cat(text, ", ", fixed(cost.model_ms / 1000, 1), " of ", fixed(cost.total_ms / 1000, 1), " s\n");
+}
+
+std::string body_text(const tools::Answer& answer) {
+  if (answer.outcome != tools::Outcome::answered)
+    return section(answer.outcome == tools::Outcome::clarify ? "Options:" : "I can answer:", numbered(answer.options));
+  const std::string sources = section("Sources:", source_lines(answer));
+  if (answer.sql.empty()) return sources;
+  return cat(rows_text(answer), section("Read as:", answer.reading), section("Findings:", finding_lines(answer)),
+             sources, section("SQL:", split(answer.sql, '\n')));
+}
+
 }  // namespace
 
+std::vector<std::string> finding_lines(const tools::Answer& answer) {
+  std::vector<std::string> lines;
+  for (const meaning::Finding& finding : answer.findings) lines.push_back(cat(finding.code, ": ", finding.message));
+  return lines;
+}
+
 std::string answer_text(const tools::Answer& answer) {
-  std::string text = one_line(answer.message) + '\n';
-  if (answer.outcome != tools::Outcome::answered) {
-    return text +
-           section(answer.outcome == tools::Outcome::clarify ? "Options:" : "I can answer:", numbered(answer.options));
-  }
-  std::vector<std::string> findings;
-  for (const meaning::Finding& finding : answer.findings) findings.push_back(cat(finding.code, ": ", finding.message));
-  return cat(text, rows_text(answer), section("Read as:", answer.reading), section("Findings:", findings),
-             section("SQL:", split(answer.sql, '\n')));
+  return cat(one_line(answer.message), '\n', body_text(answer), answer.cost ? cost_text(*answer.cost) : "");
 }
 
 Exit exit_for(const tools::Answer& answer) {

@@ -13,4 +13,8 @@ namespace martlet::cli {
 std::vector<Option> with_assistant_options(std::vector<Option> own);
 Result<std::shared_ptr<agent::Assistant>> open_assistant(const Arguments& arguments);
 
+// For a command that has its own --engine and --max-cost: the other limits, and settings with no mode or model yet.
+std::vector<Option> with_agent_limits(std::vector<Option> own);
+Result<agent::Settings> agent_limits(const Arguments& arguments);
+
 }  // namespace martlet::cli

@@ -111,39 +111,13 @@ std::string spliced(std::string_view text, Extent extent, std::string_view words
                                                                     : std::string(trim(cat(head, ' ', rest)));
 }
 
-}  // namespace
-
-class Conversation::State {
+class Amender {
  public:
-  explicit State(std::shared_ptr<tools::Session> session) : reader_(std::move(session)) {}
-
-  tools::Answer say(std::string_view line) {
-    const bool readable = line.size() <= max_question_bytes && is_utf8(line);
-    question_ = readable ? whole_question(trim(line)) : std::string(line);
-    tools::Answer answer = reader_.answer(question_);
-    options_ = answer.options;
-    pending_ = answer.outcome == tools::Outcome::clarify;
-    if (pending_) {
-      const auto again = reader_.read(question_);
-      about_ = again ? std::nullopt : again.error().about;
-    }
-    if (pending_ || answer.outcome == tools::Outcome::answered) last_ = question_;
-    return answer;
-  }
-
-  [[nodiscard]] const std::string& question() const { return question_; }
-
- private:
-  // The option that a line picks, by its number or by a part that only it has.
-  [[nodiscard]] std::optional<std::string> option_for(std::string_view line) const {
-    const auto number = parse_integer(line);
-    if (number && *number >= 1 && static_cast<std::size_t>(*number) <= options_.size()) return options_[*number - 1];
-    const auto holds = [&](const std::string& option) {
-      return cat(' ', fold(option), ' ').contains(cat(' ', fold(line), ' '));
-    };
-    return pending_ && std::ranges::count_if(options_, holds) == 1
-               ? std::optional(*std::ranges::find_if(options_, holds))
-               : std::nullopt;
+  Amender(Reader& reader, const Conversation& conversation)
+      : reader_(reader), last_(conversation.last), options_(conversation.options), pending_(conversation.pending) {
+    if (!pending_) return;
+    const auto again = reader_.read(last_);
+    if (!again) about_ = again.error().about ? again.error().about : reader_.ambiguous_word(last_);
   }
 
   std::string whole_question(std::string_view line) {
@@ -164,6 +138,19 @@ class Conversation::State {
     if (amends) return amended(fragment, said);
     return said.parts.empty() && fragment.text.starts_with("sort") ? cat(last_, ", ", fragment.text)
                                                                    : std::string(line);
+  }
+
+ private:
+  // The option that a line picks, by its number or by a part that only it has.
+  [[nodiscard]] std::optional<std::string> option_for(std::string_view line) const {
+    const auto number = parse_integer(line);
+    if (number && *number >= 1 && static_cast<std::size_t>(*number) <= options_.size()) return options_[*number - 1];
+    const auto holds = [&](const std::string& option) {
+      return cat(' ', fold(option), ' ').contains(cat(' ', fold(line), ' '));
+    };
+    return pending_ && std::ranges::count_if(options_, holds) == 1
+               ? std::optional(*std::ranges::find_if(options_, holds))
+               : std::nullopt;
   }
 
   std::string appended(const std::string& question, std::string_view words) {
@@ -196,19 +183,24 @@ class Conversation::State {
     return appended(question, fragment.text);
   }
 
-  Reader reader_;
-  std::string question_;
-  std::string last_;  // the last that was answered or asked back about
-  std::vector<std::string> options_;
-  bool pending_ = false;
-  std::optional<Extent> about_;
+  Reader& reader_;
+  const std::string& last_;
+  const std::vector<std::string>& options_;
+  bool pending_;
+  std::optional<Extent> about_;  // the words that were asked about
 };
 
-Conversation::Conversation(std::shared_ptr<tools::Session> session)
-    : state_(std::make_unique<State>(std::move(session))) {}
-Conversation::~Conversation() = default;
+}  // namespace
 
-tools::Answer Conversation::say(std::string_view line) { return state_->say(line); }
-const std::string& Conversation::question() const { return state_->question(); }
+void Conversation::add(const std::string& question, const tools::Answer& answer) {
+  options = answer.options;
+  pending = answer.outcome == tools::Outcome::clarify;
+  if (pending || answer.outcome == tools::Outcome::answered) last = question;
+}
+
+std::string whole_question(Reader& reader, const Conversation& conversation, std::string_view line) {
+  if (line.size() > max_question_bytes || !is_utf8(line)) return std::string(line);
+  return Amender(reader, conversation).whole_question(trim(line));
+}
 
 }  // namespace martlet::rules

@@ -1,29 +1,27 @@
 // A run of questions by one caller, in which a reply settles a question back, and a fragment amends the last question.
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tools/answer.h"
 
 namespace martlet::rules {
 
-// For one thread.
-class Conversation {
- public:
-  explicit Conversation(std::shared_ptr<tools::Session> session);
-  ~Conversation();
+class Reader;
 
-  // A question, a reply, an option's number, or a fragment such as "and in USD?" or "by month".
-  tools::Answer say(std::string_view line);
-  // The whole question that the last line was taken to ask.
-  [[nodiscard]] const std::string& question() const;
+// All that the next line can refer to.
+struct Conversation {
+  std::string last;                  // the last whole question that was answered or asked back about
+  std::vector<std::string> options;  // of the latest answer
+  bool pending = false;              // which was a question back
 
- private:
-  class State;
-  std::unique_ptr<State> state_;
+  void add(const std::string& question, const tools::Answer& answer);
 };
+
+// The whole question that a line asks. It may be a question, a reply, an option's number, or a fragment such as "and in
+// USD?" or "by month".
+std::string whole_question(Reader& reader, const Conversation& conversation, std::string_view line);
 
 }  // namespace martlet::rules

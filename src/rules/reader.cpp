@@ -2,6 +2,7 @@
 #include "rules/reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "metrics/names.h"
@@ -220,11 +221,32 @@ std::vector<std::string> Reader::nearest_questions(std::string_view question) {
   return answerable;
 }
 
+std::optional<Extent> Reader::ambiguous_word(std::string_view question) const {
+  if (terrain_.mart().ambiguous.empty() || question.size() > max_question_bytes || !is_utf8(question)) return {};
+  const Tokens tokens = tokenize(question);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    for (std::size_t length = std::min(Lexicon::longest_name, tokens.size() - at); length > 0; --length) {
+      Senses senses = lexicon_.find(std::span(tokens).subspan(at, length));
+      if (length == 1) std::erase_if(senses, [](const Sense& sense) { return sense.fit != Fit::exact; });
+      if (senses.empty()) continue;
+      const std::size_t first = std::exchange(at, at + length - 1);
+      if (std::ranges::contains(senses, Sense::Kind::ambiguity, &Sense::kind))
+        return Extent{tokens[first].extent.begin, tokens[at].extent.end};
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
 tools::Answer Reader::answer(std::string_view question) {
+  return answer(question, [&](const std::string& sql) { return tools::answer_with(*session_, sql, question); });
+}
+
+tools::Answer Reader::answer(std::string_view question, const Runner& run) {
   const double start = monotonic_ms();
   OrDoubt<metrics::Compiled> reading = read(question);
   tools::TraceStep step{.step = "read", .ms = monotonic_ms() - start, .detail = Json::object({{"engine", "rules"}})};
-  tools::Answer answer = reading ? tools::answer_with(*session_, reading->sql, question) : answer_from(reading.error());
+  tools::Answer answer = reading ? run(reading->sql) : answer_from(reading.error());
   if (reading) {
     step.detail.set("reading", reading->reading);
     answer.reading = std::move(reading->reading);

@@ -1,7 +1,9 @@
 // One caller's reader: a question in, and SQL or a doubt out. Safe from any thread.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +22,12 @@ class Reader {
   // Reads, runs the SQL and puts the result into words. A refusal comes with the nearest questions that can be
   // answered.
   tools::Answer answer(std::string_view question);
+  // `run` is handed the SQL, and gives what tools::answer_with does.
+  using Runner = std::function<tools::Answer(const std::string& sql)>;
+  tools::Answer answer(std::string_view question, const Runner& run);
+
+  // Where the question has one of the mart's `ambiguous` words, outside any longer name.
+  [[nodiscard]] std::optional<Extent> ambiguous_word(std::string_view question) const;
 
   // The scanned phrases of some words, for a conversation to compare; none if they cannot be scanned.
   [[nodiscard]] std::pair<Scene, Phrases> scan_only(std::string_view words);

@@ -101,8 +101,12 @@ Json to_json(const Answer& answer) {
 }
 
 Answer answer_with(Session& session, std::string sql, std::string_view question) {
+  return answer_with(session, std::move(sql), guard::Options{.question = question});
+}
+
+Answer answer_with(Session& session, std::string sql, const guard::Options& options) {
   Answer answer{.sql = std::move(sql)};
-  QueryOutcome outcome = session.query(answer.sql, {.question = question});
+  QueryOutcome outcome = session.query(answer.sql, options);
   answer.trace.push_back({.step = "guard", .ms = outcome.guard_ms, .detail = to_json(outcome.verdict, answer.sql)});
   answer.findings = std::move(outcome.verdict.findings);
   if (outcome.verdict.refusal) {

@@ -50,6 +50,7 @@ Json to_json(const Answer& answer);
 // Runs SQL for the caller, and gives the rows, the guard's refusal or the failure as an Answer with its trace.
 // It leaves the message of an answered one empty.
 Answer answer_with(Session& session, std::string sql, std::string_view question);
+Answer answer_with(Session& session, std::string sql, const guard::Options& options);
 
 // May be asked from several threads at once.
 class Engine {

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "rules/conversation.h"
 #include "rules/fixture.h"
+#include "rules/reader.h"
 #include "rules/values.h"
 #include "support/engines.h"
 #include "support/helpers.h"
@@ -35,12 +36,15 @@ tools::Answer ask(std::string_view question, const policy::Caller& caller = {}) 
 // Each line of a case is "what is typed => the whole question that it is taken as".
 TEST(Conversation, AmendsAndSettles) {
   for (const test::Case& block : test::read_cases(test::source_path("tests/rules/clinic/conversations.txt"))) {
-    Conversation conversation(clinic());
+    Reader reader(clinic());
+    Conversation conversation;
     tools::Answer answer;
     for (const std::string& line : split(trim(block.body), '\n')) {
       const std::size_t arrow = line.find(" => ");
-      answer = conversation.say(line.substr(0, arrow));
-      EXPECT_EQ(conversation.question(), arrow == std::string::npos ? line : line.substr(arrow + 4)) << block.where;
+      const std::string question = whole_question(reader, conversation, line.substr(0, arrow));
+      answer = reader.answer(question);
+      conversation.add(question, answer);
+      EXPECT_EQ(question, arrow == std::string::npos ? line : line.substr(arrow + 4)) << block.where;
     }
     EXPECT_EQ(answer.outcome, Outcome::answered) << block.where << ": " << answer.message;
   }
