@@ -17,8 +17,12 @@
 namespace martlet::store {
 
 inline constexpr int format_version = 1;
+inline constexpr std::string_view secret_prefix = "mlt_";  // tells a token from a JWT, and lets scanners spot one
 
-// Who stands behind a request. Times throughout are ISO 8601, in UTC.
+// As the store writes times: 2026-03-15T08:00:00.000Z
+std::string time_of(std::int64_t utc_micros);
+
+// Who stands behind a request.
 struct Identity {
   std::string name;  // a token's name, or a JWT's subject
   policy::Caller caller;
@@ -31,6 +35,8 @@ struct Token {
   std::string created;
   std::string expires;  // these two are empty where they do not apply
   std::string revoked;
+
+  [[nodiscard]] std::string_view state() const;  // active, expired or revoked
 };
 
 // One line of the audit log. It holds no rows.
@@ -106,9 +112,9 @@ class Store {
 
   // Gives the secret, of which only a hash is kept. A name in use, or one that was, is refused.
   virtual Result<std::string> add_token(const Identity& identity, std::optional<double> days) = 0;
-  virtual Result<std::vector<Token>> tokens() = 0;  // revoked and expired ones too
-  virtual Result<bool> has_tokens() = 0;            // likewise, so that revoking the last one opens nothing
-  virtual Status revoke_token(std::string_view name) = 0;
+  virtual Result<std::vector<Token>> tokens() = 0;         // revoked and expired ones too
+  virtual Result<bool> has_tokens() = 0;                   // likewise, so that revoking the last one opens nothing
+  virtual Status revoke_token(std::string_view name) = 0;  // or by its secret
   // Nothing for a secret that is unknown, revoked or expired. Another process's change counts at once.
   virtual Result<std::optional<Identity>> identify(std::string_view secret) = 0;
 
