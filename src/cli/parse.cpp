@@ -30,6 +30,13 @@ bool is_flag(std::string_view word) {
 std::string unmarked(const std::string& word) { return word.starts_with(value_mark) ? word.substr(1) : word; }
 std::string shown(const std::string& word) { return in_quotes(db::without_secrets(word)); }
 std::string last_name(const Option& option) { return split(option.names, ',').back(); }
+std::string first_word(const std::string& name) { return name.substr(0, name.find(' ')); }
+
+// Those whose names have two words, of which this is the first.
+std::vector<Command> group_of(const std::string& word, std::vector<Command> commands) {
+  std::erase_if(commands, [&](const Command& command) { return !command.name.starts_with(word + ' '); });
+  return commands;
+}
 
 const Option* find_option(const std::vector<Command>& commands, const std::string& flag) {
   for (const Command& command : commands) {
@@ -41,7 +48,7 @@ const Option* find_option(const std::vector<Command>& commands, const std::strin
 }
 
 // Takes the first word that is neither a flag nor a flag's value.
-std::optional<std::string> take_command_name(Words& words, const std::vector<Command>& commands) {
+std::optional<std::string> take_word(Words& words, const std::vector<Command>& commands) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!is_flag(words[i])) {
       std::string name = std::move(words[i]);
@@ -49,13 +56,30 @@ std::optional<std::string> take_command_name(Words& words, const std::vector<Com
       return name;
     }
     const Option* option = find_option(commands, words[i]);
-    const auto is_next = [&](const Command& command) { return i + 1 < words.size() && command.name == words[i + 1]; };
+    const auto is_next = [&](const Command& command) {
+      return i + 1 < words.size() && std::ranges::contains(split(command.name, ' '), words[i + 1]);
+    };
     // What follows a flag that nobody knows is taken for its value, unless it is a command.
     const bool has_value =
         option != nullptr ? !option->value.empty() : !words[i].contains('=') && std::ranges::none_of(commands, is_next);
     if (has_value) ++i;
   }
   return std::nullopt;
+}
+
+// Takes a second word too where the two name a command, or where the first alone names none.
+std::optional<std::string> take_command_name(Words& words, const std::vector<Command>& commands) {
+  auto first = take_word(words, commands);
+  const auto group = group_of(first.value_or(""), commands);
+  if (group.empty()) return first;
+  Words rest = words;
+  const auto second = take_word(rest, group);
+  if (!second) return first;
+  std::string both = cat(*first, ' ', *second);
+  const auto is_known = [&](const std::string& name) { return std::ranges::contains(commands, name, &Command::name); };
+  if (is_known(*first) && !is_known(both)) return first;
+  words = std::move(rest);
+  return both;
 }
 
 // "--note=x\nSELECT 1" has a flag's shape, and is SQL unless some command has that flag.
@@ -82,25 +106,48 @@ Result<Words> marked(const Words& words, const std::vector<Command>& commands) {
   return out;
 }
 
-void set_footer(CLI::App& app, const Words& examples, std::string_view closing) {
+std::string examples_text(const Words& examples) {
+  return cat(examples.empty() ? "" : "EXAMPLES:\n  ", join(examples, "\n  "));
+}
+
+void set_footer(CLI::App& app, const std::string& text) {
   app.get_formatter()->enable_footer_formatting(false);
   app.get_formatter()->enable_description_formatting(false);
-  app.footer(cat(examples.empty() ? "" : "EXAMPLES:\n  ", join(examples, "\n  "), closing));
+  app.footer(text);
+}
+
+// It is written here because CLI11 takes no name with a space in it.
+std::string command_list(const std::vector<Command>& commands) {
+  constexpr std::size_t name_width = 27;
+  std::string text = "COMMANDS:\n";
+  for (const Command& command : commands) {
+    const std::string padding(name_width - std::min(name_width, command.name.size()), ' ');
+    text += cat("  ", command.name, padding, ' ', command.summary, '\n');
+  }
+  return text + '\n';
+}
+
+Words first_examples(const std::vector<Command>& commands) {
+  Words examples;
+  for (const Command& command : commands) {
+    if (!command.examples.empty()) examples.push_back(command.examples.front());
+  }
+  return examples;
+}
+
+std::string group_help(const std::string& word, const std::vector<Command>& group) {
+  return cat("martlet ", word, " COMMAND [OPTIONS]\n\n", command_list(group), examples_text(first_examples(group)),
+             "\n\nRun `martlet ", word, " COMMAND --help` for a command's options.\n");
 }
 
 std::string program_help(const std::vector<Command>& commands) {
   CLI::App app(summary, "martlet");
   app.add_flag("--version", "Print the version and exit");
-  Words examples;
-  for (const Command& command : commands) {
-    app.add_subcommand(command.name, command.summary)->group("COMMANDS");
-    if (!command.examples.empty()) examples.push_back(command.examples.front());
-  }
   app.usage("martlet COMMAND [OPTIONS]");
-  set_footer(app, examples,
-             "\n\nRun `martlet COMMAND --help` for a command's options.\n"
-             "Exit status: 0 done; 1 refused, asked back or a check not met; 2 bad call or bad file;\n"
-             "3 the database or model failed; 130 interrupted.");
+  set_footer(app, cat(command_list(commands), examples_text(first_examples(commands)),
+                      "\n\nRun `martlet COMMAND --help` for a command's options.\n"
+                      "Exit status: 0 done; 1 refused, asked back or a check not met; 2 bad call or bad file;\n"
+                      "3 the database or model failed; 130 interrupted."));
   return app.help();
 }
 
@@ -174,8 +221,12 @@ Result<Arguments> arguments_of(CLI::App& app, const Command& command, Words word
 }
 
 std::unexpected<Error> unknown_command(const std::string& name, const std::vector<Command>& commands) {
+  const auto group = group_of(first_word(name), commands);
   Words names;
-  for (const Command& command : commands) names.push_back(command.name);
+  for (const Command& command : group.empty() ? commands : group) {
+    std::string known = group.empty() ? first_word(command.name) : command.name;
+    if (!std::ranges::contains(names, known)) names.push_back(std::move(known));
+  }
   auto near = nearest(name, names, 1);
   const std::string hint = near.empty() ? cat("; the commands are ", list_of(names, "and")) : "";
   return bad_input(cat("unknown command ", shown(name), hint), {}, std::move(near));
@@ -187,7 +238,11 @@ Result<std::variant<Invocation, std::string>> parse(Words words, const std::vect
   auto name = take_command_name(words, commands);
   const bool help_command = name == "help";
   if (help_command) name = take_command_name(words, commands);
-  words = TRY(marked(words, commands));
+  const auto command = std::ranges::find(commands, name.value_or(""), &Command::name);
+  // The command's own meaning of a flag comes before any other's.
+  std::vector<Command> own_first = commands;
+  if (command != commands.end()) own_first.insert(own_first.begin(), *command);
+  words = TRY(marked(words, own_first));
   const bool wants_help = help_command || std::ranges::contains(words, "--help") || std::ranges::contains(words, "-h");
   if (std::ranges::contains(words, "--version")) return cat("martlet ", version(), '\n');
   if (!name && wants_help) return program_help(commands);
@@ -196,12 +251,13 @@ Result<std::variant<Invocation, std::string>> parse(Words words, const std::vect
     return bad_input("no command was given; `martlet --help` lists them", {},
                      nearest(first, Words{"--help", "--version"}, 1));
   }
-  const auto command = std::ranges::find(commands, *name, &Command::name);
+  const auto group = group_of(*name, commands);
+  if (command == commands.end() && !group.empty()) return group_help(*name, group);
   if (command == commands.end()) return unknown_command(*name, commands);
 
   CLI::App app(command->summary, "martlet " + command->name);
   for (const Option& option : command->options) declare(app, option);
-  set_footer(app, command->examples, "");
+  set_footer(app, (group.empty() ? "" : command_list(group)) + examples_text(command->examples));
   if (wants_help) return app.help();
   Arguments arguments = TRY(arguments_of(app, *command, std::move(words)));
   return Invocation{*command, std::move(arguments)};

@@ -15,6 +15,7 @@ struct Invocation {
 };
 
 // A command to run, or the help or version to print. Flags may stand before or after the command's name.
+// A name may have two words, as in "env serve"; the first alone lists its commands, unless it is a command too.
 Result<std::variant<Invocation, std::string>> parse(std::vector<std::string> words,
                                                     const std::vector<Command>& commands);
 
