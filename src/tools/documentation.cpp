@@ -281,6 +281,7 @@ Result<Documentation> document(Session& session, const DocumentationOptions& opt
 
   for (Documentation::Table& table : documentation.tables) {
     if (options.level == Level::bare || (relevance && !relevance->may_keep(table.id))) continue;
+    if (options.values_in && !std::ranges::contains(*options.values_in, table.id)) continue;
     for (Documentation::Column& column : table.columns) {
       TRY(read_values(session, column));
       if (options.level == Level::full) add_value_synonyms(session.mart().column(column.id), column);

@@ -78,9 +78,10 @@ struct Documentation {
 
 struct DocumentationOptions {
   Level level = Level::full;
-  std::string question;                   // if given, only what bears on it
-  std::optional<std::size_t> max_tokens;  // with a question, default_token_budget if not given
-  bool as_json = false;                   // which rendering the budget is measured on
+  std::string question;                                 // if given, only what bears on it
+  std::optional<std::size_t> max_tokens;                // with a question, default_token_budget if not given
+  bool as_json = false;                                 // which rendering the budget is measured on
+  std::optional<std::vector<mart::TableId>> values_in;  // if given, values are read for these tables alone
 };
 inline constexpr std::size_t default_token_budget = 4000;
 

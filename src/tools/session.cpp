@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "sql/printer.h"
+#include "tools/memo.h"
 
 namespace martlet::tools {
 namespace {
@@ -22,7 +23,7 @@ struct Shared {
   const std::atomic<bool>* cancel = nullptr;
 };
 
-class CallerSession final : public Session {
+class CallerSession final : public Session, public Memo {
  public:
   CallerSession(std::shared_ptr<const Shared> shared, std::shared_ptr<const policy::Policy> policy)
       : shared_(std::move(shared)), policy_(std::move(policy)) {}

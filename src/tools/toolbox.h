@@ -26,6 +26,7 @@ struct ToolOptions {
   std::string_view question;      // informs the meaning checks
   std::string_view approved_sql;  // a person said yes to this very text
   const std::atomic<bool>* cancel = nullptr;
+  bool structured = true;  // false saves the making of ToolResult::structured, which is then not to be read
 };
 
 // list_tables, describe_table, search_documents, query_metrics and run_sql, as far as they are offered.
@@ -44,5 +45,7 @@ struct ToolResult {
 
 // Whatever the name and the arguments, it gives a result. Safe from any thread.
 ToolResult call_tool(Session& session, std::string_view name, const Json& arguments, const ToolOptions& options);
+// How call_tool tells of a bad call or a failure, for those who add tools of their own.
+ToolResult error_result(const Error& error, std::size_t text_bytes);
 
 }  // namespace martlet::tools
