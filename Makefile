@@ -35,7 +35,7 @@ configure-tests:
 	$(call configure,-DMARTLET_TESTS=ON,ON)
 
 test: configure-tests
-	@scripts/setup dbt web
+	@scripts/setup dbt pytest web
 	@$(ninja)
 	@$(ctest)
 
