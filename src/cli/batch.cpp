@@ -9,11 +9,6 @@
 namespace martlet::cli {
 namespace {
 
-Result<std::string> text_member(const Json& line, std::string_view key) {
-  if (line[key].is_null() || line[key].is(Json::Kind::string)) return line[key].text();
-  return bad_input(cat(in_quotes(key), " must be a string"));
-}
-
 Result<Json> object_in(const InputLine& line) {
   if (line.too_long) return bad_input(cat("the line is longer than ", max_input_bytes >> 20, " MB"));
   if (trim(line.text).empty()) return bad_input("the line is empty; each holds one JSON object");
@@ -24,7 +19,7 @@ Result<Json> object_in(const InputLine& line) {
 
 Result<Json> reply_to(const Json& line, const Batch& batch, tools::Workspace& workspace, const policy::Caller& flags) {
   if (line[batch.needs].is_null()) return bad_input(cat("the request has no ", in_quotes(batch.needs)));
-  Request request;
+  Request request{.line = &line};
   request.sql = TRY(text_member(line, "sql"));
   request.question = TRY(text_member(line, "question"));
   request.session = TRY(workspace.session(TRY(tools::caller_in(line, flags))));
@@ -32,6 +27,11 @@ Result<Json> reply_to(const Json& line, const Batch& batch, tools::Workspace& wo
 }
 
 }  // namespace
+
+Result<std::string> text_member(const Json& line, std::string_view key) {
+  if (line[key].is_null() || line[key].is(Json::Kind::string)) return line[key].text();
+  return bad_input(cat(in_quotes(key), " must be a string"));
+}
 
 Option batch_option() {
   return {.names = "--batch", .help = "Read a JSON request a line from standard input, and reply to each on a line"};

@@ -15,7 +15,11 @@ struct Request {
   std::string sql;                          // empty if the line has none
   std::string question;                     // likewise
   std::shared_ptr<tools::Session> session;  // for the line's role, tenant and attrs, over those of the flags
+  const Json* line = nullptr;               // all of it, for a command that reads further keys
 };
+
+// Empty if the line has no such key.
+Result<std::string> text_member(const Json& line, std::string_view key);
 
 struct Batch {
   std::string needs;  // the key that each line must have: "sql" or "question"

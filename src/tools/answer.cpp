@@ -19,8 +19,30 @@ Json with_place(Json json, sql::Span span, std::string_view sql) {
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+// JSON alone cannot tell a date from text, or a decimal from a float. It goes by the values, as SQLite has no more.
+std::string_view type_of(const std::vector<Row>& rows, std::size_t column) {
+  constexpr std::array<std::string_view, std::variant_size_v<Value>> names{
+      "null", "boolean", "integer", "decimal", "float", "text", "date", "timestamp", "nested"};
+  const auto widens = [](std::string_view from, std::string_view to) {
+    return from == "null" || from == to || (from == "integer" && (to == "decimal" || to == "float"));
+  };
+  std::string_view type = "null";
+  for (const Row& row : rows) {
+    const std::string_view next = names.at(row[column].index());
+    if (widens(type, next)) {
+      type = next;
+    } else if (!widens(next, type)) {
+      return "mixed";
+    }
+  }
+  return type;
+}
+
 void add_rows(Json& json, const ResultSet& result) {
+  Json types = Json::array();
+  for (std::size_t column = 0; column < result.columns.size(); ++column) types.push(type_of(result.rows, column));
   json.set("columns", result.columns).set("rows", Json::of(result.rows)).set("truncated", result.truncated);
+  json.set("types", std::move(types));
 }
 
 void decline(Answer& answer, const sql::Refusal& refusal) {
