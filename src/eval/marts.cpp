@@ -24,7 +24,7 @@ Result<Dataset> open_dataset(const std::string& path, const tools::WorkspaceOpti
   roomy->limits.result_mb = std::max(roomy->limits.result_mb, graded_result_mb);
   loaded.mart = std::move(roomy);
   db::Source source = TRY(mart::source_of(path, options.load));
-  return Dataset{std::move(source), TRY(tools::Workspace::over(std::move(loaded), options.cancel))};
+  return Dataset{std::move(source), TRY(tools::Workspace::over(std::move(loaded), options.cancel, options.search))};
 }
 
 Result<std::vector<Dataset>> open_datasets(const std::string& path, const MartOptions& options) {

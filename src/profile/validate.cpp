@@ -9,6 +9,7 @@
 #include "mart/personal.h"
 #include "policy/policy.h"
 #include "profile/definitions.h"
+#include "profile/documents.h"
 #include "profile/probe.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
@@ -73,6 +74,7 @@ class Validator {
       TRY(record("timezone", mart_->full_name(*zones), {mart_->path}, unknown_zones(*zones)));
     }
     TRY(check_constants());
+    if (!mart_->documents.empty()) TRY(check_folder());
     if (sound) {
       TRY(check_definitions());
       for (const mart::Role& role : mart_->roles) validation_.roles.push_back(TRY(reach_of(role)));
@@ -267,6 +269,18 @@ class Validator {
     }
     for (const mart::Dimension& dimension : mart_->dimensions) TRY(check_constants_in(dimension.name, dimension.sql));
     for (const mart::Segment& segment : mart_->segments) TRY(check_constants_in(segment.name, segment.where));
+    return {};
+  }
+
+  Status check_folder() {
+    std::vector<Slice> tenant_columns;
+    for (mart::TableId id = 0; id < mart_->tables.size(); ++id) {
+      const mart::Tenancy& tenancy = mart_->tables[id].tenancy;
+      if (tenancy.kind == mart::Tenancy::Kind::column) tenant_columns.push_back(slice(id, {tenancy.column}));
+    }
+    const auto outcomes = check_documents(*mart_, probe_, tenant_columns);
+    if (!outcomes) return record("documents", mart_->documents, {mart_->path}, Status(std::unexpect, outcomes.error()));
+    validation_.outcomes.append_range(*outcomes);
     return {};
   }
 

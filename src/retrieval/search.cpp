@@ -25,7 +25,8 @@ Json to_json(const Found& found) {
   return Json::object({{"method", found.method},
                        {"threshold", found.threshold},
                        {"hits", scores_of(found.hits)},
-                       {"below", scores_of(found.below)}});
+                       {"below", scores_of(found.below)},
+                       {"notes", found.notes}});
 }
 
 }  // namespace martlet::retrieval

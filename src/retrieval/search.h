@@ -32,12 +32,20 @@ struct Found {
   std::vector<Hit> below;  // the best of those that fell short: for the trace, and never for a model
   double threshold = 0;
   std::string method;  // lexical or hybrid
+  // What the search had to do without: a file that cannot be read, or an embeddings endpoint that failed.
+  std::vector<std::string> notes;
+};
+
+struct Contents {
+  std::vector<Section> sections;   // the tenant's own first
+  std::vector<std::string> notes;  // of files that cannot be read
 };
 
 struct SearchOptions {
   std::shared_ptr<llm::Embedder> embedder;  // with one, the search is by words and by meaning together
   std::optional<double> threshold;          // nothing: the method's own
   std::size_t most = 4;
+  std::size_t cache_bytes = std::size_t{256} << 20;  // of indexes, for all tenants together
 };
 
 Json to_json(const Section& section);  // {"id", "document", "heading", "text"}

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "base/text.h"
+#include "retrieval/library.h"
 #include "sql/printer.h"
 #include "tools/memo.h"
 
@@ -20,6 +21,7 @@ constexpr double memory_ms = 60'000;  // how long a fact about the data is belie
 struct Shared {
   mart::Loaded loaded;
   guard::Guard guard;
+  retrieval::Library library;
   const std::atomic<bool>* cancel = nullptr;
 };
 
@@ -53,8 +55,18 @@ class CallerSession final : public Session, public Memo {
 
   Result<Date> today() override { return mart().today ? *mart().today : now_in(TRY(zone())).date(); }
 
-  Result<retrieval::Found> search_documents(std::string_view /*query*/) override { return retrieval::Found(); }
-  [[nodiscard]] bool has_documents() const override { return false; }
+  Result<retrieval::Found> search_documents(std::string_view query) override {
+    if (!may_read_documents()) return retrieval::Found{.method = "lexical"};
+    return shared_->library.search(policy_->caller().tenant, query, shared_->cancel);
+  }
+
+  Result<retrieval::Contents> list_documents() override {
+    return may_read_documents() ? shared_->library.contents(policy_->caller().tenant) : retrieval::Contents();
+  }
+
+  [[nodiscard]] bool has_documents() const override {
+    return may_read_documents() && shared_->library.has_documents(policy_->caller().tenant);
+  }
 
   std::optional<std::string> time_zone() override {
     auto found = zone();
@@ -74,6 +86,8 @@ class CallerSession final : public Session, public Memo {
 
  private:
   using Texts = std::optional<std::vector<std::string>>;
+
+  [[nodiscard]] bool may_read_documents() const { return !mart().documents.empty() && policy_->turned_away().empty(); }
 
   // The only place where a caller's SQL meets the database.
   Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds, const std::atomic<bool>* cancel = nullptr) {
@@ -185,13 +199,16 @@ class OpenWorkspace final : public Workspace {
 }  // namespace
 
 Result<std::shared_ptr<Workspace>> Workspace::open(const std::string& path, const WorkspaceOptions& options) {
-  return over(TRY(mart::load(path, options.load)), options.cancel);
+  return over(TRY(mart::load(path, options.load)), options.cancel, options.search);
 }
 
-Result<std::shared_ptr<Workspace>> Workspace::over(mart::Loaded loaded, const std::atomic<bool>* cancel) {
+Result<std::shared_ptr<Workspace>> Workspace::over(mart::Loaded loaded, const std::atomic<bool>* cancel,
+                                                   const retrieval::SearchOptions& search) {
   TRY(policy::check_mart(*loaded.mart));
   guard::Guard guard(*loaded.mart);
-  return std::make_shared<OpenWorkspace>(std::make_shared<const Shared>(std::move(loaded), std::move(guard), cancel));
+  retrieval::Library library({loaded.mart->documents, loaded.mart->has_tenants()}, search);
+  return std::make_shared<OpenWorkspace>(
+      std::make_shared<const Shared>(std::move(loaded), std::move(guard), std::move(library), cancel));
 }
 
 }  // namespace martlet::tools

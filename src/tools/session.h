@@ -44,8 +44,9 @@ class Session : public meaning::Lookup {
   // The mart's pinned day, or the date on the caller's clock.
   virtual Result<Date> today() = 0;
 
-  // Both look in the mart's shared documents and those of the caller's tenant, and nowhere else.
+  // These look in the mart's shared documents and those of the caller's tenant, and nowhere else.
   virtual Result<retrieval::Found> search_documents(std::string_view query) = 0;
+  virtual Result<retrieval::Contents> list_documents() = 0;
   [[nodiscard]] virtual bool has_documents() const = 0;
 };
 
@@ -59,7 +60,8 @@ struct WorkspaceOptions {
 class Workspace {
  public:
   static Result<std::shared_ptr<Workspace>> open(const std::string& path, const WorkspaceOptions& options = {});
-  static Result<std::shared_ptr<Workspace>> over(mart::Loaded loaded, const std::atomic<bool>* cancel = nullptr);
+  static Result<std::shared_ptr<Workspace>> over(mart::Loaded loaded, const std::atomic<bool>* cancel = nullptr,
+                                                 const retrieval::SearchOptions& search = {});
   virtual ~Workspace() = default;
 
   [[nodiscard]] virtual const mart::Mart& mart() const = 0;
