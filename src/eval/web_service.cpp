@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/certificates.h"
 #include "base/text.h"
-#include "db/certificates.h"
 #include "db/limits.h"
 #include "eval/respondent.h"
 
@@ -107,7 +107,7 @@ class WebService final : public Respondent {
 
   std::string url_;
   Patience patience_;
-  std::string certificates_ = db::system_certificates();
+  std::string certificates_ = system_certificates();
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
 };
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
@@ -60,9 +61,9 @@ std::optional<HttpCall> read_call(int connection) {
   return call;
 }
 
-void write_answer(int connection, const HttpAnswer& answer) {
+void write_answer(int connection, const HttpAnswer& answer, bool is_last) {
   if (answer.status == 0) return;
-  std::string bytes = cat("HTTP/1.1 ", answer.status, " Scripted\r\nConnection: close\r\n");
+  std::string bytes = cat("HTTP/1.1 ", answer.status, " Scripted\r\n", is_last ? "Connection: close\r\n" : "");
   for (const std::string& header : answer.headers) bytes += header + "\r\n";
   bytes += cat("Content-Length: ", answer.body.size(), "\r\n\r\n", answer.body);
   send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL);
@@ -76,22 +77,48 @@ struct ScriptedServer::State {
   Listener listener;
   std::mutex mutex;
   std::vector<HttpCall> calls;
+  std::atomic<int> connections = 0;
   std::thread thread;
 
-  void serve(const Script& script) {
+  void serve(const Script& script, Manner manner) {
+    std::map<int, std::thread> open;
     for (int connection = 0; (connection = accept4(listener.descriptor, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+      ++connections;
+      if (manner == Manner::at_once) {
+        open[connection] = std::thread([this, connection, &script] { converse(connection, script); });
+        continue;
+      }
       if (const auto call = read_call(connection)) {
         const std::lock_guard lock(mutex);
         calls.push_back(*call);
-        write_answer(connection, script(*call));
+        write_answer(connection, script(*call), true);
       }
       close(connection);
     }
+    for (auto& [connection, conversation] : open) {
+      shutdown(connection, SHUT_RDWR);
+      conversation.join();
+      close(connection);
+    }
+  }
+
+  void converse(int connection, const Script& script) {
+    while (const auto call = read_call(connection)) {
+      {
+        const std::lock_guard lock(mutex);
+        calls.push_back(*call);
+      }
+      const HttpAnswer answer = script(*call);
+      if (answer.status == 0) break;
+      write_answer(connection, answer, false);
+    }
+    shutdown(connection, SHUT_RDWR);
   }
 };
 
-ScriptedServer::ScriptedServer(Script script) : state_(std::make_unique<State>()) {
-  state_->thread = std::thread([state = state_.get(), script = std::move(script)] { state->serve(script); });
+ScriptedServer::ScriptedServer(Script script, Manner manner) : state_(std::make_unique<State>()) {
+  state_->thread =
+      std::thread([state = state_.get(), script = std::move(script), manner] { state->serve(script, manner); });
 }
 
 ScriptedServer::~ScriptedServer() {
@@ -100,6 +127,8 @@ ScriptedServer::~ScriptedServer() {
 }
 
 std::string ScriptedServer::address() const { return cat("127.0.0.1:", state_->listener.port); }
+
+int ScriptedServer::connections() const { return state_->connections; }
 
 std::vector<HttpCall> ScriptedServer::calls() const {
   const std::lock_guard lock(state_->mutex);

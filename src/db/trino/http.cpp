@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/certificates.h"
 #include "base/text.h"
-#include "db/certificates.h"
 #include "db/statement.h"
 
 namespace martlet::db {

@@ -3,9 +3,9 @@
 
 #include <string>
 
-namespace martlet::db {
+namespace martlet {
 
 // The path of the system's bundle, or empty. The one that libcurl was built with is not where a relocated program runs.
 std::string system_certificates();
 
-}  // namespace martlet::db
+}  // namespace martlet

@@ -1,10 +1,10 @@
-#include "db/certificates.h"
+#include "base/certificates.h"
 
 #include <cstdlib>
 
 #include "base/files.h"
 
-namespace martlet::db {
+namespace martlet {
 
 std::string system_certificates() {
   if (const char* chosen = std::getenv("SSL_CERT_FILE")) return chosen;
@@ -15,4 +15,4 @@ std::string system_certificates() {
   return "";
 }
 
-}  // namespace martlet::db
+}  // namespace martlet

@@ -1,0 +1,25 @@
+// All that it takes to reach one named model: its protocol, its endpoint and its recording.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "llm/protocol.h"
+#include "llm/providers.h"
+
+namespace martlet::llm {
+
+struct Link {
+  enum class Purpose : std::uint8_t { chat, embeddings };
+  static Result<Link> open(const ProviderOptions& options, Purpose purpose);
+
+  const Protocol* protocol = nullptr;
+  std::string name;   // openai:NAME
+  std::string model;  // NAME
+  double timeout_seconds = 0;
+  std::unique_ptr<Recording> recording;
+  std::unique_ptr<Endpoint> endpoint;  // null in replay, where the recording answers or fails
+};
+
+}  // namespace martlet::llm

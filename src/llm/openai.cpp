@@ -1,0 +1,153 @@
+// Chat completions, as OpenAI, llama.cpp, Ollama and vLLM speak them.
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "llm/protocol.h"
+
+namespace martlet::llm {
+namespace {
+
+// A reasoning model's servers want these back with the calls that they led to.
+constexpr std::array reasoning_fields{"reasoning_content", "reasoning_details"};
+
+// The base may be given bare, with its version, or as the whole chat endpoint.
+std::string path_to(std::string_view base, std::string_view endpoint) {
+  constexpr std::string_view chat = "/chat/completions";
+  if (base.empty()) return cat("/v1", endpoint);
+  if (base.ends_with(endpoint)) return std::string(base);
+  if (base.ends_with(chat)) base.remove_suffix(chat.size());
+  return cat(base, endpoint);
+}
+
+std::string chat_path(const std::string& base) { return path_to(base, "/chat/completions"); }
+
+std::vector<std::string> headers(const std::string& key) {
+  if (key.empty()) return {};
+  return {"Authorization: Bearer " + key};
+}
+
+Json assistant_json(const Message& message) {
+  Json out = Json::object({{"role", "assistant"}, {"content", message.text}});
+  if (message.calls.empty()) return out;
+  Json calls = Json::array();
+  for (const ToolCall& call : message.calls) {
+    const Json function = Json::object({{"name", call.name}, {"arguments", arguments_object(call).dump()}});
+    calls.push(Json::object({{"id", call.id}, {"type", "function"}, {"function", function}}));
+  }
+  if (message.text.empty()) out.set("content", nullptr);
+  out.set("tool_calls", std::move(calls));
+  for (const auto& [name, value] : message.provider_state.members()) out.set(name, value);
+  return out;
+}
+
+Json message_json(const Message& message) {
+  if (message.role == Message::Role::assistant) return assistant_json(message);
+  if (message.role == Message::Role::user) return Json::object({{"role", "user"}, {"content", message.text}});
+  return Json::object({{"role", "tool"}, {"tool_call_id", message.call_id}, {"content", message.text}});
+}
+
+Json tools_json(const std::vector<Tool>& tools) {
+  Json out = Json::array();
+  for (const Tool& tool : tools) {
+    const Json function =
+        Json::object({{"name", tool.name}, {"description", tool.description}, {"parameters", tool.parameters}});
+    out.push(Json::object({{"type", "function"}, {"function", function}}));
+  }
+  return out;
+}
+
+Json body(const std::string& model, const Request& request, const Unsupported& unsupported) {
+  Json messages = Json::array();
+  if (const std::string system = system_text(request, unsupported); !system.empty()) {
+    messages.push(Json::object({{"role", "system"}, {"content", system}}));
+  }
+  for (const Message& message : request.messages) messages.push(message_json(message));
+  Json out = Json::object({{"model", model}, {"messages", std::move(messages)}});
+  // Ollama silently ignores the newer name, while OpenAI's reasoning models reject the older one aloud.
+  out.set(unsupported.has(Feature::max_tokens) ? "max_completion_tokens" : "max_tokens", request.max_tokens);
+  if (request.temperature && !unsupported.has(Feature::temperature)) out.set("temperature", *request.temperature);
+  if (request.seed && !unsupported.has(Feature::seed)) out.set("seed", *request.seed);
+  if (!request.tools.empty()) {
+    out.set("tools", tools_json(request.tools));
+    if (request.must_call && !unsupported.has(Feature::forced_call)) out.set("tool_choice", "required");
+  } else if (request.schema && !unsupported.has(Feature::schema)) {
+    const Json format = Json::object({{"name", "reply"}, {"schema", *request.schema}});
+    out.set("response_format", Json::object({{"type", "json_schema"}, {"json_schema", format}}));
+  }
+  return out;
+}
+
+std::string text_of(const Json& content) {
+  std::string text = content.text();
+  for (const Json& part : content.items()) {
+    if (part["type"].text() == "text") text += part["text"].text();
+  }
+  return text;
+}
+
+// Arguments should be JSON in a string. Some servers give the object itself, and some nothing for no arguments.
+ToolCall call_of(const Json& call) {
+  const Json& arguments = call["function"]["arguments"];
+  std::string text = arguments.is(Json::Kind::string) || arguments.is_null() ? arguments.text() : arguments.dump();
+  return {call["id"].text(), call["function"]["name"].text(), trim(text).empty() ? "{}" : std::move(text)};
+}
+
+std::optional<Tokens> tokens_of(const Json& body) {
+  const Json& usage = body["usage"];
+  const auto input = token_count(usage["prompt_tokens"]);
+  const auto output = token_count(usage["completion_tokens"]);
+  if (!input || !output || *input == 0) return std::nullopt;  // no prompt is empty: zeros mean that none was counted
+  const Json& details = usage["prompt_tokens_details"];
+  auto cached = token_count(details["cached_tokens"]);
+  if (!cached) cached = token_count(body["timings"]["cache_n"]);  // llama.cpp
+  Tokens tokens{.input = *input, .cached = std::min(cached.value_or(0), *input), .output = *output};
+  tokens.cache_written = std::min(token_count(details["cache_write_tokens"]).value_or(0), *input - tokens.cached);
+  return tokens;
+}
+
+std::optional<Reply> reply(const Json& body) {
+  if (body["choices"].items().empty()) return std::nullopt;
+  const Json& choice = body["choices"].items().front();
+  const Json& message = choice["message"];
+  const std::string& reason = choice["finish_reason"].text();
+  if (!message.is(Json::Kind::object) && reason != "content_filter") return std::nullopt;
+
+  Reply out{.message = {.role = Message::Role::assistant, .text = text_of(message["content"])}};
+  for (const Json& call : message["tool_calls"].items()) out.message.calls.push_back(call_of(call));
+  Json reasoning = Json::object();
+  for (const char* field : reasoning_fields) {
+    if (!message[field].is_null()) reasoning.set(field, message[field]);
+  }
+  if (!reasoning.members().empty()) out.message.provider_state = std::move(reasoning);
+  const std::string& refusal = message["refusal"].text();
+  if (!refusal.empty()) out.message.text = refusal;
+  if (reason == "length" || reason == "abort") out.stop = Stop::truncated;
+  if (reason == "content_filter" || !refusal.empty()) out.stop = Stop::refused;
+  out.cost.tokens = tokens_of(body);
+  return out;
+}
+
+}  // namespace
+
+std::string openai_embeddings_path(const std::string& base_path) { return path_to(base_path, "/embeddings"); }
+
+const Protocol& openai_protocol() {
+  static const Protocol protocol{.name = "openai",
+                                 .default_url = "https://api.openai.com/v1",
+                                 .url_variable = "OPENAI_BASE_URL",
+                                 .key_variable = "OPENAI_API_KEY",
+                                 .fallbacks = {{Feature::max_tokens, "max_tokens", "max_completion_tokens"},
+                                               {Feature::temperature, "temperature", "temperature"},
+                                               {Feature::seed, "seed", "seed"},
+                                               {Feature::forced_call, "tool_choice", "tool_choice"},
+                                               {Feature::schema, "response_format", "response_format"},
+                                               {Feature::schema, "response_format", "schema"}},
+                                 .chat_path = chat_path,
+                                 .headers = headers,
+                                 .body = body,
+                                 .reply = reply};
+  return protocol;
+}
+
+}  // namespace martlet::llm

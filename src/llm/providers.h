@@ -1,0 +1,35 @@
+// Opens a model or an embedder by its name. Opening sends nothing.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "llm/endpoint.h"
+#include "llm/model.h"
+#include "llm/prices.h"
+#include "llm/recording.h"
+
+namespace martlet::llm {
+
+struct ProviderOptions {
+  std::string name;                // openai:NAME or anthropic:NAME
+  std::string base_url;            // empty: the provider's variable, such as OPENAI_BASE_URL, or else its own address
+  std::optional<std::string> key;  // nothing: the provider's variable, such as OPENAI_API_KEY
+  double timeout_seconds = 600;    // for a request with its retries
+  Retries retries;
+  RecordingOptions recording;
+};
+
+struct ChatOptions {
+  bool json_calls = false;        // for a model without tool calls: see llm/json_calls.h
+  std::optional<int> max_tokens;  // these two replace each request's own
+  std::optional<double> temperature;
+  Json extra_fields;  // an object, whose members are set in each request's body
+  std::optional<Price> price;
+};
+
+Result<std::shared_ptr<Model>> open_model(const ProviderOptions& provider, ChatOptions options = {});
+Result<std::shared_ptr<Embedder>> open_embedder(const ProviderOptions& provider);  // OpenAI-compatible
+
+}  // namespace martlet::llm
