@@ -14,7 +14,7 @@ configure = @grep -qs '^MARTLET_TESTS:BOOL=$(2)' build/CMakeCache.txt && test -f
 ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: build demo test test-trino gates lint format fuzz bench clean configure-tests
+.PHONY: build demo test test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
 
 build:
 	@scripts/setup build
@@ -66,6 +66,12 @@ bench: configure-tests
 	@scripts/setup bench
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
+
+local-model:
+	@scripts/local-model chat $(FLAGS)
+
+local-embeddings:
+	@scripts/local-model embeddings $(FLAGS)
 
 clean:
 	rm -rf build
