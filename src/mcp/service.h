@@ -15,12 +15,13 @@
 
 namespace martlet::mcp {
 
-// One use of a tool.
+// One use of a tool, or a reading of the documentation, whose `tool` is "docs".
 struct Use {
   std::string_view tool;
   const Json& arguments;
   const tools::Answer* answer = nullptr;  // of ask, run_sql and query_metrics
   double ms = 0;
+  bool is_error = false;
 };
 
 // Who is asking, and of what.

@@ -1,0 +1,17 @@
+// The audit log and approvals of MCP's calls, in a store.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "mcp/service.h"
+#include "store/store.h"
+
+namespace martlet::mcp {
+
+// `context`, with each use written to the audit log under `name` and `mart`. A query on `approve` data waits in the
+// store, and one yes from a person there lets that very text run once.
+Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
+                const std::string& mart);
+
+}  // namespace martlet::mcp
