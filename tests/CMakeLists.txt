@@ -34,3 +34,7 @@ endforeach()
 add_test(NAME report COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/eval/report.test.mjs)
 set_tests_properties(report PROPERTIES SKIP_RETURN_CODE 77
   ENVIRONMENT "MARTLET_TOOLCHAIN=${MARTLET_TOOLCHAIN};MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
+
+# The Python package, against the real program.
+add_test(NAME python COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/python)
+set_tests_properties(python PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")

@@ -51,9 +51,16 @@ class Mart:
         other._caller = {"role": role, "tenant": tenant, "attrs": dict(attrs or {})}
         return other
 
-    def ask(self, question: str) -> Answer:
-        """Answers, asks back or refuses: see the answer's `outcome`."""
-        return result_in(Answer, self._call("ask", question=question))
+    def ask(
+        self, question: str, *, after: Answer | None = None, hint: str | None = None, approve: bool = False
+    ) -> Answer:
+        """Answers, asks back or refuses: see the answer's `outcome`.
+
+        With `after`, the question may be a reply to that question back, or follow it up, as "by month" does. `hint` is
+        knowledge for a model.
+        """
+        previous = after.question if after else None
+        return result_in(Answer, self._call("ask", question=question, previous=previous, hint=hint, approve=approve))
 
     def query(
         self,

@@ -120,6 +120,8 @@ class Answer(Table):
     missing: list[str]  # of a question back
     options: list[str]
     findings: list[Finding]
+    question: str = field(repr=False)  # the whole question that was understood
+    engine: str = field(repr=False)  # "rules" or "agent"
     sql: str | None = field(repr=False)
     reading: list[str] = field(repr=False)  # how the question was read
     citations: list[Citation] = field(repr=False)

@@ -1,9 +1,9 @@
 // `batch`: ask, query, check and docs on one stream, so that a client needs one process and opens the mart once.
 #include "base/text.h"
+#include "cli/assistant_options.h"
 #include "cli/batch.h"
 #include "cli/context.h"
 #include "cli/terminal.h"
-#include "rules/engine.h"
 #include "tools/documentation.h"
 
 namespace martlet::cli {
@@ -44,15 +44,23 @@ Result<Json> docs(const Request& request) {
   return Json::object({{"text", tools::to_markdown(TRY(tools::document(*request.session, options)))}});
 }
 
-Result<Json> ask(const Request& request, tools::Engine& engine) {
+Result<Json> ask(const Request& request, agent::Assistant& assistant) {
   if (trim(request.question).empty()) return bad_input("the question is empty");
-  return tools::to_json(engine.ask(request.question, request.session));
+  agent::Inquiry inquiry{.question = request.question, .cancel = &interrupted()};
+  inquiry.previous = TRY(text_member(*request.line, "previous"));
+  inquiry.hint = TRY(text_member(*request.line, "hint"));
+  if (TRY(switch_member(*request.line, "approve"))) {
+    inquiry.approve = [](const std::string&) { return agent::Approval{agent::Approval::Decision::yes, "caller"}; };
+  }
+  const agent::Response response = assistant.respond(inquiry, request.session);
+  if (response.fatal) return std::unexpected(*response.fatal);
+  return to_json(response);
 }
 
-Result<Json> reply_to(const Request& request, tools::Engine& engine) {
+Result<Json> reply_to(const Request& request, agent::Assistant& assistant) {
   const std::string op = TRY(text_member(*request.line, "op"));
   if (op == "query" || op == "check") return guarded(request, op == "query");
-  if (op == "ask") return ask(request, engine);
+  if (op == "ask") return ask(request, assistant);
   if (op == "docs") return docs(request);
   if (op != "info") return bad_input(cat("\"op\" must be ask, query, check, docs or info, not ", in_quotes(op)));
   const mart::Mart& mart = request.session->mart();
@@ -60,9 +68,9 @@ Result<Json> reply_to(const Request& request, tools::Engine& engine) {
 }
 
 Result<Exit> run(const Arguments& arguments) {
-  const auto engine = rules::make_engine();
+  const auto assistant = TRY(open_assistant(arguments));
   const auto reply = [&](const Request& request) {
-    auto json = reply_to(request, *engine);
+    auto json = reply_to(request, *assistant);
     return json ? *std::move(json) : with_error(Json::object(), json.error());
   };
   return run_batch(arguments, {.needs = "op", .failure = Json::object(), .reply = reply});
@@ -72,7 +80,7 @@ const Registration registration(55, [] {
   return Command{.name = "batch",
                  .summary = "Reply to ask, query, check and docs requests, a JSON object a line",
                  .examples = {R"(echo '{"op": "query", "sql": "SELECT 1", "max_rows": 10}' | martlet batch)"},
-                 .options = with_common_options({}),
+                 .options = with_common_options(with_assistant_options({})),
                  .run = run};
 });
 

@@ -71,7 +71,7 @@ def test_a_frame_of_no_rows_has_its_columns(mart):
 
 def test_an_answer_has_rows_and_a_trace(mart):
     answer = mart.ask("revenue in January 2026")
-    assert answer.answered and list(answer) == [(Decimal("0.30") - Decimal("0.20"),)]
+    assert answer.answered and list(answer) == [(Decimal("0.10"),)]
     assert "guard" in [step.step for step in answer.trace]
     assert all(isinstance(step.ms, (int, float)) for step in answer.trace)
     assert pickle.loads(pickle.dumps(answer)) == answer
@@ -82,6 +82,7 @@ def test_a_question_back_does_not_pass_for_no_rows(mart):
     assert (answer.outcome, answer.missing) == ("clarify", ["time_window"])
     with pytest.raises(martlet.NotAnswered, match="clarify"):
         answer.to_pandas()
+    assert mart.ask("January 2026", after=answer).rows == [(Decimal("0.10"),)]
 
 
 def test_check_gives_a_verdict_and_query_raises(mart):
@@ -115,6 +116,8 @@ def test_attributes_and_approval(mart):
     buyer = mart.as_caller(role="buyer", tenant=1, attrs={"item": "café"})
     assert buyer.check("SELECT note FROM sales").reason == "approval_required"
     assert buyer.query("SELECT note FROM sales", approve=True).rows == [("2026-02-07",)]
+    assert buyer.ask("number of sales by note").reason == "approval_required"
+    assert buyer.ask("number of sales by note", approve=True).rows == [("2026-02-07", 1)]
 
 
 def test_docs_are_the_callers(mart):

@@ -1,6 +1,7 @@
-"""A small mart with tenants and roles, and a suite on it."""
+"""For the tests of the Python package and its adapters: a small mart with tenants and roles, and a suite on it."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -60,12 +61,15 @@ CASES = [
 
 
 @pytest.fixture(scope="session")
-def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+def folder(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
     path = tmp_path_factory.mktemp("a stall's café")
     (path / "sales.csv").write_text(SALES, encoding="utf-8")
     (path / "mart.yaml").write_text(MART, encoding="utf-8")
     (path / "suite.jsonl").write_text("".join(json.dumps({"tenant": 1, **case}) + "\n" for case in CASES))
-    return path
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MARTLET_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("MARTLET_MODEL", raising=False)
+        yield path
 
 
 @pytest.fixture(scope="session")
