@@ -4,6 +4,7 @@ description: Point-of-sale data of eight restaurants, from September 2025. Each 
 source: cafes.duckdb
 timezone: {column: restaurants.time_zone}
 today: 2026-04-20
+documents: policies
 
 tables:
   restaurants:
@@ -37,6 +38,7 @@ tables:
         description: The only season in which it is served.
         values: {spring: [], summer: [], autumn: [fall], winter: []}
         null_label: All year
+      note: {description: Free text from a cook or a supplier., nullable: true}
   employees:
     synonyms: [staff]
     description: Everyone on the payroll.

@@ -69,6 +69,25 @@ Result<std::string> mart_text(const Example& example, const std::string& source)
   return join(lines, "\n");
 }
 
+void add_files(const std::string& root, const std::string& folder, std::vector<std::string>& files) {
+  for (const std::string& path : list_folder(path_from(root, folder)).value_or(std::vector<std::string>())) {
+    const std::string name = cat(folder, '/', file_name(path));
+    if (is_folder(path)) {
+      add_files(root, name, files);
+    } else {
+      files.push_back(name);
+    }
+  }
+}
+
+// The files in the `documents` of the mart in `folder`, relative to that folder.
+Result<std::vector<std::string>> documents_in(const std::string& folder) {
+  const mart::Node root = TRY(mart::yaml::parse(TRY(read_file(mart_in(folder))), mart_in(folder)));
+  std::vector<std::string> files;
+  if (root["documents"].given()) add_files(folder, TRY(mart::text_of(root["documents"])), files);
+  return files;
+}
+
 Status check_free(const std::string& path, const Options& options) {
   if (options.replace || !path_exists(path)) return {};
   return bad_input(cat(path, " exists already; --force replaces it"));
@@ -88,6 +107,8 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
   if (in_place && options.server) return bad_input(cat(folder, " is the example itself; --out names another folder"));
   const std::string data = path_from(folder, data_name(example));
   if (!in_place) TRY(check_free(mart_in(folder), options));
+  const auto documents = in_place ? std::vector<std::string>() : TRY(documents_in(example.folder));
+  for (const std::string& name : documents) TRY(check_free(path_from(folder, name), options));
   if (!options.server) TRY(check_free(data, options));
   if (options.server && !db::is_url(*options.server)) {
     return bad_input("--into takes postgresql://… or trino://…; --out names a folder");
@@ -97,6 +118,9 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
 
   TRY(prepare_folder(folder));
   TRY(options.server ? load_server(example, *options.server, options) : write_data(example, data, options));
+  for (const std::string& name : documents) {
+    TRY(write_file(path_from(folder, name), TRY(read_file(path_from(example.folder, name)))));
+  }
   if (!in_place) TRY(write_file(mart_in(folder), text));
   if (options.notify && !source.secrets.empty()) {
     options.notify(cat("the mart file holds no secret: set ", list_of(source.secrets, "and"), " before using it"));
@@ -107,6 +131,9 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
 Result<std::string> cached(const Example& example, const db::Notify& notify) {
   std::string inputs = cat(example.default_size, '\n', TRY(read_file(mart_in(example.folder))));
   for (const std::string& script : example.scripts) inputs += TRY(read_file(script));
+  for (const std::string& name : TRY(documents_in(example.folder))) {
+    inputs += name + TRY(read_file(path_from(example.folder, name)));
+  }
   const std::string folder = cat(cache_folder(), "/examples/", example.name);
   const std::string stamp = folder + "/inputs.sha256";
   const bool whole = path_exists(mart_in(folder)) && path_exists(path_from(folder, data_name(example)));

@@ -80,6 +80,16 @@ TEST_F(Package, ReplacesOnlyByForce) {
   EXPECT_EQ(total("a b"), "n\n303\n");
 }
 
+TEST_F(Package, CopiesDocumentsAndReplacesThemOnlyByForce) {
+  write("mart.yaml", "martlet: 1\nsource: tiny.duckdb\ndocuments: notes\ntables: {numbers: {}}\n");
+  write("notes/odd/rule.md", "Theirs.");
+  must(write_file(path("out/notes/odd/rule.md"), "Mine."));
+  expect_bad_call({"example", "tiny", "--out", "out"}, "rule.md exists already");
+  EXPECT_EQ(must(read_file(path("out/notes/odd/rule.md"))), "Mine.");
+  EXPECT_EQ(martlet({"example", "tiny", "--out", "out", "--force"}).status, 0);
+  EXPECT_EQ(must(read_file(path("out/notes/odd/rule.md"))), "Theirs.");
+}
+
 TEST_F(Package, KeepsTheOldDataWhenAScriptFails) {
   martlet({"example", "tiny", "--out", "out"});
   write("make.sql", "CREATE TABLE numbers (n INTEGER); SELECT error('broken')");
