@@ -15,6 +15,7 @@ ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: build demo test test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
+.PHONY: package test-packages install
 
 build:
 	@scripts/setup build
@@ -72,6 +73,18 @@ local-model:
 
 local-embeddings:
 	@scripts/local-model embeddings $(FLAGS)
+
+package: build
+	@scripts/setup package
+	@scripts/package
+
+test-packages: package
+	@scripts/test-packages
+
+PREFIX ?= /usr/local
+install: build
+	@scripts/setup package
+	@scripts/package "$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 clean:
 	rm -rf build

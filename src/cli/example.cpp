@@ -4,6 +4,7 @@
 #include "cli/command_line.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "db/installed.h"
 #include "examples/generate.h"
 
 namespace martlet::cli {
@@ -25,9 +26,9 @@ Status generate(const std::string& name, const Arguments& arguments) {
   examples::Options options{.server = arguments.text("--into"), .replace = arguments.has("--force"), .notify = tell};
   options.size = TRY(arguments.integer("--size", 1));
   options.seed = TRY(arguments.integer("--seed", 0)).value_or(options.seed);
-  // A mart that points at a server cannot be the example's own, so it gets a folder here.
-  const std::string folder =
-      arguments.text("--out").value_or(options.server ? example.name : shown_path(example.folder));
+  // A mart that points at a server cannot be the example's own, and a package's folders are not the user's to fill.
+  const bool here = options.server || db::is_packaged();
+  const std::string folder = arguments.text("--out").value_or(here ? example.name : shown_path(example.folder));
   if (folder.empty()) return bad_input("--out is empty");
 
   const std::string mart = TRY(examples::generate(example, folder, options));
@@ -48,14 +49,15 @@ const Registration registration(95, [] {
       .summary = "List the example marts, or generate one's data",
       .examples = {"martlet example", "martlet example NAME --out playground --size 1000000 --seed 7",
                    "martlet example NAME --into postgresql://localhost/playground"},
-      .options = {{"name", "NAME", "The example; without it, they are listed"},
-                  {"-o,--out", "DIR",
-                   "Where to write mart.yaml and the data (default: the example's own folder; with --into, ./NAME)"},
-                  {"--size", "N", "How many rows of its main kind"},
-                  {"--seed", "S", "The same seed and size give the same data (default 1)"},
-                  {"--into", "URL", "Load postgresql://… or trino://… in place of a DuckDB file"},
-                  {"--force", "", "Replace files, and drop tables, that are in the way"},
-                  {"--json", "", "Print the result as JSON"}},
+      .options =
+          {{"name", "NAME", "The example; without it, they are listed"},
+           {"-o,--out", "DIR",
+            "Where to write mart.yaml and the data (default: ./NAME; in a checkout without --into, examples/NAME)"},
+           {"--size", "N", "How many rows of its main kind"},
+           {"--seed", "S", "The same seed and size give the same data (default 1)"},
+           {"--into", "URL", "Load postgresql://… or trino://… in place of a DuckDB file"},
+           {"--force", "", "Replace files, and drop tables, that are in the way"},
+           {"--json", "", "Print the result as JSON"}},
       .run = run};
 });
 

@@ -13,6 +13,8 @@ namespace martlet::cli {
 Prompt::Prompt() : at_terminal_(isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1) {
   if (!at_terminal_) return;
   std::setlocale(LC_CTYPE, "");  // libedit drops letters that the locale does not have
+  // The terminal library that ships with the program knows only one of the places where systems keep these.
+  setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo:", 0);
   rl_outstream = stderr;
   rl_inhibit_completion = 1;
 }

@@ -10,10 +10,12 @@
 
 namespace martlet::db {
 
-// Under the folder above the program's, as a package has it; else where it was when the program was built.
+inline std::string package_folder() { return folder_of(folder_of(absolute_path("/proc/self/exe"))); }
+inline bool is_packaged() { return is_folder(package_folder() + "/share/martlet"); }
+
+// A package never looks where it was built: on another machine, anyone might own that path.
 inline std::string installed_path(std::string_view relative) {
-  const std::string packaged = cat(folder_of(folder_of(absolute_path("/proc/self/exe"))), '/', relative);
-  return path_exists(packaged) ? packaged : cat(library_prefix(), '/', relative);
+  return cat(is_packaged() ? package_folder() : std::string(library_prefix()), '/', relative);
 }
 
 }  // namespace martlet::db

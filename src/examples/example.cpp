@@ -72,8 +72,7 @@ Result<Example> read_example(const std::string& folder) {
 }  // namespace
 
 std::string shipped_folder() {
-  const std::string packaged = db::installed_path("share/martlet/examples");
-  return is_folder(packaged) ? packaged : MARTLET_EXAMPLES;
+  return db::is_packaged() ? db::installed_path("share/martlet/examples") : MARTLET_EXAMPLES;
 }
 
 Result<std::vector<Example>> list(const std::string& folder) {

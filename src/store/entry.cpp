@@ -20,7 +20,7 @@ void note(Entry& entry, const tools::Answer& answer) {
   entry.findings = tools::to_json(answer.findings, answer.sql);
   if (answer.cost) entry.cost = to_json(*answer.cost);
   for (const tools::TraceStep& step : answer.trace) {
-    if (step.actor == tools::TraceStep::Actor::human) entry.approvals.push(step.detail);
+    if (step.step == "approval") entry.approvals.push(step.detail);
     if (step.step == "guard" && step.detail["allowed"].is_true()) entry.sql_run = step.detail["sql"].text();
   }
 }
