@@ -14,7 +14,8 @@ namespace {
 
 using Vector = std::vector<float>;
 
-constexpr std::size_t batch_size = 32;  // of texts, which the strictest common servers take at once
+constexpr std::size_t batch_size = 32;     // of texts, which the strictest common servers take at once
+constexpr std::size_t shortest_cut = 128;  // bytes
 
 std::optional<Vector> vector_of(const Json& numbers) {
   Vector vector;
@@ -59,15 +60,26 @@ class Embeddings final : public Embedder {
     return Json::object({{"model", link_.name}, {"embed", text}});
   }
 
+  // Only the server can count tokens, so the longest texts lose a third of their length until it takes them.
+  Result<Json> send(const std::vector<std::string>& texts, std::span<const std::size_t> batch,
+                    const Deadline& deadline) {
+    std::size_t longest = 0;
+    for (const std::size_t i : batch) longest = std::max(longest, texts[i].size());
+    for (;; longest = longest * 2 / 3) {
+      Json input = Json::array();
+      for (const std::size_t i : batch)
+        input.push(texts[i].empty() ? " " : texts[i].substr(0, longest));  // OpenAI rejects ""
+      const Json body = Json::object({{"model", link_.model}, {"input", input}, {"encoding_format", "float"}});
+      auto delivery = link_.endpoint->post(body, deadline);
+      if (delivery) return std::move(delivery->body);
+      if (!delivery.error().is_too_long || longest < shortest_cut) return std::unexpected(delivery.error().error);
+    }
+  }
+
   Status fetch(const std::vector<std::string>& texts, std::span<const std::size_t> batch, std::vector<Vector>& vectors,
                const Deadline& deadline) {
-    Json input = Json::array();
-    for (const std::size_t i : batch) input.push(texts[i].empty() ? " " : texts[i]);  // OpenAI rejects an empty one
-    const Json body = Json::object({{"model", link_.model}, {"input", input}, {"encoding_format", "float"}});
-    const auto delivery = link_.endpoint->post(body, deadline);
-    if (!delivery) return std::unexpected(delivery.error().error);
-
-    const auto& items = delivery->body["data"].items();
+    const Json reply = TRY(send(texts, batch, deadline));
+    const auto& items = reply["data"].items();
     const auto malformed =
         fail(ErrorKind::model, link_.endpoint->server() + " did not send an embedding for each text");
     if (items.size() != batch.size()) return malformed;

@@ -1,6 +1,7 @@
 #include "llm/endpoint.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -23,6 +24,12 @@ bool is_out_of_credit(const Json& error) {
 
 bool is_passing(int status) {
   return status == 408 || status == 409 || status == 429 || (status >= 500 && status != 501);
+}
+
+// Each server has its own words for it, and llama.cpp may give them with a 500.
+bool says_too_long(const std::string& words) {
+  constexpr std::array phrases{"too large to process", "is too long", "context length", "context size"};
+  return std::ranges::any_of(phrases, [&](const char* phrase) { return words.contains(phrase); });
 }
 
 }  // namespace
@@ -79,7 +86,9 @@ Endpoint::Setback Endpoint::refusal(const HttpReply& reply, const Json& body) co
   Setback setback{{{ErrorKind::model, message}}};
   if (status == 400 || status == 422)
     setback.rejection.complaint = lower(cat(body["error"]["param"].text(), ' ', words));
-  if (reply.should_retry.value_or(is_passing(status))) setback.retries = retries_.most;
+  setback.rejection.is_too_long = status == 413 || ((status == 400 || status == 500) && says_too_long(words));
+  if (reply.should_retry.value_or(is_passing(status)) && !setback.rejection.is_too_long)
+    setback.retries = retries_.most;
   return setback;
 }
 

@@ -23,7 +23,8 @@ struct Delivery {
 
 struct Rejection {
   Error error;
-  std::string complaint;  // the server's words in lower case, where it found the request itself at fault
+  std::string complaint;     // the server's words in lower case, where it found the request itself at fault
+  bool is_too_long = false;  // the text does not fit the model
 };
 
 // May be shared between threads. Neither a delivery nor a rejection holds the key.

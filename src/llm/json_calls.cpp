@@ -37,8 +37,9 @@ std::string instructions(const Request& request) {
   return text;
 }
 
+// Earlier replies are shown in the form that the next must take.
 std::string assistant_text(const Message& message) {
-  if (message.calls.empty()) return message.text;
+  if (message.calls.empty()) return Json::object({{"text", message.text}}).dump();
   std::vector<std::string> lines;
   for (const ToolCall& call : message.calls) {
     const Json arguments = Json::parse(call.arguments).value_or(Json(call.arguments));
