@@ -1,0 +1,131 @@
+#include "tasks/nouns.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "metrics/names.h"
+#include "rules/english.h"
+
+namespace martlet::tasks {
+namespace {
+
+bool listed(std::string_view section, std::string_view word) {
+  return std::ranges::any_of(phrases(section),
+                             [&](const auto& line) { return cat(' ', line, ' ').contains(cat(' ', word, ' ')); });
+}
+
+// The word that takes the plural: the last, or the one before a preposition or a participle.
+std::size_t head_of(const Words& words) {
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (listed("after a head", words[i]) && (i + 1 < words.size() || words[i - 1].ends_with('s'))) return i - 1;
+  }
+  return words.size() - 1;
+}
+
+// A line of the irregular nouns that has this word as its singular or its plural.
+std::optional<Words> irregular(const std::string& word) {
+  for (const std::string& line : phrases("irregular")) {
+    if (line.starts_with(word + ",") || line.ends_with("," + word)) return split(line, ',');
+  }
+  return std::nullopt;
+}
+
+std::string inflected(std::string_view phrase, bool to_plural) {
+  Words words = split(phrase, ' ');
+  if (words.empty()) return "";
+  std::string& head = words[head_of(words)];
+  if (const auto forms = irregular(head)) {
+    head = to_plural ? forms->back() : forms->front();
+  } else {
+    head = to_plural ? metrics::plural_words(metrics::singular_words(head)) : metrics::singular_words(head);
+  }
+  return join(words, " ");
+}
+
+std::string key_of(std::string_view name) { return singular(metrics::plain_words(name)); }
+
+}  // namespace
+
+std::string singular(std::string_view words) { return inflected(words, false); }
+std::string plural(std::string_view words) { return inflected(words, true); }
+
+bool is_plural(std::string_view words) {
+  return !listed("one figure", words.substr(0, words.find(' '))) && singular(words) != words && plural(words) == words;
+}
+
+std::string with_article(std::string_view words) {
+  if (words.empty() || is_plural(words)) return std::string(words);
+  const bool vowel = std::string_view("aeiou").contains(words.front());
+  const auto opens = [&](const std::string& start) { return words.starts_with(start); };
+  return cat(vowel != std::ranges::any_of(phrases("other article"), opens) ? "an " : "a ", words);
+}
+
+std::string row_noun(std::string_view table) {
+  Words words = split(metrics::plain_words(table), ' ');
+  if (words.size() > 1 && listed("table prefix", words.front())) words.erase(words.begin());
+  const std::string name = join(words, " ");
+  const bool countable = !words.empty() && !listed("uncountable", words.back()) && !listed("verb", words.front()) &&
+                         !name.ends_with("ted") && !name.ends_with("led") && !is_digit(name.back());
+  return countable ? singular(name) : name + " record";
+}
+
+Nouns::Nouns(const mart::Mart& mart) {
+  for (const mart::Table& table : mart.tables) {
+    add(table);
+    for (const mart::Column& column : table.columns) {
+      if (column.hidden) continue;
+      add(column);
+      for (const mart::ListedValue& value : column.values) note(cat(value.text, ' ', join(value.synonyms, " ")));
+    }
+  }
+  for (const auto& metric : mart.metrics) add(metric);
+  for (const auto& dimension : mart.dimensions) add(dimension);
+  for (const auto& segment : mart.segments) add(segment);
+  for (const auto& ambiguity : mart.ambiguous) add(ambiguity);
+  for (const auto& verified : mart.verified) note(verified.question);
+  note(cat(mart.name, ' ', mart.description));
+  if (!mart.documents.empty()) note_documents(mart.documents, 0);
+}
+
+void Nouns::add(const mart::Named& thing) {
+  std::set<std::string> keys{key_of(thing.name)};
+  for (const std::string& synonym : thing.synonyms) keys.insert(key_of(synonym));
+  for (const std::string& key : keys) {
+    ++bearers_[key];
+    note(key);
+  }
+  note(thing.description);
+}
+
+void Nouns::note(std::string_view text) {
+  for (const std::string& word : name_words(text)) roots_.insert(rules::english::root(word));
+}
+
+void Nouns::note_documents(const std::string& folder, int depth) {
+  constexpr int deepest = 4;  // a link may lead back to its own folder
+  for (const std::string& path : list_folder(folder).value_or(Words())) {
+    if (is_folder(path) && depth < deepest) note_documents(path, depth + 1);
+    if (path.ends_with(".md")) note(read_file(path).value_or(""));
+  }
+}
+
+Words Nouns::of(const mart::Named& thing) const {
+  Words names{metrics::plain_words(thing.name)};
+  for (const std::string& synonym : thing.synonyms) {
+    if (bearers(synonym) == 1 && key_of(synonym) != key_of(thing.name)) names.push_back(metrics::plain_words(synonym));
+  }
+  return names;
+}
+
+std::size_t Nouns::bearers(std::string_view words) const {
+  const auto found = bearers_.find(key_of(words));
+  return found == bearers_.end() ? 0 : found->second;
+}
+
+bool Nouns::mentions(std::string_view words) const {
+  return std::ranges::any_of(name_words(words),
+                             [&](const std::string& word) { return roots_.contains(rules::english::root(word)); });
+}
+
+}  // namespace martlet::tasks
