@@ -48,12 +48,15 @@ Result<ToolResult> search_documents(const ToolCall& call) {
 
   ToolResult result{.text = "No section matches. Try other words; if none does, the documents do not say."};
   result.trace.push_back({.step = "search", .ms = monotonic_ms() - started, .detail = retrieval::to_json(found)});
-  if (!found.hits.empty()) show(found.hits, call.options.text_bytes, result);
-  result.text = within(std::move(result.text), call.options.text_bytes);
+  std::string notes;
+  for (const std::string& note : found.notes) notes += cat("\nNote: ", inert_line(note));
+  const std::size_t bytes = call.options.text_bytes;
+  if (!found.hits.empty()) show(found.hits, bytes - std::min(notes.size(), bytes / 4), result);
+  result.text = within(result.text + notes, bytes);
   Json sections = Json::array();
   for (const retrieval::Hit& hit : found.hits)
     sections.push(retrieval::to_json(hit.section).set("score", std::round(hit.score * 1000) / 1000));
-  result.structured = Json::object({{"sections", std::move(sections)}});
+  result.structured = Json::object({{"sections", std::move(sections)}, {"notes", found.notes}});
   return result;
 }
 

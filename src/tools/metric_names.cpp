@@ -243,7 +243,16 @@ OrSnag<metrics::Measure> measure_named(std::string_view name, const Policy& poli
   if (const auto call = call_in(name); call && !named.find(name)) {
     if (const auto function = function_named(call->first)) return aggregate_of(*function, call->second, policy);
   }
-  return metrics::Measure{metrics::Measure::Named{TRY(named.take(name))}};
+  auto metric = named.take(name);
+  if (metric) return metrics::Measure{metrics::Measure::Named{*metric}};
+  if (auto* error = std::get_if<Error>(&metric.error())) {
+    if (const auto field = field_named(name, std::nullopt, policy)) {
+      const bool is_table = std::holds_alternative<Field::Entity>(field->target);
+      error->message = cat(in_quotes(name), " is not a metric");
+      error->suggestions.push_back(cat(is_table ? "count(" : "sum(", name, ')'));
+    }
+  }
+  return std::unexpected(std::move(metric).error());
 }
 
 OrSnag<Field> field_named(std::string_view name, std::optional<mart::TableId> home, const Policy& policy) {

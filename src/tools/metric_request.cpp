@@ -19,6 +19,8 @@ using metrics::Filter;
 using metrics::Term;
 
 constexpr double largest_limit = 1e9;
+// No engine's exact types hold more, and DuckDB 2.0 can compare a far longer integer wrongly.
+constexpr double largest_number = 1e38;
 
 struct Operator {
   enum class Kind : std::uint8_t { among, compare, contains, is_null };
@@ -60,6 +62,8 @@ Result<std::vector<Value>> values_in(const Json& given, const Operator& op) {
   for (const Json& item : items) {
     if (item.is(Json::Kind::array) || item.is(Json::Kind::object))
       return bad_input("a value is text, a number, true or false");
+    if (item.is(Json::Kind::number) && std::abs(item.number().value_or(largest_number)) >= largest_number)
+      return bad_input("a number has at most 38 digits before its point");
     values.push_back(item.value());
   }
   if (op.kind == Operator::Kind::is_null) {
@@ -150,8 +154,18 @@ class RequestReader {
     }
     if (!field && (measure || std::holds_alternative<Answer>(measure.error())))
       return add_threshold(TRY(std::move(measure)), op, values);
+    if (op.kind != Operator::Kind::is_null) TRY(check_not_a_key(TRY(field), values[0]));
     query_.filters.push_back(test_of(TRY(field), op, std::move(values)));
     return {};
+  }
+
+  // A table's rows are compared by their label, so a key's number would quietly match none.
+  [[nodiscard]] Status check_not_a_key(const Field& field, const Value& value) const {
+    const auto* entity = std::get_if<Field::Entity>(&field.target);
+    if (entity == nullptr || !mart_.tables[entity->table].label || !to_double(value)) return {};
+    if (const auto label = metrics::column_of(field, mart_); label && is_number(mart_.column(*label).type)) return {};
+    return bad_input(
+        cat("a row of ", mart_.tables[entity->table].name, " is named by text; for a number, write table.column"));
   }
 
   [[nodiscard]] Filter test_of(const Field& field, const Operator& op, std::vector<Value> values) const {

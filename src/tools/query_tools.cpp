@@ -1,9 +1,11 @@
 // run_sql and query_metrics.
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/tables.h"
 #include "tools/metric_request.h"
 #include "tools/tool_arguments.h"
 #include "tools/tool_calls.h"
@@ -15,6 +17,7 @@ namespace {
 using metrics::Obstacle;
 
 constexpr std::size_t most_units_offered = 12;
+constexpr std::size_t most_values_searched = 5000;
 
 // Models often wrap SQL in Markdown's fence.
 std::string_view unfenced(std::string_view sql) {
@@ -36,7 +39,32 @@ std::string refusal_text(const Json& verdict) {
   return out + "\nMend the query and call again.";
 }
 
-ToolResult run(const ToolCall& call, metrics::Compiled query) {
+// The guard looks for a misspelt value once a result is empty, which it is not where other values match.
+std::vector<meaning::Finding> misspellings(const metrics::MetricQuery& query, Session& session) {
+  const mart::Mart& mart = session.mart();
+  std::vector<meaning::Finding> findings;
+  if (const auto set = mart.findings.find("unknown_value");
+      set != mart.findings.end() && set->second == mart::Severity::off)
+    return findings;
+  for (const metrics::Filter& filter : query.filters) {
+    const auto* test = std::get_if<metrics::Filter::OneOf>(&filter.test);
+    if (test == nullptr || (test->values.size() == 1 && !filter.negated)) continue;
+    const auto column = metrics::column_of(test->field, mart);
+    if (!column || mart.column(*column).type != Type::text || !mart.column(*column).values.empty()) continue;
+    const auto held = session.values(*column, most_values_searched);
+    if (!held || held->size() == most_values_searched) continue;
+    for (const Value& value : test->values | std::views::take(most_items)) {
+      const std::string text = to_text(value);
+      auto near = std::ranges::contains(*held, text) ? std::vector<std::string>() : nearest(text, *held);
+      if (!near.empty())
+        findings.push_back(
+            {"unknown_value", cat(mart.full_name(*column), " does not hold ", quote_text(text)), std::move(near)});
+    }
+  }
+  return findings;
+}
+
+ToolResult run(const ToolCall& call, metrics::Compiled query, const metrics::MetricQuery& source = {}) {
   const ToolOptions& options = call.options;
   const guard::Options checks{.question = options.question,
                               .meaning_checks = options.meaning_checks,
@@ -45,6 +73,8 @@ ToolResult run(const ToolCall& call, metrics::Compiled query) {
   Answer answer = answer_with(call.session, std::move(query.sql), checks);
   answer.reading = std::move(query.reading);
   if (answer.outcome == Outcome::answered) answer.formats = std::move(query.columns);
+  if (answer.outcome == Outcome::answered && options.meaning_checks && answer.findings.empty())
+    answer.findings = misspellings(source, call.session);
   const bool can_be_mended = answer.reason == "unsupported";
 
   ToolResult result = result_of(std::move(answer), options);
@@ -113,7 +143,7 @@ Result<ToolResult> query_metrics(const ToolCall& call) {
   auto compiled = metrics::compile(*query, call.session.policy());
   if (!compiled) return result_of(answer_to(compiled.error(), call.session), call.options);
   TraceStep step{.step = "compile", .ms = monotonic_ms() - started, .detail = Json::object({{"sql", compiled->sql}})};
-  ToolResult result = run(call, *std::move(compiled));
+  ToolResult result = run(call, *std::move(compiled), *query);
   result.trace.insert(result.trace.begin(), std::move(step));
   return result;
 }
