@@ -77,7 +77,8 @@ TEST(Toolbox, RefusesEveryCallOfOneWithoutATenant) {
   for (const std::string& line : one_of_each) {
     const ToolResult result = call(*gym(std::nullopt), line);
     EXPECT_TRUE(result.is_error);
-    EXPECT_THAT(result.text, testing::StartsWith("Refused (access_denied)")) << line;
+    // Such a caller has no documents, so their tool is not offered.
+    EXPECT_THAT(result.text, testing::StartsWith(line.starts_with("search") ? "Bad call" : "Refused (access_denied)"));
   }
 }
 
