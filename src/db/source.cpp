@@ -7,6 +7,7 @@
 #include "db/files/snapshot.h"
 #include "db/installed.h"
 #include "db/postgres/reader.h"
+#include "db/repeatable.h"
 #include "db/trino/reader.h"
 #include "db/url.h"
 #include "db/worker/connection.h"
@@ -26,26 +27,36 @@ std::string zone_folder() {
   return path_exists(system + "/UTC") ? system : installed_path("share/zoneinfo");
 }
 
-std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& file, const OpenOptions& options) {
+std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& file, const OpenOptions& options,
+                                        bool one_thread) {
   const WorkerSetup setup{.dialect = dialect,
                           .path = absolute_path(file.path),
                           .read_in_place = file.read_in_place,
                           .library = duckdb_library(),
                           .zone_folder = zone_folder(),
                           .memory_mb = options.memory_mb,
-                          .sandbox = options.sandbox};
+                          .sandbox = options.sandbox,
+                          .one_thread = one_thread};
   return make_pool(dialect, options.connections,
                    [setup, lease = file.lease] { return worker_connection(setup, lease); });
+}
+
+Result<std::unique_ptr<Database>> open_source(const Source& source, const OpenOptions& options, bool one_thread) {
+  const std::string& location = source.location;
+  if (const auto url = Url::cut(location)) return open_server(location, TRY(url->engine()), options);
+  if (const auto dialect = engine_by_content(location)) return open_embedded(*dialect, {location}, options, one_thread);
+  if (engine_by_name(location) && !is_folder(location)) return not_a_database(location);
+  return open_embedded(Dialect::duckdb, TRY(files::snapshot_of(source, options)), options, one_thread);
 }
 
 }  // namespace
 
 Result<std::unique_ptr<Database>> open(const Source& source, const OpenOptions& options) {
-  const std::string& location = source.location;
-  if (const auto url = Url::cut(location)) return open_server(location, TRY(url->engine()), options);
-  if (const auto dialect = engine_by_content(location)) return open_embedded(*dialect, {location}, options);
-  if (engine_by_name(location) && !is_folder(location)) return not_a_database(location);
-  return open_embedded(Dialect::duckdb, TRY(files::snapshot_of(source, options)), options);
+  return open_source(source, options, false);
+}
+
+Result<std::unique_ptr<Database>> open_repeatable(const Source& source, const OpenOptions& options) {
+  return open_source(source, options, true);
 }
 
 }  // namespace martlet::db

@@ -40,6 +40,7 @@ Result<DuckdbConnection> open_file(const WorkerSetup& setup) {
 
 Result<DuckdbConnection> open_locked(const WorkerSetup& setup) {
   DuckdbConnection connection = TRY(open_file(setup));
+  if (setup.one_thread) TRY(connection.execute("SET threads = 1"));
   std::vector<std::string> paths;
   for (const std::string& path : setup.read_in_place) paths.push_back(quote_text(path));
   TRY(connection.execute(

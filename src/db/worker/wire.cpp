@@ -31,7 +31,8 @@ auto fields(Is<TableInfo> auto& x) {
   return std::tie(x.schema, x.name, x.is_view, x.comment, x.columns, x.primary_key, x.unique_keys, x.foreign_keys);
 }
 auto fields(Is<WorkerSetup> auto& x) {
-  return std::tie(x.dialect, x.path, x.read_in_place, x.library, x.zone_folder, x.spill_folder, x.memory_mb, x.sandbox);
+  return std::tie(x.dialect, x.path, x.read_in_place, x.library, x.zone_folder, x.spill_folder, x.memory_mb, x.sandbox,
+                  x.one_thread);
 }
 
 template <class T>

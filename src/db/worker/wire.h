@@ -24,6 +24,7 @@ struct WorkerSetup {
   std::string spill_folder;
   int memory_mb = 0;
   bool sandbox = true;
+  bool one_thread = false;
 
   [[nodiscard]] std::int64_t spill_mb() const { return std::int64_t{16} * memory_mb; }
 };
