@@ -1,23 +1,14 @@
 // web/report/data.js describes what is handed to the page.
 #include "eval/report.h"
 
-#include <openssl/evp.h>
-#include <openssl/sha.h>
-
-#include <array>
-
 #include "base/text.h"
 #include "eval/data.h"
+#include "eval/page.h"
 
 namespace martlet::eval {
 namespace {
 
 constexpr std::size_t longest_cell = 500, longest_text = 20'000, most_steps = 200;
-
-std::string shortened(std::string text, std::size_t most) {
-  if (text.size() > most) text.replace(most, std::string::npos, "…");
-  return text;
-}
 
 // Cells go as text, since a browser would round a long number.
 Json to_json(const std::optional<Excerpt>& excerpt) {
@@ -111,32 +102,6 @@ Json to_json(const ScoredCase& scored) {
   return json;
 }
 
-// One file has nowhere to import from, so the modules are joined, each after those it imports, into a single one.
-// Their top-level names must therefore differ.
-std::string script() {
-  std::string joined;
-  bool in_import = false;
-  for (const std::string_view module :
-       {data::data_js(), data::elements_js(), data::format_js(), data::charts_js(), data::overview_js(),
-        data::attempt_js(), data::questions_js(), data::main_js()}) {
-    for (const std::string& line : split(module, '\n')) {
-      in_import |= line.starts_with("import ");
-      if (!in_import) joined += line + '\n';
-      in_import &= !line.ends_with(';');
-    }
-  }
-  return joined;
-}
-
-// As a content security policy names an inline script or style.
-std::string policy_hash(std::string_view text) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  std::array<unsigned char, 2 * SHA256_DIGEST_LENGTH> base64{};
-  const int size = EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
-  return "sha256-" + std::string(base64.begin(), base64.begin() + size);
-}
-
 }  // namespace
 
 std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary) {
@@ -144,12 +109,11 @@ std::string report_html(const std::vector<ScoredCase>& scored, const Summary& su
                          ", \"cases\": [");
   for (const ScoredCase& one : scored) json += cat(&one == &scored.front() ? "\n" : ",\n", to_json(one).dump());
   json += "]}";
-  const std::string code = script(), style = cat(data::style_css(), data::parts_css());
-  std::string page = replace_all(data::page_html(), "{{script-hash}}", policy_hash(code));
-  page = replace_all(page, "{{style-hash}}", policy_hash(style));
-  page = replace_all(replace_all(page, "{{style}}", style), "{{script}}", code);
-  // The data goes in last, so that nothing in it is taken for a slot, and with no "<" to close its element.
-  return replace_all(page, "{{data}}", replace_all(json, "<", "\\u003c"));
+  return page_html(
+      {.title = "Martlet evaluation",
+       .without_script = "The same figures are in summary.md, beside it.",
+       .modules = {data::data_js(), data::overview_js(), data::attempt_js(), data::questions_js(), data::main_js()}},
+      json);
 }
 
 }  // namespace martlet::eval

@@ -3,6 +3,7 @@ import { attemptName, outcomeOf, sideBySide } from "./attempt.js";
 import { panel } from "./charts.js";
 import { cases, summary } from "./data.js";
 import { button, element } from "./elements.js";
+import { chooserOf, foldedRow, showInPages, signOf } from "./filtered_list.js";
 import { counted, spoken } from "./format.js";
 
 /**
@@ -12,7 +13,6 @@ import { counted, spoken } from "./format.js";
  * @typedef {Record<Choice | "text", string> & {only: {ids: Set<string>, what: string}?}} Filter
  */
 
-const pageSize = 100;
 /** @type {Filter} */
 const noFilter = { text: "", outcome: "", arm: "", verdict: "", cause: "", split: "", tag: "", role: "", only: null };
 
@@ -46,43 +46,21 @@ function passesFilter(item, filter) {
   );
 }
 
-const signs = { pass: "✓", wrong: "✕", other: "–" };
-
-/** Its body is made when it is first opened, as a suite may have thousands. @param {Case} item */
+/** @param {Case} item */
 function questionRow(item) {
-  const marks = item.attempts.map((attempt) => {
-    const mark = element("span", `sign ${outcomeOf(attempt)}`, signs[outcomeOf(attempt)]);
-    mark.title = `${attemptName(attempt)}: ${spoken(attempt.verdict)}`;
-    mark.role = "img";
-    mark.ariaLabel = mark.title;
-    return mark;
-  });
-  const line = element(
-    "summary",
-    "",
-    element("code", "", item.id),
-    element("span", "asked", item.question),
-    element("span", "signs", ...marks),
+  const marks = item.attempts.map((attempt) =>
+    signOf(outcomeOf(attempt), `${attemptName(attempt)}: ${spoken(attempt.verdict)}`),
   );
-  const row = element("details", "question", line);
-  row.addEventListener("toggle", () => row.append(sideBySide(item)), { once: true });
-  return row;
+  return foldedRow(item.id, item.question, marks, () => sideBySide(item));
 }
 
 /** @param {Choice} choice */
 function chooser(choice) {
-  const values = new Set(cases.flatMap((item) => item.attempts.flatMap((attempt) => choicesOf[choice](attempt, item))));
-  const names = [...values].flatMap((value) => value || []).sort();
-  const isCode = choice === "verdict" || choice === "cause";
-  const select = element(
-    "select",
-    "",
-    new Option(`Any ${choice}`, ""),
-    ...names.map((name) => new Option(isCode ? spoken(name) : name, name)),
-  );
-  select.ariaLabel = choice;
-  select.hidden = names.length < (choice === "arm" ? 2 : 1);
-  return select;
+  const values = cases.flatMap((item) => item.attempts.flatMap((attempt) => choicesOf[choice](attempt, item)));
+  return chooserOf(choice, values, {
+    isCode: choice === "verdict" || choice === "cause",
+    fewest: choice === "arm" ? 2 : 1,
+  });
 }
 
 export class Questions {
@@ -126,18 +104,6 @@ export class Questions {
     } else {
       this.#status.replaceChildren(all);
     }
-    this.#list.replaceChildren();
-    this.#addPage(kept);
-  }
-
-  /** @param {Case[]} rest */
-  #addPage(rest) {
-    this.#list.append(...rest.slice(0, pageSize).map(questionRow));
-    if (rest.length <= pageSize) return;
-    const more = button("quiet more", `Show more (${rest.length - pageSize} left)`, () => {
-      more.remove();
-      this.#addPage(rest.slice(pageSize));
-    });
-    this.#list.append(more);
+    showInPages(this.#list, kept, questionRow);
   }
 }
