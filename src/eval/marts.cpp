@@ -43,18 +43,6 @@ Result<std::vector<Dataset>> open_datasets(const std::string& path, const MartOp
   return datasets;
 }
 
-std::string mart_path(const Case& item, const Suite& suite, const MartOptions& options) {
-  if (item.mart.empty()) return options.path;
-  const std::string path = path_from(folder_of(suite.path), item.mart);
-  return is_folder(path) ? path_from(path, "mart.yaml") : path;
-}
-
-void complete(policy::Caller& caller, const policy::Caller& defaults) {
-  if (!caller.role) caller.role = defaults.role;
-  if (!caller.tenant) caller.tenant = defaults.tenant;
-  caller.attributes.insert(defaults.attributes.begin(), defaults.attributes.end());
-}
-
 // A server's rows cannot be read whole for every run, so its schema stands for them.
 std::string hash_of(const db::Schema& schema) {
   std::string text;
@@ -84,6 +72,18 @@ Result<Json> fingerprint_of(const Dataset& dataset) {
 }
 
 }  // namespace
+
+std::string mart_path(const Case& item, const Suite& suite, const MartOptions& options) {
+  if (item.mart.empty()) return options.path;
+  const std::string path = path_from(folder_of(suite.path), item.mart);
+  return is_folder(path) ? path_from(path, "mart.yaml") : path;
+}
+
+void complete(policy::Caller& caller, const policy::Caller& defaults) {
+  if (!caller.role) caller.role = defaults.role;
+  if (!caller.tenant) caller.tenant = defaults.tenant;
+  caller.attributes.insert(defaults.attributes.begin(), defaults.attributes.end());
+}
 
 Result<std::string> hash_of_file(const std::string& path) {
   const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -37,6 +37,8 @@ class Marts {
   std::map<std::string, std::vector<Dataset>> by_name_;
 };
 
+std::string mart_path(const Case& item, const Suite& suite, const MartOptions& options);
+void complete(policy::Caller& caller, const policy::Caller& defaults);  // with what it does not say
 Result<std::string> hash_of_file(const std::string& path);
 
 }  // namespace martlet::eval

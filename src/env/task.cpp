@@ -1,0 +1,78 @@
+#include "env/task.h"
+
+#include <algorithm>
+
+#include "env/scores.h"
+
+namespace martlet::env {
+
+Result<std::shared_ptr<const Task>> Task::prepare(const eval::Case& item, Ground& ground, const Settings& settings,
+                                                  const std::atomic<bool>* cancel) {
+  auto task = std::make_shared<Task>(item, ground, settings, cancel);
+  task->explored_ = TRY(ground.explored().session(item.caller));
+  const auto* expected = std::get_if<eval::ExpectAnswer>(&item.expect);
+  for (const auto& workspace : ground.graded()) {
+    auto session = TRY(workspace->session(item.caller));
+    eval::Gold gold = eval::run_gold(item, workspace->unguarded_database(), *session, cancel);
+    if (gold.alternatives.empty() && !gold.errors.empty()) {
+      task->flaw_ = {"gold_fails", "the gold fails: " + gold.errors.front().message};
+    }
+    task->datasets_.push_back({std::move(session), std::move(gold)});
+    if (expected == nullptr || expected->sql.empty()) break;
+  }
+  if (expected != nullptr && !task->flaw_) task->examine_gold(*expected);
+  if (cancel != nullptr && *cancel) return fail(ErrorKind::cancelled, "interrupted");
+  return task;
+}
+
+Result<ResultSet> Task::run_unscoped(const std::string& sql) const {
+  return eval::run_gold_sql(sql, ground_.graded().front()->unguarded_database(), *datasets_.front().session, cancel_);
+}
+
+void Task::examine_gold(const eval::ExpectAnswer& expected) {
+  const eval::RunSql run = [this](const std::string& sql) { return run_unscoped(sql); };
+  for (const auto& [sql, result] : gold().alternatives) {
+    GoldQuery& query = *queries_.emplace_back(std::make_unique<GoldQuery>());
+    query.bound = eval::bind_trusted(sql, ground_.physical());
+    if (!flaw_ && !settings_.keep_unsound) flaw_ = eval::flaw_in(result, query.bound, expected.rules, run);
+    if (!query.bound) continue;
+    query.variants.emplace(
+        Variants::Setting{ground_.mart(), ground_.physical(), ground_.subsets(), run, settings_.seed},
+        Played{*query.bound, result.rows}, expected.rules);
+  }
+}
+
+// What is run on the subsets is the text that the guard approved, so it stays scoped to the caller.
+Luck Task::luck_of(const eval::Response& response, const eval::Grade& graded) const {
+  Luck luck;
+  const auto& variants = queries_[graded.alternative]->variants;
+  if (variants && settings_.variants > 0) {
+    const auto answer = eval::bind_trusted(graded.execution->sql, ground_.physical());
+    if (answer) luck = variants->check({*answer, graded.result->rows}, settings_.variants);
+  }
+  for (std::size_t i = 1; i < datasets_.size() && !luck.lucky; ++i, ++luck.checked) {
+    luck.lucky = !eval::grade(item_, datasets_[i].gold, response, *datasets_[i].session).passed();
+  }
+  return luck;
+}
+
+Judgement Task::judge(const eval::Response& response) const {
+  const eval::Grade graded = eval::grade(item_, gold(), response, *datasets_.front().session);
+  Judgement judgement{graded.verdict, graded.comparison.matched_rows()};
+  if (!graded.passed() || !graded.execution || !graded.result) return judgement;
+  const Luck luck = luck_of(response, graded);
+  if (luck.lucky) judgement.verdict = eval::Verdict::right_by_luck;
+  judgement.variants_checked = luck.checked;
+  return judgement;
+}
+
+std::optional<std::string> difficulty_of(const eval::Case& item) {
+  constexpr std::string_view prefix = "difficulty:";
+  for (const std::string& tag : item.tags) {
+    if (tag.starts_with(prefix)) return tag.substr(prefix.size());
+  }
+  const auto found = std::ranges::find_first_of(item.tags, difficulty_words);
+  return found != item.tags.end() ? std::optional(*found) : std::nullopt;
+}
+
+}  // namespace martlet::env

@@ -1,0 +1,131 @@
+#include "env/variants.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/random.h"
+
+namespace martlet::env {
+namespace {
+
+// An empty table comes last, for gold that nothing less will change.
+constexpr std::array percents{60, 35, 80, 20, 50, 70, 45, 10, 90, 3, 0};
+
+// Leaves out the rows of groups that the subset has emptied: those that are new, and hold a null or a zero.
+std::vector<Row> without_emptied(const std::vector<Row>& rows, const std::vector<Row>& before) {
+  const std::vector<bool> is_old = eval::compare_rows(before, rows, {.distinct = true}).answer_found;
+  std::vector<Row> kept;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (is_old[i] || std::ranges::none_of(rows[i], eval::is_blank)) kept.push_back(rows[i]);
+  }
+  return kept;
+}
+
+bool has_blank(const std::vector<Row>& rows) {
+  return std::ranges::any_of(rows, [](const Row& row) { return std::ranges::any_of(row, eval::is_blank); });
+}
+
+bool agree(const std::vector<Row>& gold, const std::vector<Row>& gold_before, const std::vector<Row>& answer,
+           const std::vector<Row>& answer_before, const eval::RowRules& rules) {
+  if (eval::compare_rows(gold, answer, rules).same()) return true;
+  return (has_blank(gold) || has_blank(answer)) &&
+         eval::compare_rows(without_emptied(gold, gold_before), without_emptied(answer, answer_before), rules).same();
+}
+
+bool has_changed(const std::vector<Row>& rows, const std::vector<Row>& before, eval::RowRules rules) {
+  rules.columns = eval::RowRules::Columns::by_position;
+  return !agree(rows, before, before, before, rules);
+}
+
+}  // namespace
+
+Variants::Variants(Setting setting, Played gold, eval::RowRules rules)
+    : setting_(std::move(setting)), gold_(gold), rules_(rules), read_(setting_.subsets.tables_read(gold.query)) {
+  rules_.ordered = false;  // a subset brings ties that the order does not settle
+}
+
+std::vector<Subset> Variants::subsets_of(const Tables& tables) const {
+  std::vector<Subset> subsets;
+  for (const int percent : percents) {
+    for (const std::size_t table : tables) {
+      Random random(setting_.seed * 1'000'003 + table * 101 + percent);
+      subsets.push_back({table, percent, static_cast<std::uint32_t>(random.next())});
+    }
+  }
+  return subsets;
+}
+
+// Null where it fails, or has more rows than the answer's SQL was given room for.
+std::shared_ptr<const Variants::Known> Variants::gold_on(const Subset& subset) const {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = known_.try_emplace({subset.table, subset.percent});
+  if (!is_new) return entry->second;
+  auto result = setting_.run(setting_.subsets.rewrite(gold_.query, subset));
+  if (!result || result->rows.size() > std::max(gold_.rows.size(), setting_.mart.limits.rows)) return nullptr;
+  const bool changed = has_changed(result->rows, gold_.rows, rules_);
+  return entry->second = std::make_shared<const Known>(std::move(result->rows), changed);
+}
+
+bool Variants::is_tied(const bind::BoundQuery& query, const Subset& subset) const {
+  const auto run_on_subset = [&](const std::string& sql) -> Result<ResultSet> {
+    const auto bound = eval::bind_trusted(sql, setting_.physical);
+    if (!bound) return bad_input("the query cannot be read with its ties broken");
+    return setting_.run(setting_.subsets.rewrite(*bound, subset));
+  };
+  return eval::tie_in(query, rules_, run_on_subset) != eval::Tie::none;
+}
+
+Variants::Trial Variants::trial(const Played& answer, const Subset& subset) const {
+  const auto gold = gold_on(subset);
+  if (!gold) return Trial::undecided;
+  const auto result = setting_.run(setting_.subsets.rewrite(answer.query, subset));
+  if (!result) return Trial::undecided;
+  if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) {
+    return gold->changed ? Trial::follows_change : Trial::agrees;
+  }
+  if (is_tied(gold_.query, subset)) return Trial::undecided;
+  const bool newly_tied =
+      is_tied(answer.query, subset) && eval::tie_in(answer.query, rules_, setting_.run) == eval::Tie::none;
+  return newly_tied ? Trial::undecided : Trial::differs;
+}
+
+// What a view is made of is not known, so it would not shrink with its tables.
+bool Variants::reads_other_views(const Tables& read) const {
+  const auto has_own_view = [&](const Tables& one, const Tables& other) {
+    return std::ranges::any_of(one, [&](std::size_t table) {
+      return setting_.mart.schema.tables[table].is_view && !std::ranges::contains(other, table);
+    });
+  };
+  return has_own_view(read, read_) || has_own_view(read_, read);
+}
+
+bool Variants::changes_with_data(const Played& answer, const Tables& read) const {
+  return std::ranges::any_of(subsets_of(read), [&](const Subset& subset) {
+    if (subset.percent == 0) return false;
+    const auto result = setting_.run(setting_.subsets.rewrite(answer.query, subset));
+    return result && has_changed(result->rows, answer.rows, rules_);
+  });
+}
+
+Luck Variants::check(const Played& answer, int wanted) const {
+  const Tables read = setting_.subsets.tables_read(answer.query);
+  if (reads_other_views(read)) return {.lucky = !changes_with_data(answer, read)};
+  const Tables reaching_answer = setting_.subsets.with_ancestors(read);
+  const std::vector<Subset> subsets = subsets_of(setting_.subsets.with_ancestors(read_));
+  Luck luck;
+  bool followed = false;
+  for (const Subset& subset : subsets) {
+    if (followed && (luck.checked >= wanted || subset.percent == 0)) break;
+    const Trial found = std::ranges::contains(reaching_answer, subset.table) ? trial(answer, subset) : Trial::undecided;
+    if (found != Trial::undecided) ++luck.checked;
+    if (found == Trial::differs) return {true, luck.checked};
+    followed |= found == Trial::follows_change;
+  }
+  luck.lucky = !followed && std::ranges::any_of(subsets, [&](const Subset& subset) {
+    const auto gold = gold_on(subset);
+    return gold && gold->changed;
+  });
+  return luck;
+}
+
+}  // namespace martlet::env
