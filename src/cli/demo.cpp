@@ -1,10 +1,13 @@
-// martlet demo: takes an example's steps, as `ask` and `query` would print them.
+// martlet demo: takes an example's steps, as `ask` and `query` would print them; or serves all the examples.
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/answer_text.h"
+#include "cli/assistant_options.h"
 #include "cli/command_line.h"
 #include "cli/context.h"
+#include "cli/serving.h"
 #include "cli/table.h"
 #include "cli/verdict_text.h"
 #include "examples/generate.h"
@@ -44,7 +47,33 @@ std::string what_next(const Example& example, const std::string& mart) {
              command_line({"init", "YOUR_DATA.csv"}), "    # then ask about your own data\n");
 }
 
+// The store and the runs go in the cache, as the examples' own folder may be read-only.
+Result<server::SiteOptions> site_of(const Example& example, const Arguments& arguments) {
+  const std::string mart = TRY(examples::cached(example, tell));
+  server::SiteOptions site{.mart = TRY(mart_source(arguments, mart)),
+                           .runs_folder = path_from(folder_of(mart), "runs")};
+  if (const std::string suite = path_from(example.folder, "suite.jsonl"); path_exists(suite))
+    site.suites.push_back({example.name, suite});
+  site.example = {example.name, example.summary, example.demo.empty() ? policy::Caller() : example.demo[0].caller};
+  return site;
+}
+
+Result<Exit> serve(const Arguments& arguments) {
+  const Example first = TRY(chosen(arguments));
+  server::Options options{.limits = {.rate = 0}, .sites = {TRY(site_of(first, arguments))}};
+  for (const Example& example : TRY(examples::list())) {
+    if (example.name != first.name) options.sites.push_back(TRY(site_of(example, arguments)));
+  }
+  options.caller = options.sites.front().example->start;
+  options.store = TRY(store::Store::open(path_from(cache_folder(), "examples/demo.store")));
+  return run_server(arguments, std::move(options));
+}
+
 Result<Exit> run(const Arguments& arguments) {
+  if (arguments.has("--serve")) return serve(arguments);
+  for (const Option& option : with_assistant_options({port_option()})) {
+    if (arguments.has(option.names)) return bad_input(cat(option.names, " goes with --serve"));
+  }
   const Example example = TRY(chosen(arguments));
   const std::string mart = TRY(examples::cached(example, tell));
   const auto workspace = TRY(tools::Workspace::open(mart, TRY(workspace_options(arguments))));
@@ -63,11 +92,16 @@ Result<Exit> run(const Arguments& arguments) {
 }
 
 const Registration registration(90, [] {
-  return Command{.name = "demo",
-                 .summary = "Answer a few questions on an example mart",
-                 .examples = {"martlet demo", "martlet demo NAME    # `martlet example` lists the names"},
-                 .options = {{"name", "NAME", "The example"}, {"--no-sandbox", "", "Run DuckDB unconfined"}},
-                 .run = run};
+  return Command{
+      .name = "demo",
+      .summary = "Answer a few questions on an example mart",
+      .examples = {"martlet demo", "martlet demo NAME    # `martlet example` lists the names", "martlet demo --serve"},
+      .options = with_assistant_options(
+          {{"name", "NAME", "The example"},
+           {"--serve", "", "Serve all the examples on a web page, with a choice of role and tenant"},
+           port_option(),
+           {"--no-sandbox", "", "Run DuckDB unconfined"}}),
+      .run = run};
 });
 
 }  // namespace

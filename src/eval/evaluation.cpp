@@ -188,7 +188,7 @@ Status write_records(const Evaluation& done) {
 Result<Evaluation> evaluate(Plan plan) {
   const auto earlier = plan.rescore ? std::optional(TRY(prepare_rescoring(plan))) : std::nullopt;
   const Suite whole = TRY(read_suite(plan.suite));
-  Suite suite = TRY(select_cases(whole, plan.splits, plan.tags));
+  Suite suite = TRY(select_cases(plan.skip_sealed ? TRY(without_sealed(whole)) : whole, plan.splits, plan.tags));
   TRY(check_seals(whole, suite));
   Names notes;
   const auto arms = TRY(make_arms(plan.arms, whole, notes));
@@ -204,7 +204,8 @@ Result<Evaluation> evaluate(Plan plan) {
   const std::size_t told = notes.size();
 
   Evaluation done{plan.out};
-  done.scored = TRY(score({suite, arms, marts, prompts, *folder, plan.jobs, plan.marts.workspace.cancel, plan.notify}));
+  done.scored = TRY(score(
+      {suite, arms, marts, prompts, *folder, plan.jobs, plan.marts.workspace.cancel, plan.notify, plan.on_scored}));
   Summary& summary = done.summary = summarize(done.scored, arms, plan.seed);
   summary.manifest = folder->manifest();
   summary.notes = std::move(notes);

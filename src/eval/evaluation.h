@@ -32,6 +32,8 @@ struct Plan {
   int jobs = 4;
   std::uint64_t seed = default_seed;
   db::Notify notify = [](std::string_view) {};
+  bool skip_sealed = false;
+  OnScored on_scored;
 };
 
 struct Evaluation {

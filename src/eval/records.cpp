@@ -87,6 +87,10 @@ std::vector<Record> parse_json_lines(std::string_view text, const std::string& p
   return records;
 }
 
+Result<Json> json_of_yaml(std::string_view text, const std::string& path) {
+  return json_of(TRY(mart::yaml::parse(text, path)));
+}
+
 Result<std::vector<Record>> read_records(const std::string& path) {
   const std::string text = TRY(read_text_file(path, max_file_bytes));
   const std::string_view start = first_content(text);

@@ -22,6 +22,7 @@ struct Record {
 // JSON Lines, a JSON array or a YAML list, told apart by what they hold. Blank lines and comments are passed over.
 Result<std::vector<Record>> read_records(const std::string& path);
 std::vector<Record> parse_json_lines(std::string_view text, const std::string& path);
+Result<Json> json_of_yaml(std::string_view text, const std::string& path);
 
 // One object that this program stored, with its version checked.
 Result<Json> read_stored(const std::string& path);

@@ -128,7 +128,7 @@ class Scorer {
         auto scored = score_case(index);
         if (!scored) return stop(std::move(scored).error());
         scored_[index] = *std::move(scored);
-        count_done();
+        count_done(scored_[index]);
       }
     }
   } catch (const std::exception& error) {
@@ -192,8 +192,9 @@ class Scorer {
     if (failures_ == most_failures_told + 1) scoring_.notify("more requests failed; the results name each");
   }
 
-  void count_done() {
+  void count_done(const ScoredCase& scored) {
     const std::scoped_lock lock(mutex_);
+    if (scoring_.on_scored) scoring_.on_scored(scored);
     ++done_;
     if (monotonic_ms() - told_at_ < progress_interval_ms) return;
     told_at_ = monotonic_ms();

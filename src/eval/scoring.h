@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -52,6 +53,9 @@ class Prompts {
   std::string hash_;
 };
 
+// Is given each case as it is scored, by one thread at a time. It may be empty.
+using OnScored = std::function<void(const ScoredCase&)>;
+
 struct Scoring {
   const Suite& suite;
   const std::vector<Arm>& arms;
@@ -61,6 +65,7 @@ struct Scoring {
   int jobs = 1;
   const std::atomic<bool>* cancel = nullptr;
   db::Notify notify;  // progress, and each request that fails; called by one thread at a time
+  OnScored on_scored;
 };
 
 // In the suite's order, however the cases were shared out.

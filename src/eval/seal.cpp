@@ -80,6 +80,12 @@ Result<Names> seal(const Suite& suite, const Names& splits, bool replace) {
   return lines;
 }
 
+Result<Suite> without_sealed(Suite suite) {
+  for (const Seal& entry : TRY(read_seals(suite)))
+    std::erase_if(suite.cases, [&](const Case& item) { return entry.covers(item); });
+  return suite;
+}
+
 Status check_seals(const Suite& suite, const Suite& scored) {
   // Scoring everything touches even a split whose cases have all been removed.
   const bool everything = scored.cases.size() == suite.cases.size();

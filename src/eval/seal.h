@@ -14,6 +14,8 @@ std::string seal_path(const Suite& suite);
 // history. Gives a line about each.
 Result<std::vector<std::string>> seal(const Suite& suite, const std::vector<std::string>& splits, bool replace);
 
+Result<Suite> without_sealed(Suite suite);
+
 // These take the whole suite, and those of its cases that are to be scored.
 // Fails if a sealed part that they touch has changed.
 Status check_seals(const Suite& suite, const Suite& scored);

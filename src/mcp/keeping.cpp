@@ -5,16 +5,6 @@ namespace {
 
 using Decision = agent::Approval::Decision;
 
-store::Entry noted(store::Entry entry, const Use& use) {
-  entry.action = use.tool;
-  entry.question = use.arguments[use.tool == "search_documents" ? "query" : "question"].text();
-  entry.sql = use.arguments["sql"].text();
-  entry.verdict = use.is_error ? "failed" : "answered";
-  if (use.answer != nullptr) store::note(entry, *use.answer);
-  entry.ms = use.ms;
-  return entry;
-}
-
 // A store that fails approves nothing.
 agent::Approval decision_on(const store::Approval& wanted, store::Store& store) {
   const auto found = store.request_approval(wanted);
@@ -26,6 +16,16 @@ agent::Approval decision_on(const store::Approval& wanted, store::Store& store) 
 }
 
 }  // namespace
+
+store::Entry noted(store::Entry entry, const Use& use) {
+  entry.action = use.tool;
+  entry.question = use.arguments[use.tool == "search_documents" ? "query" : "question"].text();
+  entry.sql = use.arguments["sql"].text();
+  entry.verdict = use.is_error ? "failed" : "answered";
+  if (use.answer != nullptr) store::note(entry, *use.answer);
+  entry.ms = use.ms;
+  return entry;
+}
 
 Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
                 const std::string& mart) {

@@ -318,7 +318,7 @@ paths:
                 attrs: {$ref: "#/components/schemas/Attributes"}
       responses:
         "200":
-          description: Send it as a bearer token to any route. It lasts until the demo ends, and may approve and evaluate.
+          description: Send it as a bearer token to any route. It may approve and evaluate.
           content:
             application/json:
               schema:
@@ -345,7 +345,7 @@ paths:
     get:
       operationId: ready
       summary: Whether to send it requests. Also at /ready.
-      description: A 503 while it drains, or while its database or its store does not answer.
+      description: A 503 while its database or its store does not answer.
       security: []
       responses:
         "200":
@@ -456,6 +456,9 @@ components:
         previous:
           type: [string, "null"]
           description: The `question` of the last answer, if this one may follow from it.
+        conversation:
+          type: [object, "null"]
+          description: In place of `previous`, the last answer's `conversation`, which also holds a model's options.
         engine:
           enum: [rules, agent, auto, one-shot, null]
           description: One of `engines` in `/v1/me`; the server's own by default.
@@ -488,6 +491,7 @@ components:
           $ref: "#/components/schemas/Texts"
           description: Replies that settle a question back; with a refusal, questions that can be answered.
         columns: {$ref: "#/components/schemas/Texts"}
+        types: {$ref: "#/components/schemas/Types"}
         formats: {$ref: "#/components/schemas/Formats"}
         rows: {$ref: "#/components/schemas/Rows"}
         truncated: {type: boolean}
@@ -498,6 +502,7 @@ components:
         trace: {type: array, items: {$ref: "#/components/schemas/Step"}}
         cost: {anyOf: [{$ref: "#/components/schemas/Cost"}, {type: "null"}]}
         question: {type: string, description: The whole question that was taken to be asked. Send it as `previous`.}
+        conversation: {type: object, description: All that the next question can refer to. Send it back as it is.}
         engine: {enum: [rules, agent, auto, one-shot]}
         approval:
           description: The approval that this answer waits for, was denied by, or used.
@@ -507,6 +512,11 @@ components:
       type: array
       description: Dates are YYYY-MM-DD and timestamps ISO 8601. NaN and the infinities are strings.
       items: {type: array}
+
+    Types:
+      type: array
+      description: What each of `columns` holds.
+      items: {enum: ["null", boolean, integer, decimal, float, text, date, timestamp, nested, mixed]}
 
     Formats:
       type: array
@@ -548,9 +558,10 @@ components:
 
     Progress:
       type: object
-      description: A step without its detail, which may hold data and so waits for the audit log.
-      required: [actor, step, ms]
+      description: A step whose `detail` is empty, as that may hold data and so waits for the audit log.
+      required: [actor, step, ms, detail]
       properties:
+        detail: {type: object}
         actor: {enum: [human, model, code]}
         step: {type: string}
         ms: {type: number}
@@ -603,6 +614,7 @@ components:
           required: [columns, formats, rows, truncated, error, approval]
           properties:
             columns: {$ref: "#/components/schemas/Texts"}
+            types: {$ref: "#/components/schemas/Types"}
             formats: {$ref: "#/components/schemas/Formats"}
             rows: {$ref: "#/components/schemas/Rows"}
             truncated: {type: boolean}
@@ -832,7 +844,7 @@ components:
       required: [status, version, mart_loaded, problem]
       properties:
         status:
-          enum: [ok, stale, draining]
+          enum: [ok, stale]
           description: It is `stale` while the mart file on disk is broken, and the last good one is served.
         version: {type: string}
         mart_loaded: {type: string, description: When the mart that is served was read.}

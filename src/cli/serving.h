@@ -1,0 +1,16 @@
+// What `serve` and `demo --serve` share.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+#include "server/server.h"
+
+namespace martlet::cli {
+
+Option port_option();
+Result<server::MartSource> mart_source(const Arguments& arguments, std::string path);
+// Listens at --port, prints the address, and serves until SIGTERM or Ctrl-C.
+Result<Exit> run_server(const Arguments& arguments, server::Options options);
+
+}  // namespace martlet::cli

@@ -1,0 +1,83 @@
+#include "server/approval_desk.h"
+
+#include "base/text.h"
+
+namespace martlet::server {
+namespace {
+
+using Stage = store::Approval::State;
+using Decision = agent::Approval::Decision;
+
+}  // namespace
+
+Served<store::Approval> ApprovalDesk::reopen(const std::string& id) {
+  const auto approval = TRY(call_.store().approval(id));
+  if (!approval || !is_own(call_, *approval)) return refuse(404, "this caller has no such approval");
+  if (approval->state == Stage::used || approval->state == Stage::expired) {
+    return refuse(409, cat("the approval is ", name_of(approval->state), "; ask again for a new one"));
+  }
+  question_ = approval->question;
+  return *approval;
+}
+
+agent::Approval ApprovalDesk::decide(const std::string& sql) {
+  if (!latest_ || latest_->state != Stage::used || latest_->sql != sql) {
+    auto approval = look_up(sql);
+    if (!approval) {
+      failure_ = std::move(approval).error();
+      return {};
+    }
+    latest_ = *std::move(approval);
+  }
+  if (latest_->state == Stage::used) return {Decision::yes, latest_->decided_by};
+  if (latest_->state == Stage::denied) return {Decision::no, latest_->decided_by};
+  return {};
+}
+
+// Whoever loses the race for a yes finds it used, and so files a new request.
+Result<store::Approval> ApprovalDesk::look_up(const std::string& sql) {
+  const store::Entry asker = call_.entry("");
+  const store::Approval wanted{
+      .name = asker.name, .caller = asker.caller, .mart = asker.mart, .question = question_, .sql = sql};
+  store::Approval approval = TRY(call_.store().request_approval(wanted));
+  if (approval.state != Stage::approved) return approval;
+  if (!TRY(call_.store().use(approval.id))) return call_.store().request_approval(wanted);
+  approval.state = Stage::used;
+  return approval;
+}
+
+Served<void> ApprovalDesk::status() const {
+  if (!failure_) return {};
+  if (failure_->kind == ErrorKind::limit) return refuse(429, failure_->message, 60);
+  return std::unexpected(*failure_);
+}
+
+Json ApprovalDesk::latest() const { return latest_ ? to_json(call_, *latest_) : Json(); }
+
+bool is_own(const Call& call, const store::Approval& approval) {
+  const store::Entry caller = call.entry("");
+  return approval.name == caller.name && approval.caller == caller.caller && approval.mart == caller.mart;
+}
+
+// By name alone, so that another role does not make a second person of someone.
+bool may_decide(const Call& call, const store::Approval& approval) {
+  const store::Identity& identity = call.visitor.identity;
+  return call.visitor.is_operator() || (identity.may_approve && identity.name != approval.name);
+}
+
+Json to_json(const Call& call, const store::Approval& approval) {
+  return with_whole_caller(
+      Json::object({{"id", approval.id},
+                    {"time", approval.time},
+                    {"name", approval.name},
+                    {"question", approval.question},
+                    {"sql", approval.sql},
+                    {"state", name_of(approval.state)},
+                    {"decided_by", or_null(approval.decided_by)},
+                    {"decided", or_null(approval.decided)},
+                    {"mine", is_own(call, approval)},
+                    {"can_decide", approval.state == Stage::pending && may_decide(call, approval)}}),
+      approval.caller);
+}
+
+}  // namespace martlet::server

@@ -1,0 +1,39 @@
+// The asker's side of approvals. No request waits for a person: it ends with an approval's id, and a later one, to this
+// server or another, goes on from there.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/call.h"
+
+namespace martlet::server {
+
+// For one call.
+class ApprovalDesk {
+ public:
+  ApprovalDesk(const Call& call, std::string question) : call_(call), question_(std::move(question)) {}
+
+  // The caller's own approval, to go on from.
+  Served<store::Approval> reopen(const std::string& id);
+  // Files the SQL if it is new. A yes is used up here, and holds for the rest of this call alone.
+  agent::Approval decide(const std::string& sql);
+
+  [[nodiscard]] Served<void> status() const;  // whether the store took all that was put to it
+  [[nodiscard]] Json latest() const;          // the last approval that was met, or null
+
+ private:
+  Result<store::Approval> look_up(const std::string& sql);
+
+  const Call& call_;
+  std::string question_;
+  std::optional<store::Approval> latest_;
+  std::optional<Error> failure_;
+};
+
+bool is_own(const Call& call, const store::Approval& approval);
+// For one who may see it.
+bool may_decide(const Call& call, const store::Approval& approval);
+Json to_json(const Call& call, const store::Approval& approval);
+
+}  // namespace martlet::server

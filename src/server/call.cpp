@@ -1,0 +1,56 @@
+#include "server/call.h"
+
+#include "base/text.h"
+#include "tools/caller.h"
+
+namespace martlet::server {
+
+Served<Queue::Turn> Call::take_turn(bool may_use_model) const {
+  const bool has_model = edition->assistant->settings().model != nullptr;
+  return (may_use_model && has_model ? state.questions : state.queries).enter(visitor.identity.name, client.gone());
+}
+
+store::Entry Call::entry(std::string_view action) const {
+  store::Entry entry{.name = visitor.identity.name,
+                     .caller = visitor.identity.caller,
+                     .mart = mart().name,
+                     .channel = "http",
+                     .action = std::string(action),
+                     .verdict = "answered"};
+  // The default role may be another by the time that the log is read.
+  if (const mart::Role* role = session->policy().role()) entry.caller.role = role->name;
+  return entry;
+}
+
+Served<void> Call::record(store::Entry entry) const {
+  entry.ms = monotonic_ms() - started_ms;
+  const auto written = store().record(entry);
+  if (state.audit_failing.exchange(!written) == written.has_value()) {
+    state.options.notify(written ? "the audit log can be written again"
+                                 : cat("answering nothing, as the audit log fails: ", written.error().describe()));
+  }
+  if (!written) {
+    state.telemetry.count_audit_failure();
+    return fail(ErrorKind::database, "the audit log cannot be written, so nothing is answered");
+  }
+  state.telemetry.count_entry(route, entry);
+  return {};
+}
+
+Json with_whole_caller(Json object, const policy::Caller& caller) {
+  object.set("role", nullptr).set("tenant", nullptr).set("attrs", Json::object());
+  return tools::with_caller(std::move(object), caller);
+}
+
+// A caller cannot spend on a model that the operator keeps out of use.
+std::vector<std::string> engines_of(const agent::Assistant& assistant) {
+  const agent::Settings& settings = assistant.settings();
+  if (!settings.model || settings.mode == agent::Mode::rules) return {"rules"};
+  std::vector<std::string> names = agent::mode_names;
+  std::swap(names.front(), names.at(std::to_underlying(settings.mode)));
+  return names;
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+}  // namespace martlet::server

@@ -1,0 +1,42 @@
+// One request, from a known caller, on its way through a route.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/state.h"
+
+namespace martlet::server {
+
+struct Call {
+  State& state;
+  const Request& request;
+  Client& client;
+  std::string_view route;
+  std::string argument;  // the variable part of the path
+  Json body;             // its fields are the route's, and of the right types
+  Visitor visitor;
+  Site& site;
+  std::shared_ptr<Edition> edition;
+  std::shared_ptr<tools::Session> session;
+  double started_ms = 0;
+
+  [[nodiscard]] store::Store& store() const { return *state.options.store; }
+  [[nodiscard]] const mart::Mart& mart() const { return session->mart(); }
+
+  // The right to use the database, for as long as it is held.
+  [[nodiscard]] Served<Queue::Turn> take_turn(bool may_use_model = false) const;
+
+  // An entry for this caller, answered unless it is made to say otherwise.
+  [[nodiscard]] store::Entry entry(std::string_view action) const;
+  // Nothing of the mart's may be sent until this has succeeded.
+  [[nodiscard]] Served<void> record(store::Entry entry) const;
+};
+
+// `object`, with `role`, `tenant` and `attrs`, given or not.
+Json with_whole_caller(Json object, const policy::Caller& caller);
+// The names that a question may give as its engine, the assistant's own first.
+std::vector<std::string> engines_of(const agent::Assistant& assistant);
+Json or_null(const std::string& text);
+
+}  // namespace martlet::server

@@ -1,0 +1,152 @@
+// Questions and SQL.
+#include <algorithm>
+
+#include "base/text.h"
+#include "server/approval_desk.h"
+#include "server/formats.h"
+#include "server/routes.h"
+
+namespace martlet::server::routes {
+namespace {
+
+constexpr std::size_t most_options = 100;
+
+Result<std::optional<agent::Mode>> mode_of(const Call& call) {
+  const Json& name = call.body["engine"];
+  if (name.is_null()) return std::nullopt;
+  const auto mode = agent::mode_named(name.text());
+  const std::vector<std::string> offered = engines_of(*call.edition->assistant);
+  // With no model, `auto` is the rules.
+  if (mode == agent::Mode::automatic && offered.size() == 1) return agent::Mode::rules;
+  if (!mode || !std::ranges::contains(offered, name.text())) {
+    return bad_input(cat("on this server, \"engine\" can be ", list_of(offered, "or")));
+  }
+  return mode;
+}
+
+// It is only what the caller could have typed, so it needs no more trust than a question does.
+std::optional<rules::Conversation> conversation_in(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  rules::Conversation conversation{.last = json["last"].text(), .pending = json["pending"].is_true()};
+  for (const Json& option : json["options"].items()) {
+    if (conversation.options.size() < most_options) conversation.options.push_back(option.text());
+  }
+  return conversation;
+}
+
+Json to_json(const rules::Conversation& conversation) {
+  return Json::object(
+      {{"last", conversation.last}, {"options", conversation.options}, {"pending", conversation.pending}});
+}
+
+Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
+  agent::Inquiry inquiry{.mode = TRY(mode_of(call)), .cancel = &call.client.gone()};
+  if (call.body["approval"].is_null()) {
+    inquiry.question = call.body["question"].text();
+    inquiry.previous = call.body["previous"].text();
+    inquiry.conversation = conversation_in(call.body["conversation"]);
+    if (trim(inquiry.question).empty()) return refuse(400, "the body has no \"question\"");
+  } else {
+    store::Approval approval = TRY(desk.reopen(call.body["approval"].text()));
+    inquiry.question = std::move(approval.question);
+    inquiry.resume_sql = std::move(approval.sql);
+  }
+  inquiry.approve = [&desk](const std::string& sql) { return desk.decide(sql); };
+  return inquiry;
+}
+
+Json formats_json(const Call& call, const tools::Answer& answer) {
+  if (!answer.formats.empty() || answer.result.columns.empty())
+    return server::formats_json(answer.result, answer.formats);
+  const auto verdict = call.session->check(answer.sql, {.meaning_checks = false, .approved_by_person = true});
+  if (!verdict.approved) return server::formats_json(answer.result, {});
+  return server::formats_json(answer.result, formats_of(answer.result, verdict.approved->bound(), call.mart()));
+}
+
+Result<guard::Options> guard_options(const Call& call) {
+  guard::Options options{.question = call.body["question"].text(),
+                         .strict = call.body["strict"].is_true(),
+                         .meaning_checks = call.edition->assistant->settings().meaning_checks,
+                         .cancel = &call.client.gone()};
+  if (const Json& rows = call.body["max_rows"]; !rows.is_null()) {
+    if (rows.integer().value_or(0) < 1) return bad_input("\"max_rows\" must be a whole number, 1 or more");
+    options.max_rows = std::min<std::size_t>(*rows.integer(), call.mart().limits.rows);
+  }
+  return options;
+}
+
+// No one is asked about SQL that would be refused after their yes.
+tools::QueryOutcome run_with_approval(const Call& call, guard::Options options, ApprovalDesk& desk,
+                                      store::Entry& entry) {
+  const std::string& sql = call.body["sql"].text();
+  tools::QueryOutcome outcome = call.session->query(sql, options);
+  if (!outcome.verdict.refusal || outcome.verdict.refusal->reason != sql::Reason::approval_required) return outcome;
+  options.approved_by_person = true;
+  if (auto verdict = call.session->check(sql, options); verdict.refusal) return {.verdict = std::move(verdict)};
+  const agent::Approval approval = desk.decide(sql);
+  if (approval.decision == agent::Approval::Decision::pending) return outcome;
+  const bool yes = approval.decision == agent::Approval::Decision::yes;
+  entry.approvals.push(Json::object({{"decision", yes ? "yes" : "no"}, {"by", approval.by}, {"sql", sql}}));
+  if (yes) return call.session->query(sql, options);
+  outcome.verdict.refusal->message = "the query was not approved";
+  return outcome;
+}
+
+}  // namespace
+
+Served<Response> ask(const Call& call) {
+  ApprovalDesk desk(call, call.body["question"].text());
+  agent::Inquiry inquiry = TRY(inquiry_of(call, desk));
+  const bool streams = call.request.accepts("text/event-stream");
+  // A step's detail may hold data, and nothing is in the audit log yet.
+  inquiry.on_step = [&](const tools::TraceStep& step) {
+    if (streams) call.client.send_event("step", tools::to_json(tools::TraceStep{step.actor, step.step, step.ms}));
+  };
+  const Queue::Turn turn = TRY(call.take_turn(inquiry.mode != agent::Mode::rules));
+  const agent::Response answered = call.edition->assistant->respond(inquiry, call.session);
+  if (answered.fatal) call.state.options.notify(answered.fatal->describe());
+
+  store::Entry entry = call.entry("ask");
+  entry.question = answered.question;
+  store::note(entry, answered.answer);
+  TRY(call.record(std::move(entry)));
+  TRY(desk.status());
+  Json json = agent::to_json(answered);
+  json.set("formats", formats_json(call, answered.answer)).set("conversation", to_json(answered.conversation));
+  Response response = json_response(json.set("approval", desk.latest()));
+  if (streams) response.event = "answer";
+  return response;
+}
+
+Served<Response> query(const Call& call) {
+  const guard::Options options = TRY(guard_options(call));
+  const std::string& sql = call.body["sql"].text();
+  store::Entry entry = call.entry("query");
+  entry.question = options.question;
+  ApprovalDesk desk(call, entry.question);
+  const Queue::Turn turn = TRY(call.take_turn());
+  const tools::QueryOutcome outcome = run_with_approval(call, options, desk, entry);
+  store::note(entry, outcome, sql);
+  TRY(call.record(std::move(entry)));
+  TRY(desk.status());
+  const auto formats = outcome.succeeded() ? formats_of(outcome.result, outcome.verdict.approved->bound(), call.mart())
+                                           : std::vector<metrics::ResultColumn>();
+  Json json = tools::to_json(outcome, sql);
+  return json_response(
+      json.set("formats", server::formats_json(outcome.result, formats)).set("approval", desk.latest()));
+}
+
+// It takes a turn, as the meaning checks look values up.
+Served<Response> check(const Call& call) {
+  const guard::Options options = TRY(guard_options(call));
+  const std::string& sql = call.body["sql"].text();
+  const Queue::Turn turn = TRY(call.take_turn());
+  const guard::Verdict verdict = call.session->check(sql, options);
+  store::Entry entry = call.entry("check");
+  entry.question = options.question;
+  store::note(entry, verdict, sql);
+  TRY(call.record(std::move(entry)));
+  return json_response(tools::to_json(verdict, sql));
+}
+
+}  // namespace martlet::server::routes
