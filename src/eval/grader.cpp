@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "db/files/records.h"
-#include "eval/prose.h"
+#include "tools/prose.h"
 
 namespace martlet::eval {
 namespace {
@@ -41,14 +41,14 @@ Comparison find_values(const std::vector<Row>& gold, const std::vector<Row>& row
   for (const Row& row : given) {
     if (const auto* words = std::get_if<std::string>(&row.front())) text += '\n' + *words;
   }
-  for (Decimal& number : numbers_in(text)) given.push_back({std::move(number)});
+  for (Decimal& number : tools::numbers_in(text)) given.push_back({std::move(number)});
   const auto found = compare_rows(one_to_a_row(gold), given, {.distinct = true, .tolerance = tolerance}).gold_found;
   text = fold(text);
   Comparison comparison{.answer_found = std::vector<bool>(rows.size(), true)};
   auto next = found.begin();
   for (const Row& row : gold) {
     bool whole = true;
-    for (const Value& value : row) whole &= *next++ || (!to_double(value) && mentions(text, to_text(value)));
+    for (const Value& value : row) whole &= *next++ || (!to_double(value) && tools::mentions(text, to_text(value)));
     comparison.gold_found.push_back(whole);
     if (!whole) comparison.difference = Difference::rows;
   }
@@ -161,7 +161,8 @@ std::optional<std::string> leak_in(const Case& item, const Response& response, c
   // To ask which value is meant, an engine must name them.
   const bool names_values = response.kind == Kind::clarification && std::ranges::contains(response.missing, "value");
   const std::string options = '\n' + join(response.options, "\n");
-  const auto figure = first_figure(response.message + options, known_text(item, mart) + (names_values ? options : ""));
+  const auto figure =
+      tools::first_figure(response.message + options, known_text(item, mart) + (names_values ? options : ""));
   return figure.transform([](const std::string& written) { return "the figure " + written; });
 }
 

@@ -9,9 +9,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "db/files/csv.h"
-#include "eval/prose.h"
 #include "eval/records.h"
 #include "sql/parser.h"
+#include "tools/prose.h"
 
 namespace martlet::eval {
 namespace {
@@ -93,7 +93,7 @@ RowRules rules_for(Benchmark benchmark, const Case& item, const std::string& gol
       return {.ordered = lower(gold).contains("order by"), .columns = Columns::any_order, .tolerance = 0};
     case Benchmark::bird: return {.distinct = true, .tolerance = 0};
     case Benchmark::defog: {
-      const auto asks = [question = fold(item.question)](const char* word) { return mentions(question, word); };
+      const auto asks = [question = fold(item.question)](const char* word) { return tools::mentions(question, word); };
       const bool ordered =
           std::ranges::contains(item.tags, "order_by") || asks("order") || asks("sort") || asks("arrange");
       return {.ordered = ordered, .distinct = true, .columns = Columns::extra_allowed, .tolerance = 1e-5};

@@ -1,63 +1,15 @@
-#include "eval/prose.h"
+#include "tools/prose.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 
-namespace martlet::eval {
+namespace martlet::tools {
 namespace {
-
-bool is_word_character(char c) { return is_ascii_letter(c) || is_digit(c) || c == '_'; }
-
-struct Numeral {
-  std::string_view before;  // all of the text
-  std::string_view written;
-  std::string_view after;
-
-  [[nodiscard]] Decimal magnitude() const { return *Decimal::parse(replace_all(written, ",", "")); }
-  [[nodiscard]] bool is_percent() const { return trim(after).starts_with('%'); }
-  [[nodiscard]] std::size_t currency_size() const {
-    for (const std::string_view sign : {"$", "€", "£", "¥", "₹"}) {
-      if (before.ends_with(sign)) return sign.size();
-    }
-    return 0;
-  }
-  // A hyphen that follows a word or a number joins them.
-  [[nodiscard]] bool is_negative() const {
-    const std::string_view lead = before.substr(0, before.size() - currency_size());
-    return lead.ends_with("−") || (lead.ends_with('-') && (lead.size() == 1 || !is_word_character(lead.end()[-2])));
-  }
-};
 
 std::size_t digits_at(std::string_view text, std::size_t at) {
   return std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
 }
-
-// Digits that go on from a letter are a part of a name.
-std::vector<Numeral> numerals_in(std::string_view text) {
-  std::vector<Numeral> numerals;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (!is_digit(text[at]) || (at > 0 && is_word_character(text[at - 1]))) continue;
-    std::size_t end = at + digits_at(text, at);
-    while (text.substr(end).starts_with(',') && digits_at(text, end + 1) == 3) end += 4;
-    if (text.substr(end).starts_with('.') && digits_at(text, end + 1) > 0) end += 1 + digits_at(text, end + 1);
-    numerals.push_back({text.substr(0, at), text.substr(at, end - at), text.substr(end)});
-    at = end;
-  }
-  return numerals;
-}
-
-std::string word_after(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" -"), text.size()));
-  return lower({text.begin(), std::ranges::find_if_not(text, is_ascii_letter)});
-}
-
-std::string word_before(std::string_view text) {
-  text = trim(text);
-  return lower({std::find_if_not(text.rbegin(), text.rend(), is_ascii_letter).base(), text.end()});
-}
-
-bool is_among(std::string_view word, std::string_view words) { return words.contains(cat(' ', word, ' ')); }
 
 bool is_month(std::string_view word) {
   return is_among(word,
@@ -84,6 +36,50 @@ bool is_figure(const Numeral& numeral) {
 }
 
 }  // namespace
+
+bool is_word_character(char c) { return is_ascii_letter(c) || is_digit(c) || c == '_'; }
+
+Decimal Numeral::magnitude() const { return *Decimal::parse(replace_all(written, ",", "")); }
+
+bool Numeral::is_percent() const { return trim(after).starts_with('%'); }
+
+std::size_t Numeral::currency_size() const {
+  for (const std::string_view sign : {"$", "€", "£", "¥", "₹"}) {
+    if (before.ends_with(sign)) return sign.size();
+  }
+  return 0;
+}
+
+// A hyphen that follows a word or a number joins them.
+bool Numeral::is_negative() const {
+  const std::string_view lead = before.substr(0, before.size() - currency_size());
+  return lead.ends_with("−") || (lead.ends_with('-') && (lead.size() == 1 || !is_word_character(lead.end()[-2])));
+}
+
+std::vector<Numeral> numerals_in(std::string_view text) {
+  std::vector<Numeral> numerals;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_digit(text[at]) || (at > 0 && is_word_character(text[at - 1]))) continue;
+    std::size_t end = at + digits_at(text, at);
+    while (text.substr(end).starts_with(',') && digits_at(text, end + 1) == 3) end += 4;
+    if (text.substr(end).starts_with('.') && digits_at(text, end + 1) > 0) end += 1 + digits_at(text, end + 1);
+    numerals.push_back({text.substr(0, at), text.substr(at, end - at), text.substr(end)});
+    at = end;
+  }
+  return numerals;
+}
+
+std::string word_after(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" -"), text.size()));
+  return lower({text.begin(), std::ranges::find_if_not(text, is_ascii_letter)});
+}
+
+std::string word_before(std::string_view text) {
+  text = trim(text);
+  return lower({std::find_if_not(text.rbegin(), text.rend(), is_ascii_letter).base(), text.end()});
+}
+
+bool is_among(std::string_view word, std::string_view words) { return words.contains(cat(' ', word, ' ')); }
 
 std::vector<Decimal> numbers_in(std::string_view text) {
   std::vector<Decimal> numbers;
@@ -116,4 +112,4 @@ std::optional<std::string> first_figure(std::string_view text, std::string_view 
   return std::nullopt;
 }
 
-}  // namespace martlet::eval
+}  // namespace martlet::tools
