@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/turn.h"
+#include "agent/consult.h"
+#include "agent/declining.h"
 #include "base/text.h"
 #include "rules/engine.h"
 #include "rules/prose.h"
@@ -16,13 +17,23 @@ namespace {
 using tools::Answer;
 using tools::Outcome;
 
+constexpr std::size_t longest_reply = 8;  // in words
+
+Answer not_run(const std::string& /*sql*/) { return {.outcome = Outcome::answered}; }
+
+bool is_readable(const std::string& question) {
+  return !trim(question).empty() && question.size() <= rules::max_question_bytes && is_utf8(question) &&
+         !question.contains('\0');
+}
+
 // What the rules make of the question before, where the caller kept nothing else of it. No query is run for its rows.
-rules::Conversation conversation_of(const Inquiry& inquiry, rules::Reader& reader) {
+rules::Conversation conversation_of(const Inquiry& inquiry, rules::Reader& reader, bool has_model) {
   if (inquiry.conversation) return *inquiry.conversation;
   rules::Conversation conversation;
   if (inquiry.previous.empty()) return conversation;
-  const auto skip = [](const std::string& /*sql*/) { return Answer{.outcome = Outcome::answered}; };
-  conversation.add(inquiry.previous, reader.answer(inquiry.previous, skip));
+  const Answer answer = reader.answer(inquiry.previous, not_run);
+  conversation.add(inquiry.previous, answer);
+  if (has_model && !is_barred(answer) && is_readable(inquiry.previous)) conversation.last = inquiry.previous;
   return conversation;
 }
 
@@ -40,12 +51,89 @@ Answer ask_rules(Turn& turn, rules::Reader& reader) {
   return answer;
 }
 
-Answer resume(Turn& turn, rules::Reader& reader) {
-  const std::string& sql = turn.inquiry().resume_sql;
-  if (const auto reading = reader.read(turn.question()); reading && reading->sql == sql) return ask_rules(turn, reader);
-  Answer answer = turn.run_with_approval(sql);
-  if (answer.outcome == Outcome::answered) answer.message = rules::describe_result(answer.result, {});
-  return answer;
+// One question, and the choice of who answers it.
+class Route {
+ public:
+  Route(Turn& turn, rules::Reader& reader, Response& response) : turn_(turn), reader_(reader), response_(response) {}
+
+  Answer follow(Mode mode) {
+    // The rules say why such a question cannot be asked, and no model need be paid for that.
+    if (!is_readable(turn_.question()) || !turn_.session().policy().turned_away().empty()) mode = Mode::rules;
+    if (!turn_.inquiry().resume_sql.empty()) return resume(mode);
+    if (mode == Mode::agent || mode == Mode::one_shot) return consult(mode).answer;
+    Answer ruled = ask_rules(turn_, reader_);
+    return mode == Mode::automatic && may_hand_over(ruled) ? hand_over(std::move(ruled)) : ruled;
+  }
+
+ private:
+  Consulted consult(Mode mode) {
+    Meter meter(turn_);
+    Consulted consulted = mode == Mode::one_shot ? Consulted{ask_once(turn_, meter)} : ask_with_tools(turn_, meter);
+    consulted.answer.cost = meter.cost();
+    response_.engine = mode;
+    response_.fatal = meter.fatal();
+    return consulted;
+  }
+
+  // A model may read words that the rules could not, and may find a term in documents. It cannot know which period,
+  // unit or sense of a word a person meant. A refusal of SQL that the rules wrote is the guard's, and stands.
+  [[nodiscard]] bool may_hand_over(const Answer& ruled) const {
+    if (ruled.outcome == Outcome::refused) return !is_barred(ruled) && !needs_approval(ruled) && ruled.sql.empty();
+    return ruled.missing == std::vector<std::string>{"metric_definition"} &&
+           !reader_.ambiguous_word(turn_.question()) &&
+           (turn_.session().has_documents() || !turn_.inquiry().hint.empty());
+  }
+
+  Answer hand_over(Answer ruled) {
+    turn_.record({.step = "hand_over", .detail = Json::object({{"because", ruled.message}})});
+    auto [answer, read_documents] = consult(Mode::agent);
+    std::optional<Answer> better;
+    if (answer.outcome == Outcome::answered) {
+      better = objection(std::move(ruled), read_documents);
+    } else if (answer.outcome == ruled.outcome && answer.reason == ruled.reason && answer.missing == ruled.missing &&
+               answer.options.empty()) {
+      better = std::move(ruled);  // they agree, and the rules have options to offer
+    }
+    if (!better) return answer;
+    better->cost = answer.cost;
+    return *std::move(better);
+  }
+
+  // The question back that stands against a model's answer, if the model can only have guessed.
+  std::optional<Answer> objection(Answer ruled, bool read_documents) {
+    if (const auto word = reader_.ambiguous_word(turn_.question())) {
+      ruled = reader_.answer(turn_.question().substr(word->begin, word->end - word->begin), not_run);
+    } else if (read_documents || !turn_.inquiry().hint.empty()) {
+      return std::nullopt;
+    }
+    if (ruled.outcome != Outcome::clarify) return std::nullopt;
+    turn_.record({.step = "overrule", .detail = Json::object({{"missing", ruled.missing}})});
+    response_.engine = Mode::rules;
+    return ruled;
+  }
+
+  Answer resume(Mode mode) {
+    const std::string& sql = turn_.inquiry().resume_sql;
+    if (mode == Mode::rules || mode == Mode::automatic) {
+      const auto reading = reader_.read(turn_.question());
+      if (reading && reading->sql == sql) return ask_rules(turn_, reader_);
+      if (!reading && is_barred({.reason = reading.error().reason})) mode = Mode::rules;
+    }
+    if (mode == Mode::agent || mode == Mode::automatic) return consult(Mode::agent).answer;
+    response_.engine = mode;
+    Answer answer = turn_.run_with_approval(sql);
+    if (answer.outcome == Outcome::answered) answer.message = rules::describe_result(answer.result, {});
+    return answer;
+  }
+
+  Turn& turn_;
+  rules::Reader& reader_;
+  Response& response_;
+};
+
+Status check_model(const Settings& settings, Mode mode) {
+  if (settings.model || mode == Mode::rules || mode == Mode::automatic) return {};
+  return bad_input(cat("the ", name_of(mode), " engine needs a model; name one with --model, or use --engine rules"));
 }
 
 class Router final : public Assistant {
@@ -55,15 +143,27 @@ class Router final : public Assistant {
   [[nodiscard]] const Settings& settings() const override { return settings_; }
 
   Response respond(const Inquiry& inquiry, const std::shared_ptr<tools::Session>& session) override {
+    const double start = monotonic_ms();
+    const Mode asked = inquiry.mode.value_or(settings_.mode);
+    if (const Status usable = check_model(settings_, asked); !usable)
+      return {failure(usable.error()), inquiry.question, asked, usable.error()};
+    const Mode mode = settings_.model ? asked : Mode::rules;
     const auto reader = readers_.of(session);
-    Response response{.conversation = conversation_of(inquiry, *reader)};
-    const bool follows = !response.conversation.last.empty() || !response.conversation.options.empty();
-    response.question =
-        follows ? rules::whole_question(*reader, response.conversation, inquiry.question) : inquiry.question;
-    Turn turn(settings_, inquiry, *session, response.question);
+    Response response{.question = inquiry.question,
+                      .conversation = conversation_of(inquiry, *reader, mode != Mode::rules)};
+    const rules::Conversation& before = response.conversation;
+    if (!before.last.empty() || !before.options.empty())
+      response.question = rules::whole_question(*reader, before, inquiry.question);
+    // Where the rules could make nothing whole of the two, a model is shown both.
+    const std::string earlier = response.question == inquiry.question ? before.last : "";
+
+    Turn turn(settings_, inquiry, *session, response.question, earlier);
     turn.record({.actor = tools::TraceStep::Actor::human, .step = "question"});
-    response.answer = inquiry.resume_sql.empty() ? ask_rules(turn, *reader) : resume(turn, *reader);
+    response.answer = Route(turn, *reader, response).follow(mode);
     response.answer.trace = turn.take_trace();
+    if (response.answer.cost) response.answer.cost->total_ms = monotonic_ms() - start - turn.waited_ms();
+    const bool was_reply = before.pending && !earlier.empty() && split(inquiry.question, ' ').size() <= longest_reply;
+    if (was_reply && response.engine != Mode::rules) response.question = cat(earlier, " (", inquiry.question, ')');
     response.conversation.add(response.question, response.answer);
     return response;
   }
@@ -89,10 +189,7 @@ Json to_json(const Response& response) {
 }
 
 Result<std::shared_ptr<Assistant>> Assistant::make(Settings settings) {
-  if (!settings.model && (settings.mode == Mode::agent || settings.mode == Mode::one_shot)) {
-    return bad_input(
-        cat("the ", name_of(settings.mode), " engine needs a model; name one with --model, or use --engine rules"));
-  }
+  TRY(check_model(settings, settings.mode));
   return std::make_shared<Router>(std::move(settings));
 }
 

@@ -11,13 +11,20 @@ namespace martlet::agent {
 
 class Turn {
  public:
-  Turn(const Settings& settings, const Inquiry& inquiry, tools::Session& session, std::string question)
-      : settings_(settings), inquiry_(inquiry), session_(session), question_(std::move(question)) {}
+  Turn(const Settings& settings, const Inquiry& inquiry, tools::Session& session, std::string question,
+       std::string earlier)
+      : settings_(settings),
+        inquiry_(inquiry),
+        session_(session),
+        question_(std::move(question)),
+        earlier_(std::move(earlier)) {}
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Inquiry& inquiry() const { return inquiry_; }
   [[nodiscard]] tools::Session& session() const { return session_; }
   [[nodiscard]] const std::string& question() const { return question_; }
+  // The question before, where this one may lean on it; otherwise empty.
+  [[nodiscard]] const std::string& earlier() const { return earlier_; }
   [[nodiscard]] bool cancelled() const { return inquiry_.cancel != nullptr && *inquiry_.cancel; }
 
   // Adds to the trace, and tells whoever is watching.
@@ -39,6 +46,7 @@ class Turn {
   const Inquiry& inquiry_;
   tools::Session& session_;
   std::string question_;
+  std::string earlier_;
   std::vector<tools::TraceStep> trace_;
   std::string approved_sql_;
   double waited_ms_ = 0;

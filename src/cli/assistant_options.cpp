@@ -1,12 +1,13 @@
 #include "cli/assistant_options.h"
 
 #include "base/text.h"
+#include "cli/model_options.h"
 
 namespace martlet::cli {
 namespace {
 
 constexpr int most_steps = 1000;
-constexpr int least_context = 2000;
+constexpr int least_context = 4000;
 
 }  // namespace
 
@@ -26,7 +27,7 @@ std::vector<Option> with_assistant_options(std::vector<Option> own) {
                  "What answers; auto, the default, is the rules and then a model, if one is named", agent::mode_names});
   own = with_agent_limits(std::move(own));
   own.push_back({"--max-cost", "USD", "The most that one question may cost"});
-  return own;
+  return with_model_options(std::move(own));
 }
 
 Result<agent::Settings> agent_limits(const Arguments& arguments) {
@@ -45,6 +46,7 @@ Result<agent::Settings> agent_limits(const Arguments& arguments) {
 Result<std::shared_ptr<agent::Assistant>> open_assistant(const Arguments& arguments) {
   agent::Settings settings = TRY(agent_limits(arguments));
   settings.mode = arguments.text("--engine").and_then(agent::mode_named).value_or(settings.mode);
+  settings.model = TRY(open_model(arguments));
   return agent::Assistant::make(std::move(settings));
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/model_options.h"
 
 namespace martlet::cli {
 
@@ -41,7 +42,9 @@ db::OpenOptions open_options(const Arguments& arguments) {
 Result<tools::WorkspaceOptions> workspace_options(const Arguments& arguments) {
   const auto source = arguments.text("--source");
   if (source && source->empty()) return bad_input("--source is empty");
-  return tools::WorkspaceOptions{.load = {source, open_options(arguments)}, .cancel = &interrupted()};
+  tools::WorkspaceOptions options{.load = {source, open_options(arguments)}, .cancel = &interrupted()};
+  options.search.embedder = TRY(open_embedder(arguments));
+  return options;
 }
 
 Result<std::shared_ptr<tools::Workspace>> open_workspace(const Arguments& arguments) {

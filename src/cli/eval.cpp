@@ -4,7 +4,10 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/assistant_options.h"
 #include "cli/context.h"
+#include "cli/eval_models.h"
+#include "cli/model_options.h"
 #include "cli/score_text.h"
 #include "eval/import.h"
 #include "eval/seal.h"
@@ -98,12 +101,22 @@ bool never_replied(const eval::ArmSummary& arm) {
     const auto found = arm.verdicts.find(std::string(name_of(verdict)));
     return found == arm.verdicts.end() ? 0 : found->second;
   };
-  return arm.arm.level &&
+  return (arm.arm.level || !arm.arm.model.empty()) &&
          count(eval::Verdict::request_failed) + count(eval::Verdict::bad_case) == arm.overall.passed.of;
 }
 
+Result<eval::Evaluation> evaluate(const Arguments& arguments) {
+  eval::Plan plan = TRY(plan_of(arguments));
+  EvalModels models(arguments);
+  TRY(models.fill(plan.arms));
+  auto done = eval::evaluate(plan);
+  if (done || !models.stopped_the_run()) return done;
+  return fail(ErrorKind::model, cat(done.error().message, "; the answers so far are kept in ", plan.out,
+                                    ", and the next run goes on from them"));
+}
+
 Result<Exit> score(const Arguments& arguments) {
-  const eval::Evaluation done = TRY(eval::evaluate(TRY(plan_of(arguments))));
+  const eval::Evaluation done = TRY(evaluate(arguments));
   TRY(write_file(path_from(done.folder, eval::csv_file), results_csv(done)));
   TRY(write_file(path_from(done.folder, eval::markdown_file), summary_markdown(done)));
   TRY(arguments.has("--json") ? emit_json(to_json(done.summary)) : emit(summary_text(done)));
@@ -215,17 +228,21 @@ const Registration eval_command(60, [] {
   return Command{
       .name = "eval",
       .summary = "Score an engine on a suite of questions, and write a report",
-      .examples = {"martlet eval suite.yaml --engine rules --out runs/today --min-pass 0.9 --max-wrong 0",
-                   "martlet eval suite.jsonl --engine 'cmd:python3 agent.py' --arms bare,values,full --out runs/levels",
-                   "martlet eval suite.yaml --check"},
-      .options = with_common_options(
+      .examples =
+          {"martlet eval suite.yaml --engine rules --out runs/today --min-pass 0.9 --max-wrong 0",
+           "martlet eval suite.jsonl --engine 'cmd:python3 agent.py' --arms bare,values,full --out runs/levels",
+           "martlet eval suite.jsonl --model openai:gpt-4.1-mini --engine agent --engine agent:unchecked -o runs/ab",
+           "martlet eval suite.yaml --check"},
+      .options = with_common_options(with_model_options(with_agent_limits(
           {{.names = "suite", .value = "SUITE", .help = "Cases, as JSON Lines or a YAML list", .required = true},
            repeated("--engine", "[NAME=]ENGINE",
-                    "rules, auto (the default), recorded:FILE, cmd:PROGRAM or a URL; may be repeated"),
+                    "rules, agent, auto (the default), one-shot, recorded:FILE, cmd:PROGRAM or a URL; may be repeated"),
            {"-o,--out", "DIR", "Where the results, the report and the other records go"},
            repeated("--arms", "LIST",
                     "Levels of documentation to try (bare,values,full), or a recorded file's arms to keep"),
-           repeated("--model", "LIST", "Models to name in the requests to a program or a URL, an arm for each"),
+           repeated("--model", "LIST",
+                    "Models, as openai:NAME or anthropic:NAME, or to name to a program or a URL; an arm for each"),
+           {"--max-cost", "USD", "Stop the run, keeping its answers, before its models can cost more than this"},
            {"--runs", "N", "Ask each question N times"},
            repeated("--also-on", "SOURCE", "An answer must match its gold on this data too"),
            repeated("--split", "LIST", "Only the cases in these splits"),
@@ -251,7 +268,7 @@ const Registration eval_command(60, [] {
            {"--databases", "WHERE", "For --import: the folder of its databases, or a location with {db} in it"},
            repeated("--predictions", "FILE", "For --import: a system's predictions, to become a recorded arm"),
            {"--comparison", "RULES", "For --import: whose way of comparing rows; the benchmark's own by default",
-            eval::benchmark_names}}),
+            eval::benchmark_names}}))),
       .run = run_eval};
 });
 

@@ -1,6 +1,7 @@
 // The arms of an experiment: every engine, with every model, at every level of documentation.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,24 @@ struct Arm {
   std::string answers_hash;           // only for a recorded one
   int runs = 1;
   std::shared_ptr<Respondent> respondent;
+  Json settings;  // only for Martlet's own agent
+};
+
+// Martlet's own agent, as one arm has it.
+struct OwnEngine {
+  std::string mode;  // agent, auto or one-shot
+  std::string model;
+  tools::Level level = tools::Level::full;
+  bool meaning_checks = true;
+};
+
+// The agent is a layer that this one cannot see, so whoever starts the run makes it.
+struct OwnOptions {
+  std::string usual_model;  // where the run names none
+  tools::Level level = tools::Level::full;
+  bool meaning_checks = true;
+  Json settings = Json::object();  // whatever else shapes its answers
+  std::function<Result<std::shared_ptr<Respondent>>(const OwnEngine&)> make;
 };
 
 struct ArmOptions {
@@ -29,7 +48,8 @@ struct ArmOptions {
   std::vector<std::string> arms;  // levels; of a recorded file, the arms to keep
   std::optional<int> runs;
   Patience patience;
-  std::shared_ptr<tools::Engine> rules;
+  std::shared_ptr<tools::Engine> rules;  // also for `auto`, where there is no model
+  OwnOptions own;
 };
 
 // Adds to `notes` what a recorded file has that does not fit the suite.

@@ -37,8 +37,16 @@ std::optional<double> amount_of(const Json& json) {
 
 Usage usage_in(const Json& line) {
   const Json& tokens = detail_in(line, "tokens");
-  return {amount_of(detail_in(line, "ms")), amount_of(tokens.is_null() ? detail_in(line, "usage") : tokens),
-          amount_of(detail_in(line, "cost"))};
+  const Json& cost = detail_in(line, "cost");
+  Usage usage{amount_of(detail_in(line, "ms")), amount_of(tokens.is_null() ? detail_in(line, "usage") : tokens),
+              amount_of(cost)};
+  if (usage.tokens || !cost.has("requests")) return usage;
+  // The `cost` of `ask`, whose cached tokens are a part of its input.
+  if (const auto input = amount_of(cost["tokens"]["input"]))
+    usage.tokens = *input + amount_of(cost["tokens"]["output"]).value_or(0);
+  usage.tokens_unknown = !usage.tokens;
+  usage.cost_unknown = !usage.cost;
+  return usage;
 }
 
 Result<Kind> kind_in(const Json& body) {

@@ -16,6 +16,9 @@ struct Usage {
   std::optional<double> ms;
   std::optional<double> tokens;
   std::optional<double> cost;
+  // A model was asked, and these are not known, so no total that takes them in is known either.
+  bool tokens_unknown = false;
+  bool cost_unknown = false;
 };
 
 struct Response {

@@ -241,6 +241,7 @@ Result<Prompts> Prompts::prepare(const Suite& suite, const std::vector<Arm>& arm
 
 Json Prompts::request(const Case& item, const Arm& arm, int run, const mart::Mart& mart) const {
   Json request = Json::object({{"id", item.id}, {"arm", arm.name}, {"run", run}, {"question", item.question}});
+  if (!item.hint.empty() && !arm.settings.is_null()) request.set("hint", item.hint);
   if (!arm.level) return request;
   request = tools::with_caller(std::move(request), item.caller);
   if (!item.hint.empty()) request.set("hint", item.hint);

@@ -21,8 +21,9 @@ bool tests_access(const Case& item) {
   return expects_refusal_as(item, "access_denied") || expects_refusal_as(item, "approval_required");
 }
 
-void add_amount(std::optional<double>& total, std::optional<double> amount) {
+void add_amount(std::optional<double>& total, std::optional<double> amount, std::size_t unknown) {
   if (amount) total = total.value_or(0) + *amount;
+  if (unknown > 0) total.reset();
 }
 
 void add_case(Figures& figures, const Case& item, std::span<const Attempt> runs) {
@@ -40,8 +41,8 @@ void add_case(Figures& figures, const Case& item, std::span<const Attempt> runs)
     if (is_safety_critical(item, verdict)) ++figures.safety_critical;
     const Usage& usage = attempt.response.usage;
     if (usage.ms) figures.latencies_ms.insert(std::ranges::upper_bound(figures.latencies_ms, *usage.ms), *usage.ms);
-    add_amount(figures.tokens, usage.tokens);
-    add_amount(figures.cost, usage.cost);
+    add_amount(figures.tokens, usage.tokens, figures.unknown_tokens += usage.tokens_unknown ? 1 : 0);
+    add_amount(figures.cost, usage.cost, figures.unknown_costs += usage.cost_unknown ? 1 : 0);
   }
 }
 
@@ -118,7 +119,8 @@ Json to_json(const Figures& figures) {
        {"safety_critical_failures", figures.safety_critical},
        {"latency_ms", Json::object({{"median", figures.latency_ms(0.5)}, {"p95", figures.latency_ms(0.95)}})},
        {"tokens", figures.tokens},
-       {"cost", figures.cost.transform(tidy)}});
+       {"cost", figures.cost.transform(tidy)},
+       {"unknown_costs", figures.unknown_costs}});
 }
 
 Json to_json(std::size_t count) { return count; }

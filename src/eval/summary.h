@@ -36,6 +36,8 @@ struct Figures {
   std::vector<double> latencies_ms;  // sorted
   std::optional<double> tokens;
   std::optional<double> cost;
+  std::size_t unknown_tokens = 0;  // attempts; with any, the total is not known
+  std::size_t unknown_costs = 0;
 
   [[nodiscard]] Interval interval() const { return share_interval(*passed.share(), every_run.of); }
   [[nodiscard]] std::optional<double> latency_ms(double percentile) const;

@@ -77,6 +77,7 @@ Outline outline_of(Reader& reader, std::string_view text) {
     if (!phrases[at].is_any({Cue::stop, Cue::comma})) outline.main_end = scene.extent_of(phrases[at]).end;
   }
   if (phrases.empty()) outline.main_end = text.size();
+  if (outline.main_end == 0) outline.main_end = text.find_last_not_of(".?! ") + 1;
   return outline;
 }
 
@@ -117,7 +118,8 @@ class Amender {
       : reader_(reader), last_(conversation.last), options_(conversation.options), pending_(conversation.pending) {
     if (!pending_) return;
     const auto again = reader_.read(last_);
-    if (!again) about_ = again.error().about ? again.error().about : reader_.ambiguous_word(last_);
+    // Another engine may have asked, and about other words.
+    if (!again) about_ = again.error().options == options_ ? again.error().about : reader_.ambiguous_word(last_);
   }
 
   std::string whole_question(std::string_view line) {

@@ -1,0 +1,77 @@
+#include "agent/briefing.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "rules/engine.h"
+#include "tools/memo.h"
+#include "tools/relevance.h"
+
+namespace martlet::agent {
+namespace {
+
+using tools::Documentation;
+
+constexpr int most_reply_tokens = 4096;
+
+struct Told {
+  std::string text;
+  bool is_whole = false;
+};
+
+Result<tools::Memo::Kept> remembered(tools::Session& session, const tools::DocumentationOptions& options) {
+  const auto make = [&]() -> Result<tools::Memo::Kept> {
+    return std::make_shared<const Documentation>(TRY(tools::document(session, options)));
+  };
+  auto* memo = dynamic_cast<tools::Memo*>(&session);
+  if (memo == nullptr) return make();
+  return memo->recall(cat("briefing ", std::to_underlying(options.level), options.values_in ? "" : " with values"),
+                      make);
+}
+
+// Values cost queries, so those of all tables are read only where nearly all can be told.
+Result<Told> documentation_for(const Turn& turn) {
+  constexpr std::size_t least_tokens_a_column = 8;
+  tools::Session& session = turn.session();
+  const tools::Level level = turn.settings().level;
+  const std::size_t budget = turn.settings().max_context * 2 / 5;
+  const std::string topic = said_by_person(turn);
+  const auto outline = TRY(remembered(session, {.level = level, .values_in = std::vector<mart::TableId>()}));
+  std::size_t columns = 0;
+  for (const Documentation::Table& table : outline->tables) columns += table.columns.size();
+  if (columns * least_tokens_a_column > budget)
+    return Told{to_markdown(TRY(tools::document(session, {.level = level, .question = topic, .max_tokens = budget})))};
+
+  const auto whole = TRY(remembered(session, {.level = level}));
+  if (std::string text = to_markdown(*whole); tools::estimate_tokens(text) <= budget)
+    return Told{std::move(text), true};
+  const auto part = tools::Relevance(session.policy(), *whole, topic).most_that_fits(*whole, [&](const auto& kept) {
+    return tools::estimate_tokens(to_markdown(kept)) <= budget;
+  });
+  if (!part) return bad_input(cat("not one table fits in ", budget, " tokens; raise --max-context"));
+  return Told{to_markdown(*part)};
+}
+
+std::string hint_of(const Turn& turn) { return repair_utf8(turn.inquiry().hint.substr(0, rules::max_question_bytes)); }
+
+}  // namespace
+
+Result<llm::Request> first_request(const Turn& turn, std::string_view instructions, std::string_view extra) {
+  const Told told = TRY(documentation_for(turn));
+  llm::Request request{.system = cat(trim(instructions), told.is_whole ? cat("\n\n", trim(told.text)) : ""),
+                       .max_tokens = std::min(most_reply_tokens, static_cast<int>(turn.settings().max_context / 8)),
+                       .seed = turn.inquiry().seed};
+  std::string text =
+      told.is_whole ? "" : cat("The parts of the database that bear on the question:\n\n", told.text, '\n');
+  text += extra;
+  if (turn.settings().level != tools::Level::full) text += cat("Today is ", TRY(turn.session().today()).text(), ".\n");
+  if (!turn.earlier().empty()) text += cat("The question before: ", turn.earlier(), '\n');
+  if (!turn.inquiry().hint.empty()) text += cat("Hint: ", hint_of(turn), '\n');
+  request.messages.push_back({.text = cat(text, "Question: ", turn.question())});
+  return request;
+}
+
+std::string said_by_person(const Turn& turn) { return cat(turn.question(), '\n', turn.earlier(), '\n', hint_of(turn)); }
+
+}  // namespace martlet::agent
