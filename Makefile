@@ -14,7 +14,7 @@ configure = @grep -qs '^MARTLET_TESTS:BOOL=$(2)' build/CMakeCache.txt && test -f
 ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: build demo test test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
+.PHONY: build demo test test-adapters test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
 .PHONY: package test-packages install
 
 build:
@@ -39,6 +39,11 @@ test: configure-tests
 	@scripts/setup dbt pytest web
 	@$(ninja)
 	@$(ctest)
+
+adapters := trl skyrl openenv verifiers
+test-adapters: build
+	@scripts/setup test
+	@printf '%s\n' $(adapters) | xargs -P $(JOBS) -n 1 scripts/test-adapter
 
 test-trino: configure-tests
 	@scripts/setup trino

@@ -234,7 +234,9 @@ class Environment:
         if isinstance(action, str):
             return _json.encode({"op": "step", "episode": episode.id, "text": action})
         tool, arguments = action
-        arguments = {} if arguments is None else arguments
+        if not isinstance(arguments, str):
+            # As text, arguments that the program cannot read cost a turn, and do not spoil the line.
+            arguments = _json.encode({} if arguments is None else arguments)
         return _json.encode({"op": "step", "episode": episode.id, "tool": tool, "arguments": arguments})
 
     def _exchange(self, requests: list[str]) -> list[dict[str, Any]]:

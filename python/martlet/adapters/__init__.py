@@ -1,0 +1,1 @@
+"""The environment, as training libraries want it. Each module needs the extra of its name."""
