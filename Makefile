@@ -69,7 +69,7 @@ fuzz:
 	@scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
 bench: configure-tests
-	@scripts/setup bench
+	@scripts/setup bench skyrl
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
 
