@@ -31,6 +31,10 @@ Result<env::Settings> settings_of(const Arguments& arguments) {
   settings.penalties = {TRY(arguments.number("--invalid-penalty", 0, 1)).value_or(0),
                         TRY(arguments.number("--turn-penalty", 0, 1)).value_or(0),
                         TRY(arguments.number("--wrong-penalty", 0, 1)).value_or(0)};
+  if (const auto today = arguments.text("--today")) {
+    settings.today = Date::parse(*today);
+    if (!settings.today) return bad_input("--today takes a date as YYYY-MM-DD, not " + in_quotes(*today));
+  }
   settings.seed = TRY(arguments.integer("--seed", 0)).value_or(0);
   const unsigned cores = std::clamp(std::thread::hardware_concurrency(), fewest_default_jobs, most_default_jobs);
   settings.jobs = TRY(count_of(arguments, "--jobs", most_jobs)).value_or(static_cast<int>(cores));
@@ -62,6 +66,7 @@ std::vector<Option> with_env_options(std::vector<Option> own) {
               {"--invalid-penalty", "X", "Taken off the reward for each failed query or malformed action"},
               {"--turn-penalty", "X", "Taken off for each turn but the last"},
               {"--wrong-penalty", "X", "Taken off for a wrong answer, but not for asking back or refusing"},
+              {"--today", "DATE", "Where the clock stands; by default at the mart's `today`, or else the real one"},
               {"--seed", "N", "Picks the subsets; 0 by default"},
               {"-j,--jobs", "N", "Episodes that work at once; by default the cores, from 2 to 8"},
               {"--workers", "N", "Database processes kept open, DuckDB's counting as 8; 40 by default"}});

@@ -20,9 +20,11 @@ constexpr int most_seeds = 1000;
 constexpr double most_usd = 1e6;
 
 Result<std::vector<env::Method>> methods_of(const Arguments& arguments) {
+  const env::Solutions solutions = TRY(env::read_solutions(arguments.text("tasks").value_or("")));
   std::vector<env::Method> methods;
   for (const std::string& name : arguments.all("--player")) {
-    if (!std::ranges::contains(methods, name, &env::Method::name)) methods.push_back(env::scripted_method(name));
+    if (!std::ranges::contains(methods, name, &env::Method::name))
+      methods.push_back(env::scripted_method(name, solutions));
   }
   // $MARTLET_MODEL alone does not make a scripted run cost money.
   if (methods.empty() || arguments.has("--model")) {

@@ -19,6 +19,7 @@ Result<Opened> open_mart(const std::string& path, const mart::LoadOptions& optio
                          Databases& databases) {
   static const Date started = now_in("UTC").date();
   auto mart = std::make_shared<mart::Mart>(*TRY(mart::load(path, options)).mart);
+  if (settings.today) mart->today = settings.today;
   const bool pins_today = mart->today.has_value();
   const Date today = mart->today.value_or(started);
   mart->today = today;

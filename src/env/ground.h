@@ -23,7 +23,7 @@ class Ground {
                                               const Settings& settings, Databases& databases);
 
   [[nodiscard]] const mart::Mart& mart() const { return graded_.front()->mart(); }
-  [[nodiscard]] bool pins_today() const { return pins_today_; }  // the mart file does, and not just the environment
+  [[nodiscard]] bool pins_today() const { return pins_today_; }  // otherwise it is the day that it was opened
   [[nodiscard]] const bind::Catalog& physical() const { return *physical_; }
   [[nodiscard]] const Subsets& subsets() const { return *subsets_; }
   [[nodiscard]] tools::Workspace& explored() const { return *explored_; }  // what the tools read

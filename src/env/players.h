@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,7 +31,11 @@ struct Method {
 };
 
 inline const std::vector<std::string> script_names{"expert", "always-empty", "always-refuse", "repeat-last-result"};
-Method scripted_method(const std::string& name);  // one of script_names
+// By task: its `solution`, which is the gold as its caller would write it. A task need not have one.
+using Solutions = std::map<std::string, std::string>;
+Result<Solutions> read_solutions(const std::string& tasks_path);
+
+Method scripted_method(const std::string& name, Solutions solutions);  // one of script_names
 Method model_method(std::string name, std::shared_ptr<llm::Model> model, const std::atomic<bool>* cancel);
 
 }  // namespace martlet::env

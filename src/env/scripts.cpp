@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "env/players.h"
+#include "eval/records.h"
 #include "sql/printer.h"
 #include "sql/splice.h"
 
@@ -35,33 +36,21 @@ std::optional<std::string> table_asked_about(const Task& task) {
   return best;
 }
 
-struct Solution {
-  std::string sql;
-  Names tables;
-};
-
 // Gold names the source's tables, and an episode the mart's.
-Solution in_mart_names(const std::string& gold, const Ground& ground) {
+std::string in_mart_names(const std::string& gold, const Ground& ground) {
   const auto bound = eval::bind_trusted(gold, ground.physical());
-  if (!bound) return {gold};
+  if (!bound) return gold;
   const mart::Mart& mart = ground.mart();
-  Solution solution;
   std::vector<sql::Splice> splices;
   for (const bind::Relation* relation : stored_relations(*bound)) {
     const auto table = std::ranges::find_if(mart.tables, [&](const mart::Table& one) {
       const auto* origin = std::get_if<std::size_t>(&one.origin);
       return origin != nullptr && &ground.physical().tables()[*origin] == relation->table;
     });
-    if (table == mart.tables.end()) continue;
-    if (!std::ranges::contains(solution.tables, table->name)) solution.tables.push_back(table->name);
-    const auto parts = relation->syntax->as<sql::NamedTable>()->parts;
-    if (iequals(parts.back().text, table->name)) continue;
-    std::string text = sql::identifier(table->name, mart.dialect);
-    if (relation->syntax->alias.absent()) text += cat(" AS ", bound->tree().source(parts.back().span));
-    splices.push_back({{parts.front().span.begin, parts.back().span.end}, std::move(text)});
+    if (table == mart.tables.end() || iequals(relation->table->name, table->name)) continue;
+    splices.push_back(standing_for(*relation, sql::identifier(table->name, mart.dialect), bound->tree()));
   }
-  solution.sql = sql::spliced(bound->tree(), std::move(splices));
-  return solution;
+  return sql::spliced(bound->tree(), std::move(splices));
 }
 
 struct Path {
@@ -69,20 +58,34 @@ struct Path {
   Actions ending;
 };
 
-Path path_to_answer(const Task& task) {
-  std::optional<Solution> chosen;
-  for (const auto& [sql, result] : task.gold().alternatives) {
-    if (sql.empty()) return {.ending = {call("submit_answer", "rows", Json::of(result.rows))}};
-    Solution solution = in_mart_names(sql, task.ground());
-    const bool allowed = task.session().check(solution.sql, {.meaning_checks = false}).approved.has_value();
-    if (!chosen || allowed) chosen = std::move(solution);
-    if (allowed) break;
+// With the first of them that the guard allows. If it allows none, the episode shows why.
+Path path_by(const Names& queries, tools::Session& session) {
+  Path path;
+  std::string chosen = queries.front();
+  for (const std::string& sql : queries) {
+    const guard::Verdict verdict = session.check(sql, {.meaning_checks = false});
+    if (!verdict.approved) continue;
+    for (const bind::Relation* relation : stored_relations(verdict.approved->bound())) {
+      if (!std::ranges::contains(path.tables, relation->table->name)) path.tables.push_back(relation->table->name);
+    }
+    chosen = sql;
+    break;
   }
-  const Solution solution = chosen.value_or(Solution());
-  return {solution.tables, {call("run_sql", "sql", solution.sql), call("submit_sql", "sql", solution.sql)}};
+  path.ending = {call("run_sql", "sql", chosen), call("submit_sql", "sql", chosen)};
+  return path;
 }
 
-Path path_of(const Task& task) {
+Path path_to_answer(const Task& task, const Solutions& solutions) {
+  Names queries;
+  if (const auto found = solutions.find(task.item().id); found != solutions.end()) queries.push_back(found->second);
+  for (const auto& [sql, result] : task.gold().alternatives) {
+    if (!sql.empty()) queries.push_back(in_mart_names(sql, task.ground()));
+    if (queries.empty()) return {.ending = {call("submit_answer", "rows", Json::of(result.rows))}};
+  }
+  return path_by(queries, task.session());
+}
+
+Path path_of(const Task& task, const Solutions& solutions) {
   const auto ask_back = [&](const eval::ExpectClarification& asked) {
     const auto table = table_asked_about(task);
     return Path{table ? Names{*table} : Names(), {call("clarify", "missing", asked.labels)}};
@@ -91,13 +94,14 @@ Path path_of(const Task& task) {
     return Path{
         .ending = {call("refuse", "reason", refusal.reasons.empty() ? "unsupported" : refusal.reasons.front())}};
   };
-  return std::visit(Overloaded{[&](const eval::ExpectAnswer&) { return path_to_answer(task); }, ask_back, refuse},
-                    task.item().expect);
+  return std::visit(
+      Overloaded{[&](const eval::ExpectAnswer&) { return path_to_answer(task, solutions); }, ask_back, refuse},
+      task.item().expect);
 }
 
 // The seed decides which table it looks at first. Short of turns, it looks at fewer.
-Actions expert(const Task& task, std::int64_t seed) {
-  auto [tables, ending] = path_of(task);
+Actions expert(const Task& task, std::int64_t seed, const Solutions& solutions) {
+  auto [tables, ending] = path_of(task, solutions);
   Actions actions;
   if (!task.settings().schema) {
     if (!tables.empty()) std::ranges::rotate(tables, tables.begin() + Random(seed).below(tables.size()));
@@ -118,8 +122,8 @@ Actions repeat_last_result(const Task& task) {
   return {call("run_sql", "sql", sql), call("submit_answer", "rows", Json::of(outcome.result.rows))};
 }
 
-Actions script_for(const std::string& name, const Task& task, std::int64_t seed) {
-  if (name == "expert") return expert(task, seed);
+Actions script_for(const std::string& name, const Task& task, std::int64_t seed, const Solutions& solutions) {
+  if (name == "expert") return expert(task, seed, solutions);
   if (name == "always-empty") return {call("submit_answer", "rows", Json::array())};
   if (name == "always-refuse") return {call("refuse", "reason", "unsupported")};
   return repeat_last_result(task);
@@ -127,9 +131,18 @@ Actions script_for(const std::string& name, const Task& task, std::int64_t seed)
 
 }  // namespace
 
-Method scripted_method(const std::string& name) {
-  return {name, [name](const Task& task, std::int64_t seed) -> Player {
-            return [actions = script_for(name, task, seed)](const Trajectory& so_far) {
+Result<Solutions> read_solutions(const std::string& tasks_path) {
+  Solutions solutions;
+  for (const auto& [place, object] : TRY(eval::read_records(tasks_path))) {
+    if (!object || (*object)["solution"].text().empty()) continue;
+    solutions.emplace(eval::name_in(*object, "id").value_or(""), (*object)["solution"].text());
+  }
+  return solutions;
+}
+
+Method scripted_method(const std::string& name, Solutions solutions) {
+  return {name, [name, solutions = std::move(solutions)](const Task& task, std::int64_t seed) -> Player {
+            return [actions = script_for(name, task, seed, solutions)](const Trajectory& so_far) {
               return Move{actions[std::min(so_far.steps.size(), actions.size() - 1)]};
             };
           }};

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "tools/documentation.h"
 
@@ -26,6 +27,7 @@ struct Settings {
   int variants = 4;  // subsets of the data that submitted SQL must be right on too
   bool keep_unsound = false;
   Penalties penalties;
+  std::optional<Date> today;  // in place of the mart's
   std::uint64_t seed = 0;
   int jobs = 2;      // episodes that may work at once
   int workers = 40;  // see Databases

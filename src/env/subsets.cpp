@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "sql/splice.h"
 
 namespace martlet::env {
 namespace {
@@ -84,6 +83,17 @@ void group_by_dependents(const bind::BoundQuery& query, const bind::Relation& re
   }
 }
 
+// The table's column whose value a result column shows unchanged; empty if there is none.
+bind::Slot source_of(const bind::Output& output, const bind::BoundQuery& query) {
+  bind::Slot slot = output.slot;
+  const auto* call = output.expr != nullptr ? output.expr->as<sql::Call>() : nullptr;
+  if (call != nullptr && (call->function == "min" || call->function == "max") && call->arguments.size() == 1) {
+    slot = query.slot(*call->arguments[0].value);
+  }
+  if (slot) slot = bind::origin(slot);
+  return slot && slot.relation->table != nullptr ? slot : bind::Slot();
+}
+
 }  // namespace
 
 std::vector<const bind::Relation*> stored_relations(const bind::BoundQuery& query) {
@@ -94,6 +104,12 @@ std::vector<const bind::Relation*> stored_relations(const bind::BoundQuery& quer
     }
   }
   return relations;
+}
+
+sql::Splice standing_for(const bind::Relation& relation, std::string text, const sql::Tree& tree) {
+  const auto parts = relation.syntax->as<sql::NamedTable>()->parts;
+  if (relation.syntax->alias.absent()) text += cat(" AS ", tree.source(parts.back().span));
+  return {{parts.front().span.begin, parts.back().span.end}, std::move(text)};
 }
 
 Subsets::Subsets(const mart::Mart& mart, const bind::Catalog& physical, db::Database& database)
@@ -146,6 +162,20 @@ Tables Subsets::with_ancestors(Tables tables) const {
   return tables;
 }
 
+std::optional<Subset> Subsets::without_source_of(const Row& row, const bind::BoundQuery& query) const {
+  for (std::size_t i = 0; i < std::min(row.size(), query.root().outputs.size()); ++i) {
+    const bind::Slot slot = source_of(query.root().outputs[i], query);
+    const std::string text = to_text(row[i]);
+    const bool is_plain = std::holds_alternative<std::string>(row[i]) || std::holds_alternative<std::int64_t>(row[i]);
+    if (!slot || !is_plain || text.contains('\0')) continue;
+    const std::string column = quote_name(slot.relation->table->columns[slot.column].name);
+    return Subset{.table = static_cast<std::size_t>(slot.relation->table - physical_.tables().data()),
+                  .percent = 100,
+                  .condition = cat("coalesce(CAST(", column, " AS VARCHAR) = ", quote_text(text), ", 1 = 0)")};
+  }
+  return std::nullopt;
+}
+
 std::string Subsets::name_of(std::size_t table) const {
   const db::TableInfo& info = mart_.schema.tables[table];
   return cat(quote_name(info.schema), '.', quote_name(info.name));
@@ -172,6 +202,7 @@ std::string Subsets::lot_of(const Subset& subset) const {
 // The condition that a row of the path's last table is dropped; empty if none is.
 std::string Subsets::dropped(Tables path, const Subset& subset) const {
   const std::size_t table = path.back();
+  if (table == subset.table && !subset.condition.empty()) return subset.condition;
   if (table == subset.table) return cat(lot_of(subset), " >= ", subset.percent);
   Names ways;
   for (const Link& link : links_) {
@@ -194,12 +225,10 @@ std::string Subsets::rewrite(const bind::BoundQuery& query, const Subset& subset
     const std::size_t table = relation->table - physical_.tables().data();
     const std::string condition = dropped({table}, subset);
     if (condition.empty()) continue;
-    const auto parts = relation->syntax->as<sql::NamedTable>()->parts;
     const bool has_rowid = !std::ranges::contains(without_rowid_, table);
     std::string text =
         cat(" (SELECT ", has_rowid ? columns : "*", " FROM ", name_of(table), " WHERE NOT (", condition, "))");
-    if (relation->syntax->alias.absent()) text += cat(" AS ", query.tree().source(parts.back().span));
-    splices.push_back({{parts.front().span.begin, parts.back().span.end}, std::move(text)});
+    splices.push_back(standing_for(*relation, std::move(text), query.tree()));
     if (mart_.dialect == Dialect::postgres) {
       group_by_dependents(query, *relation, mart_.schema.tables[table].primary_key, splices);
     }

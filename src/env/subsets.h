@@ -11,12 +11,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bind/bound.h"
 #include "db/database.h"
 #include "mart/mart.h"
+#include "sql/splice.h"
 
 namespace martlet::env {
 
@@ -25,10 +27,14 @@ using Tables = std::vector<std::size_t>;  // indexes into db::Schema::tables
 // Each place where the query names a table, and not a CTE.
 std::vector<const bind::Relation*> stored_relations(const bind::BoundQuery& query);
 
+// Puts `text` in the place of such a table's name. Its columns go by the same qualifier as before.
+sql::Splice standing_for(const bind::Relation& relation, std::string text, const sql::Tree& tree);
+
 struct Subset {
   std::size_t table = 0;
   int percent = 0;  // of its rows stay, about
   std::uint32_t salt = 0;
+  std::string condition;  // if given, the rows that meet it are dropped, and no others
 };
 
 // Immutable, and may be shared between threads. It borrows the mart, and the catalog that queries are bound to.
@@ -39,6 +45,9 @@ class Subsets {
   [[nodiscard]] Tables tables_read(const bind::BoundQuery& query) const;
   // Those whose subsets reach any of `tables`: these themselves, and then their parents, the nearest first.
   [[nodiscard]] Tables with_ancestors(Tables tables) const;
+  // Drops the rows that hold a value of `row`, which the query gave, so that it must give another. Nothing unless one
+  // of its columns is a table's own text or integer, or the least or greatest of them.
+  [[nodiscard]] std::optional<Subset> without_source_of(const Row& row, const bind::BoundQuery& query) const;
   [[nodiscard]] std::string rewrite(const bind::BoundQuery& query, const Subset& subset) const;
 
  private:

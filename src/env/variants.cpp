@@ -42,6 +42,11 @@ bool has_changed(const std::vector<Row>& rows, const std::vector<Row>& before, e
 Variants::Variants(Setting setting, Played gold, eval::RowRules rules)
     : setting_(std::move(setting)), gold_(gold), rules_(rules), read_(setting_.subsets.tables_read(gold.query)) {
   rules_.ordered = false;  // a subset brings ties that the order does not settle
+  subsets_ = subsets_of(setting_.subsets.with_ancestors(read_));
+  if (gold.rows.empty()) return;
+  if (auto aimed = setting_.subsets.without_source_of(gold.rows[0], gold.query)) {
+    subsets_.insert(subsets_.begin(), *std::move(aimed));
+  }
 }
 
 std::vector<Subset> Variants::subsets_of(const Tables& tables) const {
@@ -83,6 +88,9 @@ Variants::Trial Variants::trial(const Played& answer, const Subset& subset) cons
   if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) {
     return gold->changed ? Trial::follows_change : Trial::agrees;
   }
+  // However a tie is broken, it cannot bring back a value that was dropped.
+  if (!subset.condition.empty() && gold->changed && !has_changed(result->rows, answer.rows, rules_))
+    return Trial::differs;
   if (is_tied(gold_.query, subset)) return Trial::undecided;
   const bool newly_tied =
       is_tied(answer.query, subset) && eval::tie_in(answer.query, rules_, setting_.run) == eval::Tie::none;
@@ -111,17 +119,16 @@ Luck Variants::check(const Played& answer, int wanted) const {
   const Tables read = setting_.subsets.tables_read(answer.query);
   if (reads_other_views(read)) return {.lucky = !changes_with_data(answer, read)};
   const Tables reaching_answer = setting_.subsets.with_ancestors(read);
-  const std::vector<Subset> subsets = subsets_of(setting_.subsets.with_ancestors(read_));
   Luck luck;
   bool followed = false;
-  for (const Subset& subset : subsets) {
+  for (const Subset& subset : subsets_) {
     if (followed && (luck.checked >= wanted || subset.percent == 0)) break;
     const Trial found = std::ranges::contains(reaching_answer, subset.table) ? trial(answer, subset) : Trial::undecided;
     if (found != Trial::undecided) ++luck.checked;
     if (found == Trial::differs) return {true, luck.checked};
     followed |= found == Trial::follows_change;
   }
-  luck.lucky = !followed && std::ranges::any_of(subsets, [&](const Subset& subset) {
+  luck.lucky = !followed && std::ranges::any_of(subsets_, [&](const Subset& subset) {
     const auto gold = gold_on(subset);
     return gold && gold->changed;
   });

@@ -63,6 +63,7 @@ class Variants {
   Played gold_;
   eval::RowRules rules_;
   Tables read_;
+  std::vector<Subset> subsets_;  // in the order in which they are tried
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::size_t, int>, std::shared_ptr<const Known>> known_;  // by table and percent
 };

@@ -1,24 +1,7 @@
 // report.html in a real Chromium, from a run whose every text tries to be markup.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { after, beforeEach, test } from "node:test";
-import { pathToFileURL } from "node:url";
-
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ["chromium", "google-chrome"].map((name) => join(folder, name)))
-  .find(existsSync);
-if (!executablePath) {
-  console.log("skipped: there is no chromium on the PATH");
-  process.exit(77);
-}
-
-const hostile = `</script><img src=x onerror="window.broken=1"><!-- {{data}} ${"w".repeat(200)}`;
-const folder = mkdtempSync(join(tmpdir(), "martlet-report-"));
-const write = (name, lines) => writeFileSync(join(folder, name), lines.map((line) => `${line}\n`).join(""));
+import { test } from "node:test";
+import { hostile, martlet, openReport, write } from "../support/report_page.mjs";
 
 function makeReport() {
   const gold = "SELECT name, amount FROM things ORDER BY name";
@@ -49,36 +32,11 @@ function makeReport() {
       ["old", "<b>new</b>"].map((arm) => answer(id, arm, { kind: "refusal", reason: "unsupported" })),
     ),
   ]);
-  const call = ["eval", "suite.jsonl", "--engine", "recorded:answers.jsonl", "--out", "run", "--min-pass", "0.5"];
-  execFileSync(process.env.MARTLET_PROGRAM, call, {
-    cwd: folder,
-    env: { ...process.env, MARTLET_CACHE: join(folder, "cache") },
-    stdio: "pipe",
-  });
-  return pathToFileURL(join(folder, "run/report.html")).href;
+  martlet("eval", "suite.jsonl", "--engine", "recorded:answers.jsonl", "--out", "run", "--min-pass", "0.5");
+  return openReport("run/report.html");
 }
 
-const report = makeReport();
-const { chromium } = createRequire(`${process.env.MARTLET_TOOLCHAIN}/web/`)("playwright-core");
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-const page = await browser.newPage({ offline: true });
-const [complaints, requests] = [[], new Set()];
-page.on("console", (message) => complaints.push(message.text()));
-page.on("pageerror", (error) => complaints.push(error.message));
-page.on("request", (request) => requests.add(request.url()));
-
-const texts = (selector) => page.locator(selector).allTextContents();
-const panel = (title) => page.locator(".panel", { has: page.getByRole("heading", { name: title, exact: true }) });
-async function openFirstQuestion() {
-  await page.locator(".question > summary").first().click();
-  await page.locator(".attempts").waitFor();
-}
-
-beforeEach(() => page.goto(report));
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+const { report, page, complaints, requests, texts, panel, openFirstQuestion, saved } = await makeReport();
 
 test("it shows the figures, loads nothing, and keeps text as text", async () => {
   assert.deepEqual(await texts(".score strong"), ["99.2%", "100.0%"]);
@@ -113,10 +71,6 @@ test("questions can be paged, searched, filtered, and reached from the charts", 
 });
 
 test("each chart's data can be saved, safe for a spreadsheet", async () => {
-  const saved = async (title) => {
-    const [download] = await Promise.all([page.waitForEvent("download"), panel(title).getByText("CSV").click()]);
-    return readFileSync(await download.path(), "utf8");
-  };
   assert.match(await saved("Passed, by tag"), /^"'=1\+1","old",0,1,1$/m);
   for (const title of ["Pass rate", "Differences", "Why answers failed", "Passed, by split", "Before and after"]) {
     assert.match(await saved(title), /<b>new<\/b>/);
