@@ -163,7 +163,11 @@ template std::optional<WorkerReply> decode(std::string_view);
 
 bool send_message(int socket, std::string_view bytes) {
   const std::uint64_t size = bytes.size();
-  return send_all(socket, {reinterpret_cast<const char*>(&size), sizeof size}) && send_all(socket, bytes);
+  // The start goes with the length, or the other end would be woken twice for every small message.
+  constexpr std::size_t sent_with_length = 1 << 16;
+  const std::string_view start = bytes.substr(0, sent_with_length);
+  return send_all(socket, std::string(reinterpret_cast<const char*>(&size), sizeof size).append(start)) &&
+         send_all(socket, bytes.substr(start.size()));
 }
 
 }  // namespace martlet::db
