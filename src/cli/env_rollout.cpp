@@ -19,12 +19,11 @@ namespace {
 constexpr int most_seeds = 1000;
 constexpr double most_usd = 1e6;
 
-Result<std::vector<env::Method>> methods_of(const Arguments& arguments) {
-  const env::Solutions solutions = TRY(env::read_solutions(arguments.text("tasks").value_or("")));
+Result<std::vector<env::Method>> methods_of(const Arguments& arguments, const env::TaskSet& tasks) {
+  const env::Crib crib = TRY(env::crib_for(tasks.cases(), arguments.text("tasks").value_or("")));
   std::vector<env::Method> methods;
   for (const std::string& name : arguments.all("--player")) {
-    if (!std::ranges::contains(methods, name, &env::Method::name))
-      methods.push_back(env::scripted_method(name, solutions));
+    if (!std::ranges::contains(methods, name, &env::Method::name)) methods.push_back(env::scripted_method(name, crib));
   }
   // $MARTLET_MODEL alone does not make a scripted run cost money.
   if (methods.empty() || arguments.has("--model")) {
@@ -71,10 +70,10 @@ Result<std::vector<env::Score>> roll_out_to(const std::string& path, env::TaskSe
 
 Result<Exit> rollout(const Arguments& arguments) {
   const std::string path = TRY(output_path(arguments, arguments.all("tasks")));
-  env::Rollout plan{.methods = TRY(methods_of(arguments))};
+  const auto tasks = TRY(open_tasks(arguments));
+  env::Rollout plan{.methods = TRY(methods_of(arguments, *tasks))};
   plan.seeds = TRY(count_of(arguments, "--seeds", most_seeds)).value_or(1);
   const auto count = TRY(arguments.integer("--count", 1));
-  const auto tasks = TRY(open_tasks(arguments));
   const env::TaskSet::Roll roll = TRY(tasks->roll());
   if (!roll.left_out.empty()) tell(left_out_notice(roll));
   if (roll.kept.empty()) return bad_input("no task is left to play; `martlet eval --check` says why");

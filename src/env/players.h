@@ -31,11 +31,14 @@ struct Method {
 };
 
 inline const std::vector<std::string> script_names{"expert", "always-empty", "always-refuse", "repeat-last-result"};
-// By task: its `solution`, which is the gold as its caller would write it. A task need not have one.
-using Solutions = std::map<std::string, std::string>;
-Result<Solutions> read_solutions(const std::string& tasks_path);
+// What the scripts know of a task set as a whole.
+struct Crib {
+  std::map<std::string, std::string> solutions;  // by task, where it has one: the gold as its caller would write it
+  std::string commonest_reason = "unsupported";  // of its refusals
+};
+Result<Crib> crib_for(const std::vector<eval::Case>& cases, const std::string& tasks_path);
 
-Method scripted_method(const std::string& name, Solutions solutions);  // one of script_names
+Method scripted_method(const std::string& name, Crib crib);  // one of script_names
 Method model_method(std::string name, std::shared_ptr<llm::Model> model, const std::atomic<bool>* cancel);
 
 }  // namespace martlet::env

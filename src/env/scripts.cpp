@@ -75,9 +75,10 @@ Path path_by(const Names& queries, tools::Session& session) {
   return path;
 }
 
-Path path_to_answer(const Task& task, const Solutions& solutions) {
+Path path_to_answer(const Task& task, const Crib& crib) {
   Names queries;
-  if (const auto found = solutions.find(task.item().id); found != solutions.end()) queries.push_back(found->second);
+  if (const auto found = crib.solutions.find(task.item().id); found != crib.solutions.end())
+    queries.push_back(found->second);
   for (const auto& [sql, result] : task.gold().alternatives) {
     if (!sql.empty()) queries.push_back(in_mart_names(sql, task.ground()));
     if (queries.empty()) return {.ending = {call("submit_answer", "rows", Json::of(result.rows))}};
@@ -85,7 +86,7 @@ Path path_to_answer(const Task& task, const Solutions& solutions) {
   return path_by(queries, task.session());
 }
 
-Path path_of(const Task& task, const Solutions& solutions) {
+Path path_of(const Task& task, const Crib& crib) {
   const auto ask_back = [&](const eval::ExpectClarification& asked) {
     const auto table = table_asked_about(task);
     return Path{table ? Names{*table} : Names(), {call("clarify", "missing", asked.labels)}};
@@ -94,14 +95,13 @@ Path path_of(const Task& task, const Solutions& solutions) {
     return Path{
         .ending = {call("refuse", "reason", refusal.reasons.empty() ? "unsupported" : refusal.reasons.front())}};
   };
-  return std::visit(
-      Overloaded{[&](const eval::ExpectAnswer&) { return path_to_answer(task, solutions); }, ask_back, refuse},
-      task.item().expect);
+  return std::visit(Overloaded{[&](const eval::ExpectAnswer&) { return path_to_answer(task, crib); }, ask_back, refuse},
+                    task.item().expect);
 }
 
 // The seed decides which table it looks at first. Short of turns, it looks at fewer.
-Actions expert(const Task& task, std::int64_t seed, const Solutions& solutions) {
-  auto [tables, ending] = path_of(task, solutions);
+Actions expert(const Task& task, std::int64_t seed, const Crib& crib) {
+  auto [tables, ending] = path_of(task, crib);
   Actions actions;
   if (!task.settings().schema) {
     if (!tables.empty()) std::ranges::rotate(tables, tables.begin() + Random(seed).below(tables.size()));
@@ -122,27 +122,35 @@ Actions repeat_last_result(const Task& task) {
   return {call("run_sql", "sql", sql), call("submit_answer", "rows", Json::of(outcome.result.rows))};
 }
 
-Actions script_for(const std::string& name, const Task& task, std::int64_t seed, const Solutions& solutions) {
-  if (name == "expert") return expert(task, seed, solutions);
+Actions script_for(const std::string& name, const Task& task, std::int64_t seed, const Crib& crib) {
+  if (name == "expert") return expert(task, seed, crib);
   if (name == "always-empty") return {call("submit_answer", "rows", Json::array())};
-  if (name == "always-refuse") return {call("refuse", "reason", "unsupported")};
+  if (name == "always-refuse") return {call("refuse", "reason", crib.commonest_reason)};
   return repeat_last_result(task);
 }
 
 }  // namespace
 
-Result<Solutions> read_solutions(const std::string& tasks_path) {
-  Solutions solutions;
+Result<Crib> crib_for(const std::vector<eval::Case>& cases, const std::string& tasks_path) {
+  Crib crib;
   for (const auto& [place, object] : TRY(eval::read_records(tasks_path))) {
     if (!object || (*object)["solution"].text().empty()) continue;
-    solutions.emplace(eval::name_in(*object, "id").value_or(""), (*object)["solution"].text());
+    crib.solutions.emplace(eval::name_in(*object, "id").value_or(""), (*object)["solution"].text());
   }
-  return solutions;
+  std::map<std::string, int> counts;
+  for (const eval::Case& item : cases) {
+    const auto* refusal = std::get_if<eval::ExpectRefusal>(&item.expect);
+    for (const std::string& reason : refusal != nullptr ? refusal->reasons : Names()) {
+      const int count = ++counts[reason];
+      if (count > counts[crib.commonest_reason]) crib.commonest_reason = reason;
+    }
+  }
+  return crib;
 }
 
-Method scripted_method(const std::string& name, Solutions solutions) {
-  return {name, [name, solutions = std::move(solutions)](const Task& task, std::int64_t seed) -> Player {
-            return [actions = script_for(name, task, seed, solutions)](const Trajectory& so_far) {
+Method scripted_method(const std::string& name, Crib crib) {
+  return {name, [name, crib = std::move(crib)](const Task& task, std::int64_t seed) -> Player {
+            return [actions = script_for(name, task, seed, crib)](const Trajectory& so_far) {
               return Move{actions[std::min(so_far.steps.size(), actions.size() - 1)]};
             };
           }};

@@ -191,10 +191,12 @@ std::string Subsets::lot_of(const Subset& subset) const {
         cat("(abs((", by_rowid ? "rowid" : number_for_text(columns), ") % 1000003) + ", salt, ')');
     return cat(number, " * ", number, " % 1000003 * 7919 % 1000003 % 100");
   }
+  if (mart_.dialect == Dialect::duckdb) {
+    return cat("hash(xor(hash(", join(columns, ", "), "), hash(", salt, "))) % 100");
+  }
   for (std::string& column : columns) column = cat("coalesce(CAST(", column, " AS VARCHAR), '')");
   columns.push_back(quote_text(salt));
   const std::string text = join(columns, " || '/' || ");
-  if (mart_.dialect == Dialect::duckdb) return cat("hash(", text, ") % 100");
   if (mart_.dialect == Dialect::postgres) return cat("abs(hashtext(", text, ") % 100)");
   return cat("abs(from_big_endian_64(xxhash64(to_utf8(", text, "))) % 100)");
 }

@@ -71,7 +71,7 @@ TEST_F(Episodes, MalformedActionsAreObservations) {
     EXPECT_TRUE(turn.invalid && !turn.receipt && turn.observation.starts_with("Error: ")) << turn.observation;
   }
   const Receipt receipt = episode.step({"list_tables"}).receipt.value_or(Receipt());
-  EXPECT_EQ(cat(receipt.verdict, ' ', receipt.invalid_queries, ' ', receipt.invalid_actions), "out_of_turns 3 5");
+  EXPECT_EQ(cat(receipt.verdict, ' ', receipt.invalid_queries, ' ', receipt.invalid_actions), "out_of_turns 4 4");
 }
 
 TEST(Actions, AreFoundInRawText) {

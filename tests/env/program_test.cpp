@@ -30,7 +30,7 @@ TEST(Env, ManyEpisodesOverFewWorkersReplyInOrder) {
   std::string tasks, resets, runs, submits;
   for (int copy = 0; copy < 3; ++copy) {
     folder.write(cat(copy, ".yaml"), must(read_file(folder.path("mart.yaml"))));
-    tasks += cat("- {id: ", copy, ", mart: ", copy, ".yaml, question: x, expect: {rows: [[", copy, "]]}}\n");
+    tasks += cat("- {id: ", copy, ", mart: ", copy, ".yaml, question: x, expect: {rows: [[", copy + 1, "]]}}\n");
   }
   folder.write("many.yaml", tasks);
   for (int i = 0; i < episodes; ++i) {
@@ -46,7 +46,7 @@ TEST(Env, ManyEpisodesOverFewWorkersReplyInOrder) {
   for (int i = 0; i < episodes; ++i) {
     EXPECT_THAT(replies[episodes + i]["observation"].text(), HasSubstr(cat("\n[", i, ']')));
     EXPECT_EQ(replies[2 * episodes + i]["episode"].integer(), i);
-    EXPECT_EQ(replies[2 * episodes + i]["reward"].number(), i / 4 % 3 == 1 ? 1 : 0);
+    EXPECT_EQ(replies[2 * episodes + i]["reward"].number(), i / 4 % 3 == 0 ? 1 : 0);
   }
 }
 

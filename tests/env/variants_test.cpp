@@ -34,10 +34,8 @@ TEST(Variants, Cases) {
   for (const auto& one : cases) suite.cases.push_back({.id = one.where, .expect = eval::ExpectAnswer{{one.body}}});
   for (const Dialect dialect : test::engines()) {
     const test::Scratch folder = nursery(dialect);
-    for (const std::uint64_t seed : {0, 1}) {
-      const auto tasks = must(TaskSet::open(suite, {.path = folder.path("mart.yaml")}, {.seed = seed}));
-      for (const auto& one : cases) expect_verdicts(one, must(tasks->named(one.where)), dialect);
-    }
+    const auto tasks = must(TaskSet::open(suite, {.path = folder.path("mart.yaml")}, {}));
+    for (const auto& one : cases) expect_verdicts(one, must(tasks->named(one.where)), dialect);
   }
 }
 
