@@ -65,7 +65,7 @@ Result<std::shared_ptr<const std::vector<Vector>>> vectors_of(Document& document
   // Another size means that the endpoint now serves another model.
   const bool usable = kept->empty() || kept->front().size() == size;
   if (usable && kept->size() == document.outline().passages.size()) return kept;
-  const auto vectors = std::make_shared<std::vector<Vector>>(usable ? *kept : std::vector<Vector>());
+  auto vectors = std::make_shared<std::vector<Vector>>(usable ? *kept : std::vector<Vector>());
   const Status embedded = embed_rest(document.outline(), *vectors, embedder, size, deadline_ms, cancel);
   document.keep_vectors(vectors);
   TRY(embedded);

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t most_below = 3;
 constexpr std::size_t most_notes = 10;
+// Brings the best threshold for meaning alone, about a third, to the default one.
+constexpr double meaning_weight = 0.75;
 
 // A file's name without its ending, or any character that would end a citation.
 std::string citable(std::string_view name) {
@@ -125,21 +127,21 @@ Result<Found> Library::search(const Tenant& tenant, std::string_view query, cons
   View view(*cache_);
   TRY(view.open(folder_, tenant, cancel));
 
-  Found found{.threshold = lexical_threshold, .method = "lexical", .notes = view.notes()};
+  Found found{.threshold = options_.threshold.value_or(default_threshold), .method = "lexical", .notes = view.notes()};
   Scores scores = TRY(score_by_words(text, view.documents()));
   if (options_.embedder && !scores.empty()) {
     const auto by_meaning = score_by_meaning(text, view.documents(), *options_.embedder, cancel);
     if (by_meaning) {
-      for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = (scores[i] + (*by_meaning)[i]) / 2;
+      // Either is evidence enough. A mean would halve the score of a paraphrase, which shares no word.
+      for (std::size_t i = 0; i < scores.size(); ++i)
+        scores[i] = std::max(scores[i], meaning_weight * (*by_meaning)[i]);
       found.method = "hybrid";
-      found.threshold = hybrid_threshold;
     } else if (by_meaning.error().kind == ErrorKind::cancelled) {
       return std::unexpected(by_meaning.error());
     } else {
       found.notes.push_back(cat("searched by words alone, as embedding failed: ", by_meaning.error().message));
     }
   }
-  found.threshold = options_.threshold.value_or(found.threshold);
   take_best(view, scores, options_.most, found);
   return found;
 }

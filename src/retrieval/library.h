@@ -15,9 +15,7 @@
 namespace martlet::retrieval {
 
 inline constexpr std::size_t max_query_bytes = 8000;
-// bench/retrieval.cpp says how these were chosen.
-inline constexpr double lexical_threshold = 0.2;
-inline constexpr double hybrid_threshold = 0.2;
+inline constexpr double default_threshold = 0.25;  // docs/documents.md says how it was chosen
 
 class Cache;
 

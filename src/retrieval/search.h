@@ -43,7 +43,7 @@ struct Contents {
 
 struct SearchOptions {
   std::shared_ptr<llm::Embedder> embedder;  // with one, the search is by words and by meaning together
-  std::optional<double> threshold;          // nothing: the method's own
+  std::optional<double> threshold;          // nothing: the default
   std::size_t most = 4;
   std::size_t cache_bytes = std::size_t{256} << 20;  // of indexes, for all tenants together
 };
