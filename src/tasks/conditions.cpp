@@ -14,13 +14,16 @@ using metrics::Comparison;
 using metrics::Filter;
 
 constexpr int number_tries = 12;
+constexpr std::size_t longest_number = 12;
 
 bool can_equal(const Attribute& attribute) {
   return attribute.kind == category && attribute.distinct > 1 && !attribute.values.empty() && !attribute.is_unit;
 }
 
+// A bare number would not say whether it is in minor units, or in which unit.
 bool can_compare(const Attribute& attribute) {
-  return attribute.kind == amount && attribute.distinct > 2 && !attribute.scaled && !attribute.in_filter;
+  return attribute.kind == amount && attribute.distinct > 2 && !attribute.in_minor_units &&
+         !attribute.in_several_units && !attribute.in_filter;
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ std::optional<Decimal> Drafter::pick_number(const Attribute& attribute) {
   for (int i = 0; i < number_tries; ++i) {
     const auto number = attribute.values.empty() ? round_within(attribute.low, attribute.high, attribute.whole, random_)
                                                  : to_decimal(random_.pick(attribute.values));
-    if (!number) continue;
+    if (!number || number->trimmed().text.size() > longest_number) continue;
     const double size = *to_double(*number);
     if (size > attribute.low && size < attribute.high && take_value(number->trimmed().text)) return number->trimmed();
   }
@@ -71,7 +74,7 @@ std::optional<Drafter::Condition> Drafter::comparison(const Attribute& attribute
                                                                        {Comparison::less_equal, "at most"}};
   const auto [op, section] = bounds[random_.below(plain_ ? 2 : std::size(bounds))];
   return Condition{{Filter::Compare{attribute.field, op, Value(*number)}},
-                   "bound",
+                   section.starts_with("at ") ? "edge" : "bound",
                    {{"attribute", name_for(attribute)}, {"bound", say(section, {{"number", number->text}}, random_)}}};
 }
 
@@ -140,8 +143,16 @@ bool Drafter::add_condition(std::optional<Condition> condition, std::string_view
   if (!condition) return false;
   query().filters.push_back(std::move(condition->filter));
   condition->slots["is"] = is_plural(condition->slots["attribute"]) ? "are" : "is";
-  std::string& words = slots_[std::string(slot)];
-  words += cat(words.empty() ? "" : " and ", say(cat(slot, ' ', condition->form), condition->slots, random_));
+  const std::string section = cat(slot, ' ', condition->form);
+  // Two conditions read well together only in the first phrasing of each.
+  conditions_.emplace_back(phrases(section).front(), condition->slots);
+  Words parts;
+  if (conditions_.size() == 1) {
+    parts.push_back(say(section, condition->slots, random_));
+  } else {
+    for (const auto& [pattern, slots] : conditions_) parts.push_back(filled(pattern, slots, random_));
+  }
+  slots_[std::string(slot)] = join(parts, " and ");
   return true;
 }
 

@@ -17,7 +17,7 @@ bool stands_bare(const std::string& text) {
   const auto is_name = [](const std::string& word) { return word.size() > 2 && word[0] != ascii_lower(word[0]); };
   return std::ranges::all_of(text, is_letter) && words.size() <= 3 &&
          (std::ranges::all_of(words, is_name) || (words.size() == 1 && text.size() > 2)) &&
-         !std::ranges::contains(phrases("needs quotes"), lower(text));
+         !listed("needs quotes", lower(text));
 }
 
 }  // namespace
@@ -63,13 +63,16 @@ bool Drafter::take_steps() {
     }
     if (!(this->*step_named(name))()) return false;
   }
-  return true;
+  // A table of many groups would most likely be too long, which is cheaper to guess than to find out.
+  return !draft_.query || query().groups.empty() || query().limit || !query().having.empty() ||
+         cells_ <= most_answer_rows;
 }
 
 std::string Drafter::question() {
-  slots_["scope"] = filled("{unit} {where} {period}", slots_, random_);
+  slots_["scope"] = filled("{unit} {period} {where}", slots_, random_);
   const bool several = is_plural(slots_[slots_.contains("figure") ? "figure" : "shown"]);
   slots_["is"] = dated_ ? (several ? "were" : "was") : (several ? "are" : "is");
+  slots_["it_is"] = dated_ ? "was" : "is";
   slots_["has"] = dated_ ? "had" : "has";
   slots_["have"] = dated_ ? "had" : "have";
   std::string text = filled(random_.pick(shape_.phrasings), slots_, random_);
@@ -115,7 +118,9 @@ std::string Drafter::pick_name(const Words& names) {
 }
 
 std::string Drafter::name_for(const Attribute& attribute) {
-  return pick_name(rows_ != nullptr && is_own(attribute) ? attribute.names : attribute.full_names);
+  if (rows_ == nullptr) return pick_name(attribute.full_names);
+  const std::string name = pick_name(attribute.names);
+  return is_own(attribute) ? name : qualified(name, survey_.entities[attribute.table].nouns.front());
 }
 
 bool Drafter::take_value(const std::string& text) {

@@ -113,6 +113,7 @@ class Drafter {
     metrics::TimeGrain grain = metrics::TimeGrain::month;
     std::string name;  // "March 2025"
   };
+  void go_by(const Attribute& date);
   const Attribute* clock();
   std::optional<NamedPeriod> pick_period(const Attribute& date, metrics::TimeGrain grain);
   std::optional<NamedPeriod> named_period(const Attribute& date, Date within, metrics::TimeGrain grain);
@@ -155,6 +156,7 @@ class Drafter {
 
   Draft draft_;
   Slots slots_;
+  std::vector<std::pair<std::string_view, Slots>> conditions_;
   Words closing_;                     // sentences that follow the question
   std::vector<mart::TableId> grain_;  // the tables whose rows are counted or listed
   const Entity* rows_ = nullptr;      // if the question names that table
@@ -162,6 +164,7 @@ class Drafter {
   const Attribute* clock_ = nullptr;
   std::vector<const Attribute*> used_;  // none is used twice
   std::size_t cells_ = 1;               // how many groups there would be if each had rows
+  std::size_t first_cells_ = 1;         // and how many of the first kind
   bool dated_ = false;
   bool threshold_open_ = false;
 };

@@ -76,10 +76,19 @@ class FigureLister {
   }
 
  private:
-  static Figure aggregate(Function function, const Attribute& amount) {
+  [[nodiscard]] bool is_in_a_metric(const Attribute& amount) const {
+    return std::ranges::any_of(mart_.metrics, [&](const mart::Metric& metric) {
+      const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
+      const auto is_it = [&](const auto& reference) { return metrics::Field{reference.column} == amount.field; };
+      return aggregation != nullptr && std::ranges::any_of(aggregation->sql.references, is_it);
+    });
+  }
+
+  [[nodiscard]] Figure aggregate(Function function, const Attribute& amount) const {
     Figure figure{.measure = {Measure::Aggregate{function, amount.table, amount.field}},
                   .visible = amount.visible(),
                   .additive = function == Function::sum,
+                  .minor = function == Function::minimum || function == Function::maximum || is_in_a_metric(amount),
                   .amount = &amount};
     for (const std::string& name : amount.full_names) {
       const bool doubled = function == Function::sum && name.contains("total");

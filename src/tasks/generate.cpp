@@ -168,7 +168,8 @@ Result<Generated> generate(tools::Workspace& workspace, const Options& options) 
     if (std::ranges::contains(known, name)) continue;
     return bad_input(cat("there is no difficulty ", in_quotes(name), "; choose from ", list_of(known, "and")));
   }
-  const Cast cast = TRY(cast_of(workspace, options.caller, Random(~options.seed)));
+  Cast cast = TRY(cast_of(workspace, options.caller, Random(~options.seed)));
+  if (options.difficulties == Words{"easy"}) cast.callers.resize(cast.leads);  // the others need no survey
   Maker maker{.unguarded = workspace.unguarded_database(),
               .open = TRY(open_policy(workspace.mart())),
               .nouns = Nouns(workspace.mart()),

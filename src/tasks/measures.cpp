@@ -27,7 +27,7 @@ const Figure* Drafter::pick_figure(const Test<Figure>& fits) {
     if (fits(figure)) named.push_back(&figure);
   }
   for (const Figure& figure : survey_.aggregates) {
-    if (fits(figure)) (figure.amount == nullptr ? counts : others).push_back(&figure);
+    if (fits(figure) && (plain_ || !figure.minor)) (figure.amount == nullptr ? counts : others).push_back(&figure);
   }
   if (!named.empty() && (random_.chance(75) || (counts.empty() && others.empty()))) return any_of(named);
   return any_of(others.empty() || (!counts.empty() && random_.chance(35)) ? counts : others);
@@ -97,6 +97,7 @@ bool Drafter::group() {
   slots_[slot] = by->is_label ? pick_name(entity.nouns) : name_for(*by);
   slots_[slot + "s"] = plural(slots_[slot]);
   cells_ *= by->is_label ? entity.rows : by->distinct;
+  if (query().groups.size() == 1) first_cells_ = cells_;
   draft_.least_rows = 2 * query().groups.size();
   return true;
 }
@@ -127,7 +128,7 @@ bool Drafter::lowest() {
 }
 
 bool Drafter::highest_in_each() {
-  if (!highest()) return false;
+  if (!highest() || first_cells_ > most_answer_rows) return false;
   query().order.insert(query().order.begin(), {{metrics::Term::OfGroup{0}}});
   query().limit_per = {0};
   draft_.least_rows = 2;

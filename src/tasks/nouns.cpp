@@ -10,11 +10,6 @@
 namespace martlet::tasks {
 namespace {
 
-bool listed(std::string_view section, std::string_view word) {
-  return std::ranges::any_of(phrases(section),
-                             [&](const auto& line) { return cat(' ', line, ' ').contains(cat(' ', word, ' ')); });
-}
-
 // The word that takes the plural: the last, or the one before a preposition or a participle.
 std::size_t head_of(const Words& words) {
   for (std::size_t i = 1; i < words.size(); ++i) {
@@ -23,20 +18,24 @@ std::size_t head_of(const Words& words) {
   return words.size() - 1;
 }
 
-// A line of the irregular nouns that has this word as its singular or its plural.
-std::optional<Words> irregular(const std::string& word) {
-  for (const std::string& line : phrases("irregular")) {
-    if (line.starts_with(word + ",") || line.ends_with("," + word)) return split(line, ',');
-  }
-  return std::nullopt;
+// The singular and the plural, by either.
+const std::map<std::string, Words>& irregular_nouns() {
+  static const auto nouns = [] {
+    std::map<std::string, Words> by_form;
+    for (const std::string& line : phrases("irregular")) {
+      for (const std::string& form : split(line, ',')) by_form[form] = split(line, ',');
+    }
+    return by_form;
+  }();
+  return nouns;
 }
 
 std::string inflected(std::string_view phrase, bool to_plural) {
   Words words = split(phrase, ' ');
   if (words.empty()) return "";
   std::string& head = words[head_of(words)];
-  if (const auto forms = irregular(head)) {
-    head = to_plural ? forms->back() : forms->front();
+  if (const auto forms = irregular_nouns().find(head); forms != irregular_nouns().end()) {
+    head = to_plural ? forms->second.back() : forms->second.front();
   } else {
     head = to_plural ? metrics::plural_words(metrics::singular_words(head)) : metrics::singular_words(head);
   }
@@ -68,6 +67,11 @@ std::string row_noun(std::string_view table) {
   const bool countable = !words.empty() && !listed("uncountable", words.back()) && !listed("verb", words.front()) &&
                          !name.ends_with("ted") && !name.ends_with("led") && !is_digit(name.back());
   return countable ? singular(name) : name + " record";
+}
+
+std::string qualified(std::string_view name, std::string_view row) {
+  if (row.ends_with(" record")) row = row.substr(0, row.rfind(' '));
+  return cat(' ', name, ' ').contains(cat(' ', row, ' ')) ? std::string(name) : cat(row, ' ', name);
 }
 
 Nouns::Nouns(const mart::Mart& mart) {
@@ -113,7 +117,8 @@ void Nouns::note_documents(const std::string& folder, int depth) {
 Words Nouns::of(const mart::Named& thing) const {
   Words names{metrics::plain_words(thing.name)};
   for (const std::string& synonym : thing.synonyms) {
-    if (bearers(synonym) == 1 && key_of(synonym) != key_of(thing.name)) names.push_back(metrics::plain_words(synonym));
+    if (bearers(synonym) != 1 || key_of(synonym) == key_of(thing.name) || listed("no singular", synonym)) continue;
+    names.push_back(synonym == upper(synonym) ? one_line(synonym) : metrics::plain_words(synonym));  // "AOV"
   }
   return names;
 }

@@ -17,7 +17,8 @@ std::string singular(std::string_view words);
 std::string plural(std::string_view words);
 std::string with_article(std::string_view words);  // "an hour", "a unit", "tips"
 
-std::string row_noun(std::string_view table);  // "dim_Customers" gives "customer"
+std::string row_noun(std::string_view table);                        // "dim_Customers" gives "customer"
+std::string qualified(std::string_view name, std::string_view row);  // "customer city"
 
 // Immutable, and may be shared between threads.
 class Nouns {

@@ -27,15 +27,23 @@ Measure combined(Op op, Measure left, Measure right, std::string name) {
 
 }  // namespace
 
-// The figure's own; or, where it has none, a date that the question must then name.
+// "Customers in 2025" might be those who joined then, or all that there were. Only a metric settles it.
+void Drafter::go_by(const Attribute& date) {
+  if (std::ranges::contains(survey_.metrics, &date, &Figure::clock)) return;
+  closing_.push_back(say("go by", {{"attribute", pick_name(date.full_names)}}, random_));
+}
+
+// The figure's own; or, where it has none, any date of its table.
 const Attribute* Drafter::clock() {
-  const Attribute* own = figure_->clock;
-  if (own != nullptr) return own->visible() || draft_.denied ? own : nullptr;
-  const Attribute* date = pick_attribute(
-      [&](const Attribute& attribute) { return attribute.kind == Attribute::Kind::date && !attribute.in_filter; });
-  if (date == nullptr) return nullptr;
-  query().time = std::get<mart::ColumnId>(date->field.target);
-  closing_.push_back(say("go by", {{"attribute", name_for(*date)}}, random_));
+  const Attribute* date = figure_->clock;
+  if (date == nullptr) {
+    date = pick_attribute([&](const Attribute& attribute) {
+      return attribute.kind == Attribute::Kind::date && is_own(attribute) && !attribute.in_filter;
+    });
+    if (date != nullptr) query().time = std::get<mart::ColumnId>(date->field.target);
+  }
+  if (date == nullptr || !(date->visible() || draft_.denied)) return nullptr;
+  go_by(*date);
   return date;
 }
 

@@ -92,9 +92,11 @@ Status read_figures(tools::Session& session, const std::string& from, Entity& en
 
 bool has_useful_values(const Attribute& attribute, const mart::Mart& mart) {
   if (attribute.kind == amount) return attribute.distinct <= few_amounts;
+  // A person may be asked about by name or number, but their address or phone is never copied into a file.
+  const auto is_private = [](const std::string& word) { return listed("not to be quoted", word); };
+  if (std::ranges::any_of(name_words(attribute.names.front()), is_private)) return false;
   if (attribute.kind == category) return attribute.distinct <= most_values;
   if (attribute.kind != identifier) return false;
-  // A person may be asked about by name or number, but their address or phone is never copied into a file.
   const auto column = metrics::column_of(attribute.field, mart);
   return attribute.is_label || !column || attribute.names.front().ends_with("name") ||
          !mart::looks_personal(mart.tables[attribute.table].name, mart.column(*column).name);

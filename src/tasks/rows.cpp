@@ -68,7 +68,9 @@ bool Drafter::show(const Attribute* attribute) {
 
 bool Drafter::show_name() {
   used_.push_back(rows_->name);
-  return show(rows_->name);
+  if (!show(rows_->name)) return false;
+  slots_["columns"] = qualified(slots_["shown"], slots_["row"]);
+  return true;
 }
 
 // The compiler shows a null label for a null, and a unit beside an amount; a plain query would show neither.
@@ -76,8 +78,7 @@ bool Drafter::show_attribute() {
   return show(pick_attribute([&](const Attribute& attribute) {
     const auto* column = std::get_if<mart::ColumnId>(&attribute.field.target);
     if (column == nullptr ? plain_ : mart_.column(*column).null_label.has_value()) return false;
-    if (column != nullptr && std::holds_alternative<mart::ColumnId>(mart_.column(*column).unit)) return false;
-    if (attribute.kind == other || attribute.kind == flag) return false;
+    if (attribute.kind == other || attribute.kind == flag || attribute.in_several_units) return false;
     return is_own(attribute) || (!plain_ && (attribute.kind == category || attribute.is_label));
   }));
 }
@@ -103,7 +104,7 @@ bool Drafter::different() {
 
 bool Drafter::top_rows() {
   const Attribute* by = pick_attribute([&](const Attribute& attribute) {
-    return is_own(attribute) && attribute.kind == amount && !attribute.has_nulls;
+    return is_own(attribute) && attribute.kind == amount && !attribute.has_nulls && !attribute.in_several_units;
   });
   const int count = random_.between(2, longest_list);
   if (!show(by) || !take_value(cat(count))) return false;
@@ -141,6 +142,7 @@ bool Drafter::with_some() {
   if (clock_ != nullptr && random_.chance(70)) {
     const auto period = pick_period(*clock_, any_grain());
     if (!period) return false;
+    go_by(*clock_);
     has->period = period->days;
     slots_["period"] = period_words(*period);
   }
@@ -158,6 +160,7 @@ bool Drafter::lapsed() {
   auto has = pick_child();
   const auto periods = has && clock_ != nullptr ? pick_neighbours(*clock_) : std::nullopt;
   if (!periods) return false;
+  go_by(*clock_);
   has->period = periods->first.days;
   query().filters.push_back({*has});
   has->period = periods->second.days;

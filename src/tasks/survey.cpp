@@ -117,8 +117,11 @@ class Surveyor {
                         .in_filter = table.filter && std::ranges::contains(table.filter->references, id,
                                                                            &mart::Expression::Reference::column),
                         .additive = terrain_.is_additive({id}) && column.stock == mart::Stock::none,
-                        .scaled = column.minor_units > 0 || std::holds_alternative<mart::ColumnId>(column.unit)};
+                        .in_minor_units = column.minor_units > 0,
+                        .in_several_units = std::holds_alternative<mart::ColumnId>(column.unit)};
     if (attribute.kind == date) attribute.names = date_names(attribute.names);
+    std::string& name = attribute.names.front();
+    if (attribute.kind == category && listed("verb", name.substr(0, name.find(' ')))) name += " flag";
     return attribute;
   }
 
@@ -136,7 +139,7 @@ class Surveyor {
 
   static bool is_numbering(std::string_view name) {
     const Words words = name_words(name);
-    return !words.empty() && std::ranges::contains(phrases("numbering"), words.back());
+    return !words.empty() && listed("numbering", words.back());
   }
 
   [[nodiscard]] bool is_unit(mart::ColumnId id) const {
@@ -150,8 +153,8 @@ class Surveyor {
 
   void give_full_names(Attribute& attribute, const std::string& noun) const {
     for (const std::string& name : attribute.names) {
-      const bool plain = nouns_.bearers(name) <= 1 && !std::ranges::contains(phrases("needs its table"), name);
-      attribute.full_names.push_back(plain || name.starts_with(noun + ' ') ? name : cat(noun, ' ', name));
+      const bool plain = nouns_.bearers(name) <= 1 && !listed("needs its table", name);
+      attribute.full_names.push_back(plain ? name : qualified(name, noun));
     }
   }
 
@@ -184,10 +187,9 @@ class Surveyor {
 
 // A question about denied data needs a period too, and may take it only from what the caller can see.
 void lend_dates(Survey& survey) {
-  const auto seen = std::ranges::find_if(survey.attributes, [](const Attribute& attribute) {
-    return attribute.kind == date && attribute.visible() && attribute.distinct > 0;
+  const auto seen = std::ranges::max_element(survey.attributes, {}, [](const Attribute& attribute) {
+    return attribute.kind == date && attribute.visible() ? std::optional(attribute.first) : std::nullopt;
   });
-  if (seen == survey.attributes.end()) return;
   for (Attribute& attribute : survey.attributes) {
     if (attribute.kind != date || attribute.visible()) continue;
     attribute.first = seen->first;

@@ -35,7 +35,8 @@ struct Attribute {
   bool is_unit = false;
   bool in_filter = false;  // its table's `filter` reads it
   bool additive = false;   // of an amount
-  bool scaled = false;     // a bare number would not say how much: it is in minor units, or in several
+  bool in_minor_units = false;
+  bool in_several_units = false;
 
   bool has_nulls = false;
   bool has_twins = false;  // two values differ only in case, accents or spaces
@@ -69,7 +70,8 @@ struct Figure {
   bool visible = true;
   bool additive = false;
   bool needs_period = false;
-  bool scaled = false;                // a bare number would not say how much: it is in minor units, or a percentage
+  bool minor = false;   // an extreme, or of a column that the metrics already read: it is only asked for on its own
+  bool scaled = false;  // a bare number would not say how much: it is in minor units, or a percentage
   const Attribute* amount = nullptr;  // what it aggregates, unless it is a metric or a count
   const Attribute* unit = nullptr;    // must be fixed before it has a value
   const Attribute* clock = nullptr;   // the date that its periods follow

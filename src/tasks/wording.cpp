@@ -1,6 +1,7 @@
 #include "tasks/wording.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/text.h"
 #include "tasks/data.h"
@@ -50,6 +51,23 @@ std::vector<Shape> read_shapes() {
   return all;
 }
 
+struct PhraseBook {
+  std::map<std::string, Words, std::less<>> lines;
+  std::unordered_set<std::string> words;  // each as "section:word"
+
+  PhraseBook() {
+    for (Section& section : sections_of(data::phrases_txt())) {
+      for (const std::string& word : split(join(section.lines, " "), ' ')) words.insert(cat(section.name, ':', word));
+      lines[section.name] = std::move(section.lines);
+    }
+  }
+};
+
+const PhraseBook& phrase_book() {
+  static const PhraseBook book;
+  return book;
+}
+
 std::string with_choices_made(std::string_view pattern, Random& random) {
   std::string chosen;
   for (std::size_t open = pattern.find('<'); open != std::string_view::npos; open = pattern.find('<')) {
@@ -74,10 +92,13 @@ const std::vector<Shape>& shapes() {
 }
 
 const Words& phrases(std::string_view section) {
-  static const std::vector<Section> all = sections_of(data::phrases_txt());
   static const Words none;
-  const auto found = std::ranges::find(all, section, &Section::name);
-  return found == all.end() ? none : found->lines;
+  const auto found = phrase_book().lines.find(section);
+  return found == phrase_book().lines.end() ? none : found->second;
+}
+
+bool listed(std::string_view section, std::string_view word) {
+  return phrase_book().words.contains(cat(section, ':', word));
 }
 
 std::string filled(std::string_view pattern, const Slots& slots, Random& random) {

@@ -26,6 +26,7 @@ const std::vector<Shape>& shapes();
 
 // The lines of a section of data/phrases.txt; none if there is no such section.
 const Words& phrases(std::string_view section);
+bool listed(std::string_view section, std::string_view word);  // in a section that is a list of words
 
 // Picks one of each <this|that>, and fills each {slot}; {a slot} comes with its article. What a slot holds is never
 // read as a pattern.
