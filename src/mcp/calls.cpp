@@ -117,8 +117,9 @@ ToolResult audited(std::string_view name, const Json& arguments, const Context& 
   auto made = name == ask_name ? ask(arguments, context) : shared_tool(name, arguments, context);
   ToolResult result = made ? *std::move(made) : tools::error_result(made.error(), text_bytes);
   if (!context.audit) return result;
-  const Status written = context.audit(
-      {name, arguments, result.query ? &*result.query : nullptr, monotonic_ms() - started, result.is_error});
+  const std::string_view error = result.is_error ? result.text : std::string_view();
+  const Status written =
+      context.audit({name, arguments, result.query ? &*result.query : nullptr, monotonic_ms() - started, error});
   if (written) return result;
   return tools::error_result({ErrorKind::database, "the audit log could not be written: " + written.error().message},
                              text_bytes);

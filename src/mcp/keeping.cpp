@@ -21,7 +21,8 @@ store::Entry noted(store::Entry entry, const Use& use) {
   entry.action = use.tool;
   entry.question = use.arguments[use.tool == "search_documents" ? "query" : "question"].text();
   entry.sql = use.arguments["sql"].text();
-  entry.verdict = use.is_error ? "failed" : "answered";
+  entry.verdict = use.error.empty() ? "answered" : "failed";
+  entry.message = use.error;
   if (use.answer != nullptr) store::note(entry, *use.answer);
   entry.ms = use.ms;
   return entry;
@@ -32,8 +33,7 @@ Context kept_in(const std::shared_ptr<store::Store>& store, Context context, con
   const policy::Caller& caller = context.session->policy().caller();
   context.audit = [store, blank = store::Entry{.name = name, .caller = caller, .mart = mart, .channel = "mcp"}](
                       const Use& use) -> Status {
-    TRY(store->record(noted(blank, use)));
-    return {};
+    return store->record(noted(blank, use)).transform([](std::int64_t /*id*/) {});
   };
   context.approve = [store,
                      blank = store::Approval{.name = name, .caller = caller, .mart = mart}](const std::string& sql) {

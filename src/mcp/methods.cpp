@@ -69,7 +69,8 @@ Result<std::string> documentation_text(const Context& context) {
                                  ? tools::document(*context.session, {.level = context.assistant->settings().level})
                                  : bad_input(turned_away);
   const Json arguments = Json::object();
-  if (context.audit) TRY(context.audit({"docs", arguments, nullptr, monotonic_ms() - started, !documentation}));
+  const std::string error = documentation ? "" : documentation.error().describe();
+  if (context.audit) TRY(context.audit({"docs", arguments, nullptr, monotonic_ms() - started, error}));
   return documentation.transform(tools::to_markdown);
 }
 

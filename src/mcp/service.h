@@ -21,7 +21,7 @@ struct Use {
   const Json& arguments;
   const tools::Answer* answer = nullptr;  // of ask, run_sql and query_metrics
   double ms = 0;
-  bool is_error = false;
+  std::string_view error;  // what the client is told of a bad call, a refusal or a failure
 };
 
 // Who is asking, and of what.

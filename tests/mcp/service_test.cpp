@@ -57,6 +57,17 @@ TEST(Calls, AFailedAuditTakesTheResultsPlace) {
   }
 }
 
+TEST(Calls, ABadCallIsLoggedWithItsCause) {
+  const test::Scratch scratch;
+  const auto store = must(store::Store::open(scratch.path("martlet.store")));
+  const Json sent = tool_request(1, "run_sql", Json::object({{"sql", "SELECT 1"}, {"tenant", 2}}));
+  EXPECT_TRUE(result_of(sent, kept_in(store, first_gym(), "bot", "gyms"))["isError"].is_true());
+  const store::Entry entry = must(store->entries({})).at(0);
+  EXPECT_EQ(entry.sql, "SELECT 1");
+  EXPECT_EQ(entry.verdict, "failed");
+  EXPECT_THAT(entry.message, HasSubstr("the caller is fixed"));
+}
+
 class Approvals : public testing::TestWithParam<Json> {
  protected:
   [[nodiscard]] std::string call() const { return result_of(GetParam(), context).dump(); }
