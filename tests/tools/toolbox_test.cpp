@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "tools/tool_text.h"
@@ -130,6 +131,22 @@ TEST(Toolbox, NarrowsTheListOfTables) {
   const Json found = call(*gym(), R"(list_tables {"containing": "ENTRIES"})").structured["tables"];
   ASSERT_EQ(found.items().size(), 1);
   EXPECT_EQ(found.items()[0]["name"].text(), "visits");
+}
+
+TEST(Toolbox, TellsOfNarrowingOnlyForALargeMart) {
+  std::string script;
+  std::string tables;
+  for (int i = 0; i < 60; ++i) {
+    script += cat("CREATE TABLE t", i, " (id INTEGER);");
+    tables += cat("t", i, ": {description: ", std::string(100, 'x'), "}, ");
+  }
+  const std::string text =
+      cat("martlet: 1\nsource: ", test::make_database_from_script(Dialect::sqlite, script), "\ntables: {", tables, "}");
+  const auto large = must(must(Workspace::over(must(mart::load_text(text, "mart.yaml"))))->session({}));
+  EXPECT_TRUE(tools_for(*large, {})[0].parameters["properties"].has("containing"));
+  EXPECT_FALSE(tools_for(*gym(), {})[0].parameters["properties"].has("containing"));
+  EXPECT_THAT(call(*large, "list_tables {}").text,
+              testing::AllOf(HasSubstr("\"containing\""), testing::EndsWith("- t59")));
 }
 
 TEST(ToolText, InertDataReadsBackAsItWas) {
