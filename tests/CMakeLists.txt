@@ -39,3 +39,7 @@ set_tests_properties(report rollouts PROPERTIES SKIP_RETURN_CODE 77
 # The Python package, against the real program.
 add_test(NAME python COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/python)
 set_tests_properties(python PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
+
+# MCP, with the official SDK's client.
+add_test(NAME mcp_sdk COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/mcp)
+set_tests_properties(mcp_sdk PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
