@@ -36,7 +36,8 @@ class _Child:
     def exchange(self, lines: bytes, count: int) -> bytes:
         self.in_step = False
         chunks = self._send(lines)
-        count -= sum(chunk.count(b"\n") for chunk in chunks)
+        for chunk in chunks:
+            count -= chunk.count(b"\n")
         while count > 0:
             chunks.append(self._read())
             count -= chunks[-1].count(b"\n")

@@ -56,6 +56,7 @@ class Receipt(NamedTuple):
     ended_by: str
     verdict: str
     variants_checked: int
+    invalid_actions: int  # malformed ones, other than queries
 
 
 class Step(NamedTuple):
@@ -99,11 +100,11 @@ class Episode:
         """Calls a tool, with keywords, a mapping, or the JSON text that a model wrote."""
         if named and arguments is not None:
             raise TypeError("give the arguments as keywords or as one value, not both")
-        return self._environment.step_many((self,), ((tool, named if arguments is None else arguments),))[0]
+        return self._play((tool, named if arguments is None else arguments))
 
     def reply(self, text: str) -> Step:
         """Plays the first tool call in a model's whole reply. A reply with none uses a turn."""
-        return self._environment.step_many((self,), (text,))[0]
+        return self._play(text)
 
     def finish(self) -> Receipt:
         """The receipt, after letting any turns that are left run out: for a model that stopped without submitting."""
@@ -118,6 +119,13 @@ class Episode:
             self._environment._abandoned.append(self.id)
 
     __del__ = close
+
+    def _play(self, action: Action) -> Step:
+        [reply] = self._environment._exchange([_step_request(self, action)])
+        if reply.get("error"):
+            raise error_in(reply)
+        self.last = _step_in(reply)
+        return self.last
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("an episode lives in the process that opened it; pickle the Environment, and reset there")
@@ -159,7 +167,7 @@ class Environment:
 
     @cached_property
     def _listing(self) -> dict[str, Any]:
-        return self._checked(self._exchange(['{"op":"tasks"}']))[0]
+        return _checked(self._exchange(['{"op":"tasks"}']))[0]
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -188,7 +196,7 @@ class Environment:
             requests.append(_json.encode(request))
         replies = self._exchange(requests)
         episodes = [Episode(self, reply) for reply in replies if not reply.get("error")]
-        self._checked(replies)
+        _checked(replies)
         return episodes
 
     def step_many(self, episodes: Sequence[Episode], actions: Sequence[Action]) -> list[Step]:
@@ -198,14 +206,16 @@ class Environment:
         """
         if len(episodes) != len(actions):
             raise ValueError(f"there are {len(episodes)} episodes and {len(actions)} actions")
-        replies = self._exchange([self._request(*pair) for pair in zip(episodes, actions, strict=True)])
+        if any(episode._environment is not self for episode in episodes):
+            raise ValueError("an episode belongs to another environment")
+        replies = self._exchange(list(map(_step_request, episodes, actions)))
         steps = []
         for episode, reply in zip(episodes, replies, strict=True):
             if not reply.get("error"):
                 episode.last = _step_in(reply)
                 steps.append(episode.last)
         if len(steps) < len(replies):
-            self._checked(replies)
+            _checked(replies)
         return steps
 
     @property
@@ -228,17 +238,6 @@ class Environment:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _abandoned=deque(), _numbers=itertools.count())
 
-    def _request(self, episode: Episode, action: Action) -> str:
-        if episode._environment is not self:
-            raise ValueError(f"{episode!r} belongs to another environment")
-        if isinstance(action, str):
-            return _json.encode({"op": "step", "episode": episode.id, "text": action})
-        tool, arguments = action
-        if not isinstance(arguments, str):
-            # As text, arguments that the program cannot read cost a turn, and do not spoil the line.
-            arguments = _json.encode({} if arguments is None else arguments)
-        return _json.encode({"op": "step", "episode": episode.id, "tool": tool, "arguments": arguments})
-
     def _exchange(self, requests: list[str]) -> list[dict[str, Any]]:
         closes = []
         try:
@@ -254,12 +253,23 @@ class Environment:
         decoded: list[dict[str, Any]] = _decode("[" + replies[:-1].decode().replace("\n", ",") + "]")
         return decoded[len(closes) :]
 
-    @staticmethod
-    def _checked(replies: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        for reply in replies:
-            if reply.get("error"):
-                raise error_in(reply)
-        return replies
+
+def _checked(replies: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    for reply in replies:
+        if reply.get("error"):
+            raise error_in(reply)
+    return replies
+
+
+def _step_request(episode: Episode, action: Action) -> str:
+    start = f'{{"op":"step","episode":"{episode.id}",'
+    if isinstance(action, str):
+        return f'{start}"text":{_json.encode(action)}}}'
+    tool, arguments = action
+    if not isinstance(arguments, str):
+        # As text, arguments that the program cannot read cost a turn, and do not spoil the line.
+        arguments = _json.encode({} if arguments is None else arguments)
+    return f'{start}"tool":{_json.encode(tool)},"arguments":{_json.encode(arguments)}}}'
 
 
 def _step_in(reply: Mapping[str, Any]) -> Step:
