@@ -1,7 +1,7 @@
-# martlet_module(NAME USES lower modules... LIBRARIES outside libraries... EMBEDS folders...)
+# martlet_module(NAME USES lower modules... LIBRARIES outside libraries... EMBEDS patterns...)
 #
 # Builds src/NAME as a static library. Each file in src/NAME/data is embedded: data/words.txt becomes
-# `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h". So is each file in the EMBEDS folders.
+# `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h". So is each file that EMBEDS matches.
 # "NAME/data_files.h" lists them all by name, as `data::files`.
 function(martlet_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;EMBEDS")
@@ -16,7 +16,7 @@ function(martlet_module name)
   set(martlet_modules ${martlet_modules} ${name} PARENT_SCOPE)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  list(TRANSFORM arg_EMBEDS REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*")
+  list(TRANSFORM arg_EMBEDS REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0")
   file(GLOB data CONFIGURE_DEPENDS ${folder}/data/* ${arg_EMBEDS})
   if(data)
     martlet_embed(${name} "${data}")

@@ -16,10 +16,10 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 /** @param {string} code */
 export const spoken = (code) => code.replaceAll("_", " ");
 
-/** Text that a spreadsheet would run as a formula gets a quote before it.
- * @param {(string | number | null)[][]} rows */
+/** Text that a spreadsheet would run as a formula gets a quote before it. An object stands for a number's digits.
+ * @param {(string | number | {toString(): string} | null)[][]} rows */
 export function csv(rows) {
-  const cell = (/** @type {string | number | null} */ value) => {
+  const cell = (/** @type {(typeof rows)[0][0]} */ value) => {
     if (typeof value !== "string") return value ?? "";
     return `"${/^(\s*[=+\-@]|[\t\r])/.test(value) ? "'" : ""}${value.replaceAll('"', '""')}"`;
   };

@@ -4,7 +4,13 @@ import { amount } from "./format.js";
 
 /**
  * @typedef {[number, number]} Point
- * @typedef {{label: string, tone: string, points: Point[]}} Line
+ * @typedef {{label: string, tone: string, points: Point[], exact?: boolean}} Line An exact one is never smoothed.
+ * @typedef {object} Axes
+ * @property {number[]} [across] the ticks, from the first point to the last
+ * @property {(tick: number) => string} [acrossText]
+ * @property {(tick: number) => string} [upText]
+ * @property {boolean} [fromZero]
+ * @property {(line: Line, index: number) => string} [pointText] shown under the pointer
  */
 
 const smoothedFrom = 40;
@@ -32,17 +38,14 @@ function smoothed(points) {
 }
 
 /** @param {Line} line */
-export const isSmoothed = (line) => line.points.length >= smoothedFrom;
+export const isSmoothed = (line) => !line.exact && line.points.length >= smoothedFrom;
 
-/** @param {Line[]} lines @param {string} title */
-export function lineChart(lines, title) {
+/** @param {Line[]} lines @param {string} title @param {Axes} axes */
+export function lineChart(lines, title, axes = {}) {
   const all = lines.flatMap((line) => line.points);
-  const [across, up] = [1, 0].map((leastStep, axis) =>
-    ticksFor(
-      all.map((point) => point[axis]),
-      leastStep,
-    ),
-  );
+  const [steps, values] = [0, 1].map((axis) => all.map((point) => point[axis]));
+  const across = axes.across ?? ticksFor(steps, 1);
+  const up = ticksFor(axes.fromZero ? [0, ...values] : values, 0);
   const share = (/** @type {number[]} */ ticks, /** @type {number} */ value) =>
     ((value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])) * 100;
   const x = (/** @type {number} */ step) => share(across, step);
@@ -55,18 +58,22 @@ export function lineChart(lines, title) {
       : [path(line.tone, line.points)],
   );
   const dots = lines.flatMap((line) =>
-    (isSmoothed(line) ? [] : line.points).map(([step, value]) =>
-      shape("circle", { class: line.tone, cx: `${x(step)}%`, cy: `${y(value)}%`, r: 3 }),
+    (isSmoothed(line) ? [] : line.points).map(([step, value], index) =>
+      shape(
+        "circle",
+        { class: line.tone, cx: `${x(step)}%`, cy: `${y(value)}%`, r: line.points.length > 60 ? 1.5 : 3 },
+        shape("title", {}, new Text(axes.pointText?.(line, index) ?? amount(value))),
+      ),
     ),
   );
-  const label = (/** @type {Record<string, string | number>} */ place, /** @type {number} */ tick) =>
-    shape("text", place, new Text(amount(tick)));
+  const label = (/** @type {Record<string, string | number>} */ place, /** @type {string} */ text) =>
+    shape("text", place, new Text(text));
   const drawing = shape(
     "svg",
     { role: "img", "aria-label": title },
     ...up.map((tick) => shape("line", { class: "rule", x2: "100%", y1: `${y(tick)}%`, y2: `${y(tick)}%` })),
-    ...up.map((tick) => label({ class: "up", x: -8, y: `${y(tick)}%`, dy: 4 }, tick)),
-    ...across.map((tick) => label({ x: `${x(tick)}%`, y: "100%", dy: 18 }, tick)),
+    ...up.map((tick) => label({ class: "up", x: -8, y: `${y(tick)}%`, dy: 4 }, (axes.upText ?? amount)(tick))),
+    ...across.map((tick) => label({ x: `${x(tick)}%`, y: "100%", dy: 18 }, (axes.acrossText ?? amount)(tick))),
     shape("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, ...drawn),
     ...dots,
   );
