@@ -30,10 +30,11 @@ foreach(name IN LISTS martlet_modules)
   add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
 endforeach()
 
-# The reports, in a real browser. They are reported as skipped where there is no Chromium.
+# The reports and the served page, in a real browser. They are reported as skipped where there is no Chromium.
 add_test(NAME report COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/eval/report.test.mjs)
 add_test(NAME rollouts COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/env/report.test.mjs)
-set_tests_properties(report rollouts PROPERTIES SKIP_RETURN_CODE 77
+add_test(NAME page COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/server/page.test.mjs)
+set_tests_properties(report rollouts page PROPERTIES SKIP_RETURN_CODE 77
   ENVIRONMENT "MARTLET_TOOLCHAIN=${MARTLET_TOOLCHAIN};MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
 
 # The Python package, against the real program.

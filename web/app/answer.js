@@ -16,6 +16,8 @@ const standings = {
   refused: ["other", "Cannot be answered"],
 };
 
+const waiting = "This reads guarded data, so a person must approve it first.";
+
 /** @param {import("./types.js").Finding} finding */
 const warning = ({ code, message, suggestions }) =>
   element(
@@ -39,7 +41,7 @@ export function answerView(answer, reply, approval) {
     "div",
     "answer",
     standing ? badge(...standing) : answer.engine !== "rules" && badge("arm1", "Written by a model, and checked"),
-    having(element("p", "sentence", answer.message), { tabindex: "-1" }),
+    having(element("p", "sentence", approval ? waiting : answer.message), { tabindex: "-1" }),
     ...answer.findings.map(warning),
     chart,
     ...(answer.rows.length > 0 ? rowsView(answer, answer.question) : []),

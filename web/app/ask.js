@@ -14,6 +14,9 @@ const progress = {
   database: "Checking the answer…",
 };
 
+/** @type {Record<string, string>} */
+const prompts = { clarify: "Reply, or ask anew", answered: "Ask, or follow up" };
+
 /** @param {import("./types.js").Visit} visit */
 export function askView(visit) {
   const { me, api } = visit;
@@ -49,12 +52,7 @@ export function askView(visit) {
   function refresh() {
     welcome.hidden = turns.hasChildNodes();
     restart.hidden = !welcome.hidden;
-    box.placeholder =
-      latest?.outcome === "clarify"
-        ? "Reply, or ask something else"
-        : latest?.outcome === "answered"
-          ? "Follow up, or ask something else"
-          : "Ask a question in plain English";
+    box.placeholder = prompts[latest?.outcome ?? ""] ?? "Ask a question";
   }
 
   /** Fills `place` with the answer to `body`. @param {HTMLElement} place @param {object} body

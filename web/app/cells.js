@@ -8,7 +8,6 @@ import { csv, spoken } from "./format.js";
  * @typedef {import("./types.js").Rows} Rows
  */
 
-const weekdays = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const currencies = new Set(Intl.supportedValuesOf("currency"));
 /** @type {Map<string, Intl.NumberFormat>} */
 const printers = new Map();
@@ -69,7 +68,6 @@ export function cellText(row, column, format) {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
   if (typeof cell === "string") return ["date", "timestamp"].includes(format.kind) ? timeText(cell, format) : cell;
   if (!isNumber(cell)) return JSON.stringify(cell);
-  if (format.grain === "day_of_week") return weekdays[Number(cell) - 1] ?? String(cell);
   if (!format.is_measure && format.minor_units === 0 && format.format === null) return String(cell);
   const number = scaled(cell, format);
   return amountText(number, format, unitOf(format, row), digitsFor(number, format));
