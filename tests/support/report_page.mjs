@@ -12,7 +12,6 @@ export async function openReport(name) {
   const report = pathToFileURL(join(folder, name)).href;
   const { page, complaints, requests, texts } = await watchedPage({ offline: true });
   beforeEach(() => page.goto(report));
-  });
 
   const panel = (title) => page.locator(".panel", { has: page.getByRole("heading", { name: title, exact: true }) });
   async function openFirstQuestion() {
