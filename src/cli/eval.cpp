@@ -9,6 +9,7 @@
 #include "cli/eval_models.h"
 #include "cli/model_options.h"
 #include "cli/score_text.h"
+#include "cli/suite_options.h"
 #include "eval/import.h"
 #include "eval/seal.h"
 #include "eval/suite_check.h"
@@ -21,21 +22,6 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr int most_jobs = 256, most_runs = 10'000;
-
-// A flag that may be repeated, or hold several names with commas between.
-Names names_of(const Arguments& arguments, const std::string& flag) {
-  Names names;
-  for (const std::string& name : split(join(arguments.all(flag), ","), ',')) {
-    if (!trim(name).empty()) names.emplace_back(trim(name));
-  }
-  return names;
-}
-
-Result<std::optional<int>> count_of(const Arguments& arguments, const std::string& flag, int most) {
-  const auto count = TRY(arguments.integer(flag, 1));
-  if (count > most) return bad_input(cat(flag, " can be at most ", most));
-  return count.transform([](std::int64_t number) { return static_cast<int>(number); });
-}
 
 Result<std::optional<double>> share_of(const Arguments& arguments, const std::string& flag) {
   const auto text = arguments.text(flag);
@@ -62,19 +48,9 @@ Result<eval::Gates> gates_of(const Arguments& arguments) {
   return gates;
 }
 
-// With no --mart and none in the working folder, the one beside the suite. It is opened only if a case needs it.
-Result<eval::MartOptions> mart_options(const Arguments& arguments) {
-  eval::MartOptions options{.workspace = TRY(workspace_options(arguments)), .also_on = arguments.all("--also-on")};
-  options.caller = TRY(caller_of(arguments));
-  const std::string beside = path_from(folder_of(*arguments.text("suite")), "mart.yaml");
-  options.path = arguments.has("--mart") ? TRY(mart_path(arguments)) : mart_path(arguments).value_or(beside);
-  if (std::ranges::contains(options.also_on, "")) return bad_input("--also-on is empty");
-  return options;
-}
-
 Result<eval::Plan> plan_of(const Arguments& arguments) {
   eval::Plan plan{*arguments.text("suite"), names_of(arguments, "--split"), names_of(arguments, "--tag")};
-  plan.marts = TRY(mart_options(arguments));
+  plan.marts = TRY(mart_options(arguments, *arguments.text("suite")));
   plan.arms = {.engines = arguments.has("--engine") ? arguments.all("--engine") : Names{"auto"},
                .models = names_of(arguments, "--model"),
                .arms = names_of(arguments, "--arms"),
@@ -131,7 +107,7 @@ Result<Exit> score(const Arguments& arguments) {
 Result<Exit> check(const Arguments& arguments) {
   const eval::Suite suite = TRY(eval::select_cases(TRY(eval::read_suite(*arguments.text("suite"))),
                                                    names_of(arguments, "--split"), names_of(arguments, "--tag")));
-  const auto warnings = TRY(eval::check_suite(suite, TRY(mart_options(arguments))));
+  const auto warnings = TRY(eval::check_suite(suite, TRY(mart_options(arguments, *arguments.text("suite")))));
   Json list = Json::array();
   std::string text;
   for (const auto& [id, code, message, place] : warnings) {
@@ -218,10 +194,6 @@ Result<Exit> run_eval(const Arguments& arguments) {
   if (arguments.has("--import")) return import_benchmark(arguments);
   if (arguments.has("--check")) return check(arguments);
   return arguments.has("--seal") ? seal(arguments) : score(arguments);
-}
-
-Option repeated(std::string name, std::string value, std::string help) {
-  return {.names = std::move(name), .value = std::move(value), .help = std::move(help), .repeats = true};
 }
 
 const Registration eval_command(60, [] {
