@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "db/limits.h"
 #include "tools/tool_text.h"
 
 namespace martlet::env {
@@ -21,6 +22,14 @@ tools::ToolOptions tool_options(const Settings& settings, std::string_view quest
 
 bool is_query(std::string_view tool) { return tool == "run_sql" || tool == "query_metrics" || tool == "submit_sql"; }
 bool describes(std::string_view tool) { return tool == "list_tables" || tool == "describe_table"; }
+
+// Each open episode may hold one.
+bool is_worth_keeping(const ResultSet& result) {
+  constexpr std::size_t most_bytes = 16'384;
+  db::Collector collector({.max_bytes = most_bytes});
+  return !result.truncated &&
+         std::ranges::all_of(result.rows, [&](const Row& row) { return collector.add(row).has_value(); });
+}
 
 Turn invalid(std::string_view cause) { return {"Error: " + tools::inert_line(cause), true}; }
 
@@ -109,6 +118,10 @@ Turn Episode::play(const Action& action) {
   if (!is_offered(*task_, action.tool)) return unknown_tool(*task_, action.tool);
   const tools::ToolOptions options = tool_options(task_->settings(), task_->item().question);
   tools::ToolResult result = tools::call_tool(task_->session(), action.tool, action.arguments, options);
+  if (result.query && result.query->outcome == tools::Outcome::answered && is_worth_keeping(result.query->result)) {
+    last_sql_ = trim(result.query->sql);
+    last_result_ = std::move(result.query->result);
+  }
   return {std::move(result.text), result.is_error};
 }
 
@@ -116,7 +129,8 @@ Turn Episode::play(const Action& action) {
 Turn Episode::submit(const Action& action) {
   const auto response = response_of(action);
   if (!response) return invalid(response.error().message);
-  const Judgement judgement = task_->judge(*response);
+  const bool is_last = !response->sql.empty() && response->sql == last_sql_;
+  const Judgement judgement = task_->judge(*response, is_last ? std::move(last_result_) : std::nullopt);
   receipt_.exact_match = judgement.verdict == eval::Verdict::correct;
   receipt_.matched_rows = judgement.matched_rows;
   receipt_.variants_checked = judgement.variants_checked;

@@ -53,6 +53,8 @@ class Episode {
 
   std::shared_ptr<const Task> task_;
   Receipt receipt_;
+  std::string last_sql_;  // and its result, if that is whole and small
+  std::optional<ResultSet> last_result_;
   bool misled_ = false;  // it gave an answer that should not be believed
 };
 

@@ -147,7 +147,7 @@ void Subsets::link(std::size_t child, const Names& from, std::size_t parent, con
 Tables Subsets::tables_read(const bind::BoundQuery& query) const {
   Tables tables;
   for (const bind::Relation* relation : stored_relations(query)) {
-    const std::size_t table = relation->table - physical_.tables().data();
+    const std::size_t table = table_of(*relation);
     if (!std::ranges::contains(tables, table)) tables.push_back(table);
   }
   return tables;
@@ -169,11 +169,31 @@ std::optional<Subset> Subsets::without_source_of(const Row& row, const bind::Bou
     const bool is_plain = std::holds_alternative<std::string>(row[i]) || std::holds_alternative<std::int64_t>(row[i]);
     if (!slot || !is_plain || text.contains('\0')) continue;
     const std::string column = quote_name(slot.relation->table->columns[slot.column].name);
-    return Subset{.table = static_cast<std::size_t>(slot.relation->table - physical_.tables().data()),
+    return Subset{.table = table_of(*slot.relation),
                   .percent = 100,
                   .condition = cat("coalesce(CAST(", column, " AS VARCHAR) = ", quote_text(text), ", 1 = 0)")};
   }
   return std::nullopt;
+}
+
+Names Subsets::searches_for_childless(const bind::BoundQuery& query, const Tables& children) const {
+  Names searches;
+  for (const bind::Relation* parent : stored_relations(query)) {
+    for (const Link& link : links_) {
+      const auto joins_child = [&](const bind::Relation* other) {
+        return other->table != nullptr && !other->nullable && table_of(*other) == link.child;
+      };
+      if (link.parent != table_of(*parent) || !std::ranges::contains(children, link.child)) continue;
+      if (std::ranges::any_of(parent->owner->relations, joins_child)) continue;
+      searches.push_back(cat("SELECT 1 FROM ", name_of(link.parent), " WHERE NOT coalesce((", link.parent_columns,
+                             ") IN (SELECT ", link.child_columns, " FROM ", name_of(link.child), "), 1 = 0) LIMIT 1"));
+    }
+  }
+  return searches;
+}
+
+std::size_t Subsets::table_of(const bind::Relation& relation) const {
+  return relation.table - physical_.tables().data();
 }
 
 std::string Subsets::name_of(std::size_t table) const {
@@ -224,7 +244,7 @@ std::string Subsets::rewrite(const bind::BoundQuery& query, const Subset& subset
   std::string columns = "*";
   for (const std::string& rowid : adapt_columns(query, splices)) columns += cat(", ", rowid, " AS ", rowid);
   for (const bind::Relation* relation : stored_relations(query)) {
-    const std::size_t table = relation->table - physical_.tables().data();
+    const std::size_t table = table_of(*relation);
     const std::string condition = dropped({table}, subset);
     if (condition.empty()) continue;
     const bool has_rowid = !std::ranges::contains(without_rowid_, table);

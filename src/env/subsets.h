@@ -48,6 +48,9 @@ class Subsets {
   // Drops the rows that hold a value of `row`, which the query gave, so that it must give another. Nothing unless one
   // of its columns is a table's own text or integer, or the least or greatest of them.
   [[nodiscard]] std::optional<Subset> without_source_of(const Row& row, const bind::BoundQuery& query) const;
+  // For each parent that the query reads apart from a child among `children`: SQL that finds a row with no such child.
+  [[nodiscard]] std::vector<std::string> searches_for_childless(const bind::BoundQuery& query,
+                                                                const Tables& children) const;
   [[nodiscard]] std::string rewrite(const bind::BoundQuery& query, const Subset& subset) const;
 
  private:
@@ -61,6 +64,7 @@ class Subsets {
 
   void link(std::size_t child, const std::vector<std::string>& from, std::size_t parent,
             const std::vector<std::string>& to);
+  [[nodiscard]] std::size_t table_of(const bind::Relation& relation) const;
   [[nodiscard]] std::string name_of(std::size_t table) const;
   [[nodiscard]] std::string lot_of(const Subset& subset) const;
   [[nodiscard]] std::string dropped(Tables path, const Subset& subset) const;

@@ -25,16 +25,25 @@ Result<std::shared_ptr<const Task>> Task::prepare(const eval::Case& item, Ground
   return task;
 }
 
-Result<ResultSet> Task::run_unscoped(const std::string& sql) const {
-  return eval::run_gold_sql(sql, ground_.graded().front()->unguarded_database(), *datasets_.front().session, cancel_);
+// It may be an answer's SQL, so the mart's limits hold, with time to spare for picking the subset's rows.
+Result<ResultSet> Task::run_variant(const std::string& sql) const {
+  const mart::Limits& limits = ground_.mart().limits;
+  const db::RunOptions options{.max_bytes = limits.result_mb << 20,
+                               .seconds = 2 * limits.seconds,
+                               .time_zone = datasets_.front().session->time_zone().value_or("UTC"),
+                               .cancel = cancel_};
+  return ground_.graded().front()->unguarded_database().run(sql, options);
 }
 
 void Task::examine_gold(const eval::ExpectAnswer& expected) {
-  const eval::RunSql run = [this](const std::string& sql) { return run_unscoped(sql); };
+  const eval::RunSql run_gold = [this](const std::string& sql) {
+    return eval::run_gold_sql(sql, ground_.graded().front()->unguarded_database(), *datasets_.front().session, cancel_);
+  };
+  const eval::RunSql run = [this](const std::string& sql) { return run_variant(sql); };
   for (const auto& [sql, result] : gold().alternatives) {
     GoldQuery& query = *queries_.emplace_back(std::make_unique<GoldQuery>());
     query.bound = eval::bind_trusted(sql, ground_.physical());
-    if (!flaw_ && !settings_.keep_unsound) flaw_ = eval::flaw_in(result, query.bound, expected.rules, run);
+    if (!flaw_ && !settings_.keep_unsound) flaw_ = eval::flaw_in(result, query.bound, expected.rules, run_gold);
     if (!query.bound) continue;
     query.variants.emplace(
         Variants::Setting{ground_.mart(), ground_.physical(), ground_.subsets(), run, settings_.seed},
@@ -56,8 +65,21 @@ Luck Task::luck_of(const eval::Response& response, const eval::Grade& graded) co
   return luck;
 }
 
-Judgement Task::judge(const eval::Response& response) const {
-  const eval::Grade graded = eval::grade(item_, gold(), response, *datasets_.front().session);
+// Rows that were seen stand for their SQL, unless a server put them in order, or the mart may refuse on a finding.
+eval::Grade Task::grade(const eval::Response& response, std::optional<ResultSet> seen) const {
+  tools::Session& session = *datasets_.front().session;
+  if (!seen || explored_.get() != &session || !ground_.mart().findings.empty()) {
+    return eval::grade(item_, gold(), response, session);
+  }
+  eval::Grade graded = eval::grade(item_, gold(), {.kind = response.kind, .result = std::move(seen)}, session);
+  if (!graded.passed()) return graded;
+  const guard::Verdict verdict = session.check(response.sql, {.meaning_checks = false});
+  if (verdict.approved) graded.execution = {verdict.approved->text()};
+  return graded;
+}
+
+Judgement Task::judge(const eval::Response& response, std::optional<ResultSet> seen) const {
+  const eval::Grade graded = grade(response, std::move(seen));
   Judgement judgement{graded.verdict, graded.comparison.matched_rows()};
   if (!graded.passed() || !graded.execution || !graded.result) return judgement;
   const Luck luck = luck_of(response, graded);

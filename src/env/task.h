@@ -36,7 +36,8 @@ class Task {
   // For the grader and the scripted expert. Nothing of it may reach an observation.
   [[nodiscard]] const eval::Gold& gold() const { return datasets_.front().gold; }
 
-  [[nodiscard]] Judgement judge(const eval::Response& response) const;
+  // `seen` is the whole result of the response's SQL, if the episode has just run it. That saves running it again.
+  [[nodiscard]] Judgement judge(const eval::Response& response, std::optional<ResultSet> seen) const;
 
  private:
   struct Dataset {
@@ -48,7 +49,8 @@ class Task {
     std::optional<Variants> variants;  // where it is bound
   };
 
-  [[nodiscard]] Result<ResultSet> run_unscoped(const std::string& sql) const;
+  [[nodiscard]] Result<ResultSet> run_variant(const std::string& sql) const;
+  [[nodiscard]] eval::Grade grade(const eval::Response& response, std::optional<ResultSet> seen) const;
   void examine_gold(const eval::ExpectAnswer& expected);
   [[nodiscard]] Luck luck_of(const eval::Response& response, const eval::Grade& graded) const;
 

@@ -69,6 +69,8 @@ Result<TaskSet::Offer> TaskSet::at(std::size_t index) {
   const std::scoped_lock lock(mutex);
   if (cached) return *cached;
   Offer offer = TRY(prepare(suite_.cases[index]));
+  const auto* flaw = std::get_if<eval::Flaw>(&offer);
+  if (flaw != nullptr && flaw->code == "gold_fails") return offer;  // its database may only be down
   if (const std::size_t cells = cells_in(offer); cached_cells_ + cells <= most_cached_cells) {
     cached_cells_ += cells;
     cached = offer;

@@ -71,23 +71,35 @@ std::shared_ptr<const Variants::Known> Variants::gold_on(const Subset& subset) c
   return entry->second = std::make_shared<const Known>(std::move(result->rows), changed);
 }
 
+Result<ResultSet> Variants::run_on(const Subset& subset, const std::string& sql) const {
+  const auto bound = eval::bind_trusted(sql, setting_.physical);
+  if (!bound) return bad_input("the query cannot be read");
+  return setting_.run(setting_.subsets.rewrite(*bound, subset));
+}
+
+bool Variants::leaves_childless(const bind::BoundQuery& answer, const Subset& subset) const {
+  Tables children = setting_.subsets.tables_read(answer);
+  children.append_range(read_);
+  std::vector<std::string> searches = setting_.subsets.searches_for_childless(answer, children);
+  searches.append_range(setting_.subsets.searches_for_childless(gold_.query, children));
+  const auto finds = [](const Result<ResultSet>& result) { return result && !result->rows.empty(); };
+  return std::ranges::any_of(
+      searches, [&](const std::string& sql) { return finds(run_on(subset, sql)) && !finds(setting_.run(sql)); });
+}
+
 bool Variants::is_tied(const bind::BoundQuery& query, const Subset& subset) const {
-  const auto run_on_subset = [&](const std::string& sql) -> Result<ResultSet> {
-    const auto bound = eval::bind_trusted(sql, setting_.physical);
-    if (!bound) return bad_input("the query cannot be read with its ties broken");
-    return setting_.run(setting_.subsets.rewrite(*bound, subset));
-  };
-  return eval::tie_in(query, rules_, run_on_subset) != eval::Tie::none;
+  return eval::tie_in(query, rules_, [&](const std::string& sql) { return run_on(subset, sql); }) != eval::Tie::none;
 }
 
 Variants::Trial Variants::trial(const Played& answer, const Subset& subset) const {
   const auto gold = gold_on(subset);
   if (!gold) return Trial::undecided;
   const auto result = setting_.run(setting_.subsets.rewrite(answer.query, subset));
-  if (!result) return Trial::undecided;
+  if (!result) return result.error().kind == ErrorKind::database ? Trial::undecided : Trial::met_limit;
   if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) {
     return gold->changed ? Trial::follows_change : Trial::agrees;
   }
+  if (leaves_childless(answer.query, subset)) return Trial::undecided;
   // However a tie is broken, it cannot bring back a value that was dropped.
   if (!subset.condition.empty() && gold->changed && !has_changed(result->rows, answer.rows, rules_))
     return Trial::differs;
@@ -124,6 +136,7 @@ Luck Variants::check(const Played& answer, int wanted) const {
   for (const Subset& subset : subsets_) {
     if (followed && (luck.checked >= wanted || subset.percent == 0)) break;
     const Trial found = std::ranges::contains(reaching_answer, subset.table) ? trial(answer, subset) : Trial::undecided;
+    if (found == Trial::met_limit) break;  // each further one could take as long
     if (found != Trial::undecided) ++luck.checked;
     if (found == Trial::differs) return {true, luck.checked};
     followed |= found == Trial::follows_change;

@@ -6,6 +6,7 @@
 //    sum of its lines.
 // 3. What a question leaves open decides nothing: a tie or an error that the subset brings about, or whether a group
 //    with nothing left in it is shown.
+// 4. Nor does a subset that leaves an order with no lines, where every order had some and one query counts on that.
 #pragma once
 
 #include <cstdint>
@@ -50,10 +51,12 @@ class Variants {
     std::vector<Row> rows;
     bool changed = false;
   };
-  enum class Trial : std::uint8_t { undecided, agrees, follows_change, differs };
+  enum class Trial : std::uint8_t { undecided, met_limit, agrees, follows_change, differs };
 
   [[nodiscard]] std::vector<Subset> subsets_of(const Tables& tables) const;
   [[nodiscard]] std::shared_ptr<const Known> gold_on(const Subset& subset) const;
+  [[nodiscard]] Result<ResultSet> run_on(const Subset& subset, const std::string& sql) const;
+  [[nodiscard]] bool leaves_childless(const bind::BoundQuery& answer, const Subset& subset) const;
   [[nodiscard]] bool is_tied(const bind::BoundQuery& query, const Subset& subset) const;
   [[nodiscard]] Trial trial(const Played& answer, const Subset& subset) const;
   [[nodiscard]] bool reads_other_views(const Tables& read) const;

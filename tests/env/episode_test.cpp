@@ -41,6 +41,18 @@ TEST_F(Episodes, LookRunAndSubmit) {
             R"("gold_rows": 1, "turns": 4, "ended_by": "submit_sql", "verdict": "correct", "variants_checked": 4})");
 }
 
+TEST_F(Episodes, SqlThatWasJustRunIsGradedAsIfItWereNot) {
+  const auto verdict_after = [&](const std::string& tried, const std::string& submitted) {
+    Episode episode = start("paid");
+    step(episode, "run_sql", "sql", tried);
+    return end(episode, "submit_sql", "sql", Json(submitted).dump()).verdict;
+  };
+  EXPECT_EQ(verdict_after(paid, paid), "correct");
+  EXPECT_EQ(verdict_after("SELECT 129", "SELECT 129"), "right_by_luck");
+  EXPECT_EQ(verdict_after(paid, "SELECT 1"), "wrong_answer");
+  EXPECT_EQ(verdict_after("SELECT nope", "SELECT nope"), "denied");
+}
+
 TEST_F(Episodes, EachEndingIsGraded) {
   EXPECT_EQ(end(start("paid"), "submit_answer", "rows", "[[129]]").reward, 1);
   EXPECT_EQ(end(start("paid"), "submit_answer", "rows", "[[129], [129]]").reward, 0);
