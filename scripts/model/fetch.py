@@ -14,8 +14,6 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-import to_gguf
-
 SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "1_Pooling/config.json")
 PUBLISHED_QUANTISATIONS = ("Q4_K_M", "Q8_0", "F16")  # in order of preference
 SHARD = re.compile(r"-\d{5}-of-\d{5}\.gguf$")
@@ -67,6 +65,8 @@ def converted(repository: str, names: list[str], quantisation: str, folder: Path
     weights = [name for name in names if re.fullmatch(r"model[-\w]*\.safetensors", name)]
     if not weights:
         raise FetchError("it has neither GGUF nor safetensors files")
+    import to_gguf  # only a conversion needs its packages
+
     source = folder / "source"
     for name in (name for name in SETTINGS_FILES if name in names):
         download(repository, name, source / name)
@@ -107,5 +107,5 @@ def fetch(model: str, models: Path) -> Path:
 if __name__ == "__main__":
     try:
         print(fetch(sys.argv[1], Path(sys.argv[2])))
-    except (FetchError, to_gguf.UnsupportedError, OSError) as error:
+    except (FetchError, ValueError, OSError) as error:
         sys.exit(f"local-model: cannot get {sys.argv[1]}: {error}")

@@ -19,7 +19,7 @@ Tensor = Any  # a numpy array of 32-bit floats
 NUMBER_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 
 
-class UnsupportedError(Exception):
+class UnsupportedError(ValueError):
     """The model is of a kind that this converter does not know."""
 
 
