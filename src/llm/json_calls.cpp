@@ -1,5 +1,6 @@
 #include "llm/json_calls.h"
 
+#include <algorithm>
 #include <map>
 
 #include "base/text.h"
@@ -22,18 +23,22 @@ Json schema_of(const Request& request) {
     const Json name = Json::object({{"type", "string"}, {"const", tool.name}});
     choices.push(closed_object(Json::object({{"tool", name}, {"arguments", tool.parameters}})));
   }
-  if (!request.must_call) choices.push(closed_object(Json::object({{"text", Json::object({{"type", "string"}})}})));
+  // Left free, a small model makes up an answer before it has looked at anything.
+  const bool has_looked = std::ranges::contains(request.messages, Message::Role::tool, &Message::role);
+  if (has_looked && !request.must_call)
+    choices.push(closed_object(Json::object({{"text", Json::object({{"type", "string"}})}})));
   return Json::object({{"anyOf", std::move(choices)}});
 }
 
-// A schema only narrows what the model can write. The model does not see it, so the prompt must say the same.
+// A schema only narrows what the model can write. The model does not see it, so the prompt spells out the
+// forms: all of them at every step, to keep the cached prefix the same.
 std::string instructions(const Request& request) {
   std::string text = "Tools:\n";
   for (const Tool& tool : request.tools) {
     text += cat("- ", tool.name, ": ", tool.description, "\n  arguments: ", tool.parameters.dump(), '\n');
   }
   text += R"(Reply with one JSON object and nothing else. To call a tool: {"tool": NAME, "arguments": {...}}.)";
-  if (!request.must_call) text += R"( To reply in words: {"text": WORDS}.)";
+  text += R"( To reply in words: {"text": WORDS}.)";
   return text;
 }
 
@@ -98,6 +103,8 @@ Message with_calls_read(Message message) {
     message.text.clear();
   } else if (reply["text"].is(Json::Kind::string)) {
     message.text = reply["text"].text();
+  } else if (reply.is_null() && trim(message.text).starts_with('{')) {
+    message.calls.push_back({.name = "unreadable", .arguments = std::exchange(message.text, {})});
   }
   return message;
 }

@@ -8,7 +8,8 @@ namespace martlet::llm {
 
 // The same conversation, with no tools and no tool messages.
 Request with_calls_as_json(const Request& request);
-// The call that the text spells, without ids. Text that spells none stays text.
+// The call that the text spells, without ids. Broken JSON becomes a call with broken arguments, so that it
+// is never shown as prose. Any other text stays text.
 Message with_calls_read(Message message);
 
 }  // namespace martlet::llm

@@ -122,7 +122,9 @@ std::optional<Reply> reply(const Json& body) {
   if (!reasoning.members().empty()) out.message.provider_state = std::move(reasoning);
   const std::string& refusal = message["refusal"].text();
   if (!refusal.empty()) out.message.text = refusal;
-  if (reason == "length" || reason == "abort") out.stop = Stop::truncated;
+  // Ollama gives no reason, and counts nothing, when it stops a model that repeats itself.
+  const bool was_stopped = reason.empty() && body["usage"]["prompt_tokens"].integer() == 0;
+  if (reason == "length" || reason == "abort" || was_stopped) out.stop = Stop::truncated;
   if (reason == "content_filter" || !refusal.empty()) out.stop = Stop::refused;
   out.cost.tokens = tokens_of(body);
   return out;

@@ -44,7 +44,7 @@ TEST(Faults, EachHasItsKindItsWordsAndItsNumberOfTries) {
       {answers(503, "", {"x-should-retry: false"}), model, "HTTP 503", 1},
       {answers(400, error_body("prompt is too long")), model, "prompt is too long", 1},
       {answers(400, R"({"error": "it does not support tools"})"), model, "give --tool-calls json", 1},
-      {answers(422, R"({"detail": [{"msg": "bad"}]})"), model, R"([{"msg":"bad"}])", 1},
+      {answers(422, R"({"detail": [{"msg": "bad"}]})"), model, R"([{"msg": "bad"}])", 1},
       {answers(200, error_body("upstream failed")), model, "upstream failed", 1},
       {answers(200, "<html>"), model, "not a JSON object", 2},
       {answers(200, R"({"choices": []})"), model, "no reply in the openai protocol", 1},

@@ -114,6 +114,12 @@ TEST(OpenAi, ReadsARefusalAndLlamaCppsCachedTokens) {
   EXPECT_EQ(reply.cost.tokens.value().cached, 80);
 }
 
+TEST(OpenAi, AReplyThatOllamaStoppedIsTruncated) {
+  const Reply reply = reply_to_body("openai", R"({"choices": [{"finish_reason": null, "message": {"content": "1000"}}],
+    "usage": {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}})");
+  EXPECT_EQ(reply.stop, Stop::truncated);
+}
+
 TEST(OpenAi, UsageThatCannotBeTrueIsUnknown) {
   for (const char* usage : {R"({"prompt_tokens": 0, "completion_tokens": 0})", R"({"prompt_tokens": 5})",
                             R"({"prompt_tokens": -5, "completion_tokens": 1})", R"("many")"}) {
@@ -216,11 +222,26 @@ TEST(JsonCalls, ToolsBecomeAPromptAndASchema) {
   EXPECT_EQ(choices[1]["properties"]["tool"]["const"].text(), "run_sql");
 }
 
+TEST(JsonCalls, WordsAreAllowedOnlyAfterAResultAndThePromptNeverChanges) {
+  const ScriptedModel server({says("{}")});
+  const auto model = must(open_model(options_for(server), {.json_calls = true}));
+  const auto choices = [&](Request request, bool must_call) {
+    request.must_call = must_call;
+    must(model->complete(request, {}));
+    EXPECT_EQ(server.requests().back().system(), server.requests().front().system());
+    return server.requests().back().body["response_format"]["json_schema"]["schema"]["anyOf"].items().size();
+  };
+  EXPECT_EQ(choices(question_with_tools(), false), 2U);
+  EXPECT_EQ(choices(second_step(), false), 3U);
+  EXPECT_EQ(choices(second_step(), true), 2U);
+}
+
 TEST(JsonCalls, ReadsWhatAnUnconstrainedModelWrites) {
   const std::vector<std::array<std::string, 3>> cases{
       {"```json\n{\"tool\": \"list_tables\"}\n```", "list_tables", ""},
       {R"(<think>{hm}</think> {"name": "run_sql", "arguments": {}})", "run_sql", ""},
       {R"({"text": "Hello."})", "", "Hello."},
+      {R"({"tool": "run_sql", "argu)", "unreadable", ""},
       {R"({"name": "Ann"})", "", R"({"name": "Ann"})"},
       {R"(} {"tool": "run_)", "", R"(} {"tool": "run_)"}};
   for (const auto& [written, tool, text] : cases) {
