@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -11,47 +10,9 @@
 #include "cli/assistant_options.h"
 #include "cli/model_options.h"
 #include "cli/terminal.h"
+#include "eval/assistant_respondent.h"
 
 namespace martlet::cli {
-namespace {
-
-// The model never replied, so the case says nothing of how well it answers.
-bool request_failed(const tools::Answer& answer) {
-  return answer.outcome == tools::Outcome::failed && !answer.trace.empty() &&
-         answer.trace.back().actor == tools::TraceStep::Actor::model && answer.trace.back().detail.has("error");
-}
-
-class AssistantRespondent final : public eval::Respondent {
- public:
-  AssistantRespondent(std::shared_ptr<agent::Assistant> assistant, std::atomic<bool>& stopped)
-      : assistant_(std::move(assistant)), stopped_(stopped) {}
-
-  Result<Json> ask(const eval::Request& request) override {
-    agent::Inquiry inquiry{
-        .question = request.body["question"].text(), .hint = request.body["hint"].text(), .cancel = &interrupted()};
-    // The first run makes the requests that `ask` would, so that each can replay the other's recording.
-    if (const auto run = request.body["run"].integer(); run > 1) inquiry.seed = run;
-    const double start = monotonic_ms();
-    const agent::Response response = assistant_->respond(inquiry, request.session);
-    if (response.fatal) {
-      stopped_ = true;
-      return bad_input(response.fatal->describe());
-    }
-    const Json answer = to_json(response);
-    Json line = Json::object({{"ms", std::round((monotonic_ms() - start) * 1000) / 1000}, {"response", answer}});
-    if (request_failed(response.answer)) {
-      line.set("response", nullptr).set("error", response.answer.message);
-      line.set("trace", answer["trace"]).set("cost", answer["cost"]);
-    }
-    return line;
-  }
-
- private:
-  std::shared_ptr<agent::Assistant> assistant_;
-  std::atomic<bool>& stopped_;
-};
-
-}  // namespace
 
 class EvalModels::State {
  public:
@@ -94,7 +55,7 @@ class EvalModels::State {
     settings.model = model;
     settings.level = engine.level;
     settings.meaning_checks = engine.meaning_checks;
-    return std::make_shared<AssistantRespondent>(TRY(agent::Assistant::make(std::move(settings))), stopped_);
+    return eval::asking(TRY(agent::Assistant::make(std::move(settings))), interrupted(), stopped_);
   }
 
   const Arguments& arguments_;

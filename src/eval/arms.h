@@ -33,7 +33,7 @@ struct OwnEngine {
   bool meaning_checks = true;
 };
 
-// The agent is a layer that this one cannot see, so whoever starts the run makes it.
+// Whoever starts the run makes the agent, since its model and its limits are theirs.
 struct OwnOptions {
   std::string usual_model;  // where the run names none
   tools::Level level = tools::Level::full;

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "eval/assistant_respondent.h"
 #include "eval/evaluation.h"
 #include "eval/records.h"
 #include "eval/seal.h"
@@ -42,6 +43,19 @@ Result<StoredRun> read_run(const std::string& folder, const std::string& started
   return run;
 }
 
+Result<eval::ArmOptions> arm_of(const agent::Settings& settings, const std::atomic<bool>& stop,
+                                std::atomic<bool>& model_failed) {
+  const auto assistant = TRY(agent::Assistant::make(settings));
+  eval::ArmOptions arm{.engines = {"rules"}, .patience = {.cancel = &stop}, .rules = assistant};
+  if (!settings.model) return arm;
+  arm.engines = {name_of(settings.mode)};
+  arm.own = {.usual_model = settings.model->name(), .level = settings.level, .meaning_checks = settings.meaning_checks};
+  arm.own.make = [respondent = eval::asking(assistant, stop, model_failed)](const eval::OwnEngine&) {
+    return respondent;
+  };
+  return arm;
+}
+
 bool is_plain_name(std::string_view name) { return !name.empty() && !name.starts_with('.') && !name.contains('/'); }
 
 }  // namespace
@@ -67,9 +81,8 @@ void Run::perform(const std::string& suite_path, const MartSource& mart, const s
 Status Run::score(const std::string& suite_path, const MartSource& mart, const std::string& folder) try {
   eval::Plan plan{.suite = suite_path, .marts = {mart.path, mart.options}, .out = folder, .jobs = jobs};
   plan.marts.workspace.cancel = &stop_;
-  plan.arms.engines = {mart.assistant.model ? cat(name_of(mart.assistant.mode), "=auto") : "rules"};
-  plan.arms.patience.cancel = &stop_;
-  plan.arms.rules = TRY(agent::Assistant::make(mart.assistant));
+  std::atomic<bool> model_failed = false;  // the error that ends the run says so too
+  plan.arms = TRY(arm_of(mart.assistant, stop_, model_failed));
   plan.skip_sealed = true;
   plan.on_scored = [this](const eval::ScoredCase& scored) {
     Json verdict = verdict_of(eval::result_line(scored.item, scored.attempts.front(), {}));
