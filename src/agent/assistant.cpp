@@ -158,7 +158,9 @@ class Router final : public Assistant {
     const std::string earlier = response.question == inquiry.question ? before.last : "";
 
     Turn turn(settings_, inquiry, *session, response.question, earlier);
-    turn.record({.actor = tools::TraceStep::Actor::human, .step = "question"});
+    const Json taken_as =
+        response.question == inquiry.question ? Json::object() : Json::object({{"taken_as", response.question}});
+    turn.record({.actor = tools::TraceStep::Actor::human, .step = "question", .detail = taken_as});
     response.answer = Route(turn, *reader, response).follow(mode);
     response.answer.trace = turn.take_trace();
     if (response.answer.cost) response.answer.cost->total_ms = monotonic_ms() - start - turn.waited_ms();

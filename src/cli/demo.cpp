@@ -60,7 +60,7 @@ Result<server::SiteOptions> site_of(const Example& example, const Arguments& arg
 
 Result<Exit> serve(const Arguments& arguments) {
   const Example first = TRY(chosen(arguments));
-  server::Options options{.limits = {.rate = 0}, .sites = {TRY(site_of(first, arguments))}};
+  server::Options options{.sites = {TRY(site_of(first, arguments))}};
   for (const Example& example : TRY(examples::list())) {
     if (example.name != first.name) options.sites.push_back(TRY(site_of(example, arguments)));
   }

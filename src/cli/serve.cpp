@@ -5,6 +5,7 @@
 #include "cli/context.h"
 #include "cli/serving.h"
 #include "cli/store_options.h"
+#include "cli/suite_options.h"
 
 namespace martlet::cli {
 namespace {
@@ -13,9 +14,7 @@ constexpr double day_seconds = 86'400;
 
 template <class Count>
 Status read_count(const Arguments& arguments, const std::string& flag, int least, int most, Count& count) {
-  const auto given = TRY(arguments.integer(flag, least));
-  if (given > most) return bad_input(cat(flag, " can be at most ", most));
-  if (given) count = static_cast<Count>(*given);
+  if (const auto given = TRY(count_of(arguments, flag, most, least))) count = static_cast<Count>(*given);
   return {};
 }
 
@@ -24,10 +23,9 @@ Status read_seconds(const Arguments& arguments, const std::string& flag, double 
   return {};
 }
 
-Result<server::Limits> limits_of(const Arguments& arguments, bool has_tokens) {
-  server::Limits limits;
+Result<server::Limits> limits_of(const Arguments& arguments) {
+  server::Limits limits{.rate_binds_operator = arguments.has("--rate")};
   std::size_t body_kb = limits.body_bytes >> 10;
-  if (!has_tokens) limits.rate = 0;
   TRY(read_count(arguments, "--rate", 0, 1'000'000'000, limits.rate));
   TRY(read_count(arguments, "--workers", 1, 256, limits.workers));
   TRY(read_count(arguments, "--queue", 0, 100'000, limits.queue));
@@ -78,12 +76,12 @@ std::vector<server::NamedSuite> suites_of(const Arguments& arguments) {
 
 Result<Exit> run(const Arguments& arguments) {
   server::Options options{.jwt = TRY(jwt_verifier(arguments)), .caller = TRY(caller_of(arguments))};
+  options.limits = TRY(limits_of(arguments));
   options.address.host = arguments.text("--host").value_or(options.address.host);
   server::SiteOptions site{TRY(mart_source(arguments, TRY(mart_path(arguments)))), suites_of(arguments)};
   site.runs_folder = arguments.text("--runs").value_or(TRY(store_path(arguments)) + ".runs");
   options.sites.push_back(std::move(site));
   options.store = TRY(open_store(arguments));
-  options.limits = TRY(limits_of(arguments, options.jwt || TRY(options.store->has_tokens())));
   return run_server(arguments, std::move(options));
 }
 
@@ -94,17 +92,14 @@ std::vector<Option> own_options() {
       port_option(),
       {"--host", "ADDRESS", "The IP address to listen on; 127.0.0.1 by default, and only loopback with no tokens"},
       store_option(),
-      {.names = "--suite", .value = "[NAME=]FILE", .help = "A suite to show and run; may be repeated", .repeats = true},
+      repeated("--suite", "[NAME=]FILE", "A suite to show and run; may be repeated"),
       {"--runs", "DIR", "Where the suites' runs are kept; the store's name with .runs by default"},
       {"--jwt-key", "FILE", "Take JWTs signed with these keys: PEM or a JWKS, for RS256 or ES256"},
       {"--jwt-secret", "FILE", "Take JWTs signed with the secret in this file, for HS256"},
       {"--jwt-issuer", "ISSUER", "What a JWT's iss must be"},
       {"--jwt-audience", "AUDIENCE", "What a JWT's aud must hold"},
-      {.names = "--jwt-claim",
-       .value = "PART=CLAIM",
-       .help =
-           "The claim that gives name, role, tenant, attrs, attrs.NAME, may_approve or may_evaluate; may be repeated",
-       .repeats = true},
+      repeated("--jwt-claim", "PART=CLAIM",
+               "The claim that gives name, role, tenant, attrs, attrs.NAME, may_approve or may_evaluate"),
       {"--rate", "N",
        cat("Requests a minute from each caller; ", usual.rate, " by default with tokens, and 0 for any")},
       {"--workers", "N", by_default("Requests that use the database at once", usual.workers)},

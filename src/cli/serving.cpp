@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/assistant_options.h"
 #include "cli/context.h"
-#include "cli/model_options.h"
+#include "cli/suite_options.h"
 
 namespace martlet::cli {
 namespace {
@@ -32,15 +32,12 @@ Option port_option() {
 Result<server::MartSource> mart_source(const Arguments& arguments, std::string path) {
   server::MartSource source{std::move(path)};
   source.options = TRY(workspace_options(arguments));
-  source.options.search.embedder = TRY(open_embedder(arguments));
   source.assistant = TRY(open_assistant(arguments))->settings();
   return source;
 }
 
 Result<Exit> run_server(const Arguments& arguments, server::Options options) {
-  const auto port = TRY(arguments.integer("--port", 0));
-  if (port > last_port) return bad_input(cat("--port can be at most ", last_port));
-  options.address.port = static_cast<int>(port.value_or(options.address.port));
+  options.address.port = TRY(count_of(arguments, "--port", last_port, 0)).value_or(options.address.port);
   options.notify = [](std::string_view line) { tell(one_line(line)); };
   const auto announce = [&](const std::string& url, bool needs_token) {
     drain_on_sigterm();

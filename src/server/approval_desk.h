@@ -14,6 +14,8 @@ class ApprovalDesk {
  public:
   ApprovalDesk(const Call& call, std::string question) : call_(call), question_(std::move(question)) {}
 
+  // What an approver is shown beside the SQL. A follow-up's is known only once it has been read.
+  void set_question(std::string question) { question_ = std::move(question); }
   // The caller's own approval, to go on from.
   Served<store::Approval> reopen(const std::string& id);
   // Files the SQL if it is new. A yes is used up here, and holds for the rest of this call alone.

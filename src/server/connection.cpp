@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <ctime>
 
 #include "base/date.h"
 #include "base/text.h"
@@ -22,9 +23,17 @@ constexpr std::string_view safety_headers =
     "Cross-Origin-Opener-Policy: same-origin\r\n"
     "Cross-Origin-Resource-Policy: same-origin\r\n";
 
+std::string date_header() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 48> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "Date: %a, %d %b %Y %T GMT\r\n", gmtime_r(&now, &parts))};
+}
+
 // Without the blank line that ends it.
 std::string head_of(int status, const Headers& headers, bool keep_open) {
-  std::string head = cat("HTTP/1.1 ", status, ' ', reason_phrase(status), "\r\n", safety_headers);
+  std::string head = cat("HTTP/1.1 ", status, ' ', reason_phrase(status), "\r\n", date_header(), safety_headers);
   for (const auto& [name, value] : headers) head += cat(name, ": ", one_line(value), "\r\n");
   if (!headers.contains("Cache-Control")) head += "Cache-Control: no-store\r\n";
   if (!keep_open) head += "Connection: close\r\n";

@@ -37,7 +37,7 @@ const Json& claim_at(const Json& claims, std::string_view path) {
 }
 
 // Identity providers give even a single role as a list.
-const Json& only_item(const Json& claim) { return claim.items().size() == 1 ? claim.items()[0] : claim; }
+Json only_item(const Json& claim) { return claim.items().size() == 1 ? claim.items()[0] : claim; }
 
 }  // namespace
 
@@ -111,14 +111,12 @@ Status JwtVerifier::check_validity(const Json& claims, double unix_seconds) cons
 }
 
 Result<store::Identity> JwtVerifier::identity_in(const Json& claims) const {
-  const auto given = [&](const char* part) -> const Json& {
-    return only_item(claim_at(claims, options_.claims.at(part)));
-  };
+  const auto given = [&](const char* part) { return only_item(claim_at(claims, options_.claims.at(part))); };
   Json attributes = given("attrs");
   if (!attributes.is_null() && !attributes.is(Json::Kind::object))
     return bad_input("the token's attributes are no object");
   for (const auto& [part, path] : options_.claims) {
-    const Json& claim = only_item(claim_at(claims, path));
+    const Json claim = only_item(claim_at(claims, path));
     if (part.starts_with(one_attribute) && !claim.is_null()) attributes.set(part.substr(one_attribute.size()), claim);
   }
   auto caller =

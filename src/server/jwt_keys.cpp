@@ -171,10 +171,10 @@ Result<std::vector<JwtKey>> read_public_keys(const std::string& path) {
 
 Result<std::vector<JwtKey>> read_secret_key(const std::string& path) {
   std::string secret = TRY(read_file(path));
+  if (is_utf8(secret) || secret.starts_with("\xFF\xFE")) secret = trim(decode_text(secret, path).value_or(secret));
   if (secret.contains("-----BEGIN ") || secret.contains("\"kty\"")) {
     return bad_input("this is a key, which is no secret; it goes in --jwt-key", {path});
   }
-  if (secret.ends_with('\n')) secret.resize(secret.size() - (secret.ends_with("\r\n") ? 2 : 1));
   return in_file(key_of(std::move(secret)).transform([](JwtKey key) { return std::vector{std::move(key)}; }), path);
 }
 

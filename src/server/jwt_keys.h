@@ -25,7 +25,7 @@ struct JwtKey {
 
 // Public keys or certificates in PEM, a JWKS, or one JWK. A set's keys for other algorithms are passed over.
 Result<std::vector<JwtKey>> read_public_keys(const std::string& path);
-// The file's bytes, less a line break at their end.
+// Text without the space around it, as an editor or a shell leaves some; or else the file's very bytes.
 Result<std::vector<JwtKey>> read_secret_key(const std::string& path);
 
 }  // namespace martlet::server

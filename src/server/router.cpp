@@ -37,7 +37,7 @@ const std::vector<Route> all_routes{
     {"mcp", "", "/mcp", routes::mcp},
     {"mcp", "", "/v1/mcp", routes::mcp},
     {"me", "GET", "/v1/me", routes::me},
-    {"docs", "GET", "/v1/docs", routes::docs, {}, {"level", "question", "max_tokens"}},
+    {"docs", "GET", "/v1/docs", routes::docs, {}, {"level", "question", "budget"}},
     {"catalog", "GET", "/v1/catalog", routes::catalog},
     {"suggestions", "GET", "/v1/suggestions", routes::suggestions},
     {"approvals", "GET", "/v1/approvals", routes::list_approvals, {}, {"state"}},
@@ -112,7 +112,8 @@ class Routing {
 
   Served<Call> prepare_call() {
     Visitor visitor = TRY(state_.gate.identify(request_));
-    TRY(state_.rate.count(visitor.identity.name, started_ms_));
+    if (!visitor.is_operator() || state_.options.limits.rate_binds_operator)
+      TRY(state_.rate.count(visitor.identity.name, started_ms_));
     TRY(check_parameters(request_, route_->parameters));
     Json body = route_->method.empty() ? Json() : TRY(read_body(request_, route_->fields));
     Site& site = *TRY(site_of(visitor));

@@ -12,6 +12,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 constexpr std::size_t most_offered = 8, most_of_one_kind = 4, most_rows = 60;
+constexpr std::string_view by_month = " by month";
 constexpr int most_questions_back = 2;
 constexpr double search_ms = 3000, memory_ms = 300'000;
 
@@ -72,7 +73,7 @@ class Candidates {
       }
     }
     const bool timed = mart_.tables[subject.table].time.has_value();
-    if (timed) forms.push_back(subject.words + " by month");
+    if (timed) forms.push_back(cat(subject.words, by_month));
     if (!groups.empty()) forms.push_back(cat(subject.words, " by ", groups[turn % groups.size()]));
     if (!ranked.empty()) forms.push_back(cat("top 5 ", ranked[turn % ranked.size()], " by ", subject.words));
     forms.push_back(timed ? subject.words + " last month" : subject.words);
@@ -94,7 +95,13 @@ bool is_worth_showing(const tools::Answer& answer) {
          answer.result.rows.size() <= most_rows && std::ranges::any_of(answer.result.rows, holds_something);
 }
 
-// A question back, as for a period or a currency, is settled by its first option.
+// A question back, as for a period or a currency, is settled by its first option. A trend wants more than a month.
+std::string reply_to(const agent::Response& response) {
+  const Texts& options = response.answer.options;
+  const auto long_period = std::ranges::find_if(options, [](const std::string& text) { return text.contains("year"); });
+  return response.question.contains(by_month) && long_period != options.end() ? *long_period : options.front();
+}
+
 std::optional<std::string> answerable(std::string question, const std::shared_ptr<tools::Session>& session,
                                       agent::Assistant& assistant, const std::atomic<bool>& cancel) {
   agent::Inquiry inquiry{.question = std::move(question), .mode = agent::Mode::rules, .cancel = &cancel};
@@ -102,7 +109,7 @@ std::optional<std::string> answerable(std::string question, const std::shared_pt
     agent::Response response = assistant.respond(inquiry, session);
     if (is_worth_showing(response.answer)) return std::move(response.question);
     if (response.answer.outcome != tools::Outcome::clarify || response.answer.options.empty()) break;
-    inquiry.question = response.answer.options.front();
+    inquiry.question = reply_to(response);
     inquiry.conversation = std::move(response.conversation);
   }
   return std::nullopt;

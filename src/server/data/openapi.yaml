@@ -83,7 +83,7 @@ paths:
       parameters:
         - {name: level, in: query, schema: {enum: [bare, values, full], default: full}}
         - {name: question, in: query, description: Keep only what bears on it., schema: {type: string}}
-        - {name: max_tokens, in: query, schema: {type: integer, minimum: 1}}
+        - {name: budget, in: query, description: The most tokens to give., schema: {type: integer, minimum: 1}}
       responses:
         "200":
           description: As `martlet docs --json` prints it; Markdown with `Accept` set to `text/markdown`.

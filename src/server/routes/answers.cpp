@@ -98,8 +98,9 @@ Served<Response> ask(const Call& call) {
   ApprovalDesk desk(call, call.body["question"].text());
   agent::Inquiry inquiry = TRY(inquiry_of(call, desk));
   const bool streams = call.request.accepts("text/event-stream");
-  // A step's detail may hold data, and nothing is in the audit log yet.
   inquiry.on_step = [&](const tools::TraceStep& step) {
+    if (step.step == "question" && step.detail.has("taken_as")) desk.set_question(step.detail["taken_as"].text());
+    // A step's detail may hold data, and nothing is in the audit log yet.
     if (streams) call.client.send_event("step", tools::to_json(tools::TraceStep{step.actor, step.step, step.ms}));
   };
   const Queue::Turn turn = TRY(call.take_turn(inquiry.mode != agent::Mode::rules));

@@ -54,8 +54,8 @@ Result<tools::DocumentationOptions> documentation_options(const Request& request
       if (!tools::level_named(value)) return bad_input("level takes " + list_of(tools::level_names, "or"));
       options.level = *tools::level_named(value);
     }
-    if (name == "max_tokens") {
-      if (parse_integer(value).value_or(0) < 1) return bad_input("max_tokens must be a whole number, 1 or more");
+    if (name == "budget") {
+      if (parse_integer(value).value_or(0) < 1) return bad_input("budget must be a whole number of tokens, 1 or more");
       options.max_tokens = parse_integer(value);
     }
   }

@@ -7,6 +7,20 @@
 namespace martlet::server::routes {
 namespace {
 
+// A ping or a list of tools must not wait behind queries.
+struct Purpose {
+  bool uses_database = false;
+  bool asks = false;
+  std::string question;
+};
+
+Purpose purpose_of(const Request& request) {
+  const Json message = Json::parse(request.body).value_or(Json());
+  const std::string& method = message["method"].text();
+  return {message.is(Json::Kind::array) || method == "tools/call" || method == "resources/read",
+          message["params"]["name"].text() == "ask", message["params"]["arguments"]["question"].text()};
+}
+
 Status record_use(const Call& call, const mcp::Use& use) {
   store::Entry entry = call.entry(use.tool);
   entry.channel = "mcp";
@@ -18,13 +32,9 @@ Status record_use(const Call& call, const mcp::Use& use) {
 
 Served<Response> mcp(const Call& call) {
   TRY(check_origin(call.request));  // the protocol asks for it, with a token or without
-  const Json message = Json::parse(call.request.body).value_or(Json());
-  const Json& parameters = message["params"];
-  // A ping or a list of tools must not wait behind queries.
-  const bool uses_database = message.is(Json::Kind::array) || message["method"].text() == "tools/call" ||
-                             message["method"].text() == "resources/read";
-  const Queue::Turn turn = uses_database ? TRY(call.take_turn(parameters["name"].text() == "ask")) : Queue::Turn();
-  ApprovalDesk desk(call, parameters["arguments"]["question"].text());
+  const Purpose purpose = purpose_of(call.request);
+  const Queue::Turn turn = purpose.uses_database ? TRY(call.take_turn(purpose.asks)) : Queue::Turn();
+  ApprovalDesk desk(call, purpose.question);
   mcp::HttpResponse reply = mcp::respond({call.request.method, call.request.headers, call.request.body},
                                          {.session = call.session,
                                           .assistant = call.edition->assistant,
