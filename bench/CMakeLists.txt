@@ -7,3 +7,11 @@ foreach(source IN LISTS sources)
   target_link_libraries(bench_${name} PRIVATE martlet_agent martlet_eval martlet_profile)
   add_dependencies(benchmarks bench_${name})
 endforeach()
+
+# These two drive the real server as its tests do.
+file(GLOB driver CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/server/driver/*.cpp)
+add_library(martlet_server_driver STATIC EXCLUDE_FROM_ALL ${driver})
+target_include_directories(martlet_server_driver PUBLIC ${PROJECT_SOURCE_DIR}/tests/server)
+target_link_libraries(martlet_server_driver PUBLIC martlet_store)
+target_link_libraries(bench_server PRIVATE martlet_server_driver)
+target_link_libraries(bench_soak PRIVATE martlet_server_driver)
