@@ -57,6 +57,17 @@ std::vector<SortKey> read_keys(const Phrases& clause) {
   return keys;
 }
 
+bool is_joint(const Phrase& phrase) { return phrase.is_any({Cue::comma, Cue::and_, Cue::output}); }
+
+// "Return the results" and "return the data: name and city" name no column by their first word.
+void drop_heading(const Scene& scene, std::vector<Phrases>& items) {
+  if (items.empty() || items[0].size() > 1) return;
+  const Phrase& word = items[0][0];
+  if (word.is(Cue::soft) && english::in_topic("whole_answer", scene.text(word)) &&
+      (items.size() == 1 || scene.tokens[word.last].text == ":"))
+    items.erase(items.begin());
+}
+
 std::vector<Phrases> read_items(const Scene& scene, const Phrases& clause) {
   std::vector<Phrases> items(1);
   for (std::size_t at = 0; at < clause.size(); ++at) {
@@ -71,13 +82,16 @@ std::vector<Phrases> read_items(const Scene& scene, const Phrases& clause) {
       continue;
     }
     const bool inside_between = phrase.is(Cue::and_) && items.back().has(Cue::between) && !items.back().has(Cue::and_);
-    if (phrase.is_any({Cue::comma, Cue::and_, Cue::output}) && !inside_between) {
+    // An idle word that is a whole item asks for a column: "the city and the figure".
+    const bool ends_item = at + 1 == clause.size() || is_joint(clause[at + 1]);
+    if (is_joint(phrase) && !inside_between) {
       if (!items.back().empty()) items.emplace_back();
-    } else if (!phrase.is(Cue::soft) || !items.back().empty()) {
+    } else if (!phrase.is(Cue::soft) || !items.back().empty() || (ends_item && !phrase.is_verb())) {
       items.back().push_back(phrase);
     }
   }
   if (items.back().empty()) items.pop_back();
+  drop_heading(scene, items);
   // "…and the change, 2025 minus 2024": the list has ended, and the formula explains its last item.
   if (items.size() > 1 && items.back().has(Cue::operator_) && scene.word_before(items.back()[0]) == "," &&
       items[items.size() - 2].has(Cue::change))
@@ -123,15 +137,20 @@ class Splitter {
 
   [[nodiscard]] bool has_content() const { return clauses_.main.has(Kind::name) || clauses_.main.has(Cue::deal); }
 
+  [[nodiscard]] bool may_name_column(const Phrase& phrase) const {
+    return phrase.is(Kind::name) ||
+           phrase.is_any({Cue::and_, Cue::comma, Cue::label, Cue::count, Cue::tally, Cue::sum, Cue::grain,
+                          Cue::possessive, Cue::share}) ||
+           (phrase.is(Cue::soft) && english::in_topic("the_figure", scene_.text(phrase)));
+  }
+
   // A later sentence that only lists names is a list of columns: "Show first name and email." So is "names only".
   [[nodiscard]] bool opens_output(std::size_t at) const {
     const Phrase& before = phrases_.peek(at - 1);
     if (!before.is_any({Cue::stop, Cue::comma}) || !has_content()) return false;
     const std::size_t first = phrases_.skip(at, {Cue::list});
-    const std::size_t end = phrases_.skip(
-        first,
-        {Cue::and_, Cue::comma, Cue::label, Cue::count, Cue::tally, Cue::sum, Cue::grain, Cue::possessive, Cue::share},
-        {Kind::name});
+    std::size_t end = first;
+    while (may_name_column(phrases_.peek(end))) ++end;
     const auto names = std::span(phrases_).subspan(first, end - first);
     const auto is_condition = [](const Phrase& phrase) { return phrase.is(Kind::name) && phrase.senses[0].filter; };
     if (names.empty() || !(phrases_.peek(end).is(Kind::end) || phrases_[end].is_any({Cue::stop, Cue::sort})) ||

@@ -31,9 +31,9 @@ class FigureReader {
 
   Done run() {
     read_extremes_in_lists();
-    for (const auto rule :
-         {&FigureReader::worth, &FigureReader::count, &FigureReader::how_much, &FigureReader::distinct,
-          &FigureReader::aggregate, &FigureReader::stray_aggregate, &FigureReader::ratio, &FigureReader::arithmetic}) {
+    for (const auto rule : {&FigureReader::rows_below, &FigureReader::worth, &FigureReader::count,
+                            &FigureReader::how_much, &FigureReader::distinct, &FigureReader::aggregate,
+                            &FigureReader::stray_aggregate, &FigureReader::ratio, &FigureReader::arithmetic}) {
       for (std::size_t at = 0; at < phrases_.size(); ++at) {
         const std::size_t before = phrases_.size();
         TRY((this->*rule)(at));
@@ -94,6 +94,18 @@ class FigureReader {
 
   [[nodiscard]] std::size_t first_of(const auto& passes) const {
     return std::ranges::find_if(phrases_, passes) - phrases_.begin();
+  }
+
+  // Where there is a table of order lines, "purchase lines" are not the rows of orders.
+  Done rows_below(std::size_t at) {
+    const Phrase& owner = phrases_.peek(at - 1);
+    if (!phrases_[at].is(Cue::rows) || !owner.is_any({Kind::table, Kind::figure})) return {};
+    const Senses senses =
+        scene_.lexicon.find(cat(scene_.mart().tables[owner.table].name, ' ', scene_.text(phrases_[at])));
+    const auto is_below = [&](const Sense& sense) {
+      return sense.kind == Sense::Kind::table && sense.table != owner.table;
+    };
+    return std::ranges::any_of(senses, is_below) ? scene_.unplaced(phrases_[at]) : Done{};
   }
 
   // "Order value", "the value of all orders": the table's money.
@@ -173,7 +185,9 @@ class FigureReader {
   Done count(std::size_t at) {
     if (!phrases_[at].is_any({Cue::count, Cue::tally})) return {};
     const bool trails = phrases_[at].is(Cue::tally) && is_noun(phrases_.peek(at - 1));
-    std::size_t noun = trails ? at - 1 : noun_after(at);
+    // "Count those without orders" counts no orders.
+    const bool lacks = scene_.text(phrases_.peek(at + 1)) == "without";
+    std::size_t noun = trails ? at - 1 : lacks ? at + 1 : noun_after(at);
     if (phrases_.peek(noun).is_any({Cue::rows, Cue::who}) && !name_the_rows(noun)) return {};
     if (phrases_.peek(noun).is(Cue::grain)) return {};
     if (!is_noun(phrases_.peek(noun)) ||
@@ -186,6 +200,10 @@ class FigureReader {
       if (phrases_[noun].is(Cue::rows) && !name_the_rows(noun)) return {};
     }
     const Phrase& counted = phrases_[noun];
+    // "The number of the account" is what it is called by.
+    if (scene_.text(phrases_[at]) == "number of" && scene_.word_before(counted) == "the" && counted.is(Kind::table) &&
+        counted.form == Form::plain)
+      return scene_.unplaced(phrases_[at]);
     if (counted.is(Kind::figure) && !is_count(*counted.measure, scene_.mart()) && is_money(counted)) {
       return refuse("unsupported",
                     cat(scene_.said(counted), " is an amount of money here, so I cannot tell what to count."));
@@ -411,6 +429,10 @@ class FigureReader {
                              : only_one || scene_.text(phrases_[at]) == "on average" ? first_of(has_size)
                                                                                      : phrases_.size();
     if (noun == phrases_.size()) return {};
+    // "Tips for each city. What is the average of those?" is about the groups' figures, not the rows'.
+    if (noun + 1 < at && scene_.text(phrases_[at]).ends_with(" of") &&
+        (phrases_.has(Cue::each) || phrases_.has(Cue::by)))
+      return scene_.unplaced(phrases_[at]);
     const auto* sum = phrases_[noun].measure ? std::get_if<Measure::Aggregate>(&phrases_[noun].measure->kind) : nullptr;
     if (sum && sum->function == Function::sum && function != Function::sum) {
       phrases_[noun].outer = function;

@@ -42,12 +42,15 @@ class ItemReader {
       if (group.field) in_use_.push_back(terrain_.canonical(*group.field));
     }
     for (const Phrase& phrase : draft.words) {
+      // A row that a listing is narrowed to would read the same on every line.
+      if (query_.listing && phrase.names_a_row) continue;
       if (phrase.field && phrase.is_any({Kind::field, Kind::condition, Kind::period}))
         in_use_.push_back(terrain_.canonical(*phrase.field));
     }
   }
 
   OrDoubt<Term> read(const Phrases& item) {
+    if (item.size() == 1 && item[0].is(Cue::soft)) return the_figure(item[0]);
     if (query_.listing) return afresh(item);
     if (const auto group = named_group(item)) return *group;
     const auto minus = std::ranges::find_if(item, [](const Phrase& phrase) { return phrase.is(Cue::operator_); });
@@ -60,6 +63,13 @@ class ItemReader {
   }
 
  private:
+  // "The figure" must be one thing: the question's measure, or what its rows are ranked by.
+  [[nodiscard]] OrDoubt<Term> the_figure(const Phrase& word) const {
+    if (!english::in_topic("the_figure", scene_.text(word))) return scene_.unplaced(word);
+    if (query_.listing) return draft_.rank ? OrDoubt<Term>(query_.order[0].term) : scene_.unplaced(word);
+    return query_.measures.size() == 1 ? OrDoubt<Term>(Term{Term::OfMeasure{0}}) : scene_.unplaced(word);
+  }
+
   [[nodiscard]] std::optional<Term> term_for(const Field& field) const {
     for (std::size_t index = 0; index < query_.groups.size(); ++index) {
       const Group& group = query_.groups[index];
@@ -283,6 +293,7 @@ class ItemReader {
         std::ranges::any_of(item[0].senses, [&](const Sense& sense) { return sense.table == draft_.subject->table; });
     if (query_.listing || of_subject) scene_.anchor = query_.listing ? query_.listing : draft_.subject->table;
     if (!query_.listing && !of_subject) prefer_grouped_rows(item);
+    if ((query_.listing || of_subject) && item.size() == 1) prefer_own_column(item[0], *scene_.anchor);
     const Done read = read_clause(scene_, item, draft_.notes, in_use_);
     scene_.anchor = anchor;
     TRY(read);
@@ -291,6 +302,32 @@ class ItemReader {
       item.pop_back();  // "name of the brand"
     if (item.size() != 1) return scene_.unplaced(place);
     return term_of(item[0]);
+  }
+
+  // "The name" of a row is its own, whichever other table's name a condition has tested.
+  void prefer_own_column(Phrase& word, TableId table) const {
+    const auto is_field = [](const Sense& sense) { return sense.kind == Sense::Kind::field; };
+    const auto is_shown = [&](const Sense& sense) {
+      return is_field(sense) && std::ranges::contains(draft_.shown, sense.field, &Phrase::field);
+    };
+    if (!word.is(Kind::name) || std::ranges::any_of(word.senses, is_shown)) return;
+    const bool says_name = word.cue.cue == Cue::label;
+    const auto is_own = [&](const Sense& sense) {
+      const Fit loosest = says_name || sense.field == terrain_.key_of(table) ? Fit::derived : Fit::exact;
+      return is_field(sense) && sense.table == table && sense.fit <= loosest;
+    };
+    if (std::ranges::any_of(word.senses, is_own)) {
+      std::erase_if(word.senses, [&](const Sense& sense) { return is_field(sense) && sense.table != table; });
+    } else if (says_name && query_.listing && has_names(table)) {
+      word.kind = Kind::cue;
+    }
+  }
+
+  // Whether a table's label is more than a number.
+  [[nodiscard]] bool has_names(TableId table) const {
+    const auto& label = scene_.mart().tables[table].label;
+    const auto column = label ? label->only_column() : std::nullopt;
+    return label && (!column || terrain_.type_of({*column}) == Type::text);
   }
 
   // Of two first names, the one that is meant is that of the rows in the answer.

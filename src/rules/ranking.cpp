@@ -24,6 +24,7 @@ class RankSettler {
     if (topic_ == "time" && !rank_.count && draft_.subject && draft_.subject->is(Kind::field) &&
         terrain_.is_dated(*draft_.subject->field))
       rank_.by = std::exchange(draft_.subject, {});
+    if (asks_for_one_value() && TRY(settle_one_value())) return {};
     if (!rank_.by) TRY(find_measure());
     if (!draft_.subject && !TRY(find_subject())) return {};
     if (!rank_.by && !draft_.figures.empty()) return undefined();
@@ -46,6 +47,51 @@ class RankSettler {
   }
   [[nodiscard]] bool names_its_column() const {
     return !topic_.empty() && topic_ != "top" && topic_ != "size" && topic_ != "count" && topic_ != "popularity";
+  }
+
+  // In "the highest fee of orders" and "among orders, what is the highest fee", the orders are only where to look.
+  [[nodiscard]] bool asks_for_one_value() const {
+    if (!rank_.by || rank_.count || rank_.unlimited || topic_ == "top" || !draft_.subject ||
+        !rank_.word.is_any({Cue::most, Cue::least}) || !draft_.subject->is(Kind::table))
+      return false;
+    const Phrase& subject = *draft_.subject;
+    const bool is_setting = draft_.before(subject).is_any({Cue::of, Cue::in}) || scene_.word_before(subject) == "any";
+    if (!is_setting || draft_.has_between(rank_.word, *rank_.by, {Cue::by}) || asks_for_several()) return false;
+    return subject.first > rank_.by->first || (draft_.has_between(subject, rank_.word, {Cue::comma}) &&
+                                               draft_.before(rank_.word).is_any({Cue::be, Cue::list, Cue::comma}));
+  }
+
+  // "The highest prices", but not "the highest days to ship" or "number of orders".
+  [[nodiscard]] bool asks_for_several() const {
+    if (draft_.change) return draft_.change->form == Form::plural;
+    const Phrase by = as_column(terrain_, *rank_.by).value_or(*rank_.by);
+    if (by.form != Form::plural || (by.measure && is_count(*by.measure, scene_.mart()))) return false;
+    const Tokens name = by.field ? name_tokens(terrain_.name_of(*by.field)) : Tokens{};
+    return !std::ranges::contains(name, scene_.tokens[by.last - 1].text, &Token::text);
+  }
+
+  // True if the value is a column's extreme, which leaves nothing to rank. Any other is that of the first in rank.
+  OrDoubt<bool> settle_one_value() {
+    // "The highest daily fee of orders" may be a day's or an order's.
+    if (draft_.has_between(rank_.word, *rank_.by, {Cue::series})) return scene_.unplaced(rank_.word);
+    const Phrase by = as_column(terrain_, *rank_.by).value_or(*rank_.by);
+    const bool shows_more = draft_.notes.lists_columns || !draft_.figures.empty() || draft_.has(Cue::who) ||
+                            draft_.has(Cue::when) || draft_.before(rank_.word).is(Cue::have) ||
+                            std::ranges::any_of(draft_.nouns, [](const Phrase& noun) { return !noun.is(Kind::table); });
+    if (!by.is(Kind::field) || !terrain_.is_amount(*by.field) || by.table != draft_.subject->table || shows_more ||
+        draft_.change || draft_.share || !draft_.tests.empty()) {
+      rank_.count = 1;
+      return false;
+    }
+    draft_.subject.reset();
+    become_extreme(by);
+    return true;
+  }
+
+  void become_extreme(const Phrase& amount) {
+    draft_.figures.push_back(
+        aggregate_of(scene_, rank_.descending ? Function::maximum : Function::minimum, amount, *amount.field));
+    draft_.rank.reset();
   }
 
   // A figure elsewhere in the question: "who spent the most", "revenue by country, top 5".
@@ -86,9 +132,7 @@ class RankSettler {
     const bool column = rank_.by && rank_.by->is(Kind::field);
     if (column && !rank_.count && !rank_.unlimited && (draft_.groups.empty() || draft_.groups[0].lead != Cue::series) &&
         topic_ != "top") {
-      draft_.figures.push_back(
-          aggregate_of(scene_, rank_.descending ? Function::maximum : Function::minimum, *rank_.by, *rank_.by->field));
-      draft_.rank.reset();
+      become_extreme(*rank_.by);
       return false;
     }
     if (!draft_.groups.empty()) {

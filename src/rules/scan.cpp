@@ -2,6 +2,7 @@
 #include "rules/scan.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "base/text.h"
@@ -122,6 +123,7 @@ class Scanner {
       Senses senses;
       if (length <= Lexicon::longest_name && !(cue && is_function_word(*cue, some))) {
         senses = quoted ? scene_.lexicon.find(token.text) : scene_.lexicon.find(some);
+        if (!senses.empty() && cuts_a_noun(at, length)) senses.clear();
       }
       add_values(at, length, cue, senses);
       if (!cue && senses.empty()) continue;
@@ -141,6 +143,30 @@ class Scanner {
     }
     if (quoted) return make(Kind::literal, at, 1);
     return make(Kind::unknown, at, 1);
+  }
+
+  // A figure called "number of orders" is not meant by the first words of "number of order items".
+  [[nodiscard]] bool cuts_a_noun(std::size_t at, std::size_t length) const {
+    const std::size_t end = at + length;
+    for (std::size_t noun = at + 1; noun < end; ++noun) {
+      const CueEntry* lead = english::cue(text_of(words(at, noun - at)));
+      if (!lead || !std::ranges::contains(std::array{Cue::count, Cue::sum, Cue::average}, lead->cue)) continue;
+      const bool modifies = lead->cue == Cue::count && scene_.tokens[end - 1].form == Form::plain;
+      for (std::size_t last = end + 1; last <= std::min(scene_.tokens.size(), noun + Lexicon::longest_name); ++last) {
+        if (names_things(words(noun, last - noun)) || (modifies && names_things(words(end, last - end)))) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool names_things(Run some) const {
+    return some.back().form < Form::past &&
+           std::ranges::any_of(
+               scene_.lexicon.find(some),
+               [&](const Sense& sense) {
+                 return some.back().form == Form::plural ||
+                        (some.size() > 1 && sense.kind == Sense::Kind::table && sense.fit <= Fit::derived);
+               });
   }
 
   // A column that is itself called "species" is one thing, unless its verb says otherwise.

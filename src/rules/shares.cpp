@@ -15,6 +15,16 @@ using Kind = Phrase::Kind;
 using metrics::Term;
 using Op = Measure::Arithmetic::Op;
 
+// How strongly the words make a group the whole that shares are of, the weakest first.
+enum class Claim : std::uint8_t {
+  part,     // "each channel's share", "comes from each channel"
+  by,       // "by channel"
+  each,     // "for each channel", "by month"
+  opening,  // "for each region, the share…"
+  period,   // "monthly", "for each year, the share…"
+  within,   // "within each region", "of each region's revenue"
+};
+
 class ShareBuilder {
  public:
   ShareBuilder(const Scene& scene, Draft& draft, Plan& plan)
@@ -146,19 +156,64 @@ class ShareBuilder {
             std::ranges::find_if(draft_.conditions, [&](const Phrase& condition) { return is_grouped(condition); });
         picked != draft_.conditions.end() && !picked->filter->negated)
       return scene_.unplaced(*picked);
-    return Measure{Measure::ShareOfTotal{shared(whole), within()}};
+    std::vector<std::size_t> groups = TRY(within());
+    return Measure{Measure::ShareOfTotal{shared(whole), std::move(groups)}};
   }
 
-  // With two groups, "in each year" or "monthly" says which total is meant.
-  [[nodiscard]] std::vector<std::size_t> within() const {
-    std::vector<std::size_t> groups;
-    for (std::size_t index = 0; index < query_.groups.size() && query_.groups.size() > 1; ++index) {
-      const auto asked = std::ranges::find(draft_.groups, query_.groups[index],
-                                           [&](const Phrase& group) { return group_of(scene_, group); });
-      if (asked != draft_.groups.end() && (asked->lead != Cue::by || asked->is(Kind::cue))) groups.push_back(index);
+  [[nodiscard]] Claim claim_of(const Phrase& group) const {
+    const Phrase& lead = draft_.before(group);
+    const std::string_view preposition = lead.is(Cue::each) && lead.last - lead.first > 1
+                                             ? std::string_view(scene_.tokens[lead.first].text)
+                                             : scene_.word_before(lead);
+    const bool opens = group.first < word_.first;
+    if (group.lead == Cue::series) return Claim::period;
+    if (group.lead == Cue::by) return group.is(Kind::cue) ? Claim::each : Claim::by;
+    if (draft_.after(group).is(Cue::possessive)) {
+      const bool owns_share = opens && word_.cue.argument != "mix" &&
+                              !draft_.has_between(group, word_, {Cue::by, Cue::per, Cue::each, Cue::comma, Cue::be});
+      return owns_share ? Claim::part : Claim::within;
     }
-    if (groups.size() == query_.groups.size() && !groups.empty()) groups.erase(groups.begin());
+    if (preposition == "within") return Claim::within;
+    if (preposition == "from") return Claim::part;
+    if (!opens) return Claim::each;
+    if (scene_.word_before(word_) == "its" || scene_.word_before(word_) == "their") return Claim::part;
+    return group.is(Kind::cue) ? Claim::period : Claim::opening;
+  }
+
+  // In step with the query's groups. What "and" adds to a group that has opened a whole is of that whole too.
+  [[nodiscard]] std::vector<Claim> claims() const {
+    std::vector<Claim> all(query_.groups.size(), Claim::by);
+    Claim last = Claim::by;
+    for (const Phrase& group : draft_.groups) {
+      const bool goes_on = last >= Claim::opening && group.lead == Cue::each && draft_.before(group).is(Cue::and_);
+      if (!goes_on) last = claim_of(group);
+      const auto found = std::ranges::find(query_.groups, group_of(scene_, group));
+      if (found != query_.groups.end()) all[found - query_.groups.begin()] = last;
+    }
+    return all;
+  }
+
+  // With several groups, those whose totals the shares are of: all but those with the weakest claim.
+  [[nodiscard]] OrDoubt<std::vector<std::size_t>> within() const {
+    std::vector<std::size_t> groups;
+    if (query_.groups.size() < 2) return groups;
+    const std::vector<Claim> all = claims();
+    const auto [weakest, strongest] = std::ranges::minmax(all);
+    if (weakest == Claim::by && strongest == Claim::by) return groups;
+    const bool tied = weakest == strongest;
+    if (tied ? weakest != Claim::each || are_peers()
+             : (weakest == Claim::part && strongest == Claim::by) ||
+                   (weakest == Claim::each && strongest == Claim::opening))
+      return refuse("unsupported", "I cannot tell which total is meant. Try \"share of … by … within each …\".");
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      if (tied ? index > 0 : all[index] > weakest) groups.push_back(index);
+    }
     return groups;
+  }
+
+  // In "for each region and channel", the later group is no more the whole than the earlier.
+  [[nodiscard]] bool are_peers() const {
+    return draft_.has_between(draft_.groups.front(), draft_.groups.back(), {Cue::and_});
   }
 
   const Scene& scene_;

@@ -36,6 +36,7 @@ tables:
       cost_cents: {unit: GBP, minor_units: 2}
   visit_lines:
     key: [id]
+    synonyms: [appointment items]
     columns:
       price_cents: {unit: GBP, minor_units: 2}
 joins:
@@ -48,7 +49,7 @@ joins:
 metrics:
   revenue: {table: visit_lines, sql: sum(quantity * price_cents), synonyms: [spend]}
   units_sold: {table: visit_lines, sql: sum(quantity)}
-  visit_count: {table: visits, sql: count(*)}
+  visit_count: {table: visits, sql: count(*), synonyms: [number of appointments]}
   fee_margin: {table: visits, sql: sum(fee_cents - cost_cents)}
   total_fees: {table: visits, sql: sum(fee_cents)}
   margin_rate: {formula: fee_margin / total_fees, format: percent}
