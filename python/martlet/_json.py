@@ -6,6 +6,7 @@ import datetime
 import json
 import math
 import numbers
+import uuid
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -31,6 +32,8 @@ def _exact(value: Any) -> str:
         return _exact(value.item())
     if isinstance(value, (datetime.date, datetime.time)):
         return _plain(value.isoformat())
+    if isinstance(value, uuid.UUID):
+        return f'"{value}"'
     if isinstance(value, Mapping):
         return "{" + ",".join(f"{_plain(str(key))}:{_exact(item)}" for key, item in value.items()) + "}"
     if isinstance(value, (list, tuple)):

@@ -20,6 +20,15 @@ def test_the_rules_are_scored_and_reported(suite, tmp_path):
     assert done.to_pandas()["id"].tolist() == ["january", "february", "vague", "denied"]
 
 
+def test_a_rescoring_gives_its_own_results(suite, folder, tmp_path):
+    changed = tmp_path / "suite.jsonl"
+    changed.write_text(suite.read_text())
+    evaluate(changed, mart=folder, out=tmp_path / "run", split="eval")
+    changed.write_text(suite.read_text().replace("time_window", "currency"))
+    again = evaluate(changed, mart=folder, out=tmp_path / "run", split="eval", rescore=True)
+    assert verdicts(again) == {"vague": "wrong_clarification", "denied": "correct"}
+
+
 def test_a_callable_runs_in_this_thread_and_fails_only_its_own_case(suite, january_sql):
     threads = set()
 

@@ -3,7 +3,9 @@
 import datetime
 import math
 import pickle
+import threading
 from decimal import Decimal
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -154,3 +156,19 @@ def test_a_bad_file_role_or_option_is_raised_on_opening(folder, tmp_path):
         Mart(folder, role="clerck")
     with pytest.raises(martlet.BadInput, match="--tennant"):
         Mart(folder, tennant=1)
+
+
+def test_a_model_is_asked_and_a_rejected_key_raises(folder, monkeypatch):
+    class Rejecting(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            self.send_error(401)
+
+    asked = []
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-key")
+    with HTTPServer(("127.0.0.1", 0), Rejecting) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        model = {"engine": "agent", "model": "openai:mine", "base_url": f"http://127.0.0.1:{server.server_port}/v1"}
+        with Mart(folder, tenant=1, **model) as mart, pytest.raises(martlet.BadInput, match="OPENAI_API_KEY"):
+            mart.ask("how is trade?", hint="trade means revenue")
+    assert "trade means revenue" in asked[0]
