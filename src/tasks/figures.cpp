@@ -100,7 +100,12 @@ class FigureLister {
   // Words that the mart has given to a metric mean that metric.
   void add_aggregate(Figure figure, const Entity& entity) {
     std::erase_if(figure.names, [&](const std::string& name) {
-      return nouns_.bearers(name) > 0 || std::ranges::contains(taken_, name) ||
+      // "Number of order lines" opens with "number of orders", near enough.
+      const auto opens_it = [&](const std::string& taken) {
+        return name == taken ||
+               (taken.starts_with("number of ") && name.starts_with(taken.substr(0, taken.size() - 1) + ' '));
+      };
+      return nouns_.bearers(name) > 0 || std::ranges::any_of(taken_, opens_it) ||
              (figure.amount != nullptr && std::ranges::contains(taken_, name.substr(name.find(' ') + 1)));
     });
     figure.tables = {entity.table};

@@ -129,7 +129,7 @@ bool Drafter::lowest() {
 
 bool Drafter::highest_in_each() {
   if (!highest() || first_cells_ > most_answer_rows) return false;
-  query().order.insert(query().order.begin(), {{metrics::Term::OfGroup{0}}});
+  query().order.insert(query().order.begin(), metrics::Order{.term = {metrics::Term::OfGroup{0}}});
   query().limit_per = {0};
   draft_.least_rows = 2;
   return true;

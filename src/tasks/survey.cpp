@@ -152,7 +152,8 @@ class Surveyor {
   }
 
   void give_full_names(Attribute& attribute, const std::string& noun) const {
-    for (const std::string& name : attribute.names) {
+    for (std::string& name : attribute.names) {
+      if (name == "number") name = qualified(name, noun);  // "the number of the account" sounds like a count
       const bool plain = nouns_.bearers(name) <= 1 && !listed("needs its table", name);
       attribute.full_names.push_back(plain ? name : qualified(name, noun));
     }
