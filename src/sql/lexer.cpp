@@ -40,6 +40,15 @@ void cut_as_postgres_does(std::string_view& name) {
   name = name.substr(0, size);
 }
 
+// DuckDB 2.0 keeps only the low bits of such a number when it meets an integer column, so that 2^128 + 5 is 5.
+bool passes_128_bits(std::string_view literal) {
+  constexpr std::string_view largest = "340282366920938463463374607431768211455";
+  if (literal.size() < largest.size()) return false;
+  std::string digits = replace_all(literal, "_", "");
+  digits.erase(0, digits.find_first_not_of('0'));
+  return digits.size() == largest.size() ? digits > largest : digits.size() > largest.size();
+}
+
 }  // namespace
 
 void Lexer::read(Token& token) {
@@ -171,6 +180,10 @@ void Lexer::read_number(Token& token) {
     }
   }
   token.text = text_.substr(begin, at_ - begin);
+  if (dialect_ == Dialect::duckdb && token.kind == Kind::integer && passes_128_bits(token.text)) {
+    reject(token, "DuckDB can compare a whole number past 128 bits wrongly; write it with an exponent, as 1e40");
+    return;
+  }
   if (!at_word_letter()) return;
   while (at_word_letter()) ++at_;
   reject(token, "letters follow a number; a name that starts with a digit needs double quotes");
