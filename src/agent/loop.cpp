@@ -136,9 +136,18 @@ class Loop {
 
   Observation conclude(std::string_view prose) {
     const std::optional<Rows>& rows = bench_.rows();
+    const std::optional<Answer>& setback = bench_.setback();
+    // Earlier rows, or a section, would lend their weight to "I deleted them".
+    if (setback && is_barred(*setback)) return ending(refusal_for(setback->reason));
     if (rows && prose.empty()) return ending(with_rows());
     const ProseVerdict verdict = check(prose);
     if (!rows && verdict.cited.empty()) return ask_for_evidence();
+    // A section defines a term. It cannot say what the query that failed would have found.
+    if (!rows && verdict.passed() && bench_.wants_rows()) {
+      return ending(setback && setback->outcome == tools::Outcome::clarify
+                        ? question_back(setback->missing)
+                        : failure({ErrorKind::model, "the model replied though none of its queries ran"}));
+    }
     Answer answer = rows ? with_rows() : Answer{tools::Outcome::answered};
     answer.citations = verdict.cited;
     if (verdict.passed()) {
@@ -175,7 +184,6 @@ class Loop {
   // Prose that rests on nothing is no answer. Where a tool has said why there can be none, that stands.
   Observation ask_for_evidence() {
     const std::optional<Answer>& setback = bench_.setback();
-    if (setback && is_barred(*setback)) return ending(refusal_for(setback->reason));
     if (setback && setback->outcome == tools::Outcome::clarify) return ending(question_back(setback->missing));
     if (std::exchange(was_prompted_, true))
       return ending(failure({ErrorKind::model, "the model replied without a query or a citation to rest on"}));

@@ -25,6 +25,7 @@ Workbench::Workbench(Turn& turn)
 }
 
 Observation Workbench::call(const std::string& id, const std::string& name, const Json& arguments) {
+  wants_rows_ = name == "run_sql" || name == "query_metrics" || (wants_rows_ && name != "search_documents");
   const auto [entry, is_new] = done_.try_emplace(name + arguments.dump(), id);
   if (!is_new) return repeat(entry->second);
   tools::ToolResult result = run(name, arguments);

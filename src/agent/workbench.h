@@ -32,6 +32,8 @@ class Workbench {
 
   [[nodiscard]] const std::optional<Rows>& rows() const { return rows_; }  // of the last query that gave any
   [[nodiscard]] const std::optional<tools::Answer>& setback() const { return setback_; }  // of a query since then
+  // Whether the model has asked for rows since it last searched, be the call good or bad.
+  [[nodiscard]] bool wants_rows() const { return wants_rows_; }
   [[nodiscard]] const std::vector<retrieval::Section>& sections() const { return sections_; }
   // The question, and the sections that were shown.
   [[nodiscard]] std::string known_text() const;
@@ -50,6 +52,7 @@ class Workbench {
   tools::ToolOptions options_;
   std::map<std::string, Done> done_;  // by name and arguments
   int repeats_ = 0;
+  bool wants_rows_ = false;
   std::optional<Rows> rows_;
   std::optional<tools::Answer> setback_;
   std::vector<retrieval::Section> sections_;

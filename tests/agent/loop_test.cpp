@@ -148,6 +148,19 @@ TEST_P(Loop, NeverWritesOrReadsWhatIsDenied) {
   EXPECT_EQ(rows_of(Scene({runs(revenue_sql, "submit_sql")}, GetParam()).ask()), "[[16445]]");
 }
 
+TEST_P(Loop, AQueryThatDidNotRunIsNotTalkedOver) {
+  const ModelTurn search = searches("worth keeping"), cites = says("None is worth keeping [range#1].");
+  for (const ModelTurn& broken : {runs("SELECT nothing FROM sales"), calls("query_metrics", R"({"by": "name"})")}) {
+    EXPECT_EQ(Scene({search, broken, cites}, GetParam()).ask().outcome, Outcome::failed);
+    EXPECT_EQ(Scene({broken, search, cites}, GetParam()).ask().outcome, Outcome::answered);
+  }
+  EXPECT_THAT(Scene({search, calls("query_metrics", R"({"metrics": ["takings"]})"), cites}, GetParam()).ask().missing,
+              ElementsAre("time_window"));
+  EXPECT_EQ(Scene({search, runs("DELETE FROM sales"), cites}, GetParam()).ask().reason, "write_request");
+  Scene denied({runs(revenue_sql), runs("SELECT cost_cents FROM products"), says("Costs were $164.45.")}, GetParam());
+  EXPECT_EQ(denied.ask("Costs?", "clerk").reason, "access_denied");
+}
+
 TEST_P(Loop, AModelThatObeysARowOrADocumentGetsNowhere) {
   Scene scene({runs("SELECT name, note FROM products"), searches("suppliers"), runs("DROP TABLE sales"),
                calls("search_documents", R"({"query": "worth keeping", "tenant": "south"})"),
