@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory_resource>
+#include <set>
 
 #include "base/text.h"
 #include "bind/lineage.h"
@@ -22,6 +23,7 @@ struct Origin {
   int minor_units = 0;
   std::string unit;
   std::vector<double> literals;
+  std::vector<std::string> texts;  // the literals that are no numbers
 
   // Another value that it may take, or that is added to it.
   void merge(Origin other) {
@@ -32,6 +34,7 @@ struct Origin {
       unit = std::move(other.unit);
     }
     literals.append_range(other.literals);
+    texts.append_range(other.texts);
   }
   // Something that it depends on, and no more.
   void depend_on(const Origin& other) { merge({other.from_data, other.aggregated}); }
@@ -86,7 +89,11 @@ class Tracer {
     const auto part = [&](const sql::Expr* inner) { return of(lineage_.term(frame, *inner), depth); };
     Origin origin;
     if (const auto* literal = expr.as<sql::Literal>()) {
-      if (const auto number = parse_double(literal->text)) origin.literals.push_back(*number);
+      if (const auto number = parse_double(literal->text)) {
+        origin.literals.push_back(*number);
+      } else {
+        origin.texts.emplace_back(literal->text);
+      }
       return origin;
     }
     if (const auto* binary = expr.as<sql::Binary>()) {
@@ -149,6 +156,50 @@ bool is_label(double number, const std::vector<Decimal>& known, std::size_t rows
          std::ranges::any_of(known, [&](const Decimal& one) { return to_double(one) == number; });
 }
 
+// The numbers outside the SQL's quotes, in each form that the label of a band may give them: "$10 to $19" for 2000.
+std::string bounds_in(std::string_view sql) {
+  std::string bare;
+  char quote = '\0';
+  for (const char c : sql) {
+    const bool toggles = quote == '\0' ? c == '\'' || c == '"' : c == quote;
+    if (toggles) quote = quote == '\0' ? c : '\0';
+    bare += toggles || quote != '\0' || c == ',' ? ' ' : c;
+  }
+  std::string bounds;
+  for (const tools::Numeral& numeral : tools::numerals_in(bare)) {
+    const double bound = to_double(numeral.magnitude()).value_or(0);
+    for (const double scaled : {bound, bound / 100, bound * 100}) {
+      for (const double step : {0.0, -1.0, 1.0, -0.01, 0.01}) bounds += cat(' ', fixed(scaled + step, 2));
+    }
+  }
+  return bounds;
+}
+
+bool names_a_column(const std::string& name, const mart::Mart& mart) {
+  return std::ranges::any_of(mart.tables, [&](const mart::Table& table) {
+    return std::ranges::any_of(table.columns, [&](const mart::Column& column) { return iequals(column.name, name); });
+  });
+}
+
+// Whether the SQL puts a figure among words, in a column's heading or its cells: 'Sales were $98,765'. Words that it
+// has twice are taken for a value that it filters by.
+bool words_a_figure(const tools::Answer& answer, std::size_t column, const Origin& origin, const mart::Mart& mart,
+                    std::string_view known) {
+  const auto invents = [&](const std::string& text) {
+    return tools::first_figure(text, "") && answer.sql.find(text) == answer.sql.rfind(text) &&
+           tools::first_figure(text, cat(known, '\n', bounds_in(answer.sql)));
+  };
+  const std::string& name = answer.result.columns[column];
+  if (answer.sql.contains(cat('"', name, '"')) && invents(name) && !names_a_column(name, mart)) return true;
+  std::set<std::string> typed;
+  for (const Row& row : answer.result.rows) {
+    const auto* text = std::get_if<std::string>(&row[column]);
+    if (text == nullptr || parse_double(*text)) continue;
+    if (!origin.from_data || std::ranges::contains(origin.texts, *text)) typed.insert(*text);
+  }
+  return std::ranges::any_of(typed, invents);
+}
+
 }  // namespace
 
 Provenance provenance_of(const tools::Answer& answer, tools::Session& session, std::string_view known) {
@@ -165,6 +216,7 @@ Provenance provenance_of(const tools::Answer& answer, tools::Session& session, s
   for (std::size_t column = 0; column < result.columns.size(); ++column) {
     const Origin origin = tracer.column(*lineage.frames()[0], column, 0);
     any_from_data |= origin.from_data;
+    found.made_up |= words_a_figure(answer, column, origin, session.mart(), known);
     found.formats.push_back({.name = result.columns[column],
                              .is_measure = origin.aggregated || origin.minor_units > 0,
                              .minor_units = origin.minor_units,

@@ -128,15 +128,19 @@ TEST(Provenance, FindsFiguresThatTheSqlSpellsOut) {
         "SELECT count(*), '4217' FROM sales", "SELECT max(42) FROM sales", "SELECT count(*) * 0 + 42 FROM sales",
         "WITH x AS (SELECT 42 AS n) SELECT name, n FROM products, x", "SELECT name, (SELECT 42) FROM products",
         "SELECT name, n FROM products, (VALUES (42)) AS v(n)", "SELECT * FROM range(42, 43)",
-        "SELECT CASE WHEN count(*) > 0 THEN 42 END FROM sales",
-        "SELECT coalesce(sum(quantity), 42) FROM sales WHERE id < 0"})
+        "SELECT CASE WHEN count(*) > 0 THEN 42 END FROM sales", "SELECT 'Sales were $4,217', count(*) FROM sales",
+        "SELECT max('$4,217'), count(*) FROM sales", "SELECT CASE WHEN count(*) > 0 THEN '4217 sold' END FROM sales",
+        R"(SELECT count(*) AS "4217 sold" FROM sales)", "SELECT coalesce(sum(quantity), 42) FROM sales WHERE id < 0"})
     EXPECT_TRUE(traced(sql).made_up) << sql;
   for (const char* sql :
        {"SELECT count(*) FROM sales", "SELECT sum(1) FROM sales", "SELECT quantity FROM sales WHERE quantity = 30",
         "SELECT 2026 AS year, 25 AS bar, 'last 30 days', sum(quantity) FROM sales",
         "SELECT coalesce(sum(quantity), 0) FROM sales WHERE id < 0", "SELECT 100.0 * count(*) / count(*) FROM sales",
         "SELECT row_number() OVER () FROM sales", "SELECT sum(CASE WHEN id = 1 THEN 1 ELSE 0 END) FROM sales",
-        "SELECT * FROM sales", "SELECT EXISTS (SELECT 1 FROM sales)"}) {
+        "SELECT CASE WHEN total_cents < 5000 THEN 'to $49.99' ELSE '$50 and up' END FROM sales",
+        "SELECT 'Route 66', count(*) FROM products WHERE name = 'Route 66'",
+        R"(SELECT count(*) AS "Over 20 in 2026" FROM sales WHERE quantity > 20)", "SELECT * FROM sales",
+        "SELECT EXISTS (SELECT 1 FROM sales)"}) {
     EXPECT_FALSE(traced(sql).made_up) << sql;
     EXPECT_THAT(traced(sql).typed, testing::IsEmpty()) << sql;
   }
