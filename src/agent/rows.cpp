@@ -3,8 +3,20 @@
 #include "agent/provenance.h"
 #include "base/text.h"
 #include "rules/prose.h"
+#include "tools/prose.h"
 
 namespace martlet::agent {
+namespace {
+
+bool reads_the_clock(const std::string& sql) {
+  const std::string folded = fold(sql);
+  for (const char* clock : {"current_date", "current_timestamp", "localtimestamp", "now()", "today()", "'now'"}) {
+    if (tools::mentions(folded, clock)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 Result<Rows> rows_of(tools::Answer answered, Turn& turn, std::string_view known) {
   Rows rows{std::move(answered)};
@@ -23,6 +35,11 @@ Result<Rows> rows_of(tools::Answer answered, Turn& turn, std::string_view known)
   if (!rows.typed.empty()) {
     answer.findings.push_back({"typed_value", cat("the SQL spells out ", rows.typed[0],
                                                   ", which stands in the rows and is not from the data")});
+  }
+  const std::optional<Date>& today = turn.session().mart().today;
+  if (today && turn.settings().meaning_checks && reads_the_clock(answer.sql)) {
+    answer.findings.push_back(
+        {"wrong_today", cat("the SQL goes by the database's clock, where today in this mart is ", today->text())});
   }
   answer.message = rules::describe_result(answer.result, answer.formats);
   return rows;

@@ -117,6 +117,12 @@ TEST_P(Loop, SendsRefusalsAndFindingsBackForRepair) {
   EXPECT_THAT(unchecked.told(1), Not(HasSubstr("missing_filter")));
 }
 
+TEST_P(Loop, SaysWhenAQueryGoesByTheClockAndNotByTheMartsToday) {
+  const std::string sql = "SELECT count(*) FROM sales WHERE status = 'paid' AND sold_on >= current_date - 30";
+  EXPECT_THAT(Scene({runs(sql), says("Done.")}, GetParam()).ask().findings,
+              testing::Contains(testing::Field(&meaning::Finding::code, "wrong_today")));
+}
+
 TEST_P(Loop, AFigureOfAMendedQueryIsNotBorneOut) {
   Scene scene({runs("SELECT sum(total_cents) FROM sales"), runs(revenue_sql), says("It was $189.45.")}, GetParam());
   EXPECT_EQ(scene.ask().message, "Revenue: $164.45.");
