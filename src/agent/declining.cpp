@@ -1,7 +1,10 @@
 #include "agent/declining.h"
 
 #include <algorithm>
+#include <array>
 
+#include "agent/claims.h"
+#include "agent/prose_check.h"
 #include "base/text.h"
 #include "metrics/names.h"
 #include "tools/prose.h"
@@ -42,6 +45,20 @@ bool names_a_column(const std::string& label, const policy::Policy& policy) {
     }
   }
   return false;
+}
+
+// Whether the words hold a citation, or a figure that `known` lacks. A small count and a length of time are none.
+bool asserts_something(const std::string& words, std::string_view known) {
+  if (tools::first_figure(words, known) || !check_prose(words, {}).unknown_citations.empty()) return true;
+  const std::string folded = fold(words);
+  const Claims said = claims_in(folded), given = claims_in(fold(known));
+  return std::ranges::any_of(said.figures, [&](const Figure& figure) {
+    const bool is_plain = figure.value < 10 || std::ranges::none_of(figure.written, is_ascii_letter);
+    if (is_plain && figure.unit == Figure::Unit::none) return false;
+    const auto is_so_many = [&](const char* unit) { return folded.contains(cat(figure.written, ' ', unit)); };
+    return !std::ranges::contains(given.figures, figure.value, &Figure::value) && !figure.is_place &&
+           std::ranges::none_of(std::array{"hour", "day", "week", "month", "year"}, is_so_many);
+  });
 }
 
 std::string question_about(const std::string& label) {
@@ -107,7 +124,7 @@ Result<tools::Answer> clarification_from(const Json& arguments, const policy::Po
     return bad_input(cat("\"missing\" must list one or more of ", list_of(labels, "and")));
 
   const auto may_show = [&](const std::string& words, std::size_t longest) {
-    return !has_seen_rows && !words.empty() && words.size() <= longest && !tools::first_figure(words, known);
+    return !has_seen_rows && !words.empty() && words.size() <= longest && !asserts_something(words, known);
   };
   const std::string own = one_line(trim(arguments["question"].text()));
   if (may_show(own, longest_question)) answer.message = own;

@@ -135,6 +135,11 @@ TEST_P(Loop, AsksBackAndRefusesWithoutData) {
   const Answer plain = Scene({asks}, GetParam()).ask();
   EXPECT_EQ(plain.message, "Over which days?");
   EXPECT_THAT(plain.options, ElementsAre("last 30 days"));
+  const ModelTurn tells = calls("clarify", R"({"missing": ["time_window"], "question": "As [range#9] says, when?",
+      "options": ["ninety thousand", "the 9k sold", "up 5x", "last thirty days", "the two weeks of March 2026"]})");
+  const Answer told = Scene({tells}, GetParam()).ask();
+  EXPECT_EQ(told.message, "For which period?");
+  EXPECT_THAT(told.options, ElementsAre("last thirty days", "the two weeks of March 2026"));
   const Answer after_rows =
       Scene({runs(keepers_sql), calls("clarify", R"({"missing": "time_window", "question": "Tea leads. When?"})")},
             GetParam())
