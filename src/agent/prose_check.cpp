@@ -19,6 +19,12 @@ constexpr std::size_t most_rows_compared = 6, most_columns_compared = 8, most_th
 // A number in a longer cell is someone's remark, which anyone who can write a row could have put there.
 constexpr std::size_t longest_label = 24;
 
+// "menu#3" is not the id that "old-menu#3", "south/menu#3" or "menu#3-2" gives.
+bool is_in_longer_id(const std::string& text, std::size_t at, std::size_t end) {
+  return (at > 1 && (text[at - 1] == '-' || text[at - 1] == '/') && tools::is_word_character(text[at - 2])) ||
+         (text[end] == '-' && is_digit(text[end + 1]));
+}
+
 // Replaces each place where `phrase` stands as whole words. Both are folded.
 bool take_out(std::string& text, std::string_view phrase) {
   bool found = false;
@@ -27,10 +33,19 @@ bool take_out(std::string& text, std::string_view phrase) {
     if ((at > 0 && tools::is_word_character(text[at - 1])) || tools::is_word_character(text[end])) continue;
     // The "4" of "store 4.5" goes on.
     if (is_digit(phrase.back()) && (text[end] == '.' || text[end] == ',') && is_digit(text[end + 1])) continue;
+    if (phrase.contains('#') && is_in_longer_id(text, at, end)) continue;
     text.replace(at, phrase.size(), ";");
     found = true;
   }
   return found;
+}
+
+// "[source: menu#3 and menu#4]", once its ids have been taken out.
+bool only_leads_to_ids(const std::string& inside) {
+  const auto leads = [](const std::string& word) {
+    return tools::is_among(word, " source sources see section sections and ");
+  };
+  return inside.contains(';') && std::ranges::all_of(name_words(inside), leads);
 }
 
 // What is left in square brackets, or has the shape of an id.
@@ -40,7 +55,7 @@ std::vector<std::string> take_other_citations(std::string& text) {
     const auto close = text.find(']', open);
     if (close == std::string::npos) break;
     const std::string inside = text.substr(open + 1, close - open - 1);
-    if (std::ranges::any_of(inside, tools::is_word_character))
+    if (std::ranges::any_of(inside, tools::is_word_character) && !only_leads_to_ids(inside))
       found.emplace_back(trim(replace_all(replace_all(inside, ";,", ""), ";", "")));
     text.replace(open, close - open + 1, ";");
   }
