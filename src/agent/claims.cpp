@@ -212,7 +212,21 @@ class Digits {
   std::size_t at_ = 0;
 };
 
-std::optional<double> multiple_of(std::string_view word, std::string_view before) {
+// "By a third" and "a quarter of", but not "a third dish" or "once a quarter".
+std::optional<double> part_of(std::string_view word, std::string_view before, std::string_view after) {
+  if (!is_among(word, " third quarter fifth tenth ") || !is_among(word_before(before), " a one ")) return std::nullopt;
+  if (!before.ends_with("by a ") && !is_among(word_after(after), " of more less fewer higher lower "))
+    return std::nullopt;
+  if (word == "third") return 1.0 / 3;
+  if (word == "quarter") return 0.25;
+  return word == "fifth" ? 0.2 : 0.1;
+}
+
+std::optional<double> multiple_of(std::string_view word, std::string_view before, std::string_view after) {
+  if (const auto part = part_of(word, before, after)) return part;
+  if (word.ends_with("fold")) {
+    if (const auto times = english::number_form("number", word.substr(0, word.size() - 4))) return *times;
+  }
   if (is_among(word, " twice double doubled ")) return 2;
   if (is_among(word, " thrice triple tripled ")) return 3;
   if (word == "quadrupled") return 4;
@@ -254,7 +268,7 @@ void read_words(std::string_view text, Claims& claims) {
     const Word word = words[at];
     const std::string_view before = text.substr(0, word.at);
     if (is_code(word.text)) claims.codes.emplace_back(word.text);
-    if (const auto times = multiple_of(word.text, before))
+    if (const auto times = multiple_of(word.text, before, text.substr(word.at + word.text.size())))
       claims.figures.push_back({std::string(word.text), *times, *times * widest_rounding, Unit::times});
     if (at > 0 && is_digit(words[at - 1].text.back()) && english::form("magnitude", word.text)) continue;
     const auto number = take_number_words(words, at, text);
