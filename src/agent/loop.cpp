@@ -25,6 +25,13 @@ constexpr std::size_t most_faults_named = 8;
 
 Observation ending(Answer answer) { return {.end = std::move(answer)}; }
 
+// Some servers leave a reasoning model's thoughts in its reply.
+std::string_view past_thoughts(std::string_view text) {
+  constexpr std::string_view end = "</think>";
+  const std::size_t at = text.rfind(end);
+  return at == std::string_view::npos ? text : text.substr(at + end.size());
+}
+
 std::string advice_on(const ProseVerdict& verdict) {
   const auto some = [](const std::vector<std::string>& all) {
     return join(std::span(all).first(std::min(all.size(), most_faults_named)), "; ");
@@ -76,7 +83,7 @@ class Loop {
     if (reply.stop == llm::Stop::refused) return model_declined();
     if (reply.stop == llm::Stop::truncated) return take_truncated();
     const std::vector<llm::ToolCall> calls = reply.message.calls;
-    const std::string prose(trim(reply.message.text));
+    const std::string prose(trim(past_thoughts(reply.message.text)));
     if (calls.empty() && prose.empty()) reply.message.text = "(nothing)";  // providers reject an empty message
     request_.messages.push_back(std::move(reply.message));
     if (calls.empty()) {

@@ -92,6 +92,11 @@ TEST_P(Loop, ProseOrRowsOfTheModelsOwnAreNoAnswer) {
             Outcome::failed);
 }
 
+TEST_P(Loop, LeavesAModelsThoughtsOutOfItsAnswer) {
+  EXPECT_EQ(Scene({runs(revenue_sql), says("<think>Divide by 100.</think>\n$164.45.")}, GetParam()).ask().message,
+            "$164.45.");
+}
+
 TEST_P(Loop, TakesTheEndingsOfTheEnvironment) {
   EXPECT_EQ(Scene({runs(revenue_sql, "submit_sql")}, GetParam()).ask().message, "Revenue: $164.45.");
   EXPECT_EQ(rows_of(Scene({runs(revenue_sql), calls("submit_answer", R"({"rows": [[1]]})")}, GetParam()).ask()),
