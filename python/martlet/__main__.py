@@ -14,7 +14,9 @@ def main() -> None:
         # Python ignores these two, and an ignored signal stays so across exec.
         for number in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(number, signal.SIG_DFL)
-        os.execv(path, [path, *sys.argv[1:]])
+        # The program repeats its name in the commands that it suggests.
+        name = path if sys.argv[0].endswith(".py") else sys.argv[0]
+        os.execv(path, [name, *sys.argv[1:]])
     except (ProgramError, OSError) as error:
         print(f"martlet: {error}", file=sys.stderr)
         sys.exit(2)
