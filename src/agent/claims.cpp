@@ -152,7 +152,7 @@ class Digits {
   // What stands between a numeral and the next.
   [[nodiscard]] std::string_view gap(std::size_t at) const {
     if (at + 1 >= numerals_.size()) return "(none)";
-    return {numerals_[at].after.data(), numerals_[at + 1].written.data()};
+    return numerals_[at + 1].before.substr(numerals_[at].before.size() + numerals_[at].written.size());
   }
   [[nodiscard]] bool is_day(std::size_t at) const {
     return whole(at) >= 1 && whole(at) <= 31 && numerals_[at].currency_size() == 0 && !numerals_[at].is_percent();
@@ -162,10 +162,8 @@ class Digits {
     if (!is_year(numerals_[at_]) || gap(at_) != "-" || whole(at_ + 1) < 1 || whole(at_ + 1) > 12) return false;
     const bool has_day = gap(at_ + 1) == "-" && is_day(at_ + 2);
     const std::size_t last = at_ + (has_day ? 2 : 1);
-    claims.days.push_back({{numerals_[at_].written.data(), numerals_[last].after.data()},
-                           whole(at_),
-                           whole(at_ + 1),
-                           has_day ? whole(last) : 0});
+    claims.days.push_back({cat(numerals_[last].before.substr(numerals_[at_].before.size()), numerals_[last].written),
+                           whole(at_), whole(at_ + 1), has_day ? whole(last) : 0});
     at_ = last + 1;
     return true;
   }
@@ -174,7 +172,7 @@ class Digits {
   [[nodiscard]] std::string month_beside(const Numeral& numeral) const {
     std::string_view after = is_ordinal(numeral) ? numeral.after.substr(2) : numeral.after;
     if (word_after(after) == "of") after = past(after, "of");
-    const std::string next = word_after(after);
+    std::string next = word_after(after);
     const bool is_verb = next == "may" && !is_among(word_after(past(after, next)), "  and to was ");
     if (english::form("month", next) && !is_verb && is_day(at_)) return next;
     const std::string previous = word_before(numeral.before);

@@ -181,11 +181,11 @@ Result<std::vector<Arm>> live_arms(const Engine& engine, const ArmOptions& optio
   std::vector<Arm> arms;
   for (const std::string& model : options.models.empty() || !base.level ? Names{""} : options.models) {
     for (const std::string& level : options.arms.empty() ? Names{""} : options.arms) {
-      if (!level.empty()) TRY(level_in_arms(level));
+      const tools::Level named = level.empty() ? tools::Level::full : TRY(level_in_arms(level));
       Arm& arm = arms.emplace_back(base);
       arm.name = name_from({label, options.models.size() > 1 ? model : "", level}, model.empty() ? base.name : model);
       arm.model = model;
-      if (arm.level && !level.empty()) arm.level = tools::level_named(level);
+      if (arm.level) arm.level = named;
     }
   }
   return arms;
