@@ -26,8 +26,16 @@ Result<tools::Memo::Kept> remembered(tools::Session& session, const tools::Docum
   };
   auto* memo = dynamic_cast<tools::Memo*>(&session);
   if (memo == nullptr) return make();
-  return memo->recall(cat("briefing ", std::to_underlying(options.level), options.values_in ? "" : " with values"),
-                      make);
+  std::string key = cat("briefing ", std::to_underlying(options.level), options.values_in ? "" : " with values");
+  for (const mart::TableId table : options.values_in.value_or(std::vector<mart::TableId>())) key += cat(' ', table);
+  return memo->recall(key, make);
+}
+
+Result<Told> part_of(const Documentation& whole, const tools::Relevance& relevance, std::size_t budget) {
+  const auto part = relevance.most_that_fits(
+      whole, [&](const Documentation& kept) { return tools::estimate_tokens(to_markdown(kept)) <= budget; });
+  if (!part) return bad_input(cat("not one table fits in ", budget, " tokens; raise --max-context"));
+  return Told{to_markdown(*part)};
 }
 
 // Values cost queries, so those of all tables are read only where nearly all can be told.
@@ -40,17 +48,18 @@ Result<Told> documentation_for(const Turn& turn) {
   const auto outline = TRY(remembered(session, {.level = level, .values_in = std::vector<mart::TableId>()}));
   std::size_t columns = 0;
   for (const Documentation::Table& table : outline->tables) columns += table.columns.size();
-  if (columns * least_tokens_a_column > budget)
-    return Told{to_markdown(TRY(tools::document(session, {.level = level, .question = topic, .max_tokens = budget})))};
-
+  if (columns * least_tokens_a_column > budget) {
+    const tools::Relevance relevance(session.policy(), *outline, topic);
+    std::vector<mart::TableId> candidates;
+    for (const Documentation::Table& table : outline->tables) {
+      if (relevance.may_keep(table.id)) candidates.push_back(table.id);
+    }
+    return part_of(*TRY(remembered(session, {.level = level, .values_in = candidates})), relevance, budget);
+  }
   const auto whole = TRY(remembered(session, {.level = level}));
   if (std::string text = to_markdown(*whole); tools::estimate_tokens(text) <= budget)
     return Told{std::move(text), true};
-  const auto part = tools::Relevance(session.policy(), *whole, topic).most_that_fits(*whole, [&](const auto& kept) {
-    return tools::estimate_tokens(to_markdown(kept)) <= budget;
-  });
-  if (!part) return bad_input(cat("not one table fits in ", budget, " tokens; raise --max-context"));
-  return Told{to_markdown(*part)};
+  return part_of(*whole, tools::Relevance(session.policy(), *whole, topic), budget);
 }
 
 std::string hint_of(const Turn& turn) { return repair_utf8(turn.inquiry().hint.substr(0, rules::max_question_bytes)); }

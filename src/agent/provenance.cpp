@@ -42,6 +42,7 @@ struct Origin {
 };
 
 Origin product_of(Origin left, Origin right, bool divides) {
+  if (left.factor() == 0 || right.factor() == 0) return {};
   const double places = std::log10(left.factor() * (divides ? 1 / right.factor() : right.factor()));
   const bool has_unit = !left.unit.empty() || left.minor_units > 0;
   const bool cancels = divides && (!right.unit.empty() || right.minor_units > 0);

@@ -124,13 +124,14 @@ Provenance traced(const std::string& sql) {
 
 TEST(Provenance, FindsFiguresThatTheSqlSpellsOut) {
   for (const char* sql :
-       {"SELECT 42", "SELECT 25", "SELECT 'Tea'", "SELECT 40 + 2 FROM sales", "SELECT name, 42 FROM products",
-        "SELECT count(*), '4217' FROM sales", "SELECT max(42) FROM sales", "SELECT count(*) * 0 + 42 FROM sales",
-        "WITH x AS (SELECT 42 AS n) SELECT name, n FROM products, x", "SELECT name, (SELECT 42) FROM products",
-        "SELECT name, n FROM products, (VALUES (42)) AS v(n)", "SELECT * FROM range(42, 43)",
-        "SELECT CASE WHEN count(*) > 0 THEN 42 END FROM sales", "SELECT 'Sales were $4,217', count(*) FROM sales",
-        "SELECT max('$4,217'), count(*) FROM sales", "SELECT CASE WHEN count(*) > 0 THEN '4217 sold' END FROM sales",
-        R"(SELECT count(*) AS "4217 sold" FROM sales)", "SELECT coalesce(sum(quantity), 42) FROM sales WHERE id < 0"})
+       {"SELECT 42", "SELECT 25", "SELECT 'Tea'", "SELECT count(*) * 0 + 40 + 2 FROM sales", "SELECT 40 + 2 FROM sales",
+        "SELECT name, 42 FROM products", "SELECT count(*), '4217' FROM sales", "SELECT max(42) FROM sales",
+        "SELECT count(*) * 0 + 42 FROM sales", "WITH x AS (SELECT 42 AS n) SELECT name, n FROM products, x",
+        "SELECT name, (SELECT 42) FROM products", "SELECT name, n FROM products, (VALUES (42)) AS v(n)",
+        "SELECT * FROM range(42, 43)", "SELECT CASE WHEN count(*) > 0 THEN 42 END FROM sales",
+        "SELECT 'Sales were $4,217', count(*) FROM sales", "SELECT max('$4,217'), count(*) FROM sales",
+        "SELECT CASE WHEN count(*) > 0 THEN '4217 sold' END FROM sales", R"(SELECT count(*) AS "4217 sold" FROM sales)",
+        "SELECT coalesce(sum(quantity), 42) FROM sales WHERE id < 0"})
     EXPECT_TRUE(traced(sql).made_up) << sql;
   for (const char* sql :
        {"SELECT count(*) FROM sales", "SELECT sum(1) FROM sales", "SELECT quantity FROM sales WHERE quantity = 30",
