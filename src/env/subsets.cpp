@@ -106,6 +106,11 @@ std::vector<const bind::Relation*> stored_relations(const bind::BoundQuery& quer
   return relations;
 }
 
+bool shows_stored_values(const bind::BoundQuery& query) {
+  return std::ranges::all_of(query.root().outputs,
+                             [&](const bind::Output& output) { return static_cast<bool>(source_of(output, query)); });
+}
+
 sql::Splice standing_for(const bind::Relation& relation, std::string text, const sql::Tree& tree) {
   const auto parts = relation.syntax->as<sql::NamedTable>()->parts;
   if (relation.syntax->alias.absent()) text += cat(" AS ", tree.source(parts.back().span));

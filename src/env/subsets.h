@@ -27,6 +27,9 @@ using Tables = std::vector<std::size_t>;  // indexes into db::Schema::tables
 // Each place where the query names a table, and not a CTE.
 std::vector<const bind::Relation*> stored_relations(const bind::BoundQuery& query);
 
+// Whether each of its columns is a table's own, or the least or greatest of one.
+bool shows_stored_values(const bind::BoundQuery& query);
+
 // Puts `text` in the place of such a table's name. Its columns go by the same qualifier as before.
 sql::Splice standing_for(const bind::Relation& relation, std::string text, const sql::Tree& tree);
 

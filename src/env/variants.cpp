@@ -37,6 +37,14 @@ bool has_changed(const std::vector<Row>& rows, const std::vector<Row>& before, e
   return !agree(rows, before, before, before, rules);
 }
 
+bool has_new_row(const std::vector<Row>& rows, const std::vector<Row>& before) {
+  const std::vector<bool> is_old = eval::compare_rows(before, rows, {.distinct = true}).answer_found;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!is_old[i] && std::ranges::none_of(rows[i], eval::is_blank)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Variants::Variants(Setting setting, Played gold, eval::RowRules rules)
@@ -68,7 +76,8 @@ std::shared_ptr<const Variants::Known> Variants::gold_on(const Subset& subset) c
   auto result = setting_.run(setting_.subsets.rewrite(gold_.query, subset));
   if (!result || result->rows.size() > std::max(gold_.rows.size(), setting_.mart.limits.rows)) return nullptr;
   const bool changed = has_changed(result->rows, gold_.rows, rules_);
-  return entry->second = std::make_shared<const Known>(std::move(result->rows), changed);
+  const bool gained = changed && has_new_row(result->rows, gold_.rows);
+  return entry->second = std::make_shared<const Known>(std::move(result->rows), changed, gained);
 }
 
 Result<ResultSet> Variants::run_on(const Subset& subset, const std::string& sql) const {
@@ -95,9 +104,11 @@ Variants::Trial Variants::trial(const Played& answer, const Subset& subset) cons
   const auto gold = gold_on(subset);
   if (!gold) return Trial::undecided;
   const auto result = setting_.run(setting_.subsets.rewrite(answer.query, subset));
-  if (!result) return result.error().kind == ErrorKind::database ? Trial::undecided : Trial::met_limit;
+  if (!result && result.error().kind != ErrorKind::database) return Trial::met_limit;
+  if (!result) return gold->has_new_row ? Trial::fails : Trial::undecided;
   if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) {
-    return gold->changed ? Trial::follows_change : Trial::agrees;
+    if (!gold->changed) return Trial::agrees;
+    return gold->has_new_row ? Trial::follows_change : Trial::follows_loss;
   }
   if (leaves_childless(answer.query, subset)) return Trial::undecided;
   // However a tie is broken, it cannot bring back a value that was dropped.
@@ -131,20 +142,25 @@ Luck Variants::check(const Played& answer, int wanted) const {
   const Tables read = setting_.subsets.tables_read(answer.query);
   if (reads_other_views(read)) return {.lucky = !changes_with_data(answer, read)};
   const Tables reaching_answer = setting_.subsets.with_ancestors(read);
+  const auto reaches = [&](const Subset& subset) { return std::ranges::contains(reaching_answer, subset.table); };
   Luck luck;
-  bool followed = false;
+  bool followed = false, lost_alike = false, failed = false;
   for (const Subset& subset : subsets_) {
-    if (followed && (luck.checked >= wanted || subset.percent == 0)) break;
-    const Trial found = std::ranges::contains(reaching_answer, subset.table) ? trial(answer, subset) : Trial::undecided;
+    if ((followed && luck.checked >= wanted) || ((followed || lost_alike) && subset.percent == 0)) break;
+    const Trial found = reaches(subset) ? trial(answer, subset) : Trial::undecided;
+    failed |= found == Trial::fails || found == Trial::met_limit;
     if (found == Trial::met_limit) break;  // each further one could take as long
-    if (found != Trial::undecided) ++luck.checked;
+    if (found != Trial::undecided && found != Trial::fails) ++luck.checked;
     if (found == Trial::differs) return {true, luck.checked};
-    followed |= found == Trial::follows_change;
+    lost_alike |= found == Trial::follows_loss;
+    followed |= found == Trial::follows_change || (found == Trial::follows_loss && shows_stored_values(answer.query));
   }
-  luck.lucky = !followed && std::ranges::any_of(subsets_, [&](const Subset& subset) {
+  const auto shows_luck = [&](const Subset& subset) {
+    if (lost_alike && reaches(subset)) return false;
     const auto gold = gold_on(subset);
     return gold && gold->changed;
-  });
+  };
+  luck.lucky = !followed && ((lost_alike && failed) || std::ranges::any_of(subsets_, shows_luck));
   return luck;
 }
 

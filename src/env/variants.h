@@ -7,6 +7,8 @@
 // 3. What a question leaves open decides nothing: a tie or an error that the subset brings about, or whether a group
 //    with nothing left in it is shown.
 // 4. Nor does a subset that leaves an order with no lines, where every order had some and one query counts on that.
+// 5. A constant can lose its rows when the gold does: SELECT 290 FROM shops is empty once the shop is dropped. So that
+//    is change enough only for an answer that shows stored values, or that sat out no subset which changed the gold.
 #pragma once
 
 #include <cstdint>
@@ -50,8 +52,9 @@ class Variants {
   struct Known {
     std::vector<Row> rows;
     bool changed = false;
+    bool has_new_row = false;  // so it has not just lost some
   };
-  enum class Trial : std::uint8_t { undecided, met_limit, agrees, follows_change, differs };
+  enum class Trial : std::uint8_t { undecided, fails, met_limit, agrees, follows_loss, follows_change, differs };
 
   [[nodiscard]] std::vector<Subset> subsets_of(const Tables& tables) const;
   [[nodiscard]] std::shared_ptr<const Known> gold_on(const Subset& subset) const;
