@@ -118,8 +118,9 @@ ToolResult audited(std::string_view name, const Json& arguments, const Context& 
   ToolResult result = made ? *std::move(made) : tools::error_result(made.error(), text_bytes);
   if (!context.audit) return result;
   const std::string_view error = result.is_error ? result.text : std::string_view();
-  const Status written =
-      context.audit({name, arguments, result.query ? &*result.query : nullptr, monotonic_ms() - started, error});
+  const std::string question = name == ask_name ? result.structured["question"].text() : std::string();
+  const Status written = context.audit(
+      {name, arguments, result.query ? &*result.query : nullptr, monotonic_ms() - started, error, question});
   if (written) return result;
   return tools::error_result({ErrorKind::database, "the audit log could not be written: " + written.error().message},
                              text_bytes);

@@ -20,6 +20,7 @@ agent::Approval decision_on(const store::Approval& wanted, store::Store& store) 
 store::Entry noted(store::Entry entry, const Use& use) {
   entry.action = use.tool;
   entry.question = use.arguments[use.tool == "search_documents" ? "query" : "question"].text();
+  if (!use.question.empty()) entry.question = use.question;
   entry.sql = use.arguments["sql"].text();
   entry.verdict = use.error.empty() ? "answered" : "failed";
   entry.message = use.error;

@@ -21,7 +21,8 @@ struct Use {
   const Json& arguments;
   const tools::Answer* answer = nullptr;  // of ask, run_sql and query_metrics
   double ms = 0;
-  std::string_view error;  // what the client is told of a bad call, a refusal or a failure
+  std::string_view error;     // what the client is told of a bad call, a refusal or a failure
+  std::string_view question;  // the whole one that `ask` understood, where the argument may be only "by month"
 };
 
 // Who is asking, and of what.

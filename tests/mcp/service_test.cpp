@@ -68,6 +68,14 @@ TEST(Calls, ABadCallIsLoggedWithItsCause) {
   EXPECT_THAT(entry.message, HasSubstr("the caller is fixed"));
 }
 
+TEST(Calls, AFollowUpIsLoggedAsItsWholeQuestion) {
+  const test::Scratch scratch;
+  const auto store = must(store::Store::open(scratch.path("martlet.store")));
+  const Json sent = tool_request(1, "ask", Json::object({{"question", "by plan"}, {"previous", "how many members"}}));
+  EXPECT_FALSE(result_of(sent, kept_in(store, first_gym(), "bot", "gyms"))["isError"].is_true());
+  EXPECT_EQ(must(store->entries({})).at(0).question, "how many members by plan");
+}
+
 class Approvals : public testing::TestWithParam<Json> {
  protected:
   [[nodiscard]] std::string call() const { return result_of(GetParam(), context).dump(); }
