@@ -44,6 +44,8 @@ OrFlaw<void> check_rows(const std::vector<Row>& rows, const Draft& draft) {
     const auto is_zero = [&](const Row& row) { return to_double(row[column]) == 0.0; };
     if (std::ranges::all_of(rows, is_zero)) return flaw("were all zero");
   }
+  const auto repeats = [](const Row& row) { return row.size() > 1 && row.back() == row[row.size() - 2]; };
+  if (draft.query->measures.size() > 1 && std::ranges::all_of(rows, repeats)) return flaw("gave one figure twice");
   return {};
 }
 
