@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(martlet VERSION 0.1.0 LANGUAGES CXX)
 
 option(MARTLET_TESTS "Build the tests and benchmarks" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,7 +12,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -Wno-maybe-uninitialized -Wno-free-nonheap-object")
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-subobject-linkage)
 
 include(cmake/modules.cmake)
 find_package(Threads REQUIRED)
@@ -42,6 +43,8 @@ martlet_module(server USES mcp eval store LIBRARIES crypto
          web/report/parts.css)
 martlet_module(examples USES policy)
 martlet_module(cli USES server env tasks profile examples LIBRARIES edit)
+
+set_property(SOURCE src/cli/parse.cpp src/server/request_reader.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")

@@ -1,4 +1,5 @@
 # bench/NAME.cpp becomes bin/bench_NAME, built only by `make bench`.
+set(CMAKE_UNITY_BUILD OFF)
 add_custom_target(benchmarks)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)

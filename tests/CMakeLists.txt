@@ -4,6 +4,7 @@ add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(martlet_test_support STATIC ${support})
+martlet_unite(martlet_test_support)
 target_include_directories(martlet_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(martlet_test_support SYSTEM PUBLIC ${test_prefix}/include)
 target_link_libraries(martlet_test_support PUBLIC martlet_examples martlet_tools
@@ -17,6 +18,7 @@ foreach(name IN LISTS martlet_modules)
     continue()
   endif()
   add_executable(test_${name} ${sources})
+  martlet_unite(test_${name})
   # A module's tests may drive it through the layers above; static linking takes only what they use.
   target_link_libraries(test_${name} PRIVATE martlet_test_support martlet_${name})
   if(name MATCHES "^(bind|policy|meaning|guard|metrics|profile)$")

@@ -109,7 +109,7 @@ void Pass::read_if_column(const sql::Name& name, const Scope& scope) {
     sources_.clear();
     find_sources(*level->from, {&name, 1}, sources_);
     Vector<Slot> row(arena_);
-    for (const Source* source : sources_) all_columns(*source, row);
+    for (const FromItem* source : sources_) all_columns(*source, row);
     for (const Slot slot : row) read(slot);
   }
 }

@@ -34,7 +34,7 @@ bool repeats_a_name(const Relation& relation) {
 
 }  // namespace
 
-const Source& Pass::bind_from(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral) {
+const FromItem& Pass::bind_from(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral) {
   if (table.as<sql::Join>() != nullptr) return bind_join(table, block, outer, lateral);
   if (block.relations.size() == max_relations) {
     refuse(sql::Reason::too_large, cat("one FROM joins more than ", max_relations, " tables"), table.span);
@@ -53,16 +53,16 @@ const Source& Pass::bind_from(const sql::TableRef& table, Block& block, const Sc
   if (!table.alias.absent()) relation.alias = defined(table.alias);
   name_columns(relation);
   block.relations.push_back(&relation);
-  return make<Source>(Source{.syntax = &table, .alias = relation.alias, .relation = &relation});
+  return make<FromItem>(FromItem{.syntax = &table, .alias = relation.alias, .relation = &relation});
 }
 
-const Source& Pass::bind_join(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral) {
+const FromItem& Pass::bind_join(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral) {
   const sql::Join& join = *table.as<sql::Join>();
   if (!table.column_aliases.empty()) {
     refuse(sql::Reason::syntax, "column aliases on a join are not supported; put the join in a subquery", table.span);
   }
   ++depth_;
-  auto& source = make<Source>(Source{.syntax = &table, .alias = defined(table.alias)});
+  auto& source = make<FromItem>(FromItem{.syntax = &table, .alias = defined(table.alias)});
   const std::size_t begin = block.relations.size();
   source.left = &bind_from(*join.left, block, outer, lateral);
   const std::size_t middle = block.relations.size();
@@ -82,14 +82,14 @@ const Source& Pass::bind_join(const sql::TableRef& table, Block& block, const Sc
   if (!is(Dialect::sqlite)) {
     // The condition sees both sides plainly: under no alias of the join's, and even the right of a semi join.
     static const sql::TableRef plain_join{.node = sql::Join{}};
-    const Source sides{.syntax = &plain_join, .left = source.left, .right = source.right};
+    const FromItem sides{.syntax = &plain_join, .left = source.left, .right = source.right};
     bind_expression(join.on, {.parent = is(Dialect::duckdb) ? lateral : outer, .block = &block, .from = &sides});
   }
   --depth_;
   return source;
 }
 
-sql::List<std::pair<Slot, Slot>> Pass::equate(const Source& source) {
+sql::List<std::pair<Slot, Slot>> Pass::equate(const FromItem& source) {
   const sql::Join& join = source.join();
   if (!join.natural && join.using_columns.empty()) return {};
   auto& pairs = make_vector<std::pair<Slot, Slot>>();

@@ -13,7 +13,7 @@ bool shows_right_side(const sql::Join& join) {
   return join.kind != sql::Join::Kind::semi && join.kind != sql::Join::Kind::anti;
 }
 
-Slot merged(const Source& source, const std::pair<Slot, Slot>& pair) {
+Slot merged(const FromItem& source, const std::pair<Slot, Slot>& pair) {
   return source.join().kind == sql::Join::Kind::right ? pair.second : pair.first;
 }
 
@@ -23,7 +23,7 @@ std::string qualified_name(Slot slot) {
   return slot.relation->alias.empty() ? std::string(name_of(slot)) : cat(slot.relation->alias, '.', name_of(slot));
 }
 
-bool is_rowid(const sql::Name& name, const Source& source, Dialect dialect) {
+bool is_rowid(const sql::Name& name, const FromItem& source, Dialect dialect) {
   if (source.relation == nullptr || source.relation->table == nullptr || !source.relation->table->has_rowid)
     return false;
   if (dialect == Dialect::sqlite && (iequals(name.text, "oid") || iequals(name.text, "_rowid_"))) return true;
@@ -61,7 +61,7 @@ Binding Pass::resolve(sql::List<sql::Name> parts, const Scope& scope) {
   }
   if (parts.size() == 1 && (is(Dialect::duckdb) || is(Dialect::postgres))) {
     for (const Scope* level = &scope; level != nullptr; level = level->parent) {
-      Vector<const Source*> sources(arena_);
+      Vector<const FromItem*> sources(arena_);
       if (level->from != nullptr) find_sources(*level->from, parts, sources);
       if (sources.size() != 1 || sources[0]->relation == nullptr) continue;
       read_whole_row(*sources[0]->relation, parts[0].span);
@@ -104,7 +104,7 @@ Binding Pass::resolve_qualified(sql::List<sql::Name> qualifier, const sql::Name&
   sources_.clear();
   find_sources(*scope.from, qualifier, sources_);
   Found found;
-  for (const Source* source : sources_) find_column(*source, name, found);
+  for (const FromItem* source : sources_) find_column(*source, name, found);
   if (const Slot slot = choose(found, name)) return slot;
   if (sources_.size() == 1 && is_rowid(name, *sources_[0], dialect_)) return Opaque{};
   if (!sources_.empty() && is(Dialect::postgres)) refuse_column({qualifier.data(), qualifier.size() + 1}, scope);
@@ -136,7 +136,7 @@ Slot Pass::choose(const Found& found, const sql::Name& name) {
   return found.first;
 }
 
-void Pass::find_column(const Source& source, const sql::Name& name, Found& found) {
+void Pass::find_column(const FromItem& source, const sql::Name& name, Found& found) {
   ++searched_;
   const auto add = [&](Slot slot) {
     const Access access = access_of(slot);
@@ -168,7 +168,7 @@ void Pass::find_column(const Source& source, const sql::Name& name, Found& found
   if (shows_right_side(source.join())) find_column(*source.right, name, found);
 }
 
-void Pass::find_sources(const Source& source, sql::List<sql::Name> qualifier, Vector<const Source*>& sources) {
+void Pass::find_sources(const FromItem& source, sql::List<sql::Name> qualifier, Vector<const FromItem*>& sources) {
   ++searched_;
   if (source.relation == nullptr) {
     // SQLite still shows the tables inside a join that has an alias.
@@ -185,7 +185,7 @@ void Pass::find_sources(const Source& source, sql::List<sql::Name> qualifier, Ve
   if (qualifier.size() == 1 || (table != nullptr && catalog_.find(qualifier) == table)) sources.push_back(&source);
 }
 
-void Pass::all_columns(const Source& source, Vector<Slot>& slots, Access wanted) {
+void Pass::all_columns(const FromItem& source, Vector<Slot>& slots, Access wanted) {
   if (source.relation != nullptr) {
     spend({source.relation->column_count()}, source.syntax->span);
     const std::size_t count = source.relation->column_count();
@@ -213,7 +213,7 @@ void Pass::all_columns(const Source& source, Vector<Slot>& slots, Access wanted)
 
 Vector<Slot> Pass::star_columns(const sql::Expr& expr, const Scope& scope) {
   const sql::Star& star = *expr.as<sql::Star>();
-  Vector<const Source*> sources(arena_);
+  Vector<const FromItem*> sources(arena_);
   for (const Scope* level = &scope; level != nullptr && sources.empty(); level = level->parent) {
     if (level->from == nullptr) continue;
     if (!star.qualifier.empty()) {
@@ -228,7 +228,7 @@ Vector<Slot> Pass::star_columns(const sql::Expr& expr, const Scope& scope) {
            expr.span);
   }
   Vector<Slot> slots(arena_);
-  for (const Source* source : sources) all_columns(*source, slots);
+  for (const FromItem* source : sources) all_columns(*source, slots);
 
   for (const sql::ColumnRef& excluded : star.exclude) {
     const auto parts = excluded.parts;
@@ -297,7 +297,7 @@ void Pass::refuse_denied(Slot slot, sql::Span span) {
 void Pass::refuse_column(sql::List<sql::Name> parts, const Scope& scope) {
   const sql::Name& name = parts.back();
   const auto qualifier = parts.first(parts.size() - 1);
-  Vector<const Source*> sources(arena_);
+  Vector<const FromItem*> sources(arena_);
   Vector<Slot> everything(arena_);
   std::vector<std::string> aliases;
   for (const Scope* level = &scope; level != nullptr; level = level->parent) {
@@ -318,7 +318,7 @@ void Pass::refuse_column(sql::List<sql::Name> parts, const Scope& scope) {
     suggestions.push_back(qualified_name(slot));
   }
   if (!qualifier.empty()) everything.clear();
-  for (const Source* source : sources) all_columns(*source, everything);
+  for (const FromItem* source : sources) all_columns(*source, everything);
   std::vector<std::string> known;
   for (const Slot slot : everything) {
     if (known.size() < 2000) known.emplace_back(name_of(slot));

@@ -23,13 +23,13 @@
 
 namespace martlet::bind {
 
-// A FROM item: a relation, or a join of two.
-struct Source {
+// A relation, or a join of two.
+struct FromItem {
   const sql::TableRef* syntax = nullptr;
   std::string_view alias;
   const Relation* relation = nullptr;
-  const Source* left = nullptr;
-  const Source* right = nullptr;
+  const FromItem* left = nullptr;
+  const FromItem* right = nullptr;
   sql::List<std::pair<Slot, Slot>> equated;
 
   [[nodiscard]] const sql::Join& join() const { return *syntax->as<sql::Join>(); }
@@ -45,7 +45,7 @@ struct Cost {
 struct Scope {
   const Scope* parent = nullptr;
   Block* block = nullptr;
-  const Source* from = nullptr;
+  const FromItem* from = nullptr;
   sql::List<sql::Name> parameters;        // of a lambda
   const Vector<Cost>* aliases = nullptr;  // set where the block's select aliases are visible; one for each output
   bool outputs_first = false;             // in ORDER BY, a result column's name comes before a table's
@@ -95,13 +95,13 @@ class Pass {
   bool bind_position(const sql::Expr& expr, const Block& block);
 
   // from.cpp
-  const Source& bind_from(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral);
-  const Source& bind_join(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral);
+  const FromItem& bind_from(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral);
+  const FromItem& bind_join(const sql::TableRef& table, Block& block, const Scope* outer, const Scope* lateral);
   void bind_named(Relation& relation, const sql::NamedTable& named);
   bool bind_to_cte(Relation& relation, const sql::Name& name);
   void bind_function(Relation& relation, const sql::TableFunction& function, const Scope& scope);
   void name_columns(Relation& relation);
-  sql::List<std::pair<Slot, Slot>> equate(const Source& source);
+  sql::List<std::pair<Slot, Slot>> equate(const FromItem& source);
   [[noreturn]] void refuse_table(const sql::NamedTable& named, sql::Span span);
 
   // names.cpp
@@ -110,9 +110,9 @@ class Pass {
   Binding resolve_qualified(sql::List<sql::Name> qualifier, const sql::Name& name, const Scope& scope);
   Binding find_output(const sql::Name& name, const Scope& scope, bool aliased_only);
   Slot choose(const Found& found, const sql::Name& name);
-  void find_column(const Source& source, const sql::Name& name, Found& found);
-  void find_sources(const Source& source, sql::List<sql::Name> qualifier, Vector<const Source*>& sources);
-  void all_columns(const Source& source, Vector<Slot>& slots, Access wanted = Access::masked);
+  void find_column(const FromItem& source, const sql::Name& name, Found& found);
+  void find_sources(const FromItem& source, sql::List<sql::Name> qualifier, Vector<const FromItem*>& sources);
+  void all_columns(const FromItem& source, Vector<Slot>& slots, Access wanted = Access::masked);
   Vector<Slot> star_columns(const sql::Expr& expr, const Scope& scope);
   void expand_star(const sql::Expr& expr, const Scope& scope);
   void read_whole_row(const Relation& relation, sql::Span span);
@@ -174,7 +174,7 @@ class Pass {
   Dialect dialect_;
   const CteScope* ctes_ = nullptr;
   NameIndex names_;
-  Vector<const Source*> sources_{arena_};                               // scratch for resolve_qualified
+  Vector<const FromItem*> sources_{arena_};                               // scratch for resolve_qualified
   std::pmr::unordered_map<const Block*, Scope> branch_scopes_{arena_};  // for the ORDER BY of a set operation
   std::size_t work_ = 0;
   std::size_t searched_ = 0;  // FROM items looked into for a name

@@ -44,7 +44,7 @@ Result<Json> docs(const Request& request) {
   return Json::object({{"text", tools::to_markdown(TRY(tools::document(*request.session, options)))}});
 }
 
-Result<Json> ask(const Request& request, agent::Assistant& assistant) {
+Result<Json> ask_request(const Request& request, agent::Assistant& assistant) {
   if (trim(request.question).empty()) return bad_input("the question is empty");
   agent::Inquiry inquiry{.question = request.question, .cancel = &interrupted()};
   inquiry.previous = TRY(text_member(*request.line, "previous"));
@@ -60,14 +60,14 @@ Result<Json> ask(const Request& request, agent::Assistant& assistant) {
 Result<Json> reply_to(const Request& request, agent::Assistant& assistant) {
   const std::string op = TRY(text_member(*request.line, "op"));
   if (op == "query" || op == "check") return guarded(request, op == "query");
-  if (op == "ask") return ask(request, assistant);
+  if (op == "ask") return ask_request(request, assistant);
   if (op == "docs") return docs(request);
   if (op != "info") return bad_input(cat("\"op\" must be ask, query, check, docs or info, not ", in_quotes(op)));
   const mart::Mart& mart = request.session->mart();
   return Json::object({{"protocol", 1}, {"name", mart.name}, {"dialect", name_of(mart.dialect)}});
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_batch(const Arguments& arguments) {
   const auto assistant = TRY(open_assistant(arguments));
   const auto reply = [&](const Request& request) {
     auto json = reply_to(request, *assistant);
@@ -76,12 +76,12 @@ Result<Exit> run(const Arguments& arguments) {
   return run_batch(arguments, {.needs = "op", .failure = Json::object(), .reply = reply});
 }
 
-const Registration registration(55, [] {
+const Registration batch_command(55, [] {
   return Command{.name = "batch",
                  .summary = "Reply to ask, query, check and docs requests, a JSON object a line",
                  .examples = {R"(echo '{"op": "query", "sql": "SELECT 1", "max_rows": 10}' | martlet batch)"},
                  .options = with_common_options(with_assistant_options({})),
-                 .run = run};
+                 .run = run_batch};
 });
 
 }  // namespace

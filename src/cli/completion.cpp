@@ -49,7 +49,7 @@ std::string suggestions(Words words) {
   return lines;
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_completion(const Arguments& arguments) {
   const std::string shell = arguments.text("shell").value_or("");
   if (arguments.has("words")) {
     TRY(emit(suggestions(arguments.all("words"))));
@@ -59,7 +59,7 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration(99, [] {
+const Registration completion_command(99, [] {
   return Command{.name = "completion",
                  .summary = "Print the script that lets a shell complete commands and flags",
                  .examples = {"source <(martlet completion bash)"},
@@ -68,7 +68,7 @@ const Registration registration(99, [] {
                               .value = "WORD",
                               .help = "For the scripts: after --, a line so far, whose last word is to be completed",
                               .repeats = true}},
-                 .run = run};
+                 .run = run_completion};
 });
 
 }  // namespace

@@ -19,7 +19,7 @@ namespace {
 using examples::Example;
 using examples::Step;
 
-Result<Example> chosen(const Arguments& arguments) {
+Result<Example> chosen_example(const Arguments& arguments) {
   if (const auto name = arguments.text("name")) return examples::find(*name);
   const std::vector<Example> all = TRY(examples::list());
   const auto featured = std::ranges::find_if(all, &Example::featured);
@@ -58,8 +58,8 @@ Result<server::SiteOptions> site_of(const Example& example, const Arguments& arg
   return site;
 }
 
-Result<Exit> serve(const Arguments& arguments) {
-  const Example first = TRY(chosen(arguments));
+Result<Exit> serve_demo(const Arguments& arguments) {
+  const Example first = TRY(chosen_example(arguments));
   server::Options options{.sites = {TRY(site_of(first, arguments))}};
   for (const Example& example : TRY(examples::list())) {
     if (example.name != first.name) options.sites.push_back(TRY(site_of(example, arguments)));
@@ -69,12 +69,12 @@ Result<Exit> serve(const Arguments& arguments) {
   return run_server(arguments, std::move(options));
 }
 
-Result<Exit> run(const Arguments& arguments) {
-  if (arguments.has("--serve")) return serve(arguments);
+Result<Exit> run_demo(const Arguments& arguments) {
+  if (arguments.has("--serve")) return serve_demo(arguments);
   for (const Option& option : with_assistant_options({port_option()})) {
     if (arguments.has(option.names)) return bad_input(cat(option.names, " goes with --serve"));
   }
-  const Example example = TRY(chosen(arguments));
+  const Example example = TRY(chosen_example(arguments));
   const std::string mart = TRY(examples::cached(example, tell));
   const auto workspace = TRY(tools::Workspace::open(mart, TRY(workspace_options(arguments))));
   const auto engine = rules::make_engine();
@@ -91,7 +91,7 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration(90, [] {
+const Registration demo_command(90, [] {
   return Command{
       .name = "demo",
       .summary = "Answer a few questions on an example mart",
@@ -101,7 +101,7 @@ const Registration registration(90, [] {
            {"--serve", "", "Serve all the examples on a web page, with a choice of role and tenant"},
            port_option(),
            {"--no-sandbox", "", "Run DuckDB unconfined"}}),
-      .run = run};
+      .run = run_demo};
 });
 
 }  // namespace

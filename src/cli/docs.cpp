@@ -6,7 +6,7 @@
 namespace martlet::cli {
 namespace {
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_docs(const Arguments& arguments) {
   tools::DocumentationOptions options{.level = *tools::level_named(arguments.text("--level").value_or("full")),
                                       .question = arguments.text("--question").value_or(""),
                                       .max_tokens = TRY(arguments.integer("--budget", 1)),
@@ -22,7 +22,7 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration(50, [] {
+const Registration docs_command(50, [] {
   return Command{.name = "docs",
                  .summary = "Print what an agent is told about the mart, for this caller",
                  .examples = {"martlet docs --level values",
@@ -40,7 +40,7 @@ const Registration registration(50, [] {
                        .value = "FORMAT",
                        .help = "Markdown (the default) or JSON",
                        .choices = {"md", "json"}}}),
-                 .run = run};
+                 .run = run_docs};
 });
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<std::string_view, 6> embedding_flags{"--embeddings", "--embeddings-url", "--recordings",
                                                           "--replay",     "--reuse",          "--no-record"};
 
-Result<tools::WorkspaceOptions> options_of(const Arguments& arguments) {
+Result<tools::WorkspaceOptions> documents_options(const Arguments& arguments) {
   tools::WorkspaceOptions options = TRY(workspace_options(arguments));
   options.search.embedder = TRY(open_embedder(arguments));
   options.search.threshold = TRY(arguments.number("--threshold", 0, 1));
@@ -25,7 +25,7 @@ void tell_notes(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) tell("martlet: " + one_line(note));
 }
 
-Result<Exit> list(tools::Session& session, bool as_json) {
+Result<Exit> list_documents(tools::Session& session, bool as_json) {
   const retrieval::Contents contents = TRY(session.list_documents());
   Json sections = Json::array();
   ResultSet table{.columns = {"id", "document", "heading"}};
@@ -75,10 +75,10 @@ Result<Exit> search(tools::Session& session, const std::string& query, bool as_j
   return found.hits.empty() ? Exit::declined : Exit::done;
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_documents(const Arguments& arguments) {
   const policy::Caller caller = TRY(caller_of(arguments));
   const std::string path = TRY(mart_path(arguments));
-  const auto session = TRY(TRY(tools::Workspace::open(path, TRY(options_of(arguments))))->session(caller));
+  const auto session = TRY(TRY(tools::Workspace::open(path, TRY(documents_options(arguments))))->session(caller));
   if (session->mart().documents.empty()) {
     return bad_input("this mart has no documents; name a folder of Markdown with `documents:`", {path});
   }
@@ -89,10 +89,10 @@ Result<Exit> run(const Arguments& arguments) {
     return Exit::declined;
   }
   const auto query = arguments.text("query");
-  return query ? search(*session, *query, as_json) : list(*session, as_json);
+  return query ? search(*session, *query, as_json) : list_documents(*session, as_json);
 }
 
-Command describe() {
+Command describe_documents() {
   std::vector<Option> options{
       {.names = "query", .value = "QUERY", .help = "What to search for; without it, every section is listed"},
       {.names = "--threshold", .value = "SCORE", .help = "The least score of a hit, from 0 to 1"},
@@ -104,10 +104,10 @@ Command describe() {
           "List the caller's documents, or search them; exit 1 if nothing is found",
           {"martlet documents --tenant 3", "martlet documents --tenant 3 \"what is a slow day?\""},
           with_common_options(std::move(options)),
-          run};
+          run_documents};
 }
 
-const Registration registration(52, describe);
+const Registration documents_command(52, describe_documents);
 
 }  // namespace
 }  // namespace martlet::cli

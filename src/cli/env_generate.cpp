@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t most_tasks = 1'000'000;
 
-Result<tasks::Options> options_of(const Arguments& arguments) {
+Result<tasks::Options> generate_options(const Arguments& arguments) {
   tasks::Options options{.caller = TRY(caller_of(arguments)), .cancel = &interrupted()};
   options.count = TRY(arguments.integer("--count", 1)).value_or(options.count);
   if (options.count > most_tasks) return bad_input(cat("--count can be at most ", most_tasks));
@@ -59,8 +59,8 @@ Status report(const tasks::Generated& generated, const std::string& output, bool
                                  {"shortfall", generated.shortfall.empty() ? Json() : Json(generated.shortfall)}}));
 }
 
-Result<Exit> run(const Arguments& arguments) {
-  const tasks::Options options = TRY(options_of(arguments));
+Result<Exit> run_env_generate(const Arguments& arguments) {
+  const tasks::Options options = TRY(generate_options(arguments));
   const std::string mart = TRY(mart_path(arguments));
   auto output = arguments.text("--output");
   if (output == "-") output.reset();
@@ -83,7 +83,7 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::declined;
 }
 
-const Registration registration(70, [] {
+const Registration env_generate_command(70, [] {
   return Command{
       .name = "env generate",
       .summary = "Make distinct, verified tasks from the mart, for training or evaluation",
@@ -101,7 +101,7 @@ const Registration registration(70, [] {
             .value = "SPLIT",
             .help = "Only this split (default: four for train to one for eval)",
             .choices = {"train", "eval"}}}),
-      .run = run};
+      .run = run_env_generate};
 });
 
 }  // namespace

@@ -12,7 +12,7 @@
 namespace martlet::cli {
 namespace {
 
-constexpr int most_turns = 1000, most_variants = 100, most_jobs = 256, most_workers = 10'000;
+constexpr int most_turns = 1000, most_variants = 100, most_workers = 10'000;
 constexpr int fewest_bytes = 64, most_bytes = 16 << 20;
 constexpr unsigned fewest_default_jobs = 2, most_default_jobs = 8;
 

@@ -8,7 +8,7 @@
 namespace martlet::cli {
 namespace {
 
-Result<Exit> report(const Arguments& arguments) {
+Result<Exit> run_env_report(const Arguments& arguments) {
   std::vector<std::string> inputs = arguments.all("trajectories");
   const auto trajectories = TRY(env::read_trajectories(inputs));
   const auto curves = TRY(env::read_curves(arguments.all("--curve")));
@@ -31,7 +31,7 @@ const Registration env_report_command(74, [] {
                              {.names = "-o,--output", .value = "FILE", .help = "Where the page goes", .required = true},
                              repeated("--curve", "FILE", "Figures of a training run, by step; may be repeated"),
                              {"--json", "", "Print the methods' figures as JSON"}},
-                 .run = report};
+                 .run = run_env_report};
 });
 
 }  // namespace

@@ -21,7 +21,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr int most_jobs = 256, most_runs = 10'000;
+constexpr int most_runs = 10'000;
 
 Result<std::optional<double>> share_of(const Arguments& arguments, const std::string& flag) {
   const auto text = arguments.text(flag);
@@ -104,7 +104,7 @@ Result<Exit> score(const Arguments& arguments) {
   return std::ranges::all_of(done.summary.gates, &eval::Gate::met) ? Exit::done : Exit::declined;
 }
 
-Result<Exit> check(const Arguments& arguments) {
+Result<Exit> check_suite(const Arguments& arguments) {
   const eval::Suite suite = TRY(eval::select_cases(TRY(eval::read_suite(*arguments.text("suite"))),
                                                    names_of(arguments, "--split"), names_of(arguments, "--tag")));
   const auto warnings = TRY(eval::check_suite(suite, TRY(mart_options(arguments, *arguments.text("suite")))));
@@ -192,7 +192,7 @@ Result<Exit> run_eval(const Arguments& arguments) {
     if (arguments.has(flag) && !arguments.has("--import")) return bad_input(cat(flag, " goes with --import"));
   }
   if (arguments.has("--import")) return import_benchmark(arguments);
-  if (arguments.has("--check")) return check(arguments);
+  if (arguments.has("--check")) return check_suite(arguments);
   return arguments.has("--seal") ? seal(arguments) : score(arguments);
 }
 

@@ -10,7 +10,7 @@
 namespace martlet::cli {
 namespace {
 
-Status list(const Arguments& arguments) {
+Status print_examples(const Arguments& arguments) {
   for (const char* flag : {"--out", "--size", "--seed", "--into", "--force"}) {
     if (arguments.has(flag)) return bad_input(cat(flag, " needs an example's name; `martlet example` lists them"));
   }
@@ -37,13 +37,13 @@ Status generate(const std::string& name, const Arguments& arguments) {
   return example.demo.empty() ? Status{} : emit(cat("Try: ", command_line(example.demo.front(), mart), '\n'));
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_example(const Arguments& arguments) {
   const auto name = arguments.text("name");
-  TRY(name ? generate(*name, arguments) : list(arguments));
+  TRY(name ? generate(*name, arguments) : print_examples(arguments));
   return Exit::done;
 }
 
-const Registration registration(95, [] {
+const Registration example_command(95, [] {
   return Command{
       .name = "example",
       .summary = "List the example marts, or generate one's data",
@@ -58,7 +58,7 @@ const Registration registration(95, [] {
            {"--into", "URL", "Load postgresql://… or trino://… in place of a DuckDB file"},
            {"--force", "", "Replace files, and drop tables, that are in the way"},
            {"--json", "", "Print the result as JSON"}},
-      .run = run};
+      .run = run_example};
 });
 
 }  // namespace

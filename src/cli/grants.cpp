@@ -6,7 +6,7 @@
 namespace martlet::cli {
 namespace {
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_grants(const Arguments& arguments) {
   const auto loaded = TRY(mart::load(TRY(mart_path(arguments)), TRY(workspace_options(arguments)).load));
   TRY(policy::check_mart(*loaded.mart));
   const std::string script = TRY(policy::grants_script(loaded.mart, TRY(caller_of(arguments))));
@@ -14,12 +14,12 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration(60, [] {
+const Registration grants_command(60, [] {
   return Command{.name = "grants",
                  .summary = "Print the PostgreSQL roles, grants and row-security policies that match the mart",
                  .examples = {"martlet grants | psql \"$DATABASE_URL\"", "martlet grants --role manager --tenant 2"},
                  .options = with_common_options({}),
-                 .run = run};
+                 .run = run_grants};
 });
 
 }  // namespace

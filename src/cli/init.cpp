@@ -9,7 +9,7 @@
 namespace martlet::cli {
 namespace {
 
-Result<profile::InitOptions> options_of(const Arguments& arguments) {
+Result<profile::InitOptions> init_options(const Arguments& arguments) {
   const std::string path = arguments.text("--output").value_or("mart.yaml");
   profile::InitOptions options{.source = arguments.text("source").value_or(""),
                                .path = path == "-" ? "" : path,
@@ -63,7 +63,7 @@ void report(const profile::Initialized& made, const std::string& path, bool upda
            counted(made.joins, "join"), ", ", counted(made.metrics, "metric"), "; review the lines marked \"guess\""));
 }
 
-Json summary(const profile::Initialized& made, const std::string& path) {
+Json init_summary(const profile::Initialized& made, const std::string& path) {
   return Json::object({{"path", path.empty() ? Json() : Json(path)},
                        {"tables", made.tables},
                        {"joins", made.joins},
@@ -75,21 +75,21 @@ Json summary(const profile::Initialized& made, const std::string& path) {
 }
 
 Result<Exit> run_init(const Arguments& arguments) {
-  const profile::InitOptions options = TRY(options_of(arguments));
+  const profile::InitOptions options = TRY(init_options(arguments));
   TRY(check_call(arguments, options));
   const bool updating = arguments.has("--update");
   const profile::Initialized made = TRY(updating ? profile::update(options) : profile::init(options));
   if (!options.path.empty() && (!updating || !made.changes.empty())) TRY(write_file(options.path, made.text));
   report(made, options.path, updating);
   if (arguments.has("--json")) {
-    TRY(emit_json(summary(made, options.path)));
+    TRY(emit_json(init_summary(made, options.path)));
   } else if (options.path.empty()) {
     TRY(emit(made.text));
   }
   return Exit::done;
 }
 
-Command describe() {
+Command describe_init() {
   std::vector<std::string> settings;
   for (const db::ReadSetting& setting : db::read_settings()) settings.emplace_back(setting.name);
   return {"init",
@@ -112,7 +112,7 @@ Command describe() {
           run_init};
 }
 
-const Registration registration(20, describe);
+const Registration init_command(20, describe_init);
 
 }  // namespace
 }  // namespace martlet::cli

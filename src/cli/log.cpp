@@ -50,9 +50,23 @@ std::string in_full(const store::Entry& entry) {
   const Json json = to_json(entry);
   for (const auto& [name, value] : json.members()) {
     const std::string shown = value.text().empty() ? value.dump() : value.text();
-    if (!value.is_null() && shown != "[]") text += cat(name, std::string(11 - name.size(), ' '), one_line(shown), '\n');
+    if (value.is_null() || shown == "[]") continue;
+    // SQL keeps its lines, since a comment ends with one.
+    for (std::string label = name; const std::string& line : split(shown, '\n')) {
+      text += cat(label, std::string(11 - label.size(), ' '), one_line(line), '\n');
+      label.clear();
+    }
   }
   return text;
+}
+
+// A terminal's table has one short line for an entry; `log ID` and the other formats have the whole text.
+std::string cell_of(const std::string& text, const Arguments& arguments) {
+  constexpr std::size_t most_bytes = 120;
+  if (text.size() <= most_bytes || format_of(arguments) != TableFormat::table) return text;
+  std::string cut = text.substr(0, most_bytes);
+  while (!is_utf8(cut)) cut.pop_back();
+  return cut + "…";
 }
 
 Result<Exit> show(const Arguments& arguments, const std::vector<Json>& lines, const ResultSet& table) {
@@ -64,7 +78,7 @@ Result<Exit> show(const Arguments& arguments, const std::vector<Json>& lines, co
   return Exit::done;
 }
 
-Result<Exit> read(const Arguments& arguments) {
+Result<Exit> read_log(const Arguments& arguments) {
   const store::Selection selection = TRY(selection_of(arguments));
   const auto entries =
       TRY(arguments.has("id") ? entries_named(arguments) : TRY(open_store(arguments, false))->entries(selection));
@@ -78,7 +92,7 @@ Result<Exit> read(const Arguments& arguments) {
     lines.push_back(to_json(entry));
     table.rows.push_back({entry.id, entry.time, entry.name, entry.caller.role.value_or(""),
                           entry.caller.tenant.value_or(""), entry.action, entry.verdict, why(entry),
-                          static_cast<std::int64_t>(entry.rows), entry.question.empty() ? entry.sql : entry.question});
+                          static_cast<std::int64_t>(entry.rows), cell_of(entry.question.empty() ? entry.sql : entry.question, arguments)});
   }
   if (!arguments.has("id") && !arguments.has("--limit") && entries.size() == selection.most) {
     tell(cat("These are the latest ", selection.most, " entries; --limit N shows more."));
@@ -92,7 +106,7 @@ Result<Exit> refused(const Arguments& arguments) {
   ResultSet table{.columns = {"times", "latest id", "verdict", "why", "question"}};
   for (const auto& [times, latest] : TRY(TRY(open_store(arguments, false))->most_refused(selection))) {
     lines.push_back(Json::object({{"times", times}, {"question", latest.question}, {"latest", to_json(latest)}}));
-    table.rows.push_back({static_cast<std::int64_t>(times), latest.id, latest.verdict, why(latest), latest.question});
+    table.rows.push_back({static_cast<std::int64_t>(times), latest.id, latest.verdict, why(latest), cell_of(latest.question, arguments)});
   }
   return show(arguments, lines, table);
 }
@@ -132,7 +146,7 @@ const Registration read_command(85, [] {
       .examples = {"martlet log --tenant 7 --since 7d", "martlet log 1042"},
       .options = with_filters({{.names = "id", .value = "ID", .help = "Entries to show in full", .repeats = true}},
                               {"answered", "clarify", "refused", "failed", "allowed", "approved", "denied"}),
-      .run = read};
+      .run = read_log};
 });
 
 const Registration refused_command(86, [] {

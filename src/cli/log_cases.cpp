@@ -8,8 +8,16 @@
 namespace martlet::cli {
 namespace {
 
+// A gold that kept the guard's LIMIT would be cut short once the data grew, or under a mart with a higher one.
+std::string without_guards_limit(const store::Entry& entry) {
+  constexpr std::string_view limit = " LIMIT ";
+  const std::size_t at = entry.sql_run.rfind(limit);
+  const std::string count = at == std::string::npos ? "" : entry.sql_run.substr(at + limit.size());
+  return parse_integer(count) && !entry.sql.contains(count) ? entry.sql_run.substr(0, at) : entry.sql_run;
+}
+
 Result<eval::Expectation> what_happened(const store::Entry& entry) {
-  if (entry.verdict == "answered" && !entry.sql_run.empty()) return eval::ExpectAnswer{.sql = {entry.sql_run}};
+  if (entry.verdict == "answered" && !entry.sql_run.empty()) return eval::ExpectAnswer{.sql = {without_guards_limit(entry)}};
   if (entry.verdict == "clarify") return eval::ExpectClarification{entry.missing};
   if (entry.verdict == "refused" && entry.action == "ask") return eval::ExpectRefusal{{entry.reason}};
   return bad_input(cat("entry ", entry.id, " (", entry.action, ", ", entry.verdict,

@@ -20,7 +20,7 @@ Result<mcp::Context> open_context(const Arguments& arguments) {
   return mcp::kept_in(TRY(open_store(arguments)), context, "stdio", context.session->mart().name);
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_mcp(const Arguments& arguments) {
   mcp::Stream stream(TRY(open_context(arguments)), emit);
   LineReader input;
   while (const auto line = TRY(input.next())) {
@@ -30,7 +30,7 @@ Result<Exit> run(const Arguments& arguments) {
   return Exit::done;
 }
 
-const Registration registration(62, [] {
+const Registration mcp_command(62, [] {
   Option store = store_option();
   store.help = "Write an audit log here, and keep queries here that wait for approval; none by default";
   return Command{
@@ -38,7 +38,7 @@ const Registration registration(62, [] {
       .summary = "Serve the Model Context Protocol on standard input and output, for one caller",
       .examples = {"martlet mcp --mart /data/mart.yaml", "martlet mcp --role manager --tenant 3 --store audit.store"},
       .options = with_common_options(with_assistant_options({store})),
-      .run = run};
+      .run = run_mcp};
 });
 
 }  // namespace

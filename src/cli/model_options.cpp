@@ -4,14 +4,15 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "cli/suite_options.h"
 #include "cli/terminal.h"
 #include "llm/providers.h"
 
 namespace martlet::cli {
 namespace {
 
-constexpr std::int64_t most_retries = 100;
-constexpr std::int64_t most_tokens = 1'000'000;
+constexpr int most_retries = 100;
+constexpr int most_tokens = 1'000'000;
 
 // An empty flag is an error: `--base-url "$UNSET"` must not send a private question to the provider's own address.
 Result<std::string> flag_or_variable(const Arguments& arguments, const std::string& flag, const char* variable) {
@@ -21,12 +22,6 @@ Result<std::string> flag_or_variable(const Arguments& arguments, const std::stri
   }
   const char* value = variable != nullptr ? std::getenv(variable) : nullptr;
   return value != nullptr ? value : "";
-}
-
-Result<std::optional<int>> count_of(const Arguments& arguments, const std::string& flag, int least, std::int64_t most) {
-  const auto count = TRY(arguments.integer(flag, least));
-  if (count > most) return bad_input(cat(flag, " takes at most ", most));
-  return count.transform([](std::int64_t number) { return static_cast<int>(number); });
 }
 
 Result<llm::RecordingOptions> recording_options(const Arguments& arguments) {
@@ -47,7 +42,7 @@ Result<llm::ProviderOptions> provider_options(const Arguments& arguments, const 
   options.base_url = TRY(flag_or_variable(arguments, "--base-url", nullptr));
   options.recording = TRY(recording_options(arguments));
   options.timeout_seconds = TRY(arguments.number("--model-timeout", 0.001, 86'400)).value_or(options.timeout_seconds);
-  options.retries.most = TRY(count_of(arguments, "--retries", 0, most_retries)).value_or(options.retries.most);
+  options.retries.most = TRY(count_of(arguments, "--retries", most_retries, 0)).value_or(options.retries.most);
   return options;
 }
 
@@ -74,7 +69,7 @@ Result<llm::ChatOptions> chat_options(const Arguments& arguments, const std::str
   const std::string file = TRY(flag_or_variable(arguments, "--prices", "MARTLET_PRICES"));
   if (!file.empty()) TRY(prices.add_file(file));
   llm::ChatOptions options{.json_calls = arguments.text("--tool-calls") == "json", .price = prices.of(name)};
-  options.max_tokens = TRY(count_of(arguments, "--max-tokens", 1, most_tokens));
+  options.max_tokens = TRY(count_of(arguments, "--max-tokens", most_tokens));
   options.temperature = TRY(arguments.number("--temperature", 0, 2));
   options.extra_fields = TRY(extra_fields(arguments));
   return options;

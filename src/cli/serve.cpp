@@ -74,7 +74,7 @@ std::vector<server::NamedSuite> suites_of(const Arguments& arguments) {
   return suites;
 }
 
-Result<Exit> run(const Arguments& arguments) {
+Result<Exit> run_serve(const Arguments& arguments) {
   server::Options options{.jwt = TRY(jwt_verifier(arguments)), .caller = TRY(caller_of(arguments))};
   options.limits = TRY(limits_of(arguments));
   options.address.host = arguments.text("--host").value_or(options.address.host);
@@ -111,13 +111,13 @@ std::vector<Option> own_options() {
       {"--drain-seconds", "SECONDS", by_default("How long requests have to end after SIGTERM", usual.drain_seconds)}};
 }
 
-const Registration registration(55, [] {
+const Registration serve_command(55, [] {
   return Command{.name = "serve",
                  .summary = "Serve a web page, an HTTP API and MCP",
                  .examples = {"martlet serve", "martlet serve --role manager --tenant 3 --suite suite.jsonl",
                               "martlet serve --host 0.0.0.0 --jwt-key keys.json --jwt-audience martlet"},
                  .options = with_common_options(with_assistant_options(own_options())),
-                 .run = run};
+                 .run = run_serve};
 });
 
 }  // namespace

@@ -10,6 +10,8 @@
 
 namespace martlet::cli {
 
+inline constexpr int most_jobs = 256;
+
 Option repeated(std::string name, std::string value, std::string help);
 // A flag that may be repeated, or hold several names with commas between.
 std::vector<std::string> names_of(const Arguments& arguments, const std::string& flag);

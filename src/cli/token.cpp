@@ -43,12 +43,17 @@ Status check_caller(const Arguments& arguments) {
   if (!arguments.has("--mart") && !path_exists("mart.yaml")) return {};
   const auto session = TRY(open_session(arguments));
   const std::string& why = session->policy().turned_away();
-  if (why.empty()) return {};
-  return bad_input("the mart would refuse this token: " + why);
+  if (!why.empty()) return bad_input("the mart would refuse this token: " + why);
+  const mart::Role* role = session->policy().role();
+  const auto used = role == nullptr ? std::vector<std::string>() : TRY(policy::attributes_of(session->mart(), *role));
+  for (const auto& [name, value] : session->policy().caller().attributes) {
+    if (!std::ranges::contains(used, name)) tell(cat("No row filter of this role uses ", in_quotes(name), ", so it narrows nothing."));
+  }
+  return {};
 }
 
 Result<Exit> add(const Arguments& arguments) {
-  const std::optional<double> days = TRY(arguments.number("--days", 0.0001, 36'500));
+  const std::optional<double> days = TRY(arguments.number("--days", 0.001, 36'500));
   store::Identity identity{.caller = TRY(caller_of(arguments)),
                            .may_approve = arguments.has("--may-approve"),
                            .may_evaluate = arguments.has("--may-evaluate")};

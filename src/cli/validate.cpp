@@ -14,7 +14,7 @@ Result<Exit> run_validate(const Arguments& arguments) {
   return validation.passed() ? Exit::done : Exit::declined;
 }
 
-Command describe() {
+Command describe_validate() {
   return {"validate",
           "Hold the mart file against the data; exit 1 if they disagree",
           {"martlet validate", "martlet validate --mart shop.yaml --source tonight.duckdb --json"},
@@ -22,7 +22,7 @@ Command describe() {
           run_validate};
 }
 
-const Registration registration(25, describe);
+const Registration validate_command(25, describe_validate);
 
 }  // namespace
 }  // namespace martlet::cli

@@ -29,7 +29,7 @@ Result<Trajectory> play(const std::shared_ptr<const Task>& task, const Method& m
   trajectory.question = task->item().question;
   trajectory.difficulty = difficulty_of(task->item()).value_or("");
   trajectory.system = system_prompt(task->settings());
-  trajectory.tools = to_json(tools_of(*task));
+  trajectory.tools = env::to_json(tools_of(*task));
   const Player player = method.start(*task, seed);
   while (trajectory.receipt.is_null()) {
     auto move = player(trajectory);

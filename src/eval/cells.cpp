@@ -12,8 +12,6 @@
 namespace martlet::eval {
 namespace {
 
-using Kind = Cell::Kind;
-
 std::string_view without_trailing_zeros(std::string_view digits) {
   if (!digits.contains('.')) return digits;
   const auto last = digits.find_last_not_of('0');
@@ -21,7 +19,7 @@ std::string_view without_trailing_zeros(std::string_view digits) {
 }
 
 Cell whole_cell(std::int64_t number, bool integer) {
-  return {.kind = Kind::whole, .integer = integer, .whole = number, .number = static_cast<double>(number)};
+  return {.kind = Cell::Kind::whole, .integer = integer, .whole = number, .number = static_cast<double>(number)};
 }
 
 Cell decimal_cell(const std::string& text) {
@@ -30,12 +28,13 @@ Cell decimal_cell(const std::string& text) {
   const bool fraction = digits.contains('.');
   if (const auto whole = fraction ? std::nullopt : parse_integer(digits)) return whole_cell(*whole, integer);
   const auto number = parse_double(digits);
-  if (!number) return {.kind = Kind::text, .text = &text};  // past the range of a double
-  return {.kind = fraction ? Kind::fraction : Kind::huge, .integer = integer, .number = *number, .text = &text};
+  if (!number) return {.kind = Cell::Kind::text, .text = &text};  // past the range of a double
+  return {
+      .kind = fraction ? Cell::Kind::fraction : Cell::Kind::huge, .integer = integer, .number = *number, .text = &text};
 }
 
 Cell moment_cell(const Timestamp& stamp) {
-  return {.kind = Kind::moment,
+  return {.kind = Cell::Kind::moment,
           .zoned = stamp.offset_seconds.has_value(),
           .offset_seconds = stamp.offset_seconds.value_or(0),
           .whole = stamp.micros};
@@ -44,7 +43,7 @@ Cell moment_cell(const Timestamp& stamp) {
 Cell text_cell(const std::string& text) {
   const bool may_be_moment = text.size() >= 10 && text[4] == '-' && text[7] == '-';
   const auto stamp = may_be_moment ? Timestamp::parse(text) : std::nullopt;
-  return stamp ? moment_cell(*stamp) : Cell{.kind = Kind::text, .text = &text};
+  return stamp ? moment_cell(*stamp) : Cell{.kind = Cell::Kind::text, .text = &text};
 }
 
 // The same text for the same content, however it was spaced, its keys ordered or its numbers written.
@@ -69,12 +68,12 @@ bool same_digits(const Cell& a, const Cell& b) {
 bool identical(const Cell& a, const Cell& b) {
   if (a.kind != b.kind) return false;
   switch (a.kind) {
-    case Kind::null: return true;
-    case Kind::whole: return a.whole == b.whole;
-    case Kind::huge:
-    case Kind::fraction: return a.number == b.number && same_digits(a, b);
-    case Kind::moment: return a.zoned && b.zoned ? instant_of(a) == instant_of(b) : a.whole == b.whole;
-    case Kind::text: return *a.text == *b.text;
+    case Cell::Kind::null: return true;
+    case Cell::Kind::whole: return a.whole == b.whole;
+    case Cell::Kind::huge:
+    case Cell::Kind::fraction: return a.number == b.number && same_digits(a, b);
+    case Cell::Kind::moment: return a.zoned && b.zoned ? instant_of(a) == instant_of(b) : a.whole == b.whole;
+    case Cell::Kind::text: return *a.text == *b.text;
   }
   std::unreachable();
 }
@@ -93,7 +92,7 @@ Grid::Grid(const std::vector<Row>& rows) : height_(rows.size()) {
 Cell Grid::cell_of(const Value& value) {
   const auto nested_cell = [&](const Nested& nested) {
     const auto json = Json::parse(nested.json);
-    return Cell{.kind = Kind::text, .text = json ? &keep(canonical(*json)) : &nested.json};
+    return Cell{.kind = Cell::Kind::text, .text = json ? &keep(canonical(*json)) : &nested.json};
   };
   return std::visit(Overloaded{[](Null) { return Cell(); }, [](bool truth) { return whole_cell(truth ? 1 : 0, true); },
                                [](std::int64_t number) { return whole_cell(number, true); },
@@ -107,10 +106,10 @@ Cell Grid::cell_of(const Value& value) {
 
 Cell Grid::real_cell(double number) {
   // JSON carries NaN and the infinities as text.
-  if (!std::isfinite(number)) return {.kind = Kind::text, .text = &keep(to_text(number))};
-  if (number != std::trunc(number)) return {.kind = Kind::fraction, .number = number};
+  if (!std::isfinite(number)) return {.kind = Cell::Kind::text, .text = &keep(to_text(number))};
+  if (number != std::trunc(number)) return {.kind = Cell::Kind::fraction, .number = number};
   if (std::abs(number) < 0x1p63) return whole_cell(static_cast<std::int64_t>(number), false);
-  return {.kind = Kind::huge, .number = number, .text = &keep(to_decimal(number)->text)};
+  return {.kind = Cell::Kind::huge, .number = number, .text = &keep(to_decimal(number)->text)};
 }
 
 bool is_near(double a, double b, double tolerance) {
@@ -118,8 +117,8 @@ bool is_near(double a, double b, double tolerance) {
 }
 
 bool matches(const Cell& gold, const Cell& answer, double tolerance) {
-  const bool exact =
-      tolerance == 0 || !gold.is_number() || !answer.is_number() || (gold.integer && answer.kind != Kind::fraction);
+  const bool exact = tolerance == 0 || !gold.is_number() || !answer.is_number() ||
+                     (gold.integer && answer.kind != Cell::Kind::fraction);
   return exact ? identical(gold, answer) : is_near(gold.number, answer.number, tolerance);
 }
 
@@ -127,12 +126,12 @@ std::uint64_t hash_of(const Cell& cell, bool instants) {
   constexpr std::hash<std::string_view> hash_text;
   constexpr std::uint64_t null_hash = 0x9e3779b97f4a7c15;
   switch (cell.kind) {
-    case Kind::null: return null_hash;
-    case Kind::whole: return cell.whole;
-    case Kind::huge: return hash_text(without_trailing_zeros(*cell.text));
-    case Kind::fraction: return std::bit_cast<std::uint64_t>(cell.number);
-    case Kind::moment: return instants ? instant_of(cell) : cell.whole;
-    case Kind::text: return hash_text(*cell.text);
+    case Cell::Kind::null: return null_hash;
+    case Cell::Kind::whole: return cell.whole;
+    case Cell::Kind::huge: return hash_text(without_trailing_zeros(*cell.text));
+    case Cell::Kind::fraction: return std::bit_cast<std::uint64_t>(cell.number);
+    case Cell::Kind::moment: return instants ? instant_of(cell) : cell.whole;
+    case Cell::Kind::text: return hash_text(*cell.text);
   }
   std::unreachable();
 }

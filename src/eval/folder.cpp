@@ -30,7 +30,7 @@ std::unexpected<Error> cannot_write(const std::string& path) {
   return bad_input(cat("cannot write it: ", lower(std::strerror(errno))), {path});
 }
 
-std::string key_of(const Json& line) { return Json::array({line["id"], line["arm"], line["run"]}).dump(); }
+std::string line_key(const Json& line) { return Json::array({line["id"], line["arm"], line["run"]}).dump(); }
 
 class LockedFolder final : public RunFolder {
  public:
@@ -59,7 +59,7 @@ class LockedFolder final : public RunFolder {
   [[nodiscard]] const Json& manifest() const override { return manifest_; }
 
   [[nodiscard]] std::optional<Json> answer_to(const Json& request) const override {
-    const auto found = earlier_.empty() ? earlier_.end() : earlier_.find(key_of(request));
+    const auto found = earlier_.empty() ? earlier_.end() : earlier_.find(line_key(request));
     return found == earlier_.end() ? std::nullopt : std::make_optional(found->second);
   }
 
@@ -106,7 +106,7 @@ class LockedFolder final : public RunFolder {
     text.resize(whole);
     for (Record& record : parse_json_lines(text, path)) {
       if (!record.object) continue;
-      const std::string key = key_of(*record.object);
+      const std::string key = line_key(*record.object);
       earlier_.emplace(key, *std::move(record.object));
     }
     notes.push_back(cat("resumed, with ", db::files::counted(std::ssize(earlier_), "answer"), " kept from before"));

@@ -7,12 +7,12 @@ namespace {
 
 using Blocks = std::vector<Json>;
 
-std::string chat_path(const std::string& base) {
+std::string messages_path(const std::string& base) {
   if (base.ends_with("/v1/messages")) return base;
   return base + (base.ends_with("/v1") ? "/messages" : "/v1/messages");
 }
 
-std::vector<std::string> headers(const std::string& key) {
+std::vector<std::string> anthropic_headers(const std::string& key) {
   std::vector<std::string> lines{"anthropic-version: 2023-06-01"};
   if (!key.empty()) lines.push_back("x-api-key: " + key);
   return lines;
@@ -58,7 +58,7 @@ Json turns_of(const std::vector<Message>& messages) {
   return turns;
 }
 
-Json tools_json(const std::vector<Tool>& tools) {
+Json anthropic_tools(const std::vector<Tool>& tools) {
   Blocks out;
   for (const Tool& tool : tools) {
     out.push_back(
@@ -68,10 +68,10 @@ Json tools_json(const std::vector<Tool>& tools) {
   return Json::array(std::move(out));
 }
 
-Json body(const std::string& model, const Request& request, const Unsupported& unsupported) {
+Json anthropic_body(const std::string& model, const Request& request, const Unsupported& unsupported) {
   Json out = Json::object({{"model", model}, {"max_tokens", request.max_tokens}});
   if (!request.tools.empty()) {
-    out.set("tools", tools_json(request.tools));
+    out.set("tools", anthropic_tools(request.tools));
     if (request.must_call && !unsupported.has(Feature::forced_call)) {
       out.set("tool_choice", Json::object({{"type", "any"}}));
     }
@@ -90,7 +90,7 @@ Json body(const std::string& model, const Request& request, const Unsupported& u
 }
 
 // input_tokens counts only what follows the last cached block.
-std::optional<Tokens> tokens_of(const Json& usage) {
+std::optional<Tokens> anthropic_tokens(const Json& usage) {
   const auto fresh = token_count(usage["input_tokens"]);
   const auto output = token_count(usage["output_tokens"]);
   if (!fresh || !output) return std::nullopt;
@@ -105,7 +105,7 @@ Stop stop_of(const std::string& reason) {
   return cut ? Stop::truncated : Stop::finished;
 }
 
-std::optional<Reply> reply(const Json& body) {
+std::optional<Reply> anthropic_reply(const Json& body) {
   const Json& content = body["content"];
   if (!content.is(Json::Kind::array)) return std::nullopt;
   Reply out{.message = {.role = Message::Role::assistant}, .stop = stop_of(body["stop_reason"].text())};
@@ -120,7 +120,7 @@ std::optional<Reply> reply(const Json& body) {
     if (type == "thinking" || type == "redacted_thinking") out.message.provider_state = content;
   }
   if (out.message.calls.empty()) out.message.provider_state = Json();  // only calls need it, and it may be cut short
-  out.cost.tokens = tokens_of(body["usage"]);
+  out.cost.tokens = anthropic_tokens(body["usage"]);
   return out;
 }
 
@@ -137,10 +137,10 @@ const Protocol& anthropic_protocol() {
                                                {Feature::schema, "output_config", "output_config"},
                                                {Feature::schema, "output_config", "output format"},
                                                {Feature::schema, "output_config", "schema"}},
-                                 .chat_path = chat_path,
-                                 .headers = headers,
-                                 .body = body,
-                                 .reply = reply};
+                                 .chat_path = messages_path,
+                                 .headers = anthropic_headers,
+                                 .body = anthropic_body,
+                                 .reply = anthropic_reply};
   return protocol;
 }
 

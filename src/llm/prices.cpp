@@ -9,8 +9,8 @@
 namespace martlet::llm {
 namespace {
 
-constexpr std::int64_t format_version = 1;
-constexpr std::size_t max_file_bytes = 4U << 20;
+constexpr std::int64_t prices_version = 1;
+constexpr std::size_t max_prices_bytes = 4U << 20;
 constexpr double million = 1e6;
 
 Status only_keys(const Json& object, const std::vector<std::string>& known, const std::string& where) {
@@ -48,10 +48,10 @@ Result<std::optional<Price>> price_of(const Json& entry, const std::string& mode
 Result<std::map<std::string, std::optional<Price>>> table_of(std::string_view text) {
   const Json file = TRY(Json::parse(text));
   const auto version = file["martlet_prices"].integer();
-  if (version > format_version) {
-    return bad_input(cat("these prices are in format ", *version, ", and this Martlet reads up to ", format_version));
+  if (version > prices_version) {
+    return bad_input(cat("these prices are in format ", *version, ", and this Martlet reads up to ", prices_version));
   }
-  if (version != format_version || !file["models"].is(Json::Kind::object)) {
+  if (version != prices_version || !file["models"].is(Json::Kind::object)) {
     return bad_input(
         R"(a price table looks like {"martlet_prices": 1, "models": {"openai:NAME": {"input": 1, "output": 4}}})");
   }
@@ -95,7 +95,7 @@ Prices Prices::built_in() {
   return prices;
 }
 
-Status Prices::add_file(const std::string& path) { return add(TRY(read_text_file(path, max_file_bytes)), path); }
+Status Prices::add_file(const std::string& path) { return add(TRY(read_text_file(path, max_prices_bytes)), path); }
 
 Status Prices::add(std::string_view text, const std::string& path) {
   auto table = table_of(text);

@@ -9,7 +9,7 @@
 namespace martlet::mart {
 namespace {
 
-using Words = std::vector<std::string>;
+using NameWords = std::vector<std::string>;
 
 // Each list has a space before and after every word.
 constexpr std::string_view identifying =
@@ -45,18 +45,18 @@ constexpr std::string_view given_names =
     "pierre priya rachel rahul raj rebecca richard robert ryan sam samuel sandra sara sarah scott sofia sophie "
     "stephen steve steven susan thomas tim timothy tom wei william yuki zoe mr mrs ms dr ";
 
-bool among(std::string_view list, std::string_view word) {
+bool listed_in(std::string_view list, std::string_view word) {
   if (list.contains(cat(' ', word, ' '))) return true;
   return word.size() > 3 && word.ends_with('s') && list.contains(cat(' ', word.substr(0, word.size() - 1), ' '));
 }
 
-bool any_among(std::string_view list, const Words& words) {
-  return std::ranges::any_of(words, [&](const std::string& word) { return among(list, word); });
+bool any_among(std::string_view list, const NameWords& words) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return listed_in(list, word); });
 }
 
 // Without the numbers of address2 and phone_1.
-Words plain_words(std::string_view name) {
-  Words words = name_words(name);
+NameWords plain_words(std::string_view name) {
+  NameWords words = name_words(name);
   for (std::string& word : words) {
     while (!word.empty() && is_digit(word.back())) word.pop_back();
   }
@@ -64,15 +64,16 @@ Words plain_words(std::string_view name) {
   return words;
 }
 
-bool named_as_personal(const Words& table, const Words& column) {
-  if (column.empty() || among(kinds, column.back())) return false;
-  if (any_among(identifying, column) || among(people, column.back())) return true;
+bool named_as_personal(const NameWords& table, const NameWords& column) {
+  if (column.empty() || listed_in(kinds, column.back())) return false;
+  if (any_among(identifying, column) || listed_in(people, column.back())) return true;
   if (column.size() > 1 && (column.back() == "by" || column.back() == "to")) return true;
   const bool about_people = any_among(people, table) || any_among(identifying, table);
   if (column.back().ends_with("name")) {
     const bool bare = column.size() == 1 || column.front().size() <= 2;
     const std::string_view glued = std::string_view(column.back()).substr(0, column.back().size() - 4);
-    return (bare && about_people) || any_among(people, column) || any_among(name_parts, column) || among(people, glued);
+    return (bare && about_people) || any_among(people, column) || any_among(name_parts, column) ||
+           listed_in(people, glued);
   }
   return any_among(address_parts, column) &&
          (about_people || any_among(address_kinds, column) || any_among(people, column));
@@ -90,7 +91,7 @@ bool is_long_number(std::string_view value) {
   return digits >= 7 && std::ranges::count_if(value, is_ascii_letter) * 2 < digits && !is_date;
 }
 
-bool is_street(const Words& words) {
+bool is_street(const NameWords& words) {
   constexpr std::string_view ways = " street st road rd avenue ave lane ln drive boulevard blvd way court rue calle ";
   return words.size() >= 3 && is_digit(words.front().front()) && any_among(ways, words);
 }
@@ -99,7 +100,7 @@ bool shaped_as_personal(std::span<const std::string> values) {
   std::size_t alike = 0;
   for (const std::string& value : values) {
     if (is_email(value)) return true;
-    const Words words = name_words(value);
+    const NameWords words = name_words(value);
     const bool is_name = words.size() <= 4 && std::ranges::any_of(words, [](const std::string& word) {
                            return given_names.contains(cat(' ', word, ' '));
                          });
@@ -120,14 +121,14 @@ bool may_be_full_names(std::span<const std::string> values) {
            (word.size() <= 2 || upper(word) != word);
   };
   const std::size_t alike = std::ranges::count_if(values, [&](const std::string& value) {
-    const Words words = split(value, ' ');
+    const NameWords words = split(value, ' ');
     return words.size() >= 2 && words.size() <= 3 && std::ranges::all_of(words, is_capitalised);
   });
   return alike * 3 > values.size() * 2;
 }
 
 bool named_as_things(std::string_view column) {
-  const Words words = plain_words(column);
+  const NameWords words = plain_words(column);
   return any_among(kinds, words) || any_among(things, words);
 }
 

@@ -56,6 +56,8 @@ void advise(ToolResult& result, std::string_view advice) {
   result.structured.set("message", result.structured["message"].text() + std::string(advice));
 }
 
+std::string not_put(const Error& error) { return cat("\nIt could not be put to a person: ", error.message, '.'); }
+
 // What a person would open to check an answer.
 std::string grounds_text(const agent::Response& response) {
   std::string out;
@@ -68,10 +70,19 @@ std::string grounds_text(const agent::Response& response) {
 
 Result<ToolResult> ask(const Json& given, const Context& context) {
   const Json arguments = TRY(tools::object_for(given, descriptions()["ask"]["parameters"], ask_name));
-  agent::Inquiry inquiry{.approve = context.approve, .cancel = context.cancel};
+  agent::Inquiry inquiry{.cancel = context.cancel};
   inquiry.question = TRY(tools::text_of(arguments["question"], "question"));
   if (!tools::is_left_out(arguments["previous"]))
     inquiry.previous = TRY(tools::text_of(arguments["previous"], "previous"));
+  std::string whole_question = inquiry.question, advice(waiting);
+  inquiry.on_step = [&](const tools::TraceStep& step) {
+    if (step.step == "question" && step.detail.has("taken_as")) whole_question = step.detail["taken_as"].text();
+  };
+  inquiry.approve = [&](const std::string& sql) {
+    const auto approval = context.approve ? context.approve(whole_question, sql) : agent::Approval();
+    if (!approval) advice = not_put(approval.error());
+    return approval.value_or(agent::Approval());
+  };
   agent::Response response = context.assistant->respond(inquiry, context.session);
 
   const tools::Answer& answer = response.answer;
@@ -84,7 +95,7 @@ Result<ToolResult> ask(const Json& given, const Context& context) {
   result.structured.set("citations", std::move(citations)).set("question", response.question);
   result.structured.set("engine", name_of(response.engine)).set("cost", answer.cost ? to_json(*answer.cost) : Json());
   if (answer.reason == "unsupported") advise(result, "\nquery_metrics or run_sql may be able to answer it.");
-  if (awaits_approval(answer) && context.approve) advise(result, waiting);
+  if (awaits_approval(answer) && context.approve) advise(result, advice);
   result.query = std::move(response.answer);
   return result;
 }
@@ -96,12 +107,13 @@ ToolResult shared_tool(std::string_view name, const Json& arguments, const Conte
   if (!result.query) return result;
   if (awaits_approval(*result.query) && context.approve) {
     const std::string sql = result.query->sql;
-    const agent::Approval approval = context.approve(sql);
+    const auto asked = context.approve("", sql);
+    const agent::Approval approval = asked.value_or(agent::Approval());
     const bool yes = approval.decision == Decision::yes;
     options.approved_sql = sql;
     if (yes) result = tools::call_tool(*context.session, name, arguments, options);
     if (approval.decision == Decision::pending) {
-      advise(result, waiting);
+      advise(result, asked ? std::string(waiting) : not_put(asked.error()));
     } else {
       const Json detail = Json::object({{"decision", yes ? "yes" : "no"}, {"by", approval.by}, {"sql", sql}});
       result.trace.insert(result.trace.begin(), {tools::TraceStep::Actor::human, "approval", 0, detail});
@@ -119,11 +131,10 @@ ToolResult audited(std::string_view name, const Json& arguments, const Context& 
   if (!context.audit) return result;
   const std::string_view error = result.is_error ? result.text : std::string_view();
   const std::string question = name == ask_name ? result.structured["question"].text() : std::string();
-  const Status written = context.audit(
-      {name, arguments, result.query ? &*result.query : nullptr, monotonic_ms() - started, error, question});
+  const Status written = context.audit({name, arguments, result.query ? &*result.query : nullptr,
+                                        monotonic_ms() - started, error, question, result.structured["reason"].text()});
   if (written) return result;
-  return tools::error_result({ErrorKind::database, "the audit log could not be written: " + written.error().message},
-                             text_bytes);
+  return tools::error_result(written.error(), text_bytes);
 }
 
 }  // namespace

@@ -1,47 +1,48 @@
 #include "mcp/keeping.h"
 
 namespace martlet::mcp {
-namespace {
-
-using Decision = agent::Approval::Decision;
-
-// A store that fails approves nothing.
-agent::Approval decision_on(const store::Approval& wanted, store::Store& store) {
-  const auto found = store.request_approval(wanted);
-  if (!found) return {};
-  if (found->state == store::Approval::State::denied) return {Decision::no, found->decided_by};
-  if (found->state == store::Approval::State::approved && store.use(found->id).value_or(false))
-    return {Decision::yes, found->decided_by};
-  return {};
-}
-
-}  // namespace
 
 store::Entry noted(store::Entry entry, const Use& use) {
   entry.action = use.tool;
   entry.question = use.arguments[use.tool == "search_documents" ? "query" : "question"].text();
   if (!use.question.empty()) entry.question = use.question;
   entry.sql = use.arguments["sql"].text();
-  entry.verdict = use.error.empty() ? "answered" : "failed";
+  if (entry.question.empty() && entry.sql.empty() && !use.arguments.members().empty()) entry.arguments = use.arguments;
+  entry.verdict = use.error.empty() ? "answered" : use.reason.empty() ? "failed" : "refused";
+  entry.reason = use.reason;
   entry.message = use.error;
-  if (use.answer != nullptr) store::note(entry, *use.answer);
   entry.ms = use.ms;
+  if (use.answer == nullptr) return entry;
+  store::note(entry, *use.answer);
+  // As for SQL sent over HTTP, the guard's own reason: an answer knows only a few broad ones.
+  for (const tools::TraceStep& step : use.answer->trace) {
+    if (use.tool == "run_sql" && step.step == "guard") entry.reason = step.detail["reason"].text();
+  }
   return entry;
+}
+
+Approver approver(std::shared_ptr<store::Store> store, store::Entry asker) {
+  return [store = std::move(store), asker = std::move(asker)](const std::string& question,
+                                                              const std::string& sql) -> Result<agent::Approval> {
+    using Decision = agent::Approval::Decision;
+    const store::Approval found = TRY(store->claim_approval(
+        {.name = asker.name, .caller = asker.caller, .mart = asker.mart, .question = question, .sql = sql}));
+    if (found.state == store::Approval::State::used) return agent::Approval{Decision::yes, found.decided_by};
+    if (found.state == store::Approval::State::denied) return agent::Approval{Decision::no, found.decided_by};
+    return agent::Approval();
+  };
 }
 
 Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
                 const std::string& mart) {
-  const policy::Caller& caller = context.session->policy().caller();
-  context.audit = [store, blank = store::Entry{.name = name, .caller = caller, .mart = mart, .channel = "mcp"}](
-                      const Use& use) -> Status {
-    return store->record(noted(blank, use)).transform([](std::int64_t /*id*/) {});
+  const policy::Policy& policy = context.session->policy();
+  store::Entry blank{.name = name, .caller = policy.caller(), .mart = mart, .channel = "mcp"};
+  if (policy.role() != nullptr) blank.caller.role = policy.role()->name;
+  context.audit = [store, blank](const Use& use) -> Status {
+    const auto written = store->record(noted(blank, use));
+    return written ? Status() : fail(ErrorKind::database, "the audit log cannot be written: " + written.error().message);
   };
-  context.approve = [store,
-                     blank = store::Approval{.name = name, .caller = caller, .mart = mart}](const std::string& sql) {
-    store::Approval wanted = blank;
-    wanted.sql = sql;
-    return decision_on(wanted, *store);
-  };
+  context.approve = approver(store, blank);
   return context;
 }
 

@@ -11,8 +11,10 @@ namespace martlet::mcp {
 
 store::Entry noted(store::Entry entry, const Use& use);  // `entry`, with what came of the use
 
-// `context`, with each use written to the audit log under `name` and `mart`. A query on `approve` data waits in the
-// store, and one yes from a person there lets that very text run once.
+// A query of the caller whom `asker` names waits in the store, and one yes there lets that very text run once.
+Approver approver(std::shared_ptr<store::Store> store, store::Entry asker);
+
+// `context`, with that approver, and with each use written to the audit log under `name` and `mart`.
 Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
                 const std::string& mart);
 

@@ -23,14 +23,18 @@ struct Use {
   double ms = 0;
   std::string_view error;     // what the client is told of a bad call, a refusal or a failure
   std::string_view question;  // the whole one that `ask` understood, where the argument may be only "by month"
+  std::string_view reason;    // of a refusal that has no `answer`
 };
+
+// Puts SQL on `approve` data to a person, with the question behind it if there is one. A yes is for one tool call.
+using Approver = std::function<Result<agent::Approval>(const std::string& question, const std::string& sql)>;
 
 // Who is asking, and of what.
 struct Context {
   std::shared_ptr<tools::Session> session;
   std::shared_ptr<agent::Assistant> assistant;
   std::function<Status(const Use&)> audit;  // called before a result is given; its failure takes the result's place
-  std::function<agent::Approval(const std::string& sql)> approve;  // as in agent::Inquiry
+  Approver approve;
   const std::atomic<bool>* cancel = nullptr;
 };
 

@@ -10,7 +10,6 @@
 namespace martlet::retrieval {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t most_digits = 3;  // so that "2026 targets" carries no number
 
 // How much of `text` fits: up to the end of a paragraph, a line, a sentence, a word or at worst a character.
@@ -18,7 +17,7 @@ std::size_t fitting(std::string_view text, std::size_t most) {
   if (text.size() <= most) return text.size();
   for (const std::string_view end : {"\n\n", ".\n", "\n", ". ", "。", " "}) {
     const std::size_t at = text.substr(0, most).rfind(end);
-    if (at != none && at >= most / 3) return at + end.size();
+    if (at != std::string_view::npos && at >= most / 3) return at + end.size();
   }
   while ((static_cast<unsigned char>(text[most]) & 0xC0) == 0x80) --most;
   return most;

@@ -8,12 +8,10 @@ namespace {
 
 using Kind = Phrase::Kind;
 
-bool is_extreme(const Phrase& phrase) { return phrase.is_any({Cue::most, Cue::least, Cue::fewest}); }
-
 // "Highest first" and "oldest month first" become a direction, with the noun before it.
 void read_firsts(const Scene& scene, Phrases& phrases) {
   for (std::size_t at = 0; at < phrases.size(); ++at) {
-    if (!is_extreme(phrases[at])) continue;
+    if (!phrases[at].is_extreme()) continue;
     for (std::size_t first = at + 1; first < std::min(at + 4, phrases.size()); ++first) {
       if (phrases[first].is_any({Cue::comma, Cue::stop})) break;
       const bool closes = phrases.peek(first + 1).is(Kind::end) ||
@@ -123,7 +121,7 @@ class Splitter {
       if (phrase.is_any({Cue::sort, Cue::direction, Cue::ties}) && part_ != Part::sort) begin_sort(at);
       if (phrase.is(Cue::output)) begin(Part::output);
       if (phrase.is_any({Cue::stop, Cue::limit}) ||
-          (part_ != Part::main && is_extreme(phrase) && phrases_.peek(at + 1).is(Kind::number)))
+          (part_ != Part::main && phrase.is_extreme() && phrases_.peek(at + 1).is(Kind::number)))
         begin(Part::main);
       (part_ == Part::main ? clauses_.main : current_).push_back(phrase);
     }

@@ -14,7 +14,6 @@ constexpr std::int64_t most_ranked = 1'000'000;
 bool is_thing(const Phrase& phrase) {
   return (phrase.is_any({Kind::table, Kind::field, Kind::role}) && !phrase.implied) || phrase.is(Cue::grain);
 }
-bool is_extreme(const Phrase& phrase) { return phrase.is_any({Cue::most, Cue::least, Cue::fewest}); }
 
 class Gatherer {
  public:
@@ -45,7 +44,7 @@ class Gatherer {
 
   Done ranking(std::size_t at) {
     const Phrase& word = words_[at];
-    if (!is_extreme(word) && !word.is_any({Cue::rank, Cue::limit})) return {};
+    if (!word.is_extreme() && !word.is_any({Cue::rank, Cue::limit})) return {};
     const bool plain = word.is_any({Cue::rank, Cue::limit});
     take(at);
     if (!draft_.rank || draft_.rank->word.is_any({Cue::rank, Cue::limit})) {
@@ -65,7 +64,7 @@ class Gatherer {
     if (!number.is(Kind::number) || !draft_.rank || draft_.rank->count) return {};
     const auto count = number.amount.whole();
     const Phrase& next = words_.peek(words_.skip(at + 1, {}, {Kind::condition}));
-    const bool fits = is_extreme(words_.peek(at - 1)) || words_.peek(at - 1).is(Cue::limit) || is_extreme(next) ||
+    const bool fits = words_.peek(at - 1).is_extreme() || words_.peek(at - 1).is(Cue::limit) || next.is_extreme() ||
                       is_thing(next) || next.is(Cue::who);
     if (!fits || !count || *count < 1 || *count > most_ranked) return {};
     draft_.rank->count = static_cast<std::size_t>(*count);

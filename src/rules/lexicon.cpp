@@ -9,7 +9,6 @@ namespace martlet::rules {
 namespace {
 
 using bind::Access;
-using Kind = Sense::Kind;
 
 std::string key_of(std::span<const Token> words, std::string Token::* part) {
   std::string key;
@@ -47,40 +46,41 @@ Lexicon::Lexicon(const Terrain& terrain) : terrain_(terrain) {
   for (TableId table = 0; table < mart.tables.size(); ++table) add_table(table);
   for (mart::JoinId join = 0; join < mart.joins.size(); ++join) add_role(join);
   for (std::size_t id = 0; id < mart.metrics.size(); ++id) {
-    add_named(mart.metrics[id], {.kind = Kind::metric,
+    add_named(mart.metrics[id], {.kind = Sense::Kind::metric,
                                  .id = id,
                                  .table = terrain.table_of(Measure{Measure::Named{id}}),
                                  .access = policy.metric_access(id)});
   }
   for (std::size_t id = 0; id < mart.dimensions.size(); ++id) {
     const Field field{Field::Computed{id}};
-    add_named(
-        mart.dimensions[id],
-        {.kind = Kind::field, .table = terrain.table_of(field), .field = field, .access = terrain.access_of(field)});
+    add_named(mart.dimensions[id], {.kind = Sense::Kind::field,
+                                    .table = terrain.table_of(field),
+                                    .field = field,
+                                    .access = terrain.access_of(field)});
   }
   for (std::size_t id = 0; id < mart.segments.size(); ++id) {
     const mart::Segment& segment = mart.segments[id];
     add_named(segment,
-              {.kind = Kind::segment,
+              {.kind = Sense::Kind::segment,
                .id = id,
                .table = segment.table,
                .filter = Filter{Filter::InSegment{id}},
                .access = std::max(policy.table_access(segment.table), policy.expression_access(segment.where))});
   }
   for (std::size_t id = 0; id < mart.ambiguous.size(); ++id)
-    add_named(mart.ambiguous[id], {.kind = Kind::ambiguity, .id = id});
+    add_named(mart.ambiguous[id], {.kind = Sense::Kind::ambiguity, .id = id});
   add_general_synonyms();
 }
 
 void Lexicon::add_table(TableId table) {
   const mart::Table& entry = terrain_.mart().tables[table];
-  add_named(entry, {.kind = Kind::table, .table = table, .access = terrain_.policy().table_access(table)});
+  add_named(entry, {.kind = Sense::Kind::table, .table = table, .access = terrain_.policy().table_access(table)});
   for (std::size_t column = 0; column < entry.columns.size(); ++column) add_column({table, column});
 }
 
 void Lexicon::add_column(ColumnId column) {
   const Field field{column};
-  Sense sense{.kind = Kind::field, .table = column.table, .field = field, .access = terrain_.access_of(field)};
+  Sense sense{.kind = Sense::Kind::field, .table = column.table, .field = field, .access = terrain_.access_of(field)};
   const mart::Column& entry = terrain_.mart().column(column);
   add_named(entry, sense);
   if (sense.access == Access::hidden) return;
@@ -91,8 +91,11 @@ void Lexicon::add_column(ColumnId column) {
   if (name.size() == 3 && name[1].text == "of" && name[0].text != "number") {
     add(Tokens{name[2], name[0]}, sense);
     if (!english::cue(name[0].text))
-      add(Tokens{name[0]},
-          {.kind = Kind::field, .table = column.table, .field = field, .fit = Fit::partial, .access = sense.access});
+      add(Tokens{name[0]}, {.kind = Sense::Kind::field,
+                            .table = column.table,
+                            .field = field,
+                            .fit = Fit::partial,
+                            .access = sense.access});
   }
   if (name.size() > 1 && name.back().text == "id") {
     if (terrain_.key_of(column.table) == field) add(Tokens{name.back()}, sense);
@@ -116,7 +119,7 @@ void Lexicon::add_column(ColumnId column) {
 // A join is called by its name, and by its column's where that is not the table's own: "reports to", "approver".
 void Lexicon::add_role(mart::JoinId id) {
   const mart::Join& join = terrain_.mart().joins[id];
-  Sense sense{.kind = Kind::role, .id = id, .table = join.to, .access = terrain_.policy().join_access(id)};
+  Sense sense{.kind = Sense::Kind::role, .id = id, .table = join.to, .access = terrain_.policy().join_access(id)};
   if (!join.name.empty()) add_named({.name = join.name}, sense);
   if (join.from_columns.size() != 1 || sense.access == Access::hidden) return;
   Tokens name = name_tokens(terrain_.mart().column({join.from, join.from_columns[0]}).name);
@@ -135,7 +138,7 @@ void Lexicon::add_named(const mart::Named& thing, const Sense& sense) {
     add(tokenize(synonym), sense);
     add_hints(tokenize(synonym), sense);
   }
-  if (sense.kind != Kind::ambiguity) add_shortened(name, sense);
+  if (sense.kind != Sense::Kind::ambiguity) add_shortened(name, sense);
 }
 
 void Lexicon::add_shortened(const Tokens& name, Sense sense) {
@@ -146,12 +149,12 @@ void Lexicon::add_shortened(const Tokens& name, Sense sense) {
     if (core.size() > 1 || !english::in_topic("operator", core[0].text)) add(core, sense);
   };
   const auto is_tail = [&](const Token& word) {
-    if (sense.kind == Kind::table || sense.kind == Kind::segment)
-      return sense.kind == Kind::table && english::in_topic("table_tail", word.text);
-    if (sense.kind == Kind::metric && has_operator(name) && !english::cue(word.text))
+    if (sense.kind == Sense::Kind::table || sense.kind == Sense::Kind::segment)
+      return sense.kind == Sense::Kind::table && english::in_topic("table_tail", word.text);
+    if (sense.kind == Sense::Kind::metric && has_operator(name) && !english::cue(word.text))
       return english::unit(word.text).has_value();
-    if (sense.kind == Kind::metric && has_operator(name)) return english::cue(word.text)->cue == Cue::minor;
-    if (word.text == "count") return sense.kind == Kind::field;
+    if (sense.kind == Sense::Kind::metric && has_operator(name)) return english::cue(word.text)->cue == Cue::minor;
+    if (word.text == "count") return sense.kind == Sense::Kind::field;
     return english::in_topic("tail", word.text) || english::unit(word.text);
   };
   while (core.size() > 1 && is_tail(core.back()) && !has_operator(core.subspan(core.size() - 2, 1))) {
@@ -161,12 +164,14 @@ void Lexicon::add_shortened(const Tokens& name, Sense sense) {
     shorten(core.first(core.size() - 1));
   }
   const auto is_head = [&](const Token& word) {
-    const bool own_table = sense.kind == Kind::field && is_called(terrain_.mart().tables[sense.table], word.text);
-    return own_table || (english::in_topic("head", word.text) && (sense.kind != Kind::metric || word.text == "total"));
+    const bool own_table =
+        sense.kind == Sense::Kind::field && is_called(terrain_.mart().tables[sense.table], word.text);
+    return own_table ||
+           (english::in_topic("head", word.text) && (sense.kind != Sense::Kind::metric || word.text == "total"));
   };
   while (core.size() > 1 && is_head(core.front())) shorten(core.subspan(1));
   add_partial(core, sense);
-  if (sense.kind == Kind::segment && core.size() > 1 &&
+  if (sense.kind == Sense::Kind::segment && core.size() > 1 &&
       is_called(terrain_.mart().tables[sense.table], core.back().text)) {
     sense.fit = Fit::partial;
     add(core.first(core.size() - 1), sense);
@@ -174,7 +179,7 @@ void Lexicon::add_shortened(const Tokens& name, Sense sense) {
 }
 
 void Lexicon::add_partial(std::span<const Token> name, Sense sense) {
-  if (sense.kind == Kind::segment || name.size() < 2) return;
+  if (sense.kind == Sense::Kind::segment || name.size() < 2) return;
   sense.fit = Fit::partial;
   if (name.size() == 3 && !has_operator(name.subspan(1, 1))) add(Tokens{name[0], name[2]}, sense);
   for (std::size_t from = 1; from < name.size() && !has_operator(name.first(from)); ++from) {
@@ -184,7 +189,7 @@ void Lexicon::add_partial(std::span<const Token> name, Sense sense) {
                              english::in_topic("key_tail", head.text) || english::cue(head.text);
     // "Active users" counts some users, and "order value" is not every value.
     const bool misleads =
-        sense.kind == Kind::metric && (english::in_topic("figure", head.text) || head.form == Form::plural);
+        sense.kind == Sense::Kind::metric && (english::in_topic("figure", head.text) || head.form == Form::plural);
     if (from + 1 < name.size() || !(says_little || misleads)) add(name.subspan(from), sense);
   }
 }

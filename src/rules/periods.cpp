@@ -10,7 +10,6 @@
 namespace martlet::rules {
 namespace {
 
-using Kind = Token::Kind;
 using enum metrics::TimeGrain;
 
 constexpr int first_year = 1900;
@@ -24,8 +23,8 @@ std::optional<int> small_number(std::string_view text) {
 
 std::optional<int> year_in(const Token& token) {
   const auto number = small_number(token.text);
-  if (token.kind == Kind::short_year) return *number + (*number < 70 ? 2000 : 1900);
-  const bool plain = token.kind == Kind::number && token.extent.end - token.extent.begin == 4;
+  if (token.kind == Token::Kind::short_year) return *number + (*number < 70 ? 2000 : 1900);
+  const bool plain = token.kind == Token::Kind::number && token.extent.end - token.extent.begin == 4;
   return plain && number >= first_year && number <= last_year ? number : std::nullopt;
 }
 
@@ -55,7 +54,7 @@ class PeriodReader {
   // ---- Tokens ----
 
   [[nodiscard]] const Token& token(std::size_t ahead = 0) const {
-    static const Token end{.kind = Kind::sign};
+    static const Token end{.kind = Token::Kind::sign};
     return at_ + ahead < tokens_.size() ? tokens_[at_ + ahead] : end;
   }
 
@@ -91,7 +90,7 @@ class PeriodReader {
   }
 
   std::optional<int> take_count() {
-    if (token().kind != Kind::number) return take_form("number");
+    if (token().kind != Token::Kind::number) return take_form("number");
     const auto number = small_number(token().text);
     return number > 0 && number <= most_steps && ++at_ > 0 ? number : std::nullopt;
   }
@@ -172,7 +171,7 @@ class PeriodReader {
   }
 
   std::optional<int> day_number() {
-    const auto number = token().kind == Kind::number ? small_number(token().text) : std::nullopt;
+    const auto number = token().kind == Token::Kind::number ? small_number(token().text) : std::nullopt;
     if (!number || *number < 1 || *number > 31) return std::nullopt;
     ++at_;
     take("st|nd|rd|th");
@@ -180,7 +179,7 @@ class PeriodReader {
   }
 
   std::optional<Point> digits() {
-    if (token().kind != Kind::date) return std::nullopt;
+    if (token().kind != Token::Kind::date) return std::nullopt;
     const std::string& text = tokens_[at_++].text;
     std::vector<int> parts;
     for (const std::string& part : split(text, text[text.find_first_of("-/.")])) parts.push_back(*small_number(part));
@@ -229,7 +228,7 @@ class PeriodReader {
     if (const auto fiscal = attempt([&] { return (take("of"), fiscal_year_number()); }))
       return in_fiscal_year(point, *fiscal);
     point.year = trailing_year();
-    if (!point.year && token().kind == Kind::number && token().text.size() == 2)
+    if (!point.year && token().kind == Token::Kind::number && token().text.size() == 2)
       point.year = 2000 + *small_number(tokens_[at_++].text);
     return point;
   }

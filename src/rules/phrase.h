@@ -86,6 +86,7 @@ struct Phrase {
   [[nodiscard]] bool is(Cue other) const { return kind == Kind::cue && cue.cue == other; }
   [[nodiscard]] bool is_any(std::initializer_list<Cue> cues) const;
   [[nodiscard]] bool is_any(std::initializer_list<Kind> kinds) const;
+  [[nodiscard]] bool is_extreme() const { return is_any({Cue::most, Cue::least, Cue::fewest}); }
   [[nodiscard]] bool is_verb() const { return form >= Form::past; }
   [[nodiscard]] bool has_sense(Sense::Kind of) const;
   // A phrase of another kind in the same place.

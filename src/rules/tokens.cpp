@@ -10,8 +10,6 @@
 namespace martlet::rules {
 namespace {
 
-using Kind = Token::Kind;
-
 // Typographic signs, and the plain ones that they stand for.
 constexpr std::array<std::pair<std::string_view, char>, 10> plain_signs{{{"’", '\''},
                                                                          {"‘", '\''},
@@ -76,7 +74,7 @@ class Tokenizer {
     return end - at;
   }
 
-  void add(Kind kind, std::string_view text, std::size_t begin) {
+  void add(Token::Kind kind, std::string_view text, std::size_t begin) {
     const std::string_view typed = text_.substr(begin, at_ - begin);
     Token token{.kind = kind, .extent = {begin, at_}, .hyphened = std::exchange(hyphened_, false)};
     token.spell(text);
@@ -95,7 +93,7 @@ class Tokenizer {
     if (peek(at_) == '\'' && is_letter(at_ + plain(at_).second)) return contraction(text, begin);
     if (const auto verb = english::form("negative", text)) return negative(*verb, begin);
     const auto whole = text == "w" && peek(at_) != ' ' ? std::nullopt : english::form("short", text);
-    add(Kind::word, whole.value_or(text), begin);
+    add(Token::Kind::word, whole.value_or(text), begin);
     // The point of an abbreviation or an initial ends no sentence.
     const bool mid_sentence = text.size() == 1 || english::in_topic("dotted", text);
     const bool abbreviated = mid_sentence || whole || (text.size() < 5 && english::form("month", text));
@@ -108,12 +106,12 @@ class Tokenizer {
     ++at_;
     const bool without = ascii_lower(peek(at_)) == 'o' && !in_word(at_ + 1);
     if (without) ++at_;
-    add(Kind::word, without ? "without" : "with", begin);
+    add(Token::Kind::word, without ? "without" : "with", begin);
   }
 
   void negative(std::string_view verb, std::size_t begin) {
-    add(Kind::word, verb, begin);
-    add(Kind::word, "not", at_);
+    add(Token::Kind::word, verb, begin);
+    add(Token::Kind::word, "not", at_);
   }
 
   void contraction(const std::string& head, std::size_t begin) {
@@ -125,13 +123,13 @@ class Tokenizer {
     std::optional<std::string_view> second = english::form("clitic", tail);
     if (tail == "s") second = english::form("pronoun", head).value_or("'s");
     if (second) {
-      add(Kind::word, head, begin);
+      add(Token::Kind::word, head, begin);
       at_ = end;
-      return add(Kind::word, *second, mark);
+      return add(Token::Kind::word, *second, mark);
     }
     at_ = end;
     if (tail != "t" && peek(at_) == '\'' && is_letter(at_ + plain(at_).second)) return contraction(head + tail, begin);
-    if (tail != "t") return add(Kind::word, head + tail, begin);
+    if (tail != "t") return add(Token::Kind::word, head + tail, begin);
     negative(english::form("negative", head + tail).value_or(std::string_view(head).substr(0, head.size() - 1)), begin);
   }
 
@@ -154,11 +152,11 @@ class Tokenizer {
   void number() {
     const std::size_t begin = at_;
     at_ = date_end();
-    if (at_ != begin) return add(Kind::date, text_.substr(begin, at_ - begin), begin);
+    if (at_ != begin) return add(Token::Kind::date, text_.substr(begin, at_ - begin), begin);
     at_ += digits_from(at_);
     while (at_ - begin != 4 && peek(at_) == ',' && digits_from(at_ + 1) == 3) at_ += 4;
     if (peek(at_) == '.' && digits_from(at_ + 1) > 0) at_ += 1 + digits_from(at_ + 1);
-    add(Kind::number, replace_all(text_.substr(begin, at_ - begin), ",", ""), begin);
+    add(Token::Kind::number, replace_all(text_.substr(begin, at_ - begin), ",", ""), begin);
   }
 
   bool quotation(char mark) {
@@ -167,7 +165,7 @@ class Tokenizer {
     for (std::size_t end = start + 1; end < text_.size(); ++end) {
       if (peek(end) != mark || in_word(end + plain(end).second)) continue;
       at_ = end + plain(end).second;
-      add(Kind::quoted, text_.substr(start, end - start), begin);
+      add(Token::Kind::quoted, text_.substr(start, end - start), begin);
       return true;
     }
     return false;
@@ -178,14 +176,14 @@ class Tokenizer {
     const std::size_t next = at_ + plain(at_).second;
     if (digits_from(next) == 2 && !in_word(next + 2) && peek(next + 2) != '\'') {
       at_ = next + 2;
-      return add(Kind::short_year, text_.substr(next, 2), begin);
+      return add(Token::Kind::short_year, text_.substr(next, 2), begin);
     }
     const bool closes_word = !tokens_.empty() && tokens_.back().extent.end == begin;
     if (!closes_word && quotation('\'')) return;
     at_ = next;
     const bool after_number = closes_word && peek(at_) == 's' && !in_word(at_ + 1);  // "2025's"
     if (after_number) ++at_;
-    if (after_number || (closes_word && tokens_.back().text.ends_with('s'))) add(Kind::word, "'s", begin);
+    if (after_number || (closes_word && tokens_.back().text.ends_with('s'))) add(Token::Kind::word, "'s", begin);
   }
 
   void dash() {
@@ -193,8 +191,8 @@ class Tokenizer {
     const bool after_space = begin == 0 || text_[begin - 1] == ' ';
     at_ += plain(at_).second;
     if (peek(at_) == '>') ++at_;
-    if (after_space && (is_digit(peek(at_)) || peek(at_) == '$')) return add(Kind::sign, "-", begin);
-    if (after_space) add(Kind::sign, ":", begin);
+    if (after_space && (is_digit(peek(at_)) || peek(at_) == '$')) return add(Token::Kind::sign, "-", begin);
+    if (after_space) add(Token::Kind::sign, ":", begin);
     if (!after_space && !in_word(at_) && !tokens_.empty()) tokens_.back().key += '-';
     hyphened_ = true;
   }
@@ -204,18 +202,18 @@ class Tokenizer {
     const auto [c, size] = plain(at_);
     if (const std::string_view found = long_sign(at_); !found.empty()) {
       at_ += found.size();
-      return add(Kind::sign, found, begin);
+      return add(Token::Kind::sign, found, begin);
     }
     if (c == '\'') return apostrophe();
     if (c == '-') return dash();
     if (c == '"' && quotation(c)) return;
     if (c == '.' && is_digit(peek(at_ + 1)) && (begin == 0 || !in_word(begin - 1))) {
       at_ += 1 + digits_from(at_ + 1);
-      return add(Kind::number, cat('0', text_.substr(begin, at_ - begin)), begin);
+      return add(Token::Kind::number, cat('0', text_.substr(begin, at_ - begin)), begin);
     }
     at_ = std::min(text_.size(), at_ + (is_emoji(at_) ? 4 : size));
-    if (c == '?' || c == '!' || c == ';' || c == '\n') return add(Kind::sign, ".", begin);
-    if (c > ' ' && c != '_' && c != '"') add(Kind::sign, std::string_view(&c, 1), begin);
+    if (c == '?' || c == '!' || c == ';' || c == '\n') return add(Token::Kind::sign, ".", begin);
+    if (c > ' ' && c != '_' && c != '"') add(Token::Kind::sign, std::string_view(&c, 1), begin);
   }
 
   std::string_view text_;
@@ -229,7 +227,7 @@ class Tokenizer {
 
 void Token::spell(std::string_view word) {
   text = word;
-  const bool inflects = kind == Kind::word;
+  const bool inflects = kind == Token::Kind::word;
   stem = inflects ? english::noun_stem(word) : text;
   root = inflects ? english::root(word) : text;
   form = inflects ? english::form_of(word) : Form::plain;

@@ -11,7 +11,6 @@ namespace martlet::server {
 namespace {
 
 constexpr double minute_ms = 60'000;
-constexpr std::chrono::milliseconds cancel_interval(50);
 
 }  // namespace
 

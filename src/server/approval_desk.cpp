@@ -22,7 +22,9 @@ Served<store::Approval> ApprovalDesk::reopen(const std::string& id) {
 
 agent::Approval ApprovalDesk::decide(const std::string& sql) {
   if (!latest_ || latest_->state != Stage::used || latest_->sql != sql) {
-    auto approval = look_up(sql);
+    const store::Entry asker = call_.entry("");
+    auto approval = call_.store().claim_approval(
+        {.name = asker.name, .caller = asker.caller, .mart = asker.mart, .question = question_, .sql = sql});
     if (!approval) {
       failure_ = std::move(approval).error();
       return {};
@@ -32,18 +34,6 @@ agent::Approval ApprovalDesk::decide(const std::string& sql) {
   if (latest_->state == Stage::used) return {Decision::yes, latest_->decided_by};
   if (latest_->state == Stage::denied) return {Decision::no, latest_->decided_by};
   return {};
-}
-
-// Whoever loses the race for a yes finds it used, and so files a new request.
-Result<store::Approval> ApprovalDesk::look_up(const std::string& sql) {
-  const store::Entry asker = call_.entry("");
-  const store::Approval wanted{
-      .name = asker.name, .caller = asker.caller, .mart = asker.mart, .question = question_, .sql = sql};
-  store::Approval approval = TRY(call_.store().request_approval(wanted));
-  if (approval.state != Stage::approved) return approval;
-  if (!TRY(call_.store().use(approval.id))) return call_.store().request_approval(wanted);
-  approval.state = Stage::used;
-  return approval;
 }
 
 Served<void> ApprovalDesk::status() const {

@@ -25,8 +25,6 @@ class ApprovalDesk {
   [[nodiscard]] Json latest() const;          // the last approval that was met, or null
 
  private:
-  Result<store::Approval> look_up(const std::string& sql);
-
   const Call& call_;
   std::string question_;
   std::optional<store::Approval> latest_;

@@ -22,7 +22,7 @@ store::Entry Call::entry(std::string_view action) const {
   return entry;
 }
 
-Served<void> Call::record(store::Entry entry) const {
+Status Call::record(store::Entry entry) const {
   entry.ms = monotonic_ms() - started_ms;
   const auto written = store().record(entry);
   if (state.audit_failing.exchange(!written) == written.has_value()) {

@@ -30,7 +30,7 @@ struct Call {
   // An entry for this caller, answered unless it is made to say otherwise.
   [[nodiscard]] store::Entry entry(std::string_view action) const;
   // Nothing of the mart's may be sent until this has succeeded.
-  [[nodiscard]] Served<void> record(store::Entry entry) const;
+  [[nodiscard]] Status record(store::Entry entry) const;
 };
 
 // `object`, with `role`, `tenant` and `attrs`, given or not.

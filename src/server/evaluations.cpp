@@ -10,13 +10,13 @@
 #include "eval/evaluation.h"
 #include "eval/records.h"
 #include "eval/seal.h"
+#include "server/limits.h"
 #include "store/store.h"
 
 namespace martlet::server {
 namespace {
 
 constexpr int jobs = 2;  // the server's callers share the machine
-constexpr std::chrono::milliseconds cancel_interval(50);
 
 // Of a line of a results file.
 Json verdict_of(const Json& line) {

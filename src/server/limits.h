@@ -1,12 +1,14 @@
 // What a server puts up with.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 namespace martlet::server {
 
-inline constexpr std::size_t max_head_bytes = 32U << 10;  // the request line and all the headers
-inline constexpr double keep_alive_seconds = 75;          // longer than common proxies keep theirs
+inline constexpr std::size_t max_head_bytes = 32U << 10;         // the request line and all the headers
+inline constexpr double keep_alive_seconds = 75;                 // longer than common proxies keep theirs
+inline constexpr std::chrono::milliseconds cancel_interval(50);  // how often a wait looks to see if its client has gone
 
 struct Limits {
   std::size_t body_bytes = 1U << 20;

@@ -62,7 +62,9 @@ Status serve(Options options, const Signals& signals,
   const bool needs_token = TRY(state.gate.needs_token());
   TRY(check_access(options, needs_token));
   TRY(open_sites(state));
-  TRY(state.sites.front().mart.edition()->workspace->session(options.caller));
+  const auto own = TRY(state.sites.front().mart.edition()->workspace->session(options.caller));
+  if (const std::string& why = own->policy().turned_away(); !needs_token && !options.is_demo() && !why.empty())
+    options.notify("until a token is added, every question will be refused: " + why);
   Descriptor listener = TRY(listen_on(options.address));
   TRY(on_listening(options.address.url(), needs_token));
 

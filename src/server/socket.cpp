@@ -65,7 +65,7 @@ Result<Descriptor> listen_on(Address& address) {
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
   Descriptor listener(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   switch_on(listener.number(), SOL_SOCKET, SO_REUSEADDR);
-  if (bind(listener.number(), found->ai_addr, found->ai_addrlen) != 0 || listen(listener.number(), SOMAXCONN) != 0) {
+  if (::bind(listener.number(), found->ai_addr, found->ai_addrlen) != 0 || listen(listener.number(), SOMAXCONN) != 0) {
     const int error = errno;
     return bad_input(cat("cannot listen at ", address.url(), ": ", lower(std::strerror(error)),
                          error == EADDRINUSE ? "; choose another --port, or 0 for any" : ""));

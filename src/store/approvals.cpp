@@ -46,8 +46,8 @@ Result<Approval> FileStore::request_approval(const Approval& wanted) {
                      {since, wanted.name, caller, wanted.mart, wanted.sql}));
     id = open.empty() ? TRY(random_hex(16)) : open[0][0];
     if (!open.empty()) return {};
-    const auto waiting = TRY(writer_->run("SELECT 1 FROM approvals WHERE time >= ? AND name = ? AND state = 'pending'",
-                                          {since, wanted.name}));
+    const auto waiting = TRY(writer_->run("SELECT 1 FROM approvals WHERE time >= ? AND name = ? AND caller = ? AND state = 'pending'",
+                                          {since, wanted.name, caller}));
     if (waiting.size() >= pending_per_name) {
       return fail(ErrorKind::limit, cat(pending_per_name, " of your queries are waiting for approval already"));
     }
@@ -73,11 +73,15 @@ Result<std::vector<Approval>> FileStore::approvals(std::string_view mart) {
       approval_in);
 }
 
-Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by) {
-  const auto changed =
+Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
+  std::vector<Fields> changed;
+  TRY(writer_->atomically([&]() -> Status {
+  changed =
       TRY(writer_->run("UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
                        "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
                        {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}));
+  return changed.empty() || !log ? Status() : log();
+  }));
   return !changed.empty();
 }
 
@@ -86,6 +90,15 @@ Result<bool> FileStore::use(std::string_view id) {
       writer_->run("UPDATE approvals SET state = 'used' WHERE id = ? AND state = 'approved' AND time >= ? RETURNING id",
                    {std::string(id), oldest_in_force()}));
   return !changed.empty();
+}
+
+// Whoever loses the race for a yes finds it used, and so files a new request.
+Result<Approval> Store::claim_approval(const Approval& wanted) {
+  Approval found = TRY(request_approval(wanted));
+  if (found.state != Approval::State::approved) return found;
+  if (!TRY(use(found.id))) return request_approval(wanted);
+  found.state = Approval::State::used;
+  return found;
 }
 
 }  // namespace martlet::store

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 
 #include "base/date.h"
@@ -100,8 +101,15 @@ Result<std::vector<Fields>> Connection::rows_of(std::string_view sql, const Fiel
   return rows;
 }
 
+// While another process holds the file, each thread would otherwise wait out all the threads before it.
+Result<std::unique_lock<std::recursive_timed_mutex>> Connection::take_turn() {
+  std::unique_lock lock(mutex_, std::chrono::milliseconds(busy_ms));
+  if (!lock) return fail(ErrorKind::database, "the store is busy");
+  return lock;
+}
+
 Result<std::vector<Fields>> Connection::run(std::string_view sql, const Fields& parameters) {
-  const std::scoped_lock lock(mutex_);
+  const auto turn = TRY(take_turn());
   // SQLite would go on writing to a file that nobody can open any more.
   int moved = 0;
   sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
@@ -112,7 +120,7 @@ Result<std::vector<Fields>> Connection::run(std::string_view sql, const Fields& 
 }
 
 Status Connection::atomically(const std::function<Status()>& work) {
-  const std::scoped_lock lock(mutex_);
+  const auto turn = TRY(take_turn());
   TRY(run("BEGIN IMMEDIATE"));
   Status done = work().and_then([&] { return handle_.execute("COMMIT"); });
   if (!done) sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);

@@ -30,11 +30,12 @@ class Connection {
   Status atomically(const std::function<Status()>& work);
 
  private:
+  Result<std::unique_lock<std::recursive_timed_mutex>> take_turn();
   Status prepare_file();
   Result<std::vector<Fields>> rows_of(std::string_view sql, const Fields& parameters);
 
   std::string path_;
-  std::recursive_mutex mutex_;
+  std::recursive_timed_mutex mutex_;
   db::SqliteHandle handle_;
   std::map<std::string, db::SqliteStatement, std::less<>> statements_;
 };

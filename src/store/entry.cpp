@@ -52,6 +52,7 @@ Json to_json(const Entry& entry) {
   json.set("verdict", entry.verdict).set("reason", or_null(entry.reason)).set("missing", entry.missing);
   json.set("message", or_null(entry.message)).set("rows", entry.rows).set("findings", entry.findings);
   json.set("cost", entry.cost).set("approvals", entry.approvals).set("ms", entry.ms);
+  json.set("arguments", entry.arguments);
   return json;
 }
 

@@ -18,13 +18,14 @@ class FileStore final : public Store {
   Result<std::optional<Identity>> identify(std::string_view secret) override;
 
   Result<std::int64_t> record(const Entry& entry) override;
+  Status check_writable() override;
   Result<std::vector<Entry>> entries(const Selection& selection) override;
   Result<std::vector<Unanswered>> most_refused(const Selection& selection) override;
 
   Result<Approval> request_approval(const Approval& wanted) override;
   Result<std::optional<Approval>> approval(std::string_view id) override;
   Result<std::vector<Approval>> approvals(std::string_view mart) override;
-  Result<bool> decide(std::string_view id, bool yes, std::string_view by) override;
+  Result<bool> decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) override;
   Result<bool> use(std::string_view id) override;
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view columns =
     "time, name, caller, mart, channel, action, question, sql, sql_run, verdict, reason, missing, message, rows, "
-    "findings, cost, approvals, ms";
+    "findings, cost, approvals, ms, arguments";
 
 constexpr std::string_view selected =
     " FROM log WHERE ?1 IN ('', name) AND ?2 IN ('', caller ->> 'role') AND ?3 IN ('', caller ->> 'tenant') "
@@ -37,7 +37,8 @@ Result<Entry> entry_in(const Fields& row) {
               .findings = TRY(Json::parse(row[15])),
               .cost = TRY(Json::parse(row[16])),
               .approvals = TRY(Json::parse(row[17])),
-              .ms = parse_double(row[18]).value_or(0)};
+              .ms = parse_double(row[18]).value_or(0),
+.arguments = TRY(Json::parse(row[19]))};
   const Json missing = TRY(Json::parse(row[12]));
   for (const Json& label : missing.items()) entry.missing.push_back(label.text());
   return entry;
@@ -54,12 +55,19 @@ std::string wording_of(std::string_view question) {
 
 Result<std::int64_t> FileStore::record(const Entry& entry) {
   static const std::string insert =
-      cat("INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
+      cat("INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
   const auto written = TRY(writer_->run(
       insert, {time_now(), entry.name, stored(entry.caller), entry.mart, entry.channel, entry.action, entry.question,
                entry.sql, entry.sql_run, entry.verdict, entry.reason, Json(entry.missing).dump(), entry.message,
-               cat(entry.rows), entry.findings.dump(), entry.cost.dump(), entry.approvals.dump(), fixed(entry.ms, 3)}));
+               cat(entry.rows), entry.findings.dump(), entry.cost.dump(), entry.approvals.dump(), fixed(entry.ms, 3), entry.arguments.dump()}));
   return parse_integer(written[0][0]).value_or(0);
+}
+
+Status FileStore::check_writable() {
+  return writer_->atomically([&]() -> Status {
+    TRY(writer_->run("DELETE FROM log WHERE id = ?", {cat(TRY(record({})))}));
+    return {};
+  });
 }
 
 Result<std::vector<Entry>> FileStore::entries(const Selection& selection) {

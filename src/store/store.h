@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -60,6 +61,7 @@ struct Entry {
   Json cost;
   Json approvals = Json::array();  // the details of the trace's human steps
   double ms = 0;
+  Json arguments;  // of a tool that takes neither a question nor SQL
 };
 // Each fills in what came of a request, from `sql` on, but for `ms`.
 void note(Entry& entry, const tools::Answer& answer);
@@ -99,7 +101,7 @@ struct Approval {
   std::string decided;
 };
 inline constexpr int approval_hours = 24;  // from the asking, to decide and to use it
-inline constexpr std::size_t pending_per_name = 50;
+inline constexpr std::size_t pending_per_name = 50;  // for each caller that the name stands for
 std::string_view name_of(Approval::State state);
 Json to_json(const Approval& approval);
 
@@ -120,6 +122,7 @@ class Store {
 
   // Gives its id. Once it has returned, the entry outlives the process, however that ends.
   virtual Result<std::int64_t> record(const Entry& entry) = 0;
+  virtual Status check_writable() = 0;  // tries an entry, and takes it back
   virtual Result<std::vector<Entry>> entries(const Selection& selection) = 0;
   virtual Result<std::vector<Unanswered>> most_refused(const Selection& selection) = 0;
 
@@ -129,8 +132,13 @@ class Store {
   virtual Result<std::optional<Approval>> approval(std::string_view id) = 0;
   virtual Result<std::vector<Approval>> approvals(std::string_view mart) = 0;  // those not expired, the latest first
   // Each is false where the approval was not pending, or not approved: only one of several who race gets true.
-  virtual Result<bool> decide(std::string_view id, bool yes, std::string_view by) = 0;
+  // `log` is called for the winner, in the same transaction, and its failure undoes the decision.
+  virtual Result<bool> decide(std::string_view id, bool yes, std::string_view by,
+                              const std::function<Status()>& log) = 0;
   virtual Result<bool> use(std::string_view id) = 0;
+
+  // As request_approval, but a yes is used up: `used` comes only to the one asker who may now run the SQL.
+  Result<Approval> claim_approval(const Approval& wanted);
 };
 
 // martlet.store beside the mart file.

@@ -18,6 +18,8 @@ include_directories(${root}/src ${root}/tests ${CMAKE_BINARY_DIR}/generated)
 add_compile_options(-idirafter ${MARTLET_TOOLCHAIN}/build/include)
 
 add_library(fuzzed STATIC ${sources} ${root}/src/base/text.cpp ${root}/src/base/dialect.cpp ${CMAKE_BINARY_DIR}/generated/sql/data.cpp)
+set_target_properties(fuzzed PROPERTIES UNITY_BUILD ON)
+martlet_unite(fuzzed)
 target_compile_options(fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 
 add_executable(fuzz_sql fuzz_sql.cpp ${root}/tests/sql/shape.cpp)

@@ -76,10 +76,33 @@ TEST(Calls, AFollowUpIsLoggedAsItsWholeQuestion) {
   EXPECT_EQ(must(store->entries({})).at(0).question, "how many members by plan");
 }
 
+TEST(Calls, ARefusalIsLoggedWithItsReasonAndArguments) {
+  const test::Scratch scratch;
+  const auto store = must(store::Store::open(scratch.path("martlet.store")));
+  const Json table = Json::object({{"table", "members"}});
+  Context context = first_gym();
+  result_of(sql_request(1, "SELECT nothing FROM members"), kept_in(store, context, "bot", "gyms"));
+  context.session = must(must(tools::Workspace::open(gyms_mart()))->session({"owner"}));
+  result_of(tool_request(2, "describe_table", table), kept_in(store, context, "bot", "gyms"));
+  const auto log = must(store->entries({}));
+  EXPECT_EQ(log.at(0).reason, "unknown_column");
+  EXPECT_EQ(log.at(1).verdict, "refused");
+  EXPECT_EQ(log.at(1).reason, "access_denied");
+  EXPECT_EQ(log.at(1).arguments.dump(), table.dump());
+}
+
+TEST(Calls, AnApproverIsShownTheWholeOfAFollowUp) {
+  const test::Scratch scratch;
+  const auto store = must(store::Store::open(scratch.path("martlet.store")));
+  const Json sent = tool_request(1, "ask", Json::object({{"question", "by phone"}, {"previous", "takings"}}));
+  result_of(sent, kept_in(store, first_gym("desk"), "bot", "gyms"));
+  EXPECT_EQ(must(store->approvals("gyms")).at(0).question, "takings by phone");
+}
+
 class Approvals : public testing::TestWithParam<Json> {
  protected:
   [[nodiscard]] std::string call() const { return result_of(GetParam(), context).dump(); }
-  void decide(bool yes) const { ASSERT_TRUE(must(store->decide(must(store->approvals("gyms")).at(0).id, yes, "Pat"))); }
+  void decide(bool yes) const { ASSERT_TRUE(must(store->decide(must(store->approvals("gyms")).at(0).id, yes, "Pat", {}))); }
 
   test::Scratch scratch;
   std::shared_ptr<store::Store> store = must(store::Store::open(scratch.path("martlet.store")));
@@ -107,6 +130,11 @@ TEST_P(Approvals, ANoStands) {
   const std::string refusal = call();
   EXPECT_THAT(refusal, HasSubstr("approval_required"));
   EXPECT_FALSE(refusal.contains("tel-") || refusal.contains("put to a person"));
+}
+
+TEST_P(Approvals, OneThatCouldNotBeFiledSaysSo) {
+  for (std::size_t i = 0; i < store::pending_per_name; ++i) must(context.approve("", cat("SELECT ", i)));
+  EXPECT_THAT(call(), HasSubstr("could not be put to a person: 50 of your queries"));
 }
 
 TEST_P(Approvals, WithNoStoreNothingIsApproved) {

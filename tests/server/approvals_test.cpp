@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "cafes.h"
+#include "db/sqlite/handle.h"
 #include "support/scripted_model.h"
 
 namespace martlet::test {
@@ -111,6 +112,7 @@ TEST_F(Approvals, AreSeenOnlyByThoseWhoMaySeeTheirTenant) {
       {{"head", {"head_office"}, true}, true},
       {{"near", area(region), true}, true},
       {{"far", area(region == "West" ? "East" : "West"), true}, false},
+      {{"far-but-named", {"area_manager", "3", {{"region", region == "West" ? "East" : "West"}}}, true}, false},
       {{"head-of-4", {"head_office", "4"}, true}, false},
       {{"neighbour", {"owner", "4"}, true}, false},
       {{"no-tenant", {"owner"}, true}, false},
@@ -122,6 +124,31 @@ TEST_F(Approvals, AreSeenOnlyByThoseWhoMaySeeTheirTenant) {
     EXPECT_EQ(user.send("GET", "/v1/approvals/" + approval["id"].text()).status, 404) << identity.name;
     EXPECT_EQ(decide(user, approval, true).status, identity.may_approve ? 404 : 403) << identity.name;
   }
+}
+
+TEST_F(Approvals, AYesRunsOneMessageOfABatch) {
+  const Json arguments = Json::object({{"sql", phone_sql}});
+  decide(approver_, asker_.query(phone_sql)["approval"], true);
+  const Json message = Json::object({{"jsonrpc", "2.0"}, {"method", "tools/call"},
+    {"params", Json::object({{"name", "run_sql"}, {"arguments", arguments}})}});
+  const Json batch = Json::array().push(Json(message).set("id", 1)).push(Json(message).set("id", 2));
+  const Json replies = raw(request_text("POST", "/mcp", batch.dump(),
+    {{"Authorization", "Bearer " + asker_.token}, {"Content-Type", "application/json"}})).json();
+  EXPECT_EQ(replies.items().at(0)["result"]["isError"], false);
+  EXPECT_EQ(replies.items().at(1)["result"]["structuredContent"]["reason"], "approval_required");
+}
+
+TEST_F(Approvals, ADecisionThatCannotBeLoggedIsNotTaken) {
+  const Json approval = asker_.query(phone_sql)["approval"];
+  db::SqliteHandle file;
+  must(file.open(scratch_.path("martlet.store"), SQLITE_OPEN_READWRITE));
+  must(file.execute("CREATE TRIGGER full_disk BEFORE INSERT ON log BEGIN SELECT raise(FAIL, 'disk is full'); END"));
+  EXPECT_EQ(decide(approver_, approval, true).status, 503);
+  EXPECT_EQ(as().send("GET", "/v1/ready").status, 503);
+  must(file.execute("DROP TRIGGER full_disk"));
+  wait_until([&] { return as().send("GET", "/v1/ready").status == 200; });
+  EXPECT_EQ(asker_.query(phone_sql)["approval"]["state"], "pending");
+  EXPECT_EQ(log().size(), 2);
 }
 
 using LocalApprovals = Cafes;

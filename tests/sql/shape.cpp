@@ -54,15 +54,15 @@ class Shape {
 
   template <class T>
   void add_struct(const T& node) {
-    if constexpr (among<T, ColumnRef, Parameter, NamedTable, Values, Bracketed>) {
+    if constexpr (among<T, ColumnRef, Parameter, NamedTable, sql::Values, Bracketed>) {
       const auto& [a] = node;
       fields(a);
     } else if constexpr (among<T, FrameBound, Literal, TypedLiteral, Interval, StarReplacement, StarRename, Unary,
-                               Logical, Subquery, When, Collate, Field, DerivedTable, SelectItem, NamedWindow,
+                               Logical, Subquery, When, Collate, sql::Field, DerivedTable, SelectItem, NamedWindow,
                                SetOperation>) {
       const auto& [a, b] = node;
       fields(a, b);
-    } else if constexpr (among<T, OrderItem, Is, Case, Cast, Argument, Collection, Lambda, TableFunction>) {
+    } else if constexpr (among<T, OrderItem, sql::Is, sql::Case, Cast, Argument, Collection, Lambda, TableFunction>) {
       const auto& [a, b, c] = node;
       fields(a, b, c);
     } else if constexpr (among<T, Star, Binary, Comprehension, SetStep, Cte, Limit>) {

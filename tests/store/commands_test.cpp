@@ -68,6 +68,25 @@ TEST_F(StoreCommands, ShowsEntriesAsTextWhateverTheyHold) {
   EXPECT_THAT(run({"log", "9"}).err, HasSubstr("no entry 9"));
 }
 
+TEST_F(StoreCommands, ShowsSqlByItsLinesAndATableByItsStart) {
+  asked("", answer_to("SELECT count(*) -- all\nFROM orders"));
+  asked(std::string(119, 'a') + "éz", {});
+  EXPECT_THAT(run({"log", "1"}).out, HasSubstr("-- all\n           FROM orders\n"));
+  EXPECT_THAT(run({"log"}).out, HasSubstr("a…\n"));
+  EXPECT_THAT(run({"log", "--format", "csv"}).out, HasSubstr("aéz"));
+}
+
+TEST_F(StoreCommands, AGoldKeepsTheCallersLimitAndNotTheGuards) {
+  asked("Which orders?", answer_to("SELECT id FROM orders"));
+  asked("Which are the first?", answer_to("SELECT id FROM orders ORDER BY id LIMIT 3"));
+  EXPECT_THAT(run({"log", "cases", "1"}).out, AllOf(HasSubstr("restaurant_id"), Not(HasSubstr("LIMIT"))));
+  EXPECT_THAT(run({"log", "cases", "2"}).out, HasSubstr("LIMIT 3"));
+}
+
+TEST_F(StoreCommands, WarnsOfAnAttributeThatNarrowsNothing) {
+  EXPECT_THAT(run({"token", "add", "--role", "head_office", "--attr", "region=West"}).err, HasSubstr("narrows nothing"));
+}
+
 TEST_F(StoreCommands, TurnsEntriesIntoASuiteThatPasses) {
   asked("How many orders are there?", answer_to("SELECT count(*) FROM orders WHERE status = 'paid'"));
   const tools::Answer refusal{.outcome = tools::Outcome::refused, .reason = "write_request"};

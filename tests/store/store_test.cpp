@@ -122,8 +122,8 @@ TEST_F(Stored, CountsRefusedQuestionsWhateverTheirCaseAndSpacing) {
 TEST_F(Stored, AYesIsUsedOnceAndOnlyForTheSameCallerAndSql) {
   const std::string id = must(store->request_approval(wanted)).id;
   EXPECT_FALSE(must(store->use(id)));
-  EXPECT_TRUE(must(store->decide(id, true, "bo")));
-  EXPECT_FALSE(must(store->decide(id, false, "cy")));
+  EXPECT_TRUE(must(store->decide(id, true, "bo", {})));
+  EXPECT_FALSE(must(store->decide(id, false, "cy", {})));
   EXPECT_EQ(must(store->request_approval(wanted)).decided_by, "bo");
   Approval other = wanted;
   other.caller.tenant = "8";
@@ -135,7 +135,7 @@ TEST_F(Stored, AYesIsUsedOnceAndOnlyForTheSameCallerAndSql) {
 
 TEST_F(Stored, AnApprovalLapses) {
   const std::string id = must(store->request_approval(wanted)).id;
-  must(store->decide(id, true, "bo"));
+  must(store->decide(id, true, "bo", {}));
   alter(cat("UPDATE approvals SET time = '", time_after(-(approval_hours + 1) * 3600.0), "'"));
   EXPECT_FALSE(must(store->use(id)));
   EXPECT_EQ(must(store->approval(id)).value_or(wanted).state, Approval::State::expired);
@@ -162,7 +162,7 @@ TEST_F(Stored, SeveralWhoStartTogetherLoseNothingAndOneWinsARace) {
         const auto own = Store::open(fresh);
         ASSERT_TRUE(own) << own.error().describe();
         for (int i = 0; i < 20; ++i) EXPECT_TRUE((*own)->record({}));
-        if (must(must(Store::open(path))->decide(id, true, "bo"))) ++wins;
+        if (must(must(Store::open(path))->decide(id, true, "bo", {}))) ++wins;
       });
     }
   }

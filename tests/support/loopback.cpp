@@ -24,7 +24,7 @@ struct Listener {
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     auto* general = reinterpret_cast<sockaddr*>(&address);
-    if (bind(descriptor, general, size) != 0 || listen(descriptor, 16) != 0 ||
+    if (::bind(descriptor, general, size) != 0 || listen(descriptor, 16) != 0 ||
         getsockname(descriptor, general, &size) != 0) {
       throw std::runtime_error("cannot listen on loopback");
     }

@@ -14,7 +14,7 @@
 namespace martlet::db::files {
 namespace {
 
-constexpr std::size_t piece_bytes = 64U << 10;
+constexpr std::size_t zip_piece_bytes = 64U << 10;
 constexpr std::uint64_t see_zip64 = 0xFFFF'FFFF;
 
 // Little-endian. Bytes past the end count as zero, and the checksum catches what follows from that.
@@ -28,7 +28,7 @@ std::uint64_t number_at(std::string_view bytes, std::size_t offset, std::size_t 
 
 class File {
  public:
-  explicit File(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  explicit File(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File() {
@@ -76,7 +76,7 @@ class Member final : public ZipMember {
 
  private:
   std::string packed_piece() {
-    std::string piece = file_.bytes(offset_, std::min<std::uint64_t>(piece_bytes, location_.packed_size));
+    std::string piece = file_.bytes(offset_, std::min<std::uint64_t>(zip_piece_bytes, location_.packed_size));
     offset_ += piece.size();
     location_.packed_size -= piece.size();
     return piece;
@@ -88,9 +88,9 @@ class Member final : public ZipMember {
       stream_.next_in = reinterpret_cast<Bytef*>(packed_.data());
       stream_.avail_in = packed_.size();
     }
-    out.resize(out.size() + piece_bytes);
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data() + out.size() - piece_bytes);
-    stream_.avail_out = piece_bytes;
+    out.resize(out.size() + zip_piece_bytes);
+    stream_.next_out = reinterpret_cast<Bytef*>(out.data() + out.size() - zip_piece_bytes);
+    stream_.avail_out = zip_piece_bytes;
     const int code = inflate(&stream_, Z_NO_FLUSH);
     out.resize(out.size() - stream_.avail_out);
     ended_ = code == Z_STREAM_END;

@@ -261,7 +261,7 @@ bool is_key(const Analysis& analysis, Term column) {
   return id && analysis.mart().tables[id->table].key == std::vector{id->column};
 }
 
-void check_aggregate(Analysis& analysis, const Site& aggregate) {
+void check_repeats(Analysis& analysis, const Site& aggregate) {
   const auto* call = aggregate.as<sql::Call>();
   const bool lists = is_call(call, {"string_agg", "group_concat", "array_agg", "list", "listagg"});
   if (call->distinct || !(is_sum(call) || is_average(call) || is_count(call) || lists)) return;
@@ -333,7 +333,7 @@ void check_fan_out(Analysis& analysis) {
     if (analysis.full()) return;
     if (aggregate->frame != joined && !has_join(analysis, *aggregate->frame)) continue;
     joined = aggregate->frame;
-    check_aggregate(analysis, *aggregate);
+    check_repeats(analysis, *aggregate);
   }
   check_listing(analysis, root);
 }

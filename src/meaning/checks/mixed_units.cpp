@@ -259,7 +259,7 @@ void check_fixed_units(Analysis& analysis, const Site& site, const Vector<Addend
   }
 }
 
-void check_aggregate(Analysis& analysis, const Site& aggregate) {
+void check_units(Analysis& analysis, const Site& aggregate) {
   const auto addends = addends_of(analysis, aggregate);
   for (const Addend& addend : addends) {
     for (const Factor& factor : addend.factors) {
@@ -287,7 +287,7 @@ void check_mixed_units(Analysis& analysis) {
   if (!analysis.reads_column([](const mart::Column& column) { return column.unit.index() != 0; })) return;
   for (const Site* site : analysis.aggregates()) {
     const auto* call = site->as<sql::Call>();
-    if (!analysis.full() && (is_sum(call) || is_average(call))) check_aggregate(analysis, *site);
+    if (!analysis.full() && (is_sum(call) || is_average(call))) check_units(analysis, *site);
   }
   for (const Site* site : analysis.sites()) {
     if (is_addition(site) && !is_addition(site->parent))

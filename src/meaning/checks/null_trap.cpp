@@ -17,7 +17,7 @@ bool is_null_literal(const sql::Expr* expr) {
   return literal != nullptr && literal->kind == sql::Literal::Kind::null;
 }
 
-void check_comparison(Analysis& analysis, const Comparison& comparison) {
+void check_null_comparison(Analysis& analysis, const Comparison& comparison) {
   if (comparison.op == sql::BinaryOp::distinct_from || comparison.op == sql::BinaryOp::not_distinct_from) return;
   if (std::ranges::none_of(comparison.others, is_null_literal)) return;
   const std::string repair =
@@ -102,7 +102,8 @@ void check_exclusion(Analysis& analysis, const Site& site) {
 }  // namespace
 
 void check_null_trap(Analysis& analysis) {
-  for_each_comparison(analysis.sites(), [&](const Comparison& comparison) { check_comparison(analysis, comparison); });
+  for_each_comparison(analysis.sites(),
+                      [&](const Comparison& comparison) { check_null_comparison(analysis, comparison); });
   for (const Site* site : analysis.sites()) {
     if (is_exclusion(*site)) check_exclusion(analysis, *site);
   }

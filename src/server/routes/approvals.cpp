@@ -21,8 +21,8 @@ class Sight {
     if (!call_.visitor.identity.may_approve || !policy_.turned_away().empty()) return false;
     if (!call_.mart().has_tenants()) return true;
     const auto& tenant = approval.caller.tenant;
-    if (policy_.caller().tenant) return tenant == policy_.caller().tenant;
-    if (policy_.role()->rows.empty()) return true;
+    if (policy_.caller().tenant && tenant != policy_.caller().tenant) return false;
+    if (policy_.role() == nullptr || policy_.role()->rows.empty()) return true;
     if (!tenant) return false;
     if (!known_.contains(*tenant)) known_[*tenant] = TRY(sees_rows_of(*tenant));
     return known_[*tenant];
@@ -82,16 +82,15 @@ Served<Response> decide_approval(const Call& call) {
   const store::Approval approval = TRY(named_approval(call));
   if (!may_decide(call, approval)) return refuse(403, "no one may decide on their own query");
   const bool yes = call.body["approve"].is_true();
-  if (!TRY(call.store().decide(approval.id, yes, identity.name))) {
-    return refuse(409, cat("the approval is ", name_of(TRY(named_approval(call)).state), " already"));
-  }
   store::Entry entry = call.entry("approval");
   entry.question = approval.question;
   entry.sql = approval.sql;
   entry.verdict = yes ? "approved" : "denied";
   entry.approvals.push(Json::object(
       {{"decision", yes ? "yes" : "no"}, {"by", identity.name}, {"id", approval.id}, {"asked_by", approval.name}}));
-  TRY(call.record(std::move(entry)));
+  if (!TRY(call.store().decide(approval.id, yes, identity.name, [&] { return call.record(entry); }))) {
+    return refuse(409, cat("the approval is ", name_of(TRY(named_approval(call)).state), " already"));
+  }
   return show_approval(call);
 }
 

@@ -18,6 +18,7 @@ std::string told(const Error& problem, bool to_operator) {
 
 std::string why_not_ready(State& state) {
   if (!state.options.store->has_tokens()) return "the store does not answer";
+  if (state.audit_failing && !state.options.store->check_writable()) return "the audit log cannot be written";
   const auto edition = state.sites.front().mart.edition();
   const auto probed = edition->workspace->unguarded_database().run("SELECT 1", {.seconds = probe_seconds});
   return probed ? "" : "the database does not answer";

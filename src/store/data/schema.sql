@@ -11,7 +11,7 @@ CREATE TABLE tokens (
 ) STRICT;
 
 CREATE TABLE log (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   time TEXT NOT NULL,
   name TEXT NOT NULL,
   caller TEXT NOT NULL,
@@ -29,7 +29,8 @@ CREATE TABLE log (
   findings TEXT NOT NULL,
   cost TEXT NOT NULL,
   approvals TEXT NOT NULL,
-  ms REAL NOT NULL
+  ms REAL NOT NULL,
+  arguments TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE approvals (
