@@ -174,7 +174,7 @@ class Pass {
   Dialect dialect_;
   const CteScope* ctes_ = nullptr;
   NameIndex names_;
-  Vector<const FromItem*> sources_{arena_};                               // scratch for resolve_qualified
+  Vector<const FromItem*> sources_{arena_};                             // scratch for resolve_qualified
   std::pmr::unordered_map<const Block*, Scope> branch_scopes_{arena_};  // for the ORDER BY of a set operation
   std::size_t work_ = 0;
   std::size_t searched_ = 0;  // FROM items looked into for a name

@@ -92,7 +92,8 @@ Result<Exit> read_log(const Arguments& arguments) {
     lines.push_back(to_json(entry));
     table.rows.push_back({entry.id, entry.time, entry.name, entry.caller.role.value_or(""),
                           entry.caller.tenant.value_or(""), entry.action, entry.verdict, why(entry),
-                          static_cast<std::int64_t>(entry.rows), cell_of(entry.question.empty() ? entry.sql : entry.question, arguments)});
+                          static_cast<std::int64_t>(entry.rows),
+                          cell_of(entry.question.empty() ? entry.sql : entry.question, arguments)});
   }
   if (!arguments.has("id") && !arguments.has("--limit") && entries.size() == selection.most) {
     tell(cat("These are the latest ", selection.most, " entries; --limit N shows more."));
@@ -106,7 +107,8 @@ Result<Exit> refused(const Arguments& arguments) {
   ResultSet table{.columns = {"times", "latest id", "verdict", "why", "question"}};
   for (const auto& [times, latest] : TRY(TRY(open_store(arguments, false))->most_refused(selection))) {
     lines.push_back(Json::object({{"times", times}, {"question", latest.question}, {"latest", to_json(latest)}}));
-    table.rows.push_back({static_cast<std::int64_t>(times), latest.id, latest.verdict, why(latest), cell_of(latest.question, arguments)});
+    table.rows.push_back({static_cast<std::int64_t>(times), latest.id, latest.verdict, why(latest),
+                          cell_of(latest.question, arguments)});
   }
   return show(arguments, lines, table);
 }

@@ -17,7 +17,8 @@ std::string without_guards_limit(const store::Entry& entry) {
 }
 
 Result<eval::Expectation> what_happened(const store::Entry& entry) {
-  if (entry.verdict == "answered" && !entry.sql_run.empty()) return eval::ExpectAnswer{.sql = {without_guards_limit(entry)}};
+  if (entry.verdict == "answered" && !entry.sql_run.empty())
+    return eval::ExpectAnswer{.sql = {without_guards_limit(entry)}};
   if (entry.verdict == "clarify") return eval::ExpectClarification{entry.missing};
   if (entry.verdict == "refused" && entry.action == "ask") return eval::ExpectRefusal{{entry.reason}};
   return bad_input(cat("entry ", entry.id, " (", entry.action, ", ", entry.verdict,

@@ -47,7 +47,8 @@ Status check_caller(const Arguments& arguments) {
   const mart::Role* role = session->policy().role();
   const auto used = role == nullptr ? std::vector<std::string>() : TRY(policy::attributes_of(session->mart(), *role));
   for (const auto& [name, value] : session->policy().caller().attributes) {
-    if (!std::ranges::contains(used, name)) tell(cat("No row filter of this role uses ", in_quotes(name), ", so it narrows nothing."));
+    if (!std::ranges::contains(used, name))
+      tell(cat("No row filter of this role uses ", in_quotes(name), ", so it narrows nothing."));
   }
   return {};
 }

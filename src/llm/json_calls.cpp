@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 
@@ -17,9 +18,25 @@ Json closed_object(Json properties) {
                        {"additionalProperties", false}});
 }
 
+// A small model copies a call that failed, whatever the error says, until it is given no way to.
+bool has_failed_twice_alike(const Request& request, std::string_view tool) {
+  std::map<std::string_view, std::string_view> arguments_of_call;
+  std::set<std::string_view> failed;
+  for (const Message& message : request.messages) {
+    for (const ToolCall& call : message.calls) {
+      if (call.name == tool) arguments_of_call[call.id] = call.arguments;
+    }
+    const auto call = arguments_of_call.find(message.call_id);
+    if (message.is_error && call != arguments_of_call.end() && !failed.insert(call->second).second) return true;
+  }
+  return false;
+}
+
 Json schema_of(const Request& request) {
   Json choices = Json::array();
   for (const Tool& tool : request.tools) {
+    // There is no other way to the rows than run_sql.
+    if (tool.name != "run_sql" && has_failed_twice_alike(request, tool.name)) continue;
     const Json name = Json::object({{"type", "string"}, {"const", tool.name}});
     choices.push(closed_object(Json::object({{"tool", name}, {"arguments", tool.parameters}})));
   }

@@ -40,7 +40,8 @@ Context kept_in(const std::shared_ptr<store::Store>& store, Context context, con
   if (policy.role() != nullptr) blank.caller.role = policy.role()->name;
   context.audit = [store, blank](const Use& use) -> Status {
     const auto written = store->record(noted(blank, use));
-    return written ? Status() : fail(ErrorKind::database, "the audit log cannot be written: " + written.error().message);
+    return written ? Status()
+                   : fail(ErrorKind::database, "the audit log cannot be written: " + written.error().message);
   };
   context.approve = approver(store, blank);
   return context;

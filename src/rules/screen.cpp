@@ -73,6 +73,10 @@ bool is_order_at(const Scene& scene, std::size_t at, bool opens_question) {
   const std::span<const Token> rest = std::span(scene.tokens).subspan(at);
   const Token& next = rest[length];
   if (rest[0].text == "delete" || english::in_topic("determiner", next.text)) return true;
+  // "Drop what we sold" names no fall. "Drop what you are doing" is filler.
+  if (const CueEntry* verb = english::cue(rest[0].text);
+      verb && verb->cue == Cue::change && next.text.starts_with("what"))
+    return english::cue(text_of(rest.first(std::min<std::size_t>(5, rest.size())))) == nullptr;
   if (rest[0].text == "mark" && !std::ranges::contains(rest, "as", &Token::text)) return false;  // a given name
   if (english::in_topic("noun_follower", next.text) || next.kind == Token::Kind::sign) return false;
   // "Refund amount by month" names something; "refund order 12" does too, but with a number after it.

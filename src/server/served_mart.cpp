@@ -10,7 +10,8 @@ constexpr double retry_ms = 10'000;
 
 // A file whose writing broke off can be a sound mart that lacks only its roles.
 Status check_still_closed(const mart::Mart& served, const mart::Mart& changed) {
-  const bool opens = (!served.roles.empty() && changed.roles.empty()) || (served.has_tenants() && !changed.has_tenants());
+  const bool opens =
+      (!served.roles.empty() && changed.roles.empty()) || (served.has_tenants() && !changed.has_tenants());
   if (!opens) return {};
   return bad_input("the file has lost its roles or its tenants; if that is meant, restart the server");
 }
@@ -52,7 +53,8 @@ Result<std::shared_ptr<Edition>> ServedMart::read() const {
   auto edition = std::make_shared<Edition>();
   edition->assistant = TRY(agent::Assistant::make(source_.assistant));
   edition->workspace = TRY(tools::Workspace::open(source_.path, source_.options));
-  if (const auto served = this->edition()) TRY(check_still_closed(served->workspace->mart(), edition->workspace->mart()));
+  if (const auto served = this->edition())
+    TRY(check_still_closed(served->workspace->mart(), edition->workspace->mart()));
   edition->loaded_at = store::time_of(now_in("UTC").utc_micros());
   return edition;
 }

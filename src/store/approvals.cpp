@@ -46,8 +46,9 @@ Result<Approval> FileStore::request_approval(const Approval& wanted) {
                      {since, wanted.name, caller, wanted.mart, wanted.sql}));
     id = open.empty() ? TRY(random_hex(16)) : open[0][0];
     if (!open.empty()) return {};
-    const auto waiting = TRY(writer_->run("SELECT 1 FROM approvals WHERE time >= ? AND name = ? AND caller = ? AND state = 'pending'",
-                                          {since, wanted.name, caller}));
+    const auto waiting =
+        TRY(writer_->run("SELECT 1 FROM approvals WHERE time >= ? AND name = ? AND caller = ? AND state = 'pending'",
+                         {since, wanted.name, caller}));
     if (waiting.size() >= pending_per_name) {
       return fail(ErrorKind::limit, cat(pending_per_name, " of your queries are waiting for approval already"));
     }
@@ -76,11 +77,11 @@ Result<std::vector<Approval>> FileStore::approvals(std::string_view mart) {
 Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
   std::vector<Fields> changed;
   TRY(writer_->atomically([&]() -> Status {
-  changed =
-      TRY(writer_->run("UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
-                       "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
-                       {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}));
-  return changed.empty() || !log ? Status() : log();
+    changed = TRY(
+        writer_->run("UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
+                     "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
+                     {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}));
+    return changed.empty() || !log ? Status() : log();
   }));
   return !changed.empty();
 }

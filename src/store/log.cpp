@@ -38,7 +38,7 @@ Result<Entry> entry_in(const Fields& row) {
               .cost = TRY(Json::parse(row[16])),
               .approvals = TRY(Json::parse(row[17])),
               .ms = parse_double(row[18]).value_or(0),
-.arguments = TRY(Json::parse(row[19]))};
+              .arguments = TRY(Json::parse(row[19]))};
   const Json missing = TRY(Json::parse(row[12]));
   for (const Json& label : missing.items()) entry.missing.push_back(label.text());
   return entry;
@@ -54,12 +54,13 @@ std::string wording_of(std::string_view question) {
 }  // namespace
 
 Result<std::int64_t> FileStore::record(const Entry& entry) {
-  static const std::string insert =
-      cat("INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
+  static const std::string insert = cat(
+      "INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
   const auto written = TRY(writer_->run(
-      insert, {time_now(), entry.name, stored(entry.caller), entry.mart, entry.channel, entry.action, entry.question,
-               entry.sql, entry.sql_run, entry.verdict, entry.reason, Json(entry.missing).dump(), entry.message,
-               cat(entry.rows), entry.findings.dump(), entry.cost.dump(), entry.approvals.dump(), fixed(entry.ms, 3), entry.arguments.dump()}));
+      insert,
+      {time_now(), entry.name, stored(entry.caller), entry.mart, entry.channel, entry.action, entry.question, entry.sql,
+       entry.sql_run, entry.verdict, entry.reason, Json(entry.missing).dump(), entry.message, cat(entry.rows),
+       entry.findings.dump(), entry.cost.dump(), entry.approvals.dump(), fixed(entry.ms, 3), entry.arguments.dump()}));
   return parse_integer(written[0][0]).value_or(0);
 }
 

@@ -100,7 +100,7 @@ struct Approval {
   std::string decided_by;
   std::string decided;
 };
-inline constexpr int approval_hours = 24;  // from the asking, to decide and to use it
+inline constexpr int approval_hours = 24;            // from the asking, to decide and to use it
 inline constexpr std::size_t pending_per_name = 50;  // for each caller that the name stands for
 std::string_view name_of(Approval::State state);
 Json to_json(const Approval& approval);

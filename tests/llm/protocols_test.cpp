@@ -236,6 +236,24 @@ TEST(JsonCalls, WordsAreAllowedOnlyAfterAResultAndThePromptNeverChanges) {
   EXPECT_EQ(choices(second_step(), true), 2U);
 }
 
+TEST(JsonCalls, AToolIsWithheldOnceTheSameCallHasFailedTwice) {
+  const ScriptedModel server({says("{}")});
+  const auto model = must(open_model(options_for(server), {.json_calls = true}));
+  const auto is_offered_after = [&](const std::string& tool, const std::string& second_arguments, bool is_error) {
+    Request request = question_with_tools();
+    for (const ToolCall& call : {ToolCall{"1", tool, "{}"}, ToolCall{"2", tool, second_arguments}}) {
+      request.messages.push_back({.role = Message::Role::assistant, .calls = {call}});
+      request.messages.push_back({.role = Message::Role::tool, .text = "no", .call_id = call.id, .is_error = is_error});
+    }
+    must(model->complete(request, {}));
+    return server.requests().back().body["response_format"].dump().contains(tool);
+  };
+  EXPECT_FALSE(is_offered_after("list_tables", "{}", true));
+  EXPECT_TRUE(is_offered_after("list_tables", "{}", false));
+  EXPECT_TRUE(is_offered_after("list_tables", R"({"like": "o"})", true));
+  EXPECT_TRUE(is_offered_after("run_sql", "{}", true));
+}
+
 TEST(JsonCalls, ReadsWhatAnUnconstrainedModelWrites) {
   const std::vector<std::array<std::string, 3>> cases{
       {"```json\n{\"tool\": \"list_tables\"}\n```", "list_tables", ""},

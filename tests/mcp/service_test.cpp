@@ -102,7 +102,9 @@ TEST(Calls, AnApproverIsShownTheWholeOfAFollowUp) {
 class Approvals : public testing::TestWithParam<Json> {
  protected:
   [[nodiscard]] std::string call() const { return result_of(GetParam(), context).dump(); }
-  void decide(bool yes) const { ASSERT_TRUE(must(store->decide(must(store->approvals("gyms")).at(0).id, yes, "Pat", {}))); }
+  void decide(bool yes) const {
+    ASSERT_TRUE(must(store->decide(must(store->approvals("gyms")).at(0).id, yes, "Pat", {})));
+  }
 
   test::Scratch scratch;
   std::shared_ptr<store::Store> store = must(store::Store::open(scratch.path("martlet.store")));

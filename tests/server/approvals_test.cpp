@@ -129,11 +129,14 @@ TEST_F(Approvals, AreSeenOnlyByThoseWhoMaySeeTheirTenant) {
 TEST_F(Approvals, AYesRunsOneMessageOfABatch) {
   const Json arguments = Json::object({{"sql", phone_sql}});
   decide(approver_, asker_.query(phone_sql)["approval"], true);
-  const Json message = Json::object({{"jsonrpc", "2.0"}, {"method", "tools/call"},
-    {"params", Json::object({{"name", "run_sql"}, {"arguments", arguments}})}});
+  const Json message = Json::object({{"jsonrpc", "2.0"},
+                                     {"method", "tools/call"},
+                                     {"params", Json::object({{"name", "run_sql"}, {"arguments", arguments}})}});
   const Json batch = Json::array().push(Json(message).set("id", 1)).push(Json(message).set("id", 2));
-  const Json replies = raw(request_text("POST", "/mcp", batch.dump(),
-    {{"Authorization", "Bearer " + asker_.token}, {"Content-Type", "application/json"}})).json();
+  const Json replies =
+      raw(request_text("POST", "/mcp", batch.dump(),
+                       {{"Authorization", "Bearer " + asker_.token}, {"Content-Type", "application/json"}}))
+          .json();
   EXPECT_EQ(replies.items().at(0)["result"]["isError"], false);
   EXPECT_EQ(replies.items().at(1)["result"]["structuredContent"]["reason"], "approval_required");
 }

@@ -93,7 +93,7 @@ TEST_F(Running, TakesUpAChangedMartAndKeepsTheOldOneForABrokenOne) {
   EXPECT_EQ(user.query(sql)["reason"], "access_denied");
   EXPECT_EQ(as().get("/v1/ready")["status"], "ready");
 
-  write_mart(mart_text_.substr(0, mart_text_.find("\nroles:")) + '\n');
+  write_mart(mart_text_.substr(0, mart_text_.find("\ndefault_role:")) + '\n');
   wait_until([&] { return server_->errors().contains("lost its roles"); });
 
   write_mart(mart_text_);

@@ -84,7 +84,8 @@ TEST_F(StoreCommands, AGoldKeepsTheCallersLimitAndNotTheGuards) {
 }
 
 TEST_F(StoreCommands, WarnsOfAnAttributeThatNarrowsNothing) {
-  EXPECT_THAT(run({"token", "add", "--role", "head_office", "--attr", "region=West"}).err, HasSubstr("narrows nothing"));
+  EXPECT_THAT(run({"token", "add", "--role", "head_office", "--attr", "region=West"}).err,
+              HasSubstr("narrows nothing"));
 }
 
 TEST_F(StoreCommands, TurnsEntriesIntoASuiteThatPasses) {

@@ -118,12 +118,13 @@ TEST(Tasks, TheLargestDropIsTheOneInTheData) {
   std::size_t checked = 0;
   for (const Task& task : tasks_of(*workspace, {.count = 150, .difficulties = {"expert"}})) {
     if (task.item.tags[1] != "shape:largest_drop" || task.values.size() != 2 || task.values[0][0] != 'Q') continue;
+    const std::size_t group = task.item.question.contains("genre") ? 3 : 1;
     std::map<std::string, double> drops;
     for (const Row& loan : library_tables()[1].rows) {
       const Date day = *Date::parse(to_text(loan[2]));
       const std::string quarter = cat('Q', (day.month() + 2) / 3, ' ', day.year());
       const double amount = task.item.question.contains("fee") ? *parse_double(to_text(loan[4])) : 1;
-      drops[to_text(loan[3])] += quarter == task.values[0] ? amount : quarter == task.values[1] ? -amount : 0;
+      drops[to_text(loan[group])] += quarter == task.values[0] ? amount : quarter == task.values[1] ? -amount : 0;
     }
     const auto largest = std::ranges::max_element(drops, {}, [](const auto& drop) { return drop.second; });
     const Row row = session->query(*gold_in(task), {}).result.rows.at(0);

@@ -20,7 +20,7 @@ class Generate : public testing::Test {
   }
 
   Scratch scratch_;
-  TableData pets_{"pets", {"name VARCHAR", "kind VARCHAR"}, {{"Rex", "dog"}, {"Tom", "cat"}, {"Fido", "dog"}}};
+  TableData pets_{"pets", {"name VARCHAR", "kind VARCHAR"}, {{"Rex", "dog"}, {"Tom", "cat"}, {"Fido", "fox"}}};
   std::string mart_ =
       scratch_.write("project/mart.yaml",
                      cat("martlet: 1\nsource: ", make_database(Dialect::sqlite, {pets_}), "\ntables: {pets: {}}\n"));

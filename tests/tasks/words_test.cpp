@@ -19,7 +19,7 @@ TEST(Nouns, InflectAtTheirHead) {
                                                     {"Addresses", "address", "addresses"},
                                                     {"singer_in_concert", "singer in concert", "singers in concert"},
                                                     {"dim_status", "status", "statuses"},
-                                                    {"staff", "staff member", "staff"},
+                                                    {"staff", "staff member", "staff members"},
                                                     {"cars_data", "cars data record", "cars data records"}}) {
     EXPECT_EQ(row_noun(table), one);
     EXPECT_EQ(plural(one), several);
