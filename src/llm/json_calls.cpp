@@ -18,25 +18,24 @@ Json closed_object(Json properties) {
                        {"additionalProperties", false}});
 }
 
-// A small model copies a call that failed, whatever the error says, until it is given no way to.
-bool has_failed_twice_alike(const Request& request, std::string_view tool) {
-  std::map<std::string_view, std::string_view> arguments_of_call;
-  std::set<std::string_view> failed;
+// The tool of the last call, if that very call was made before.
+std::string_view repeated_tool(const Request& request) {
+  std::set<std::pair<std::string_view, std::string_view>> made;
+  std::string_view repeated;
   for (const Message& message : request.messages) {
     for (const ToolCall& call : message.calls) {
-      if (call.name == tool) arguments_of_call[call.id] = call.arguments;
+      repeated = made.emplace(call.name, call.arguments).second ? std::string_view() : call.name;
     }
-    const auto call = arguments_of_call.find(message.call_id);
-    if (message.is_error && call != arguments_of_call.end() && !failed.insert(call->second).second) return true;
   }
-  return false;
+  return repeated;
 }
 
 Json schema_of(const Request& request) {
+  // A small model copies its last call, whatever it is told, until it is given no way to.
+  const std::string_view withheld = repeated_tool(request);
   Json choices = Json::array();
   for (const Tool& tool : request.tools) {
-    // There is no other way to the rows than run_sql.
-    if (tool.name != "run_sql" && has_failed_twice_alike(request, tool.name)) continue;
+    if (tool.name == withheld) continue;
     const Json name = Json::object({{"type", "string"}, {"const", tool.name}});
     choices.push(closed_object(Json::object({{"tool", name}, {"arguments", tool.parameters}})));
   }
@@ -99,6 +98,7 @@ Request with_calls_as_json(const Request& request) {
     std::string text = message.text;
     if (message.role == Message::Role::tool) {
       text = cat(message.is_error ? "Error from " : "Result of ", tool_of_call[message.call_id], ":\n", text);
+      if (!message.is_error) text += "\nIf that answers the question, reply {\"text\": WORDS}.";
     }
     // Many chat templates insist that the roles take turns.
     if (!plain.messages.empty() && plain.messages.back().role == Message::Role::user) {

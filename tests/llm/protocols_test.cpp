@@ -215,8 +215,9 @@ TEST(JsonCalls, ToolsBecomeAPromptAndASchema) {
   const ModelRequest sent = server.requests().at(0);
   EXPECT_FALSE(sent.body.has("tools"));
   EXPECT_THAT(sent.system(), HasSubstr("run_sql: Runs a query."));
-  EXPECT_THAT(sent.texts(),
-              ElementsAre("How many orders?", "Result of run_sql:\n[1]\n\nError from run_sql:\nnot JSON"));
+  EXPECT_THAT(sent.texts(), ElementsAre("How many orders?",
+                                        "Result of run_sql:\n[1]\nIf that answers the question, reply {\"text\": "
+                                        "WORDS}.\n\nError from run_sql:\nnot JSON"));
   const auto& choices = sent.body["response_format"]["json_schema"]["schema"]["anyOf"].items();
   ASSERT_EQ(choices.size(), 2U);
   EXPECT_EQ(choices[1]["properties"]["tool"]["const"].text(), "run_sql");
@@ -236,22 +237,21 @@ TEST(JsonCalls, WordsAreAllowedOnlyAfterAResultAndThePromptNeverChanges) {
   EXPECT_EQ(choices(second_step(), true), 2U);
 }
 
-TEST(JsonCalls, AToolIsWithheldOnceTheSameCallHasFailedTwice) {
+TEST(JsonCalls, AToolIsWithheldForOneStepAfterARepeatedCall) {
   const ScriptedModel server({says("{}")});
   const auto model = must(open_model(options_for(server), {.json_calls = true}));
-  const auto is_offered_after = [&](const std::string& tool, const std::string& second_arguments, bool is_error) {
-    Request request = question_with_tools();
-    for (const ToolCall& call : {ToolCall{"1", tool, "{}"}, ToolCall{"2", tool, second_arguments}}) {
-      request.messages.push_back({.role = Message::Role::assistant, .calls = {call}});
-      request.messages.push_back({.role = Message::Role::tool, .text = "no", .call_id = call.id, .is_error = is_error});
-    }
+  Request request = question_with_tools();
+  const auto offers_sql_after = [&](const std::string& tool, const std::string& arguments) {
+    const std::string id = std::to_string(request.messages.size());
+    request.messages.push_back({.role = Message::Role::assistant, .calls = {{id, tool, arguments}}});
+    request.messages.push_back({.role = Message::Role::tool, .text = "[1]", .call_id = id});
     must(model->complete(request, {}));
-    return server.requests().back().body["response_format"].dump().contains(tool);
+    return server.requests().back().body["response_format"].dump().contains("run_sql");
   };
-  EXPECT_FALSE(is_offered_after("list_tables", "{}", true));
-  EXPECT_TRUE(is_offered_after("list_tables", "{}", false));
-  EXPECT_TRUE(is_offered_after("list_tables", R"({"like": "o"})", true));
-  EXPECT_TRUE(is_offered_after("run_sql", "{}", true));
+  EXPECT_TRUE(offers_sql_after("run_sql", R"({"sql": "SELECT 1"})"));
+  EXPECT_TRUE(offers_sql_after("run_sql", R"({"sql": "SELECT 2"})"));
+  EXPECT_FALSE(offers_sql_after("run_sql", R"({"sql": "SELECT 1"})"));
+  EXPECT_TRUE(offers_sql_after("list_tables", "{}"));
 }
 
 TEST(JsonCalls, ReadsWhatAnUnconstrainedModelWrites) {
