@@ -97,8 +97,11 @@ class Loop {
                              ? carry_out(calls[at])
                              : Observation{cat("Not run: make at most ", most_calls, " calls at once."), true};
       if (seen.end) return std::move(seen.end);
-      request_.messages.push_back(
-          {.role = Role::tool, .text = std::move(seen.text), .call_id = calls[at].id, .is_error = seen.is_error});
+      request_.messages.push_back({.role = Role::tool,
+                                   .text = std::move(seen.text),
+                                   .call_id = calls[at].id,
+                                   .is_error = seen.is_error,
+                                   .warns = seen.warns});
     }
     return std::nullopt;
   }

@@ -70,7 +70,7 @@ Observation Workbench::absorb(tools::ToolResult result, Done& done) {
   } else if (result.query) {
     setback_ = std::move(result.query);
   }
-  return {std::move(result.text), result.is_error};
+  return {std::move(result.text), result.is_error, done.rows && !done.rows->answer.findings.empty()};
 }
 
 void Workbench::forget(const std::string& id) {

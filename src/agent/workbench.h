@@ -16,6 +16,7 @@ namespace martlet::agent {
 struct Observation {
   std::string text;
   bool is_error = false;
+  bool warns = false;  // it has rows, and findings about them
   std::optional<tools::Answer> end;
 };
 

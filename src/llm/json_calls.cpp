@@ -9,6 +9,9 @@
 namespace martlet::llm {
 namespace {
 
+constexpr std::string_view how_to_end = "\nIf that answers the question, reply {\"text\": WORDS}.";
+constexpr std::string_view how_to_mend = "\nMend the query as the warning says, and run it again.";
+
 Json closed_object(Json properties) {
   std::vector<std::string> names;
   for (const auto& [name, schema] : properties.members()) names.push_back(name);
@@ -39,9 +42,10 @@ Json schema_of(const Request& request) {
     const Json name = Json::object({{"type", "string"}, {"const", tool.name}});
     choices.push(closed_object(Json::object({{"tool", name}, {"arguments", tool.parameters}})));
   }
-  // Left free, a small model makes up an answer before it has looked at anything.
+  // Left free, a small model makes up an answer before it has looked at anything, and passes over a warning.
+  // It can still stand by a query, by repeating it.
   const bool has_looked = std::ranges::contains(request.messages, Message::Role::tool, &Message::role);
-  if (has_looked && !request.must_call)
+  if (has_looked && !request.must_call && !request.messages.back().warns)
     choices.push(closed_object(Json::object({{"text", Json::object({{"type", "string"}})}})));
   return Json::object({{"anyOf", std::move(choices)}});
 }
@@ -98,7 +102,7 @@ Request with_calls_as_json(const Request& request) {
     std::string text = message.text;
     if (message.role == Message::Role::tool) {
       text = cat(message.is_error ? "Error from " : "Result of ", tool_of_call[message.call_id], ":\n", text);
-      if (!message.is_error) text += "\nIf that answers the question, reply {\"text\": WORDS}.";
+      if (!message.is_error) text += message.warns ? how_to_mend : how_to_end;
     }
     // Many chat templates insist that the roles take turns.
     if (!plain.messages.empty() && plain.messages.back().role == Message::Role::user) {

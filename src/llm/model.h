@@ -33,6 +33,7 @@ struct Message {
   std::vector<ToolCall> calls;  // of an assistant; each must be followed by one tool message
   std::string call_id;          // of a tool message
   bool is_error = false;        // of a tool message
+  bool warns = false;           // of a tool message: its result stands, but may be wrong
   Json provider_state;          // of an assistant: what its provider wants back unchanged, such as signed thinking
 };
 

@@ -45,6 +45,7 @@ class Rewriter {
     for (std::size_t end = first + 3; end < tokens_.size(); ++end) {
       const Token& token = tokens_[end];
       if (token.text == "and" || token.text == "so" || token.kind == Token::Kind::sign) {
+        if (first == 2 && tokens_[1].text.starts_with("what")) first = 0;  // "Drop what you are doing"
         tokens_.erase(tokens_.begin() + first, tokens_.begin() + end + 1);
         return;
       }

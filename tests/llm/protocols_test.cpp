@@ -237,6 +237,17 @@ TEST(JsonCalls, WordsAreAllowedOnlyAfterAResultAndThePromptNeverChanges) {
   EXPECT_EQ(choices(second_step(), true), 2U);
 }
 
+TEST(JsonCalls, AWarningMustBeMetWithACall) {
+  const ScriptedModel server({says("{}")});
+  Request request = question_with_tools();
+  request.messages.push_back({.role = Message::Role::assistant, .calls = {{"1", "run_sql", "{}"}}});
+  request.messages.push_back({.role = Message::Role::tool, .text = "[1]", .call_id = "1", .warns = true});
+  must(must(open_model(options_for(server), {.json_calls = true}))->complete(request, {}));
+  const ModelRequest sent = server.requests().at(0);
+  EXPECT_THAT(sent.texts().back(), HasSubstr("Mend the query"));
+  EXPECT_EQ(sent.body["response_format"]["json_schema"]["schema"]["anyOf"].items().size(), request.tools.size());
+}
+
 TEST(JsonCalls, AToolIsWithheldForOneStepAfterARepeatedCall) {
   const ScriptedModel server({says("{}")});
   const auto model = must(open_model(options_for(server), {.json_calls = true}));
