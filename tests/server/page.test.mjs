@@ -143,7 +143,7 @@ test("rows keep every digit and stay text, in the chart, the table and the downl
 test("a question back is answered with a button, and a follow-up draws a line", async () => {
   const { page, ask, answered, texts } = await visit(owner);
   await ask("footfall");
-  await answered(() => page.locator(".answer .choice", { hasText: "this year" }).click());
+  await answered(() => page.locator(".answer .choice", { hasText: "year to date" }).click());
   assert.deepEqual(await texts(".figures dd"), ["3"]);
   await ask("by month");
   assert.deepEqual(await texts(".lines circle title"), ["Jan 2026 · 1", "Feb 2026 · 1", "Mar 2026 · 1"]);
