@@ -6,7 +6,7 @@ short_template: true
 data:
   orders: 2000
   train: 600
-  demonstrations: 300
+  demonstrations: 100
   eval: 200
   generate: {seed: 1, difficulty: easy}
 
@@ -31,13 +31,13 @@ sft:
   save_steps: 25
 
 grpo:
-  max_steps: 10
+  max_steps: 20
   num_generations: 4
   per_device_train_batch_size: 4
   gradient_accumulation_steps: 4
   max_completion_length: 72
   temperature: 1.2
-  learning_rate: 1.0e-5
+  learning_rate: 2.0e-5
   lr_scheduler_type: constant
   logging_steps: 1
   save_steps: 5

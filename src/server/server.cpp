@@ -62,8 +62,10 @@ Status serve(Options options, const Signals& signals,
   const bool needs_token = TRY(state.gate.needs_token());
   TRY(check_access(options, needs_token));
   TRY(open_sites(state));
-  const auto own = TRY(state.sites.front().mart.edition()->workspace->session(options.caller));
-  if (const std::string& why = own->policy().turned_away(); !needs_token && !options.is_demo() && !why.empty())
+  // The session must not outlive this line, or it would keep the first mart's workers after a reload.
+  const std::string why =
+      TRY(state.sites.front().mart.edition()->workspace->session(options.caller))->policy().turned_away();
+  if (!needs_token && !options.is_demo() && !why.empty())
     options.notify("until a token is added, every question will be refused: " + why);
   Descriptor listener = TRY(listen_on(options.address));
   TRY(on_listening(options.address.url(), needs_token));

@@ -67,11 +67,11 @@ TEST_F(Package, ListsTheExamplesBesideTheProgram) {
   EXPECT_THAT(martlet({"example"}).out, AllOf(HasSubstr("tiny"), HasSubstr("3 numbers"), Not(HasSubstr("ledger"))));
 }
 
-TEST_F(Package, GeneratesInPlace) {
-  EXPECT_THAT(martlet({"example", "tiny"}).out,
-              HasSubstr("Try: bin/martlet query --mart share/martlet/examples/tiny/"));
-  EXPECT_EQ(total("share/martlet/examples/tiny"), "n\n303\n");
-  expect_bad_call({"example", "tiny"}, "tiny.duckdb exists already");
+TEST_F(Package, GeneratesInTheWorkingFolder) {
+  EXPECT_THAT(martlet({"example", "tiny"}).out, HasSubstr("Try: bin/martlet query --mart tiny/mart.yaml"));
+  EXPECT_EQ(total("tiny"), "n\n303\n");
+  EXPECT_FALSE(path_exists(path("share/martlet/examples/tiny/tiny.duckdb")));
+  expect_bad_call({"example", "tiny"}, "exists already");
 }
 
 TEST_F(Package, ReplacesOnlyByForce) {
