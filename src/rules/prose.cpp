@@ -66,6 +66,26 @@ std::string describe_row(const ResultSet& result, std::span<const ResultColumn> 
   return cat(join(labels, ", "), " (", join(figures, ", "), ')');
 }
 
+// The two ends of one figure say more than the first rows, unless the rows are ranked by it already.
+std::optional<std::string> extremes_of(const ResultSet& result, std::span<const ResultColumn> formats) {
+  if (result.truncated || formats.size() < 2 || formats.size() > most_cells_told ||
+      std::ranges::count(formats, true, &ResultColumn::is_measure) != 1)
+    return std::nullopt;
+  const std::size_t at = std::ranges::find(formats, true, &ResultColumn::is_measure) - formats.begin();
+  if (formats[at].unit_column) return std::nullopt;
+  std::vector<double> figures;
+  for (const Row& row : result.rows) {
+    if (!to_decimal(row[at])) return std::nullopt;
+    figures.push_back(to_double(row[at]).value_or(0));
+  }
+  const auto [low, high] = std::ranges::minmax_element(figures);
+  if (std::ranges::is_sorted(figures) || std::ranges::is_sorted(figures, std::greater()) ||
+      std::ranges::count(figures, *low) > 1 || std::ranges::count(figures, *high) > 1)
+    return std::nullopt;
+  const auto told = [&](auto end) { return describe_row(result, formats, result.rows[end - figures.begin()], false); };
+  return cat(told(high), " has the highest ", heading(result.columns[at], formats[at]), ", and ", told(low), " the lowest");
+}
+
 }  // namespace
 
 std::string sentence(std::string_view clause) {
@@ -105,6 +125,8 @@ std::string describe_result(const ResultSet& result, std::span<const ResultColum
   for (const Row& row : std::span(result.rows).first(std::min(result.rows.size(), most_rows_told)))
     rows.push_back(describe_row(result, formats, row, figures > 1));
   const std::string count = cat(result.truncated ? "more than " : "", grouped({cat(result.rows.size())}), " rows");
+  if (const auto ends = rows.size() < result.rows.size() ? extremes_of(result, formats) : std::nullopt)
+    return sentence(cat("of ", count, ", ", *ends));
   return sentence(cat(count, rows.size() < result.rows.size() ? ", starting with " : ": ",
                       figures == 0 && result.columns.size() > 1 ? join(rows, "; ") : list_of(rows, "and")));
 }

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "rules/conversation.h"
 #include "rules/fixture.h"
+#include "rules/prose.h"
 #include "rules/reader.h"
 #include "rules/values.h"
 #include "support/engines.h"
@@ -56,6 +57,19 @@ TEST(Prose, ScalesMoneyAndFractions) {
   EXPECT_THAT(ask("what share of doctors are in Cardiology").message, HasSubstr("33.3%"));
   EXPECT_EQ(ask("clinics by number of doctors").message, "3 rows: Riverside (2), Old Town (2) and Hillcrest (2).");
   EXPECT_EQ(ask("list doctors hired in 1999").message, "No rows match.");
+}
+
+TEST(Sentences, NameTheEndsOfOneFigureUnlessThatWouldMislead) {
+  const auto told = [](const std::vector<std::int64_t>& figures, bool truncated, std::optional<std::size_t> unit) {
+    ResultSet result{.columns = {"letter", "visits"}, .truncated = truncated};
+    for (const std::int64_t figure : figures) result.rows.push_back({cat(static_cast<char>('a' + result.rows.size())), figure});
+    return describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true, .unit_column = unit}});
+  };
+  EXPECT_EQ(told({2, 1, 3, 4000}, false, {}), "Of 4 rows, d (4,000) has the highest visits, and b (1) the lowest.");
+  EXPECT_EQ(told({4, 3, 2, 1}, false, {}), "4 rows, starting with a (4), b (3) and c (2).");
+  EXPECT_THAT(told({2, 1, 4, 4}, false, {}), HasSubstr("starting with"));
+  EXPECT_THAT(told({2, 1, 3, 4}, true, {}), HasSubstr("starting with"));
+  EXPECT_THAT(told({2, 1, 3, 4}, false, 0), HasSubstr("starting with"));
 }
 
 TEST(Engine, SaysWhatItCorrected) {
