@@ -49,7 +49,7 @@ std::string cost_text(const llm::Cost& cost) {
 std::string body_text(const tools::Answer& answer) {
   if (answer.outcome != tools::Outcome::answered)
     return section(answer.outcome == tools::Outcome::clarify ? "Options:" : "I can answer:", numbered(answer.options));
-  const std::string sources = section("Sources:", source_lines(answer));
+  std::string sources = section("Sources:", source_lines(answer));
   if (answer.sql.empty()) return sources;
   return cat(rows_text(answer), section("Read as:", answer.reading), section("Findings:", finding_lines(answer)),
              sources, section("SQL:", split(answer.sql, '\n')));

@@ -26,7 +26,7 @@ Result<Json> guarded(const Request& request, bool runs) {
   guard::Options options{.question = request.question};
   options.strict = TRY(switch_member(line, "strict"));
   options.approved_by_person = TRY(switch_member(line, "approve"));
-  if (const auto rows = TRY(count_member(line, "max_rows"))) options.max_rows = *rows;
+  if (const auto rows = TRY(count_member(line, "max_rows"))) options.max_rows = rows;
   if (!runs) return tools::to_json(request.session->check(request.sql, options), request.sql);
   const tools::QueryOutcome outcome = request.session->query(request.sql, options);
   Json reply = tools::to_json(outcome, request.sql);

@@ -40,7 +40,7 @@ Result<std::unique_ptr<TaskSet>> TaskSet::open(eval::Suite suite, eval::MartOpti
   }
   const auto first = std::ranges::find_if(set->cases(), [](const eval::Case& item) { return !item.problem; });
   if (first == set->cases().end()) return std::unexpected(*set->cases().front().problem);
-  TRY(set->ground_of(*first));
+  if (const auto ground = set->ground_of(*first); !ground) return std::unexpected(ground.error());
   return set;
 }
 

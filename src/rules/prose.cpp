@@ -83,7 +83,8 @@ std::optional<std::string> extremes_of(const ResultSet& result, std::span<const 
       std::ranges::count(figures, *low) > 1 || std::ranges::count(figures, *high) > 1)
     return std::nullopt;
   const auto told = [&](auto end) { return describe_row(result, formats, result.rows[end - figures.begin()], false); };
-  return cat(told(high), " has the highest ", heading(result.columns[at], formats[at]), ", and ", told(low), " the lowest");
+  return cat(told(high), " has the highest ", heading(result.columns[at], formats[at]), ", and ", told(low),
+             " the lowest");
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ TEST(Prose, ScalesMoneyAndFractions) {
 TEST(Sentences, NameTheEndsOfOneFigureUnlessThatWouldMislead) {
   const auto told = [](const std::vector<std::int64_t>& figures, bool truncated, std::optional<std::size_t> unit) {
     ResultSet result{.columns = {"letter", "visits"}, .truncated = truncated};
-    for (const std::int64_t figure : figures) result.rows.push_back({cat(static_cast<char>('a' + result.rows.size())), figure});
+    for (const std::int64_t figure : figures)
+      result.rows.push_back({cat(static_cast<char>('a' + result.rows.size())), figure});
     return describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true, .unit_column = unit}});
   };
   EXPECT_EQ(told({2, 1, 3, 4000}, false, {}), "Of 4 rows, d (4,000) has the highest visits, and b (1) the lowest.");

@@ -16,7 +16,7 @@ namespace {
 using Texts = std::vector<std::string>;
 
 const Json& resolved(const Json& node) {
-  if (!node.has("$ref")) return node;
+  if (!node.has("$ref")) return node;  // NOLINT(bugprone-return-const-ref-from-parameter): a part of the description
   const Json* target = &api_description();
   for (const std::string& key : split(node["$ref"].text().substr(2), '/')) target = &(*target)[key];
   if (target->is_null()) throw std::runtime_error("no such schema: " + node["$ref"].text());
