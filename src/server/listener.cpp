@@ -145,8 +145,9 @@ class Listener {
   Hosting hosting_;
   std::size_t most_;
   double ticked_at_ = 0;
-  std::mutex mutex_;
-  std::condition_variable closed_;
+  // Static, since a thread that ends unlocks and only then notifies, by when the listener may be gone.
+  static inline std::mutex mutex_;
+  static inline std::condition_variable closed_;
   Connections open_;
   Connections cut_;  // to make room; their threads are about to end
 };
