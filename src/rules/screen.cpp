@@ -204,21 +204,21 @@ std::unexpected<Doubt> ask_for_definition(const Scene& scene, std::string messag
   std::vector<std::string> options;
   const mart::Mart& mart = scene.mart();
   const Terrain& terrain = scene.terrain;
-  const auto offer = [&](TableId table, const std::string& words) {
-    const bool related =
-        !scene.anchor || terrain.reaches(table, *scene.anchor) || terrain.reaches(*scene.anchor, table);
-    if (related && options.size() < most_options) options.push_back(cat(lead, words));
+  const auto may_offer = [&](TableId table) {
+    return options.size() < most_options &&
+           (!scene.anchor || terrain.reaches(table, *scene.anchor) || terrain.reaches(*scene.anchor, table));
   };
   for (std::size_t id = 0; id < mart.metrics.size(); ++id) {
     if (terrain.policy().metric_access(id) != bind::Access::visible) continue;
-    offer(terrain.table_of(Measure{Measure::Named{id}}), metrics::plain_words(mart.metrics[id].name));
+    if (may_offer(terrain.table_of(Measure{Measure::Named{id}})))
+      options.push_back(cat(lead, metrics::plain_words(mart.metrics[id].name)));
   }
   for (TableId table = 0; table < mart.tables.size() && mart.metrics.empty(); ++table) {
-    for (std::size_t column = 0; column < mart.tables[table].columns.size(); ++column) {
+    for (std::size_t column = 0; may_offer(table) && column < mart.tables[table].columns.size(); ++column) {
       const Field field{ColumnId{table, column}};
       if (terrain.access_of(field) != bind::Access::visible || !terrain.is_amount(field)) continue;
-      offer(table,
-            cat(terrain.is_additive(field) ? "total " : "average ", metrics::plain_words(terrain.name_of(field))));
+      options.push_back(
+          cat(lead, terrain.is_additive(field) ? "total " : "average ", metrics::plain_words(terrain.name_of(field))));
     }
   }
   return ask_back("metric_definition", std::move(message), std::move(options), about);
