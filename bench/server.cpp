@@ -9,6 +9,7 @@
 
 #include "base/random.h"
 #include "db/duckdb/connection.h"
+#include "db/worker/block_cache.h"
 #include "driver/http_client.h"
 #include "driver/server_process.h"
 #include "driver/shops.h"
@@ -61,9 +62,10 @@ void measure(Measured& measured, int threads, const auto& start) {
   measured.rates.push_back(static_cast<double>(measured.times_ms.size() - before) * 1000 / elapsed_ms);
 }
 
-auto direct(std::vector<db::DuckdbConnection>& connections) {
-  return [&connections](int number) {
-    return [&connection = connections[number], random = std::make_shared<Random>(number)] {
+auto direct(std::vector<db::DuckdbConnection>& connections, bool cached = false) {
+  return [&connections, cached](int number) {
+    return [&connection = connections[number], random = std::make_shared<Random>(number),
+            cache = cached ? std::make_shared<db::BlockCache>() : nullptr] {
       const int shop = random->between(0, tenants - 1);
       const auto result = connection.query(small_query(shop, *random, cat(" AND shop_id = ", shop)));
       return result && !result->rows.empty();
@@ -89,12 +91,15 @@ void compare(const std::string& program) {
   while (std::ssize(bare) < 2 * cores)
     bare.push_back(must(db::DuckdbConnection::open({.path = shops.path("shops.duckdb"), .read_only = true})));
   const test::ServerProcess server({program, "serve", "--mart", shops.path("mart.yaml"), "--rate", "0"});
-  std::array<Measured, 3> all;
-  auto& [few, many, through_server] = all;
+  std::array<Measured, 4> all;
+  auto& [few, many, tuned, through_server] = all;
   for (int round = 0; round <= rounds; ++round) {
     if (round == 1) all = {};  // the first has opened the connections
     measure(few, cores, direct(bare));
     measure(many, 2 * cores, direct(bare));
+    must(bare[0].execute("SET external_threads = current_setting('threads')"));  // the connections share a database
+    measure(tuned, cores, direct(bare, true));
+    must(bare[0].execute("SET external_threads = 1"));
     measure(through_server, tenants, served(shops, server.port()));
   }
   const auto report = [](const std::string& what, Measured& measured) {
@@ -103,10 +108,12 @@ void compare(const std::string& program) {
   };
   report(cat("bare engine, ", cores, " threads"), few);
   report(cat("bare engine, ", 2 * cores, " threads"), many);
+  report(cat("the engine tuned as in a worker, ", cores, " threads"), tuned);
   report(cat("server, ", tenants, " clients"), through_server);
   const double best = std::max(median(few.rates), median(many.rates));
   say("the server answers ", fixed(100 * median(through_server.rates) / best, 0),
-      "% as many as the better bare figure (the aim is 70%)");
+      "% as many as the better bare figure (the aim is 70%), and ",
+      fixed(100 * median(through_server.rates) / median(tuned.rates), 0), "% as many as the tuned engine");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,14 @@ class Connection {
 
 using MakeConnection = std::function<std::unique_ptr<Connection>()>;
 
+// More queries at once than there are processors only take turns, and empty each other's caches.
+struct Pace {
+  int quick_at_once = std::numeric_limits<int>::max();
+  double slow_ms = 25;  // a query that has run this long is not counted, so that it holds up no other
+};
+
 // Lends out at most `size` connections, in order of arrival, and hands them nothing but text that opens as a query.
 // Time spent waiting for one does not count against a deadline, so a slow query cannot fail those behind it.
-std::unique_ptr<Database> make_pool(Dialect dialect, int size, MakeConnection make);
+std::unique_ptr<Database> make_pool(Dialect dialect, int size, MakeConnection make, Pace pace = {});
 
 }  // namespace martlet::db

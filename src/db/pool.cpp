@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <list>
+#include <map>
 #include <mutex>
 
 #include "base/text.h"
@@ -15,7 +16,8 @@ namespace {
 
 class Pool final : public Database {
  public:
-  Pool(Dialect dialect, int size, MakeConnection make) : dialect_(dialect), make_(std::move(make)), free_(size) {}
+  Pool(Dialect dialect, int size, MakeConnection make, Pace pace)
+      : dialect_(dialect), size_(size), make_(std::move(make)), pace_(pace) {}
 
   [[nodiscard]] Dialect dialect() const override { return dialect_; }
 
@@ -42,16 +44,16 @@ class Pool final : public Database {
   Result<Loan> borrow(const RunOptions& options) {
     const Watch watch(options);
     std::unique_lock lock(mutex_);
-    const auto place = queue_.insert(queue_.end(), &watch);
-    // A signal handler can set the cancel flag but cannot notify, hence the timed wait.
-    while ((free_ == 0 || place != queue_.begin()) && watch.check()) {
-      changed_.wait_for(lock, std::chrono::milliseconds(Watch::interval_ms));
+    const auto place = queue_.emplace(queue_.end());
+    // No one says when a query turns slow, and a signal handler can set the cancel flag but cannot notify.
+    while ((place != queue_.begin() || !has_room()) && watch.check()) {
+      place->wait_for(lock, std::chrono::milliseconds(Watch::interval_ms));
     }
     queue_.erase(place);
-    changed_.notify_all();
+    wake_first();
     TRY(watch.check());
-    --free_;
     if (idle_.empty()) idle_.push_back(make_());
+    lent_at_ms_.emplace(idle_.back().get(), monotonic_ms());
     Loan loan(idle_.back().release(), {this});
     idle_.pop_back();
     return loan;
@@ -59,24 +61,35 @@ class Pool final : public Database {
 
   void take_back(std::unique_ptr<Connection> connection) {
     const std::lock_guard lock(mutex_);
+    lent_at_ms_.erase(connection.get());
     idle_.push_back(std::move(connection));
-    ++free_;
-    changed_.notify_all();
+    wake_first();
+  }
+
+  [[nodiscard]] bool has_room() const {
+    const double slow_before_ms = monotonic_ms() - pace_.slow_ms;
+    const auto is_quick = [&](const auto& loan) { return loan.second > slow_before_ms; };
+    return std::ssize(lent_at_ms_) < size_ && std::ranges::count_if(lent_at_ms_, is_quick) < pace_.quick_at_once;
+  }
+
+  void wake_first() {
+    if (!queue_.empty()) queue_.front().notify_one();
   }
 
   const Dialect dialect_;
+  const int size_;
   const MakeConnection make_;
+  const Pace pace_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  int free_;
-  std::list<const Watch*> queue_;
+  std::list<std::condition_variable> queue_;
+  std::map<const Connection*, double> lent_at_ms_;
   std::vector<std::unique_ptr<Connection>> idle_;  // the warmest last
 };
 
 }  // namespace
 
-std::unique_ptr<Database> make_pool(Dialect dialect, int size, MakeConnection make) {
-  return std::make_unique<Pool>(dialect, std::max(size, 1), std::move(make));
+std::unique_ptr<Database> make_pool(Dialect dialect, int size, MakeConnection make, Pace pace) {
+  return std::make_unique<Pool>(dialect, std::max(size, 1), std::move(make), pace);
 }
 
 }  // namespace martlet::db

@@ -1,5 +1,7 @@
 #include "db/source.h"
 
+#include <thread>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "db/database_file.h"
@@ -37,8 +39,10 @@ std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& 
                           .memory_mb = options.memory_mb,
                           .sandbox = options.sandbox,
                           .one_thread = one_thread};
-  return make_pool(dialect, options.connections,
-                   [setup, lease = file.lease] { return worker_connection(setup, lease); });
+  // One more than the processors, so that none idles while a reply is on its way.
+  const Pace pace{.quick_at_once = static_cast<int>(std::thread::hardware_concurrency()) + 1};
+  return make_pool(
+      dialect, options.connections, [setup, lease = file.lease] { return worker_connection(setup, lease); }, pace);
 }
 
 Result<std::unique_ptr<Database>> open_source(const Source& source, const OpenOptions& options, bool one_thread) {

@@ -100,7 +100,8 @@ Result<ResultSet> collect(ArrowArrayStream& stream, const RunOptions& options) {
 }  // namespace
 
 struct DuckdbConnection::Handles {
-  Handle<AdbcDatabase, AdbcDatabaseRelease> database;
+  using Database = Handle<AdbcDatabase, AdbcDatabaseRelease>;
+  std::shared_ptr<Database> database;
   Handle<AdbcConnection, AdbcConnectionRelease> connection;
   std::string zone;
 };
@@ -120,14 +121,22 @@ Result<DuckdbConnection> DuckdbConnection::open(const DuckdbOptions& options) {
   if (options.read_only) settings.emplace_back("access_mode", "read_only");
   settings.append_range(options.settings);
 
-  auto handles = std::make_unique<Handles>();
-  TRY(call(AdbcDatabaseNew, &handles->database));
+  const auto database = std::make_shared<Handles::Database>();
+  TRY(call(AdbcDatabaseNew, database.get()));
   for (const auto& [name, value] : settings) {
-    TRY(call(AdbcDatabaseSetOption, &handles->database, name.c_str(), value.c_str()));
+    TRY(call(AdbcDatabaseSetOption, database.get(), name.c_str(), value.c_str()));
   }
-  TRY(call(AdbcDatabaseInit, &handles->database));
+  TRY(call(AdbcDatabaseInit, database.get()));
+  return connect(std::make_unique<Handles>(database));
+}
+
+Result<DuckdbConnection> DuckdbConnection::another() const {
+  return connect(std::make_unique<Handles>(handles_->database));
+}
+
+Result<DuckdbConnection> DuckdbConnection::connect(std::unique_ptr<Handles> handles) {
   TRY(call(AdbcConnectionNew, &handles->connection));
-  TRY(call(AdbcConnectionInit, &handles->connection, &handles->database));
+  TRY(call(AdbcConnectionInit, &handles->connection, handles->database.get()));
   DuckdbConnection connection(std::move(handles));
   TRY(connection.use_zone("UTC"));
   return connection;

@@ -33,6 +33,9 @@ class DuckdbConnection {
   DuckdbConnection& operator=(DuckdbConnection&& other) noexcept;
   ~DuckdbConnection();
 
+  // A second connection to the same database, which another thread may use. The file closes with the last of them.
+  [[nodiscard]] Result<DuckdbConnection> another() const;
+
   // One statement or several. Here and below, an error's message is DuckDB's own, whole.
   Status execute(std::string_view sql);
   // Heeds the options' rows, bytes and zone. It has no deadline and cannot be cancelled.
@@ -43,6 +46,7 @@ class DuckdbConnection {
  private:
   struct Handles;
   explicit DuckdbConnection(std::unique_ptr<Handles> handles);
+  static Result<DuckdbConnection> connect(std::unique_ptr<Handles> handles);
   Status use_zone(const std::string& zone);
 
   std::unique_ptr<Handles> handles_;

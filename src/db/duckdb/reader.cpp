@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "db/duckdb/connection.h"
+#include "db/duckdb/thread_control.h"
 #include "db/limits.h"
 #include "db/statement.h"
 #include "db/worker/engines.h"
@@ -43,9 +44,9 @@ Result<DuckdbConnection> open_locked(const WorkerSetup& setup) {
   if (setup.one_thread) TRY(connection.execute("SET threads = 1"));
   std::vector<std::string> paths;
   for (const std::string& path : setup.read_in_place) paths.push_back(quote_text(path));
-  TRY(connection.execute(
-      cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
-          "SET allowed_configs = ['TimeZone', 'disabled_optimizers']; SET lock_configuration = true")));
+  TRY(connection.execute(cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
+                             "SET allowed_configs = ['TimeZone', 'disabled_optimizers', '", ThreadControl::setting,
+                             "']; SET lock_configuration = true")));
   return connection;
 }
 
@@ -76,27 +77,42 @@ class DuckdbReader final : public Connection {
   explicit DuckdbReader(WorkerSetup setup) : setup_(std::move(setup)) {}
 
   Status connect() {
-    if (!connection_) connection_ = TRY(open_locked(setup_));
+    if (connection_) return {};
+    DuckdbConnection connection = TRY(open_locked(setup_));
+    if (!setup_.one_thread) threads_.emplace(TRY(connection.another()));
+    connection_ = std::move(connection);
     return {};
   }
 
   Result<Schema> schema() override {
-    return explained(connect().and_then([&] { return connection_->schema(); }));
+    return connected([&] { return connection_->schema(); });
   }
 
   Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
-    return explained(admit(sql).and_then([&] { return connection_->describe(sql); }));
+    return connected([&] { return admit(sql).and_then([&] { return connection_->describe(sql); }); });
   }
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
-    return explained(admit(sql).and_then([&] { return query(sql, options); }));
+    return connected([&] { return admit(sql).and_then([&] { return query(sql, options); }); });
   }
 
  private:
-  Status admit(std::string_view sql) {
-    TRY(connect());
-    return needs_parsing(sql) ? check_with_parser(*connection_, sql) : Status();
+  template <class Work>
+  std::invoke_result_t<Work> connected(Work work) {
+    return explained(connect().and_then([&] {
+      if (threads_) threads_->begin_query();
+      auto result = work();
+      if (threads_) threads_->end_query();
+      return result;
+    }));
   }
+
+  void disconnect() {
+    threads_.reset();
+    connection_.reset();
+  }
+
+  Status admit(std::string_view sql) { return needs_parsing(sql) ? check_with_parser(*connection_, sql) : Status(); }
 
   // DuckDB's planner runs some functions on a column's least and greatest value in the whole table, and quotes that
   // value if one fails, though the query's filters leave it out. So a failure counts only without that step.
@@ -108,7 +124,7 @@ class DuckdbReader final : public Connection {
     if (options.seconds > 0) options.seconds = std::max(options.seconds - (monotonic_ms() - started) / 1000, 0.001);
     TRY(connection_->execute("SET disabled_optimizers = 'statistics_propagation'"));
     result = connection_->query(sql, options);
-    if (!connection_->execute("SET disabled_optimizers = ''")) connection_.reset();
+    if (!connection_->execute("SET disabled_optimizers = ''")) disconnect();
     return result;
   }
 
@@ -118,12 +134,13 @@ class DuckdbReader final : public Connection {
     const std::string& message = result.error().message;
     if (message.starts_with("Out of Memory") || message.contains("bad_alloc")) return out_of_memory(setup_.memory_mb);
     // After one of these, DuckDB refuses everything until it is opened again.
-    if (message.starts_with("FATAL") || message.starts_with("INTERNAL")) connection_.reset();
+    if (message.starts_with("FATAL") || message.starts_with("INTERNAL")) disconnect();
     return fail(ErrorKind::database, cause_of(message));
   }
 
   WorkerSetup setup_;
   std::optional<DuckdbConnection> connection_;
+  std::optional<ThreadControl> threads_;
 };
 
 }  // namespace

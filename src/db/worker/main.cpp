@@ -14,6 +14,7 @@
 #include "db/duckdb/connection.h"
 #include "db/source.h"
 #include "db/statement.h"
+#include "db/worker/block_cache.h"
 #include "db/worker/engines.h"
 #include "db/worker/process.h"
 #include "db/worker/sandbox.h"
@@ -104,6 +105,7 @@ WorkerReply answer(Connection& connection, const WorkerRequest& request) {
   auto setup = receive<WorkerSetup>();
   const auto connection = start(setup);
   send_message(parent, encode(connection ? WorkerReply() : WorkerReply(connection.error())));
+  const BlockCache blocks;
   while (connection) {
     const auto request = receive<WorkerRequest>();
     try {

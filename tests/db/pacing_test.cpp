@@ -1,0 +1,153 @@
+// What keeps small queries cheap without costing large ones: the pool's pace, DuckDB's threads and the block cache.
+#include <malloc.h>
+
+#include <atomic>
+#include <cstring>
+#include <latch>
+#include <thread>
+
+#include "base/random.h"
+#include "db/connection.h"
+#include "db/duckdb/thread_control.h"
+#include "db/fixture.h"
+#include "db/worker/block_cache.h"
+
+namespace martlet::test {
+namespace {
+
+class CallingBack final : public db::Connection {
+ public:
+  explicit CallingBack(std::function<void()> on_run) : on_run_(std::move(on_run)) {}
+  Result<db::Schema> schema() override { return db::Schema(); }
+  Result<std::vector<db::ColumnInfo>> describe(std::string_view /*sql*/) override { return {}; }
+  Result<ResultSet> run(std::string_view /*sql*/, const db::RunOptions& /*options*/) override {
+    on_run_();
+    return ResultSet();
+  }
+
+ private:
+  std::function<void()> on_run_;
+};
+
+// Eight threads run a query each, on a pool with room for all. It gives how many connections the pool made.
+int connections_made(db::Pace pace, const std::function<void()>& on_run) {
+  int made = 0;
+  const auto make = [&] {
+    ++made;
+    return std::make_unique<CallingBack>(on_run);
+  };
+  const auto pool = db::make_pool(Dialect::duckdb, 8, make, pace);
+  std::vector<std::jthread> callers;
+  for (int caller = 0; caller < 8; ++caller) callers.emplace_back([&] { EXPECT_TRUE(pool->run("SELECT 1", {})); });
+  callers.clear();
+  return made;
+}
+
+TEST(Pace, QuickQueriesShareAFewConnections) {
+  std::atomic<int> runs = 0;
+  const auto on_run = [&] {
+    ++runs;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  };
+  EXPECT_LE(connections_made({.quick_at_once = 2, .slow_ms = 1e9}, on_run), 2);
+  EXPECT_EQ(runs, 8);
+}
+
+TEST(Pace, SlowQueriesHoldUpNoOther) {
+  std::latch all_running(8);
+  EXPECT_EQ(connections_made({.quick_at_once = 2}, [&] { all_running.arrive_and_wait(); }), 8);
+}
+
+class DuckdbThreads : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (rows_of(*database_, "SELECT current_setting('threads')") == "[[1]]") GTEST_SKIP() << "there is one processor";
+  }
+
+  bool has_background_threads() {
+    const char* sql = "SELECT current_setting('threads') > current_setting('external_threads')";
+    return std::get<bool>(must(database_->run(sql, {})).rows.at(0).at(0));
+  }
+
+  // Asking is itself a quick query, unless the machine is very busy.
+  bool lets_them_go() {
+    for (int asked = 0; asked < 100 * db::ThreadControl::quick_run; ++asked) {
+      if (!has_background_threads()) return true;
+    }
+    return false;
+  }
+
+  std::unique_ptr<db::Database> database_ =
+      opened(make_database_from_script(Dialect::duckdb, "CREATE TABLE t AS FROM range(600000) AS r(n)"));
+};
+
+TEST_F(DuckdbThreads, TheyGoAfterARunOfQuickQueriesAndJoinASlowOneWhoseRowsKeepTheirOrder) {
+  EXPECT_TRUE(has_background_threads());
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_TRUE(lets_them_go());
+    const auto rows = must(database_->run("SELECT n, sha256(sha256(n::VARCHAR))[1] FROM t", {})).rows;
+    ASSERT_EQ(rows.size(), 600'000);
+    EXPECT_TRUE(std::ranges::is_sorted(rows, {}, [](const Row& row) { return std::get<std::int64_t>(row[0]); }));
+    EXPECT_TRUE(has_background_threads());
+  }
+}
+
+TEST_F(DuckdbThreads, WithoutThemErrorsAndLimitsAreTheSame) {
+  ASSERT_TRUE(lets_them_go());
+  EXPECT_THAT(rows_of(*database_, "SELECT ('x' || n)::INTEGER FROM t"), HasSubstr("could not convert"));
+  ASSERT_TRUE(lets_them_go());
+  EXPECT_EQ(rows_of(*database_, "SELECT n FROM t", {.max_rows = 2}), "[[0], [1]]");
+  ASSERT_TRUE(lets_them_go());
+  EXPECT_THAT(rows_of(*database_, endless_query(Dialect::duckdb), {.seconds = 0.1}), HasSubstr("time limit"));
+  EXPECT_EQ(rows_of(*database_, "SELECT count(*) FROM t"), "[[600000]]");
+}
+
+TEST(BlockCache, DeleteFeedsNewAndTheCacheIsBounded) {
+  std::vector<void*> blocks(20'000);
+  const db::BlockCache cache;
+  for (void*& block : blocks) block = operator new(24);
+  for (void* block : blocks) operator delete(block);
+  const std::size_t held = cache.bytes_held();
+  operator delete(operator new(2 * db::BlockCache::largest_block));
+  const std::size_t after_a_large_one = cache.bytes_held();
+  void* reused = operator new(20);
+  const std::size_t after_reuse = cache.bytes_held();
+  operator delete(reused);
+
+  EXPECT_GT(held, db::BlockCache::bytes_per_size / 2);
+  EXPECT_LT(held, blocks.size() * 24);
+  EXPECT_EQ(after_a_large_one, held);
+  EXPECT_EQ(after_reuse, held - 24);
+}
+
+TEST(BlockCache, BlocksOfAnySizeAndThreadAreLargeEnoughAndNeverShared) {
+  struct Block {
+    char* bytes = nullptr;
+    std::size_t size = 0;
+  };
+  std::vector<Block> blocks(200);
+  const auto churn = [&](int seed) {
+    Random random(seed);
+    for (int turn = 0; turn < 20'000; ++turn) {
+      const int place = random.between(0, 199);
+      Block& block = blocks[place];
+      ASSERT_EQ(std::string_view(block.bytes, block.size).find_first_not_of(static_cast<char>(place)),
+                std::string::npos);
+      operator delete(block.bytes);
+      block.size = random.between(0, db::BlockCache::largest_block + 40);
+      block.bytes = static_cast<char*>(operator new(block.size));
+      ASSERT_GE(malloc_usable_size(block.bytes), block.size);
+      std::memset(block.bytes, place, block.size);
+    }
+  };
+  {
+    const db::BlockCache cache;
+    churn(1);
+    std::thread(churn, 2).join();
+    churn(3);
+  }
+  for (const Block& block : blocks) operator delete(block.bytes);
+}
+
+}  // namespace
+}  // namespace martlet::test
