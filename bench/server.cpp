@@ -62,6 +62,14 @@ void measure(Measured& measured, int threads, const auto& start) {
   measured.rates.push_back(static_cast<double>(measured.times_ms.size() - before) * 1000 / elapsed_ms);
 }
 
+// Each opens the file for itself, which is no slower than sharing one database.
+std::vector<db::DuckdbConnection> connections_to(const test::Shops& shops, int count) {
+  std::vector<db::DuckdbConnection> connections;
+  while (std::ssize(connections) < count)
+    connections.push_back(must(db::DuckdbConnection::open({.path = shops.path("shops.duckdb"), .read_only = true})));
+  return connections;
+}
+
 auto direct(std::vector<db::DuckdbConnection>& connections, bool cached = false) {
   return [&connections, cached](int number) {
     return [&connection = connections[number], random = std::make_shared<Random>(number),
@@ -87,9 +95,8 @@ auto served(const test::Shops& shops, int port) {
 void compare(const std::string& program) {
   const test::Shops shops(tenants, orders_each);
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  std::vector<db::DuckdbConnection> bare;
-  while (std::ssize(bare) < 2 * cores)
-    bare.push_back(must(db::DuckdbConnection::open({.path = shops.path("shops.duckdb"), .read_only = true})));
+  std::vector<db::DuckdbConnection> bare = connections_to(shops, 2 * cores), as_workers = connections_to(shops, cores);
+  for (auto& connection : as_workers) must(connection.execute("SET external_threads = current_setting('threads')"));
   const test::ServerProcess server({program, "serve", "--mart", shops.path("mart.yaml"), "--rate", "0"});
   std::array<Measured, 4> all;
   auto& [few, many, tuned, through_server] = all;
@@ -97,9 +104,7 @@ void compare(const std::string& program) {
     if (round == 1) all = {};  // the first has opened the connections
     measure(few, cores, direct(bare));
     measure(many, 2 * cores, direct(bare));
-    must(bare[0].execute("SET external_threads = current_setting('threads')"));  // the connections share a database
-    measure(tuned, cores, direct(bare, true));
-    must(bare[0].execute("SET external_threads = 1"));
+    measure(tuned, cores, direct(as_workers, true));
     measure(through_server, tenants, served(shops, server.port()));
   }
   const auto report = [](const std::string& what, Measured& measured) {
