@@ -43,10 +43,11 @@ class Pool final : public Database {
 
   Result<Loan> borrow(const RunOptions& options) {
     const Watch watch(options);
+    const double arrived_ms = monotonic_ms();
     std::unique_lock lock(mutex_);
     const auto place = queue_.emplace(queue_.end());
     // No one says when a query turns slow, and a signal handler can set the cancel flag but cannot notify.
-    while ((place != queue_.begin() || !has_room()) && watch.check()) {
+    while ((place != queue_.begin() || !has_room(arrived_ms)) && watch.check()) {
       place->wait_for(lock, std::chrono::milliseconds(Watch::interval_ms));
     }
     queue_.erase(place);
@@ -66,10 +67,11 @@ class Pool final : public Database {
     wake_first();
   }
 
-  [[nodiscard]] bool has_room() const {
+  [[nodiscard]] bool has_room(double arrived_ms) const {
     const double slow_before_ms = monotonic_ms() - pace_.slow_ms;
     const auto is_quick = [&](const auto& loan) { return loan.second > slow_before_ms; };
-    return std::ssize(lent_at_ms_) < size_ && std::ranges::count_if(lent_at_ms_, is_quick) < pace_.quick_at_once;
+    return std::ssize(lent_at_ms_) < size_ &&
+           (arrived_ms <= slow_before_ms || std::ranges::count_if(lent_at_ms_, is_quick) < pace_.quick_at_once);
   }
 
   void wake_first() {

@@ -1,6 +1,6 @@
 #include "db/source.h"
 
-#include <thread>
+#include <sched.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -29,6 +29,11 @@ std::string zone_folder() {
   return path_exists(system + "/UTC") ? system : installed_path("share/zoneinfo");
 }
 
+int usable_processors() {
+  cpu_set_t usable{};
+  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : CPU_SETSIZE;
+}
+
 std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& file, const OpenOptions& options,
                                         bool one_thread) {
   const WorkerSetup setup{.dialect = dialect,
@@ -40,7 +45,7 @@ std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& 
                           .sandbox = options.sandbox,
                           .one_thread = one_thread};
   // One more than the processors, so that none idles while a reply is on its way.
-  const Pace pace{.quick_at_once = static_cast<int>(std::thread::hardware_concurrency()) + 1};
+  const Pace pace{.quick_at_once = usable_processors() + 1};
   return make_pool(
       dialect, options.connections, [setup, lease = file.lease] { return worker_connection(setup, lease); }, pace);
 }

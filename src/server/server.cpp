@@ -26,7 +26,7 @@ Status check_access(const Options& options, bool needs_token) {
   return {};
 }
 
-// Every turn has a connection, so that no query waits in the pool behind a slow one. One more is for readiness.
+// Every turn has a connection, so that no query waits in the pool for a slow one to end. One more is for readiness.
 Status open_sites(State& state) {
   for (SiteOptions options : state.options.sites) {
     const int queues = options.mart.assistant.model ? 2 : 1;

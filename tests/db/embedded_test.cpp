@@ -19,26 +19,6 @@
 namespace martlet::test {
 namespace {
 
-std::string status_of(pid_t process) { return read_file(cat("/proc/", process, "/status")).value_or(""); }
-
-std::vector<pid_t> workers_of(pid_t parent) {
-  std::vector<pid_t> workers;
-  for (const std::string& path : must(list_folder("/proc"))) {
-    const auto process = static_cast<pid_t>(parse_integer(file_name(path)).value_or(0));
-    const std::string status = status_of(process);
-    if (status.contains(cat("PPid:\t", parent, '\n')) && status.contains("martlet-worker")) workers.push_back(process);
-  }
-  return workers;
-}
-
-template <class Condition>
-void wait_until(Condition holds) {
-  for (int tries = 0; !holds(); ++tries) {
-    if (tries == 6000) throw std::runtime_error("waited a minute in vain");
-    usleep(10'000);
-  }
-}
-
 bool has_ended(pid_t process) { return status_of(process).empty() || status_of(process).contains("State:\tZ"); }
 
 // Every name in a folder, with a hash of its content.

@@ -3,10 +3,12 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <memory>
 #include <string>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "db/source.h"
 #include "support/engines.h"
@@ -31,6 +33,26 @@ template <class T>
 Error error_of(const Result<T>& result) {
   if (result) throw std::runtime_error("it did not fail");
   return result.error();
+}
+
+inline std::string status_of(pid_t process) { return read_file(cat("/proc/", process, "/status")).value_or(""); }
+
+inline std::vector<pid_t> workers_of(pid_t parent) {
+  std::vector<pid_t> workers;
+  for (const std::string& path : must(list_folder("/proc"))) {
+    const auto process = static_cast<pid_t>(parse_integer(file_name(path)).value_or(0));
+    const std::string status = status_of(process);
+    if (status.contains(cat("PPid:\t", parent, '\n')) && status.contains("martlet-worker")) workers.push_back(process);
+  }
+  return workers;
+}
+
+template <class Condition>
+void wait_until(Condition holds) {
+  for (int tries = 0; !holds(); ++tries) {
+    if (tries == 6000) throw std::runtime_error("waited a minute in vain");
+    usleep(10'000);
+  }
 }
 
 // A query that takes little memory, gives no row, and runs for hours.

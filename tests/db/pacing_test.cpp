@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <cstring>
-#include <latch>
 #include <thread>
 
 #include "base/random.h"
@@ -54,8 +53,12 @@ TEST(Pace, QuickQueriesShareAFewConnections) {
 }
 
 TEST(Pace, SlowQueriesHoldUpNoOther) {
-  std::latch all_running(8);
-  EXPECT_EQ(connections_made({.quick_at_once = 2}, [&] { all_running.arrive_and_wait(); }), 8);
+  std::atomic<int> running = 0;
+  const auto until_all_run = [&] {
+    ++running;
+    wait_until([&] { return running == 8; });
+  };
+  EXPECT_EQ(connections_made({.quick_at_once = 2}, until_all_run), 8);
 }
 
 class DuckdbThreads : public testing::Test {
@@ -90,6 +93,24 @@ TEST_F(DuckdbThreads, TheyGoAfterARunOfQuickQueriesAndJoinASlowOneWhoseRowsKeepT
     EXPECT_TRUE(std::ranges::is_sorted(rows, {}, [](const Row& row) { return std::get<std::int64_t>(row[0]); }));
     EXPECT_TRUE(has_background_threads());
   }
+}
+
+TEST_F(DuckdbThreads, ThoseThatComeLateShareTheRunningQuery) {
+  ASSERT_TRUE(lets_them_go());
+  const auto busy_threads = [folder = cat("/proc/", workers_of(getpid()).at(0), "/task")] {
+    constexpr std::size_t user_ticks = 13;
+    return std::ranges::count_if(must(list_folder(folder)), [&](const std::string& thread) {
+      const auto fields = split(read_file(thread + "/stat").value_or(""), ' ');
+      return fields.size() > user_ticks && parse_integer(fields[user_ticks]) >= 30;
+    });
+  };
+  std::atomic<bool> cancel = false;
+  const std::jthread caller([&](const std::stop_token& stop) {
+    const std::stop_callback on_stop(stop, [&] { cancel = true; });
+    const char* sql = "SELECT sum(hash(t.n, other.n)) FROM t, t AS other";
+    EXPECT_THAT(rows_of(*database_, sql, {.cancel = &cancel}), HasSubstr("cancelled"));
+  });
+  wait_until([&] { return busy_threads() >= 2; });
 }
 
 TEST_F(DuckdbThreads, WithoutThemErrorsAndLimitsAreTheSame) {

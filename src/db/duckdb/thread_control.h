@@ -30,6 +30,8 @@ class ThreadControl {
 
  private:
   using Clock = std::chrono::steady_clock;
+  bool has_watcher();
+  bool set_external_threads(std::string_view count);
   void watch(const std::stop_token& stop);
 
   std::clock_t processor_time_at_begin_ = 0;
