@@ -83,8 +83,10 @@ std::optional<std::string> extremes_of(const ResultSet& result, std::span<const 
       std::ranges::count(figures, *low) > 1 || std::ranges::count(figures, *high) > 1)
     return std::nullopt;
   const auto told = [&](auto end) { return describe_row(result, formats, result.rows[end - figures.begin()], false); };
-  return cat(told(high), " has the highest ", heading(result.columns[at], formats[at]), ", and ", told(low),
-             " the lowest");
+  const std::string name = heading(result.columns[at], formats[at]);
+  if (name.starts_with("highest ") || name.starts_with("lowest "))
+    return cat("the ", name, " runs from ", told(low), " to ", told(high));
+  return cat(told(high), " has the highest ", name, ", and ", told(low), " the lowest");
 }
 
 }  // namespace

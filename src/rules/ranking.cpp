@@ -127,12 +127,28 @@ class RankSettler {
     return {};
   }
 
+  // With a metric "fees" over a column "fee", "the highest fee" is one row's, where "the highest fees" is a sum.
+  [[nodiscard]] std::optional<Phrase> one_rows_amount() const {
+    if (!rank_.by || !rank_.by->measure || rank_.by->form != Form::plain || rank_.by->outer || draft_.change ||
+        draft_.share || !draft_.figures.empty() || !draft_.tests.empty() || scene_.text(rank_.word).ends_with("most") ||
+        scene_.text(rank_.word).ends_with("least"))
+      return std::nullopt;
+    const auto* named = std::get_if<Measure::Named>(&rank_.by->measure->kind);
+    if (named == nullptr || !rank_.by->measure->filters.empty()) return std::nullopt;
+    const mart::Metric& metric = scene_.mart().metrics[named->metric];
+    const std::string words = scene_.text(*rank_.by);
+    const auto is_said = [&](const std::string& name) { return text_of(name_tokens(name)) == words; };
+    const bool says_the_metric = is_said(metric.name) || std::ranges::any_of(metric.synonyms, is_said);
+    return says_the_metric || words.starts_with("total ") ? std::nullopt : as_column(terrain_, *rank_.by);
+  }
+
   // False if there is nothing to rank, as the question asks for one extreme value.
   OrDoubt<bool> find_subject() {
     const bool column = rank_.by && rank_.by->is(Kind::field);
-    if (column && !rank_.count && !rank_.unlimited && (draft_.groups.empty() || draft_.groups[0].lead != Cue::series) &&
+    const auto amount = column ? rank_.by : one_rows_amount();
+    if (amount && !rank_.count && !rank_.unlimited && (draft_.groups.empty() || draft_.groups[0].lead != Cue::series) &&
         topic_ != "top") {
-      become_extreme(*rank_.by);
+      become_extreme(*amount);
       return false;
     }
     if (!draft_.groups.empty()) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "metrics/names.h"
 #include "rules/engine.h"
+#include "rules/named_rows.h"
 #include "rules/nouns.h"
 #include "rules/output.h"
 #include "rules/prose.h"
@@ -176,6 +177,7 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
     compiled = metrics::compile(query, terrain_.policy());
   }
   if (!compiled) return doubt_from(compiled.error(), terrain_.mart());
+  TRY(check_named_rows(query, terrain_, *session_));
   for (metrics::ResultColumn& column : compiled->columns) {
     const auto is_share = [&](const Measure& measure) {
       return measure.name == column.name && column.name == "share" && !measure.times_100;

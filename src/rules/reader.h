@@ -17,7 +17,7 @@ class Reader {
  public:
   explicit Reader(std::shared_ptr<tools::Session> session);
 
-  // It runs no query but those that look up names.
+  // It runs no query but those that look up names and numbered rows.
   OrDoubt<metrics::Compiled> read(std::string_view question);
   // Reads, runs the SQL and puts the result into words. A refusal comes with the nearest questions that can be
   // answered.

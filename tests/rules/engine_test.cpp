@@ -59,6 +59,14 @@ TEST(Prose, ScalesMoneyAndFractions) {
   EXPECT_EQ(ask("list doctors hired in 1999").message, "No rows match.");
 }
 
+TEST(Sentences, DoNotSayHighestTwice) {
+  const ResultSet result{
+      {"letter", "highest_fee"},
+      {{"a", std::int64_t{2}}, {"b", std::int64_t{1}}, {"c", std::int64_t{4}}, {"d", std::int64_t{3}}}};
+  EXPECT_EQ(describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true}}),
+            "Of 4 rows, the highest fee runs from b (1) to c (4).");
+}
+
 TEST(Sentences, NameTheEndsOfOneFigureUnlessThatWouldMislead) {
   const auto told = [](const std::vector<std::int64_t>& figures, bool truncated, std::optional<std::size_t> unit) {
     ResultSet result{.columns = {"letter", "visits"}, .truncated = truncated};
@@ -106,6 +114,7 @@ TEST(Engine, ShowsNothingOfAnotherCallersValues) {
   };
   EXPECT_EQ(reply_to("Jon Abbott"), reply_to("Pim Quill"));
   EXPECT_EQ(reply_to("Jon Abbot"), reply_to("Pim Quill"));
+  EXPECT_EQ(replace_all(reply_to("patient 37"), "37", "73"), reply_to("patient 73"));
 }
 
 TEST(Engine, OffersNoDeniedFigure) {

@@ -45,6 +45,15 @@ TEST_F(Access, EachTokenIsItsOwnCallerUntilItIsRevoked) {
   EXPECT_EQ(four.send("POST", "/v1/demo/token", Json::object({{"example", "cafes"}})).status, 404);
 }
 
+TEST_F(Access, AQuestionAboutAnotherTenantByNumberIsRefusedAndNotAnsweredWithZero) {
+  start();
+  const User three = owner_of("3");
+  for (const char* question :
+       {"sales of restaurant 4", "sales of restaurant 99", "how many orders did restaurant_id 4 have"})
+    EXPECT_EQ(three.ask(question)["reason"], "access_denied") << question;
+  EXPECT_EQ(three.ask("sales of restaurant 3")["rows"], three.ask("sales")["rows"]);
+}
+
 TEST_F(Access, ARequestCannotNameItsOwnCaller) {
   start();
   const User user = owner_of("3");
