@@ -134,6 +134,15 @@ bool is_utf8(std::string_view text) {
   return good;
 }
 
+std::string_view first_bytes(std::string_view text, std::size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
+std::string shortened(std::string_view text, std::size_t bytes) {
+  return cat(first_bytes(text, bytes), text.size() > bytes ? "…" : "");
+}
+
 std::string repair_utf8(std::string_view text) {
   std::string out;
   for_each_character(text, [&](int point, std::string_view bytes) { out += point < 0 ? "\uFFFD" : bytes; });

@@ -58,6 +58,9 @@ bool is_utf8(std::string_view text);
 std::string repair_utf8(std::string_view text);  // each bad byte becomes U+FFFD
 std::string fold(std::string_view text);         // without case or accents: "Crème" gives "creme"
 std::size_t display_width(std::string_view text);
+// The most of `text` that fits, ending at a whole character. `shortened` adds "…" if that is not all.
+std::string_view first_bytes(std::string_view text, std::size_t bytes);
+std::string shortened(std::string_view text, std::size_t bytes);
 
 // The lower-case words of a name: "InvoiceLineID" and "invoice_line_id" both give invoice, line, id.
 std::vector<std::string> name_words(std::string_view name);

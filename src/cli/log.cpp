@@ -63,10 +63,7 @@ std::string in_full(const store::Entry& entry) {
 // A terminal's table has one short line for an entry; `log ID` and the other formats have the whole text.
 std::string cell_of(const std::string& text, const Arguments& arguments) {
   constexpr std::size_t most_bytes = 120;
-  if (text.size() <= most_bytes || format_of(arguments) != TableFormat::table) return text;
-  std::string cut = text.substr(0, most_bytes);
-  while (!is_utf8(cut)) cut.pop_back();
-  return cut + "…";
+  return format_of(arguments) == TableFormat::table ? shortened(text, most_bytes) : text;
 }
 
 Result<Exit> show(const Arguments& arguments, const std::vector<Json>& lines, const ResultSet& table) {

@@ -75,8 +75,7 @@ std::string cause_of(std::string_view message) {
   message = without_label(trim(message));
   for (const std::string_view tail : tails) message = message.substr(0, message.find(tail));
   message = message.substr(0, message.find_last_not_of(".!: ") + 1);
-  std::string cause = one_line(repair_utf8(message.substr(0, longest_cause)));
-  if (message.size() > longest_cause) cause += "…";
+  std::string cause = one_line(shortened(message, longest_cause));
   if (cause.size() > 1 && cause[1] == ascii_lower(cause[1])) cause[0] = ascii_lower(cause[0]);
   return cause;
 }

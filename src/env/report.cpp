@@ -18,7 +18,7 @@ constexpr std::size_t longest_text = 20'000;
 class Texts {
  public:
   std::size_t number_of(const std::string& text) {
-    const auto [entry, is_new] = numbers_.try_emplace(eval::shortened(text, longest_text), numbers_.size());
+    const auto [entry, is_new] = numbers_.try_emplace(shortened(text, longest_text), numbers_.size());
     if (is_new) list_.push(entry->first);
     return entry->second;
   }

@@ -50,9 +50,4 @@ std::string page_html(const Page& page, std::string_view json) {
   return replace_all(html, "{{data}}", replace_all(json, "<", "\\u003c"));
 }
 
-std::string shortened(std::string text, std::size_t most) {
-  if (text.size() > most) text.replace(most, std::string::npos, "…");
-  return text;
-}
-
 }  // namespace martlet::eval

@@ -1,7 +1,6 @@
 // A page of web/report and its data, as one file that loads nothing.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,5 @@ struct Page {
 };
 
 std::string page_html(const Page& page, std::string_view json);
-std::string shortened(std::string text, std::size_t most);
 
 }  // namespace martlet::eval

@@ -29,9 +29,8 @@ Json to_json(const std::optional<Excerpt>& excerpt) {
   return json;
 }
 
-Json step(std::string_view actor, std::string_view name, std::optional<double> ms, std::string detail) {
-  return Json::object(
-      {{"actor", actor}, {"step", name}, {"ms", ms}, {"detail", shortened(std::move(detail), longest_text)}});
+Json step(std::string_view actor, std::string_view name, std::optional<double> ms, std::string_view detail) {
+  return Json::object({{"actor", actor}, {"step", name}, {"ms", ms}, {"detail", shortened(detail, longest_text)}});
 }
 
 // The engine's own steps, whatever their shape, and then the grader's.

@@ -79,7 +79,7 @@ Endpoint::Setback Endpoint::refusal(const HttpReply& reply, const Json& body) co
         cat(answered, key_.secret().empty() ? ": it wants a key in " : ": it rejects the key in ", key_.variable()));
   }
   const std::string words = explanation(body);
-  const std::string shown = repair_utf8(words.substr(0, longest_explanation));
+  const std::string shown = shortened(words, longest_explanation);
   const std::string message = cat(answered, words.empty() ? "" : ": ", shown);
   if (status == 404 || status == 405) return hopeless(message + " (check the model's name and address)");
   if (status == 402 || status == 403 || is_out_of_credit(body["error"])) return hopeless(message);

@@ -81,7 +81,7 @@ Reply reply_from(const Json& recorded) {
 
 std::string excerpt(const std::string& text) {
   constexpr std::size_t longest = 100;
-  return in_quotes(one_line(repair_utf8(text.substr(0, longest))) + (text.size() > longest ? "…" : ""));
+  return in_quotes(one_line(shortened(text, longest)));
 }
 
 }  // namespace martlet::llm

@@ -257,7 +257,7 @@ std::string shown(std::string_view text) {
   constexpr std::size_t most = 80;
   const std::size_t scheme = text.find("://");
   const std::size_t end = std::min(most, scheme == std::string_view::npos ? most : scheme + 3);
-  return in_quotes(end < text.size() ? cat(text.substr(0, end), "…") : std::string(text));
+  return in_quotes(shortened(text, end));
 }
 
 }  // namespace martlet::mart::yaml

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "tools/tool_text.h"
 
 namespace martlet::mcp {
 namespace {
@@ -69,8 +68,8 @@ Json reply_to(const Json& request, OrFault<Json> outcome) {
     return reply;
   }
   const Fault& why = outcome.error();
-  Json error = Json::object(
-      {{"code", std::to_underlying(why.code)}, {"message", tools::first_bytes(why.message, longest_message)}});
+  Json error =
+      Json::object({{"code", std::to_underlying(why.code)}, {"message", first_bytes(why.message, longest_message)}});
   if (!why.data.is_null()) error.set("data", why.data);
   reply.set("error", std::move(error));
   return reply;

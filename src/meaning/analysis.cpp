@@ -240,10 +240,10 @@ bool Analysis::may_name(mart::ColumnId column) const { return policy::usable(pol
 std::string Analysis::written(const sql::Expr& expr) const {
   const std::string_view text = lineage_.query().tree().source(expr.span);
   std::string shown;
-  for (const char letter : one_line(text.substr(0, longest_quotation))) {
+  for (const char letter : one_line(first_bytes(text, longest_quotation))) {
     if (letter != ' ' || !shown.ends_with(' ')) shown += letter;
   }
-  return text.size() > longest_quotation ? repair_utf8(shown) + "..." : shown;
+  return text.size() > longest_quotation ? shown + "..." : shown;
 }
 
 std::string Analysis::called(const Source& source) {

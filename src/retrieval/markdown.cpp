@@ -19,11 +19,10 @@ std::size_t fitting(std::string_view text, std::size_t most) {
     const std::size_t at = text.substr(0, most).rfind(end);
     if (at != std::string_view::npos && at >= most / 3) return at + end.size();
   }
-  while ((static_cast<unsigned char>(text[most]) & 0xC0) == 0x80) --most;
-  return most;
+  return first_bytes(text, most).size();
 }
 
-std::string shortened(std::string_view heading) {
+std::string short_heading(std::string_view heading) {
   return std::string(trim(heading.substr(0, fitting(heading, max_heading_bytes))));
 }
 
@@ -80,7 +79,7 @@ std::string take_title(std::vector<Block>& blocks) {
 std::string heading_path(const std::vector<const Block*>& open) {
   std::vector<std::string> headings;
   for (const Block* block : open) {
-    if (!block->heading.empty()) headings.push_back(shortened(block->heading));
+    if (!block->heading.empty()) headings.push_back(short_heading(block->heading));
   }
   return join(headings, " > ");
 }
@@ -105,7 +104,7 @@ class Numberer {
 Outline split_markdown(std::string_view text, std::string_view name) {
   auto [title, blocks] = read_blocks(text);
   if (std::string first = take_title(blocks); title.empty()) title = std::move(first);
-  Outline outline{.title = shortened(title.empty() ? one_line(name) : title)};
+  Outline outline{.title = short_heading(title.empty() ? one_line(name) : title)};
 
   const std::vector<std::string> numbers = own_numbers(blocks);
   Numberer numberer;

@@ -102,7 +102,7 @@ std::string format_value(const Value& value, const ResultColumn& column, const R
   if (!number) {
     const std::string text = one_line(to_text(value));
     if (const auto date = column.grain ? Date::parse(text) : std::nullopt) return period_name(*date, *column.grain);
-    return text.size() > longest_cell ? repair_utf8(text.substr(0, longest_cell)) + "…" : text;
+    return shortened(text, longest_cell);
   }
   if (column.format == mart::Format::percent) return grouped(number->shifted(2).rounded(1)) + '%';
   const std::string unit = column.unit_column && !is_null(row[*column.unit_column])

@@ -65,10 +65,7 @@ Refusal not_a_select(const Token& token) {
   return {Reason::not_select, cat("only SELECT is allowed, and this is ", upper(token.text)), token.span};
 }
 
-std::string shortened(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  return one_line(text.size() <= longest ? std::string(text) : cat(repair_utf8(text.substr(0, longest)), "…"));
-}
+constexpr std::size_t longest_token_shown = 40;
 
 }  // namespace
 
@@ -215,7 +212,8 @@ void Cursor::refuse_known_construct() const {
 void Cursor::expected(std::string_view what) const {
   const Token& found = peek();
   if (found.kind == Kind::end) refuse(Reason::syntax, cat("expected ", what, ", but the text ends"));
-  const std::string source = shortened(text_.substr(found.span.begin, found.span.end - found.span.begin));
+  const std::string source =
+      one_line(shortened(text_.substr(found.span.begin, found.span.end - found.span.begin), longest_token_shown));
   if (found.kind == Kind::invalid) refuse(Reason::syntax, cat(found.text, ": ", source));
   refuse_known_construct();
   const std::string shown = found.quote == Quote::none ? in_quotes(source) : source;

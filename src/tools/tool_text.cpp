@@ -121,11 +121,6 @@ std::string verdict_text(const Answer& answer) {
 std::string inert(const Json& data) { return escaped(data.dump()); }
 std::string inert_line(std::string_view text) { return escaped(one_line(repair_utf8(text))); }
 
-std::string_view first_bytes(std::string_view text, std::size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && continues(text[bytes])) --bytes;
-  return text.substr(0, bytes);
-}
-
 std::string within(std::string text, std::size_t bytes) {
   if (text.size() <= bytes) return text;
   std::string_view kept = first_bytes(text, bytes - std::min(bytes, room_for_a_notice / 2));

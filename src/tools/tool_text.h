@@ -17,8 +17,6 @@ std::string inert(const Json& data);
 // The same for a sentence that may quote data, without quotes around it.
 std::string inert_line(std::string_view text);
 
-// The most of `text` that fits, ending at a whole character.
-std::string_view first_bytes(std::string_view text, std::size_t bytes);
 // The whole lines that fit, and a last one that counts the rest. Never longer than `bytes`.
 std::string within(std::string text, std::size_t bytes);
 

@@ -32,6 +32,12 @@ TEST(Text, SuggestsOnlyNearNames) {
   EXPECT_EQ(nearest("weather", names), Words{});
 }
 
+TEST(Text, IsShortenedAtAWholeCharacter) {
+  EXPECT_EQ(shortened("東京都", 9), "東京都");
+  EXPECT_EQ(shortened("東京都", 8), "東京…");
+  EXPECT_EQ(shortened("東京都", 2), "…");
+}
+
 TEST(Text, KeepsAMessageOnOneLine) { EXPECT_EQ(one_line("a\nb\x1b[0m\xff"), "a b [0m\uFFFD"); }
 
 TEST(Date, MovesByMonthsToTheLastDay) {

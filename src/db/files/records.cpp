@@ -60,10 +60,8 @@ Place place_at(const std::string& file, std::int64_t line) {
 }
 
 std::string shown(std::string_view value) {
-  std::size_t size = 60;
-  if (value.size() <= size) return in_quotes(one_line(value));
-  while (size > 0 && (value[size] & 0xC0) == 0x80) --size;
-  return in_quotes(one_line(value.substr(0, size)) + "…");
+  constexpr std::size_t longest = 60;
+  return in_quotes(one_line(shortened(value, longest)));
 }
 
 std::string counted(std::int64_t count, std::string_view noun) { return cat(count, ' ', noun, count == 1 ? "" : "s"); }
