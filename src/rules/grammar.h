@@ -1,6 +1,9 @@
 // The stages of the clause grammar, in the order in which they run. Each rewrites resolved phrases in place.
 #pragma once
 
+#include <vector>
+
+#include "rules/clauses.h"
 #include "rules/phrase.h"
 
 namespace martlet::rules {
@@ -13,6 +16,9 @@ Done read_figures(Scene& scene, Phrases& phrases, bool at_least_once = false);
 Done read_comparisons(Scene& scene, Phrases& phrases);
 // "Not" and "or" join the conditions that they govern.
 Done read_logic(Scene& scene, Phrases& phrases);
+
+// Runs the stages that make conditions and figures of a clause's names.
+Done read_clause(Scene& scene, Phrases& phrases, const Notes& notes, const std::vector<Field>& in_use = {});
 
 Phrase condition_from(const Phrase& place, Filter filter, const Phrase& about);
 Filter negation(Filter filter);

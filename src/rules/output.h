@@ -5,9 +5,6 @@
 
 namespace martlet::rules {
 
-// Runs the stages that make conditions and figures of a clause's names.
-Done read_clause(Scene& scene, Phrases& phrases, const Notes& notes, const std::vector<Field>& in_use = {});
-
 // What only the "return" clause names is asked for too: "For open tickets, return the count".
 void adopt_output(Scene& scene, const Clauses& clauses, Draft& draft);
 Done apply_output(Scene& scene, const Clauses& clauses, const Draft& draft, Plan& plan);

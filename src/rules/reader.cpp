@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "metrics/names.h"
 #include "rules/engine.h"
+#include "rules/grammar.h"
 #include "rules/named_rows.h"
 #include "rules/nouns.h"
 #include "rules/output.h"
