@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <expected>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Error {
   std::string message;  // the cause, in lower case and without a full stop
   Place place;
   std::vector<std::string> suggestions;  // nearest right names, best first
+  // Set where `message` may name hosts, addresses or paths: all that a server tells its caller of the failure.
+  std::string summary;
 
   // One line: `file:line: cause; did you mean "x"?`
   [[nodiscard]] std::string describe() const;
@@ -39,6 +42,7 @@ using Result = std::expected<T, Error>;
 using Status = Result<void>;
 
 std::unexpected<Error> fail(ErrorKind kind, std::string message);
+std::unexpected<Error> with_summary(std::string_view summary, std::unexpected<Error> failure);
 std::unexpected<Error> bad_input(std::string message, Place place = {}, std::vector<std::string> suggestions = {});
 
 // For std::visit over a closed set.

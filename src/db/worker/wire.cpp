@@ -21,7 +21,7 @@ auto fields(Is<Nested> auto& x) { return std::tie(x.json); }
 auto fields(Is<Date> auto& x) { return std::tie(x.days); }
 auto fields(Is<Timestamp> auto& x) { return std::tie(x.micros, x.offset_seconds); }
 auto fields(Is<ResultSet> auto& x) { return std::tie(x.columns, x.rows, x.truncated); }
-auto fields(Is<Error> auto& x) { return std::tie(x.kind, x.message); }
+auto fields(Is<Error> auto& x) { return std::tie(x.kind, x.message, x.summary); }
 auto fields(Is<ColumnInfo> auto& x) { return std::tie(x.name, x.type_name, x.type, x.not_null, x.comment); }
 auto fields(Is<ForeignKey> auto& x) { return std::tie(x.columns, x.to_schema, x.to_table, x.to_columns); }
 auto fields(Is<Schema> auto& x) { return std::tie(x.catalog, x.default_schema, x.tables); }
