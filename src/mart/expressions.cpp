@@ -2,6 +2,8 @@
 #include "mart/expressions.h"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 #include "base/text.h"
 #include "mart/names.h"
@@ -191,11 +193,43 @@ Status add_operand(const Mart& mart, const Node& node, const sql::Expr& expr, Fo
   return {};
 }
 
+// Collects the places where a tree says `today`, in subqueries too.
+struct TodayFinder : sql::Rewriter {
+  std::vector<sql::Span> found;
+
+  bool expression(const sql::Expr& expr, sql::Printer& /*printer*/) override {
+    const auto* column = expr.as<sql::ColumnRef>();
+    if (column == nullptr || column->parts.size() != 1) return false;
+    const sql::Name& name = column->parts.front();
+    if (name.quote == sql::Quote::none && iequals(name.text, "today")) found.push_back(name.span);
+    return false;
+  }
+};
+
+std::string today_sql(const Mart& mart) {
+  if (!mart.today) return "current_date";
+  return cat(mart.dialect == Dialect::sqlite ? "" : "DATE ", quote_text(mart.today->text()));
+}
+
 }  // namespace
+
+Result<sql::Tree> with_today(const sql::Tree& tree, const Mart& mart, const Node& node, bool parameters) {
+  TodayFinder finder;
+  std::ignore = tree.query != nullptr ? sql::print(*tree.query, tree.dialect, &finder)
+                                      : sql::print(*tree.expression, tree.dialect, &finder);
+  if (finder.found.empty()) return tree;
+  std::ranges::sort(finder.found, std::greater(), &sql::Span::begin);
+  std::string text(tree.text);
+  for (const sql::Span span : finder.found) text.replace(span.begin, span.end - span.begin, today_sql(mart));
+  const auto parse = tree.query != nullptr ? sql::parse_query : sql::parse_expression;
+  return parsed(parse(text, tree.dialect, {.parameters = parameters}), node);
+}
 
 Result<Expression> expression_of(const Mart& mart, TableId table, const Node& node, Use use) {
   const std::string text = as_sql(mart, table, TRY(text_of(node)));
   sql::Tree tree = TRY(parsed(sql::parse_expression(text, mart.dialect, {.parameters = use == Use::row_filter}), node));
+  if (lower(text).contains("today") && columns_named(mart, "today").empty())
+    tree = TRY(with_today(tree, mart, node, use == Use::row_filter));
   return Resolver(mart, table, node, use, std::move(tree)).resolve();
 }
 

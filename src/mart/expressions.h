@@ -19,5 +19,7 @@ Result<Expression> expression_of(const Mart& mart, TableId table, const Node& no
 // Likewise the names of its metrics.
 Result<Formula> formula_of(const Mart& mart, const Node& node);
 Result<sql::Tree> query_of(const Node& node, Dialect dialect);
+// With each bare `today` written as the mart's date, or the clock's where the mart pins none.
+Result<sql::Tree> with_today(const sql::Tree& tree, const Mart& mart, const Node& node, bool parameters = false);
 
 }  // namespace martlet::mart

@@ -43,7 +43,9 @@ Result<Join> join_of(const Mart& mart, const Node& node) {
   if (from.table == to.table && from.columns == to.columns)
     return bad_input("this joins a column to itself", node.place);
   std::string name = TRY(prose_of(node["name"]));
-  return Join{from.table, to.table, std::move(from.columns), std::move(to.columns), std::move(name), node.place};
+  Join join{from.table, to.table, std::move(from.columns), std::move(to.columns), std::move(name), node.place};
+  TRY(read_join_range(node, mart, join));
+  return join;
 }
 
 std::unexpected<Error> second_join(const Mart& mart, const Join& join, int first_line) {
@@ -149,9 +151,10 @@ Status read_joins(const Node& root, Mart& mart) {
     const auto [first, is_new] = join.name.empty() ? lines.insert({{join.from, join.to}, node.place.line})
                                                    : lines.insert({{join.from, lower(join.name)}, node.place.line});
     if (!is_new) return second_join(mart, join, first->second);
-    add_unique_key(mart.tables[join.to], join.to_columns);
+    if (!join.to_version) add_unique_key(mart.tables[join.to], join.to_columns);
     mart.joins.push_back(std::move(join));
   }
+  for (JoinId id = 0; id < mart.joins.size(); ++id) TRY(read_as_of(items(root["joins"])[id], id, mart));
   return {};
 }
 
@@ -159,6 +162,7 @@ Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, 
   if (is_keyword(node, "none", mart.tables[table])) return std::nullopt;
   const ColumnId id = TRY(reachable_column_of(mart, table, node));
   const Column& column = mart.column(id);
+  if (column.date_form != DateForm::date) return id;
   // Text may hold dates anywhere, and SQLite keeps them in columns of any declared type.
   if (mart.dialect == Dialect::sqlite || (!is_number(column.type) && column.type != Type::boolean)) return id;
   std::vector<std::string> dated;
@@ -166,7 +170,8 @@ Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, 
     if (is_time(other.type) && dated.size() < 3) dated.push_back(other.name);
   }
   return bad_input(
-      cat("\"time\" takes a date or a timestamp, and ", shown(mart.full_name(id)), " is ", name_of(column.type)),
+      cat("\"time\" takes a date or a timestamp, and ", shown(mart.full_name(id)), " is ", name_of(column.type),
+          column.type == Type::integer ? "; if it holds years, give its table \"grain: year\"" : ""),
       node.place, dated);
 }
 
@@ -176,15 +181,20 @@ Status read_times(const Node& root, Mart& mart) {
   for (TableId id = 0; id < nodes.size(); ++id) {
     stated[id] = nodes[id]["time"].given();
     if (stated[id]) mart.tables[id].time = TRY(time_column_of(mart, id, nodes[id]["time"]));
+    if (const auto& validity = mart.tables[id].validity; validity && !stated[id]) {
+      mart.tables[id].time = ColumnId{id, validity->range.start};
+      stated[id] = validity->key.empty();  // when a version began says nothing of the rows that join to it
+    }
   }
-  if (!std::ranges::contains(stated, true)) return {};
   const JoinGraph graph(mart);
-  for (TableId id = 0; id < nodes.size(); ++id) {
-    if (stated[id]) continue;
+  const bool any_stated = std::ranges::contains(stated, true);
+  for (TableId id = 0; any_stated && id < nodes.size(); ++id) {
+    if (stated[id] || mart.tables[id].time) continue;
     auto times = nearest_times(mart, graph, stated, id, false);
     if (times.empty()) times = nearest_times(mart, graph, stated, id, true);
     if (times.size() == 1) mart.tables[id].time = times.front();
   }
+  for (TableId id = 0; id < nodes.size(); ++id) TRY(settle_levels(nodes[id], id, mart));
   return {};
 }
 
@@ -197,6 +207,8 @@ Status read_tenancy(const Node& root, Mart& mart) {
     if (!nodes[id]["tenant"].is(Node::Kind::map)) continue;
     const Node& via = *TRY(sole_member(nodes[id]["tenant"], keys::via));
     mart.tables[id].tenancy = {.kind = Tenancy::Kind::via, .join = TRY(first_join_via(mart, id, via))};
+    if (mart.joins[mart.tables[id].tenancy.join].range)
+      return bad_input("a tenant cannot be taken along a range join; name a column, or another table", via.place);
   }
   for (TableId id = 0; id < nodes.size(); ++id) TRY(check_via(mart, id, nodes[id]["tenant"].place));
   return {};

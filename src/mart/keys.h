@@ -14,13 +14,17 @@ inline constexpr std::string_view findings[] = {
     "unknown_value",   "wrong_time_column", "missing_filter",  "fan_out",     "unknown_join",
     "stock_over_time", "mixed_units",       "missing_period",  "partial_day", "wrong_timezone",
     "lost_outer_join", "null_trap",         "integer_division"};
-inline constexpr std::string_view table[] = {"description", "synonyms", "from", "sql",    "file",   "key",
-                                             "label",       "display",  "time", "filter", "tenant", "columns"};
-inline constexpr std::string_view column[] = {"description", "synonyms", "values", "null_label", "unit",
-                                              "minor_units", "stock",    "hidden", "type",       "nullable"};
-inline constexpr std::string_view join[] = {"from", "to", "name"};
-inline constexpr std::string_view metric[] = {"description", "synonyms", "table",    "sql",   "where",
-                                              "time",        "formula",  "requires", "format"};
+inline constexpr std::string_view table[] = {"description", "synonyms", "from",     "sql",   "file",
+                                             "key",         "label",    "display",  "time",  "filter",
+                                             "tenant",      "columns",  "validity", "grain", "cascade_filter"};
+inline constexpr std::string_view column[] = {
+    "description", "synonyms", "values", "null_label",       "unit",  "minor_units", "stock",     "hidden",
+    "type",        "nullable", "agg",    "window_groupings", "verbs", "date_of",     "has_totals"};
+inline constexpr std::string_view join[] = {"from", "to", "name", "as_of", "until", "end_included"};
+inline constexpr std::string_view validity[] = {"start", "end", "end_included", "open_end", "current", "key"};
+inline constexpr std::string_view metric[] = {"description", "synonyms",    "table",    "sql",    "where",
+                                              "time",        "formula",     "requires", "format", "label",
+                                              "unit",        "minor_units", "grain"};
 inline constexpr std::string_view dimension[] = {"description", "synonyms", "table", "sql"};
 inline constexpr std::string_view segment[] = {"description", "synonyms", "table", "where"};
 inline constexpr std::string_view ambiguity[] = {"description", "synonyms", "between", "missing"};
@@ -28,5 +32,7 @@ inline constexpr std::string_view verified[] = {"question", "sql"};
 inline constexpr std::string_view role[] = {"description", "all_tenants", "allow", "deny", "mask", "approve", "rows"};
 inline constexpr std::string_view from_column[] = {"column"};
 inline constexpr std::string_view via[] = {"via"};
+
+inline constexpr std::string_view grains[] = {"day", "week", "month", "quarter", "year"};  // in the order of Grain
 
 }  // namespace martlet::mart::keys

@@ -2,12 +2,16 @@
 #include "mart/mart.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "mart/join_graph.h"
+#include "mart/keys.h"
 #include "mart/names.h"
 
 namespace martlet::mart {
+
+std::string_view grain_name(Grain grain) { return keys::grains[std::to_underlying(grain)]; }
 
 const Expression::Reference* Expression::reference(const sql::Expr& node) const {
   const auto found = std::ranges::find(references, &node, &Reference::node);

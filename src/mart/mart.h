@@ -70,6 +70,22 @@ struct ListedValue {
 
 enum class Stock : std::uint8_t { none, start, end };
 
+// How a number is aggregated when a question does not say.
+enum class Agg : std::uint8_t { unspecified, sum, average, level, running_total, none };
+
+// The span of time that one row, or one figure, stands for.
+enum class Grain : std::uint8_t { day, week, month, quarter, year };
+std::string_view grain_name(Grain grain);
+
+// How a time column is written: as a date or timestamp; as 2026; or as '2026-03' or 202603.
+enum class DateForm : std::uint8_t { date, year, year_month };
+
+// The values of a status column whose date another column of its table holds: `end_date` is the date of "canceled".
+struct DatedStatus {
+  std::size_t column = 0;
+  std::vector<std::string> values;
+};
+
 struct Column : Named {  // `name` is spelled as in the source
   Type type = Type::unknown;
   std::string type_name;
@@ -80,7 +96,31 @@ struct Column : Named {  // `name` is spelled as in the source
   std::optional<std::string> null_label;
   std::variant<std::monostate, std::string, ColumnId> unit;  // none, fixed, or read from a column here or on a parent
   int minor_units = 0;
-  Stock stock = Stock::none;
+  Stock stock = Stock::none;   // never `none` for a level or a running total
+  Agg agg = Agg::unspecified;  // `level` where the file gives only `stock`
+  // Of a level or running total: the columns that name a thing, if each thing is read on its own last (or first) date.
+  // Empty if all are read on the table's.
+  std::vector<std::size_t> window_groupings;
+  std::vector<std::string> verbs;  // of a date column: what happened then
+  std::optional<DatedStatus> date_of;
+  DateForm date_form = DateForm::date;
+  bool has_totals = false;  // some of its values are totals of the others, and the table's filter leaves them out
+  std::optional<ColumnId> belongs_to;  // an entity's column, which questions read in its place
+};
+
+// Two columns of one table that bound a range. The start is inside it, and a null at either end leaves that end open.
+struct Range {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  bool end_included = false;
+  std::optional<Date> open_end;  // a date that is stored in place of a null end
+};
+
+// When each row of a table is in force.
+struct Validity {
+  Range range;
+  std::optional<Expression> current;  // true of the rows in force now; without it, today's date decides
+  std::vector<std::size_t> key;       // of a type-2 history: the columns that the versions of one thing share
 };
 
 struct Tenancy {
@@ -102,6 +142,10 @@ struct Table : Named {
   std::optional<ColumnId> time;
   std::optional<Expression> filter;
   Tenancy tenancy;
+  std::optional<Validity> validity;  // its start is the table's `time`, unless the file names another
+  std::optional<Grain> grain;
+  bool cascade_filter = false;       // `filter` also holds for every table that joins up to this one
+  std::optional<TableId> entity_of;  // the flat table that it is drawn from, with a row for each value of its key
 
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column) const;  // exact, else any ASCII case
 };
@@ -113,6 +157,13 @@ struct Join {  // many to one
   std::vector<std::size_t> to_columns;
   std::string name;  // empty for the default way between its two tables
   Place place;
+  // A join to the key of a type-2 history leads to the version in force at `as_of`, or else to the current one.
+  bool to_version = false;
+  std::optional<ColumnId> as_of;  // of `from`, or of a table that it joins to
+  // Of a range join. The last of `from_columns` falls in it, and the last of `to_columns` is its start.
+  std::optional<Range> range;
+
+  [[nodiscard]] bool is_plain() const { return !to_version && !range; }  // equal columns are its whole condition
 };
 
 enum class Format : std::uint8_t { unspecified, number, money, percent };
@@ -122,6 +173,7 @@ struct Aggregation {
   Expression sql;
   std::optional<Expression> where;
   std::optional<ColumnId> time;  // the metric's own, else its table's
+  bool own_time = false;         // the metric states `time`
 };
 
 // Arithmetic over other metrics, without cycles.
@@ -134,6 +186,10 @@ struct Metric : Named {
   std::variant<Aggregation, Formula> definition;
   bool requires_time_window = false;
   Format format = Format::unspecified;
+  std::string label;  // its name for people, or empty
+  std::string unit;   // in place of that of its columns, or empty
+  std::optional<int> minor_units;
+  std::optional<Grain> grain;  // it is defined for one such span at a time, as weekly active users are
 };
 
 struct Dimension : Named {

@@ -31,6 +31,7 @@ Result<Aggregation> aggregation_of(const Mart& mart, const Node& node) {
   aggregation.sql = TRY(expression_of(mart, table, node["sql"], Use::aggregate));
   if (node["where"].given()) aggregation.where = TRY(expression_of(mart, table, node["where"], Use::row_value));
   aggregation.time = node["time"].given() ? TRY(time_column_of(mart, table, node["time"])) : mart.tables[table].time;
+  aggregation.own_time = node["time"].given();
   return aggregation;
 }
 
@@ -58,6 +59,10 @@ Result<Metric> metric_of(const Node& node) {
     constexpr Format formats[] = {Format::number, Format::money, Format::percent};
     metric.format = formats[TRY(choice_of(node["format"], names))];
   }
+  metric.label = TRY(prose_of(node["label"]));
+  metric.unit = TRY(prose_of(node["unit"]));
+  if (node["minor_units"].given()) metric.minor_units = TRY(integer_or(node["minor_units"], 0, 0, max_minor_units));
+  metric.grain = TRY(grain_of(node["grain"]));
   return metric;
 }
 

@@ -9,6 +9,8 @@
 
 namespace martlet::mart {
 
+inline constexpr int max_minor_units = 18;
+
 // These two need no database, so that a slip in the file is reported before any data is loaded.
 Status read_options(const Node& root, Mart& mart);
 Result<db::FileSettings> file_settings_of(const Node& root);
@@ -28,6 +30,14 @@ void add_unique_key(Table& table, const std::vector<std::size_t>& key);  // unle
 std::vector<JoinId> joins_via(const Mart& mart, TableId table, std::string_view name);
 // The only one, or else the only one without a name.
 std::optional<JoinId> preferred_join(const Mart& mart, std::vector<JoinId> joins);
+// Parts of those steps: how columns aggregate, what dates stand for, and ranges.
+Status read_column_semantics(const Node& table_node, TableId id, Mart& mart);
+Status read_validity(const Node& table_node, TableId id, Mart& mart);  // but for `current`, which may follow joins
+Status read_join_range(const Node& node, const Mart& mart, Join& join);
+Status read_as_of(const Node& node, JoinId id, Mart& mart);            // once every join is read
+Status read_grain(const Node& table_node, TableId id, Mart& mart);     // and the form of its own time column
+Status settle_levels(const Node& table_node, TableId id, Mart& mart);  // once every table has its time
+Result<std::optional<Grain>> grain_of(const Node& node);
 // The column that a table's or a metric's `time` names; nothing for `none`.
 Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, const Node& node);
 

@@ -14,8 +14,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr int max_minor_units = 18;
-
 Status placed(Status status, const Node& node) {
   if (!status) status.error().place = node.place;
   return status;
@@ -117,14 +115,18 @@ Status take_physical(const db::Schema& schema, const Node& node, Table& table) {
   return {};
 }
 
-Status take_derived(db::Database& database, const Node& node, Table& table) {
+Status take_derived(db::Database& database, const Mart& mart, const Node& node, Table& table) {
   const Node& query = node["sql"];
   for (const std::string_view other : {"from", "file"}) {
     if (node[other].given())
       return bad_input(cat("a table has \"sql\" or \"", other, "\", not both"), node[other].place);
   }
-  const sql::Tree tree = TRY(query_of(query, database.dialect()));
-  const auto columns = database.describe(sql::print(*tree.query, tree.dialect));
+  sql::Tree tree = TRY(query_of(query, database.dialect()));
+  auto columns = database.describe(sql::print(*tree.query, tree.dialect));
+  if (!columns) {  // `today` is the mart's date only where it is no column
+    tree = TRY(with_today(tree, mart, query));
+    columns = database.describe(sql::print(*tree.query, tree.dialect));
+  }
   if (!columns && columns.error().kind != ErrorKind::database) return std::unexpected(columns.error());
   if (!columns)
     return bad_input(cat("the sql of table ", shown(table.name), " fails: ", columns.error().message), query.place);
@@ -163,6 +165,7 @@ Status describe_column(const Node& node, Column& column) {
   column.values = TRY(values_of(node["values"]));
   if (!node["null_label"].blank()) column.null_label = TRY(text_of(node["null_label"]));
   column.minor_units = TRY(integer_or(node["minor_units"], 0, 0, max_minor_units));
+  column.has_totals = TRY(flag_or(node["has_totals"], false));
   column.hidden = TRY(flag_or(node["hidden"], false));
   if (node["nullable"].given()) {
     column.nullable = TRY(flag_or(node["nullable"], false));
@@ -234,6 +237,14 @@ Status read_meaning(const Node& node, TableId id, Mart& mart) {
     table.display.push_back(TRY(expression_of(mart, id, shown_column, Use::row_value)));
   }
   if (node["filter"].given()) table.filter = TRY(expression_of(mart, id, node["filter"], Use::row_value));
+  table.cascade_filter = TRY(flag_or(node["cascade_filter"], false));
+  if (table.cascade_filter && !table.filter)
+    return bad_input("\"cascade_filter\" needs a \"filter\" to pass down", node["cascade_filter"].place);
+  if (const Node& current = node["validity"]["current"]; table.validity && current.given()) {
+    table.validity->current = TRY(expression_of(mart, id, current, Use::row_value));
+    if (!std::ranges::all_of(table.validity->current->references, [](const auto& one) { return one.path.empty(); }))
+      return bad_input("\"current\" can name only its own table's columns", current.place);
+  }
   for (const Node& entry : node["columns"].children) {
     const std::size_t column = *find_written(table.columns, entry.key);
     if (entry["unit"].given()) table.columns[column].unit = TRY(unit_of(mart, {id, column}, entry["unit"]));
@@ -265,9 +276,11 @@ Status read_tables(const Node& root, db::Database& database, Mart& mart) {
   for (const Node& node :
        TRY(mart.dialect == Dialect::postgres ? entries(root["tables"]) : named_entries(root["tables"]))) {
     Table& table = mart.tables.emplace_back(Table{TRY(named_of(node))});
-    TRY(node["sql"].given() ? take_derived(database, node, table) : take_physical(mart.schema, node, table));
+    TRY(node["sql"].given() ? take_derived(database, mart, node, table) : take_physical(mart.schema, node, table));
     TRY(describe_columns(node["columns"], mart.tables.size() - 1, mart));
     TRY(read_key(node["key"], mart.tables.size() - 1, mart));
+    for (const auto read : {read_column_semantics, read_grain, read_validity})
+      TRY(read(node, mart.tables.size() - 1, mart));
   }
   return {};
 }

@@ -75,7 +75,23 @@ struct Facts {
       case Tenancy::Kind::via: all["tenant " + table.name] = cat("join ", table.tenancy.join); break;
       case Tenancy::Kind::shared: all["tenant " + table.name] = "shared"; break;
     }
-    for (const Column& column : table.columns) add(column, cat(table.name, '.', column.name));
+    if (table.filter) all["filter " + table.name] = cat(table.filter->text(), table.cascade_filter ? " cascades" : "");
+    if (table.grain) all["grain " + table.name] = grain_name(*table.grain);
+    if (table.validity) {
+      all["validity " + table.name] =
+          cat(key({table.validity->range.start, table.validity->range.end}),
+              table.validity->range.end_included ? " included" : "", " | ", key(table.validity->key));
+    }
+    for (const Column& column : table.columns) {
+      const std::string name = cat(table.name, '.', column.name);
+      add(column, name);
+      all["agg " + name] =
+          cat(split("- sum average level running_total none", ' ')[std::to_underlying(column.agg)], ' ',
+              split("- start end", ' ')[std::to_underlying(column.stock)], ' ', key(column.window_groupings));
+      all["date form " + name] = split("date year year_month", ' ')[std::to_underlying(column.date_form)];
+      if (column.date_of)
+        all["date of " + name] = cat(key({column.date_of->column}), ' ', join(column.date_of->values, ", "));
+    }
   }
 
   void add(const Metric& metric) {
@@ -116,7 +132,9 @@ std::map<std::string, std::string> facts_of(const Mart& mart) {
   for (JoinId id = 0; id < mart.joins.size(); ++id) {
     const Join& join = mart.joins[id];
     facts.all[cat("join ", id)] =
-        cat(mart.full_name({join.from, join.from_columns[0]}), " > ", mart.full_name({join.to, join.to_columns[0]}));
+        cat(mart.full_name({join.from, join.from_columns[0]}), " > ", mart.full_name({join.to, join.to_columns[0]}),
+            join.to_version ? " version" : "", join.as_of ? " at " + mart.full_name(*join.as_of) : "",
+            join.range ? " until " + mart.full_name({join.to, join.range->end}) : "");
   }
   return facts.all;
 }

@@ -27,6 +27,8 @@ CREATE TABLE people (id INTEGER PRIMARY KEY, shop_id INTEGER, boss_id INTEGER, e
 CREATE TABLE orders (id INTEGER PRIMARY KEY, shop_id INTEGER, pickup_id INTEGER, person_id INTEGER, state VARCHAR, total DECIMAL(9, 2), closed_at TIMESTAMP);
 CREATE TABLE lines (id INTEGER, order_id INTEGER, quantity INTEGER, price DECIMAL(9, 2));
 CREATE TABLE "Sales 2.0" ("shop.id" INTEGER, "Net amount" INTEGER);
+CREATE TABLE tiers (person_id INTEGER, tier VARCHAR, since DATE, till DATE, is_current BOOLEAN, low INTEGER, high INTEGER);
+CREATE TABLE census (shop_id INTEGER, "Year" INTEGER, period VARCHAR, staff INTEGER, hired INTEGER);
 CREATE SCHEMA web;
 CREATE TABLE web.visits (person_id INTEGER, seen_on DATE);
 )";
@@ -216,21 +218,13 @@ TEST(Paths, AreBoundedOnALadderOfDiamonds) {
 TEST(JsonSchema, KnowsTheKeysThatTheLoaderKnows) {
   std::vector<std::string_view> settings;
   for (const db::ReadSetting& setting : db::read_settings()) settings.push_back(setting.name);
-  const std::map<std::string, std::span<const std::string_view>> loader{{"mart", keys::mart},
-                                                                        {"limits", keys::limits},
-                                                                        {"findings", keys::findings},
-                                                                        {"table", keys::table},
-                                                                        {"column", keys::column},
-                                                                        {"join", keys::join},
-                                                                        {"metric", keys::metric},
-                                                                        {"dimension", keys::dimension},
-                                                                        {"segment", keys::segment},
-                                                                        {"ambiguity", keys::ambiguity},
-                                                                        {"verified", keys::verified},
-                                                                        {"role", keys::role},
-                                                                        {"from_column", keys::from_column},
-                                                                        {"via", keys::via},
-                                                                        {"file_settings", settings}};
+  const std::map<std::string, std::span<const std::string_view>> loader{
+      {"mart", keys::mart},         {"limits", keys::limits},           {"findings", keys::findings},
+      {"table", keys::table},       {"column", keys::column},           {"join", keys::join},
+      {"validity", keys::validity}, {"metric", keys::metric},           {"dimension", keys::dimension},
+      {"segment", keys::segment},   {"ambiguity", keys::ambiguity},     {"verified", keys::verified},
+      {"role", keys::role},         {"from_column", keys::from_column}, {"via", keys::via},
+      {"file_settings", settings}};
 
   const Json schema = must(Json::parse(must(read_file(test::source_path("docs/mart.schema.json")))));
   Json parts = schema["definitions"];
