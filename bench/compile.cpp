@@ -8,12 +8,14 @@
 #include "base/text.h"
 #include "db/writer.h"
 #include "metrics/compiler.h"
+#include "query/calendar.h"
 #include "tools/session.h"
 
 namespace {
 
 using namespace martlet;
 using namespace martlet::metrics;
+using namespace martlet::query;
 
 constexpr std::string_view mart_text = R"(
 martlet: 1
@@ -56,10 +58,11 @@ double median_microseconds(std::int64_t rounds, const auto& work) {
   return times[times.size() / 2];
 }
 
-Status measure(std::string_view title, const MetricQuery& query, tools::Session& session, std::int64_t rounds) {
-  const auto compiled = compile(query, session.policy());
+Status measure(std::string_view title, const BoundQuestion& query, tools::Session& session, std::int64_t rounds) {
+  const Date today = today_without_caller(session.mart());
+  const auto compiled = compile(query, session.policy(), today);
   if (!compiled) return bad_input(compiled.error().front().message);
-  const double compiling = median_microseconds(rounds, [&] { return compile(query, session.policy()); });
+  const double compiling = median_microseconds(rounds, [&] { return compile(query, session.policy(), today); });
   const double checking = median_microseconds(rounds, [&] { return session.check(compiled->sql, {}); });
   std::puts(cat("compile ", title, ": ", fixed(compiling, 0), " us, ", fixed(compiling / checking, 2),
                 " times the guard's check")
@@ -77,7 +80,7 @@ Status run(std::int64_t rounds) {
     return Measure{Measure::Named{*session->mart().find_metric(name)}};
   };
 
-  MetricQuery query{.measures = {metric("revenue")}, .period = Period{Date::of(2025, 1, 1), Date::of(2026, 1, 1)}};
+  BoundQuestion query{.measures = {metric("revenue")}, .period = Period{Date::of(2025, 1, 1), Date::of(2026, 1, 1)}};
   TRY(measure("a total in a period", query, *session, rounds));
   query.groups = {{Field{Field::Entity{*session->mart().find_table("regions")}}}};
   query.order = {{{Term::OfMeasure{0}}, true}};

@@ -6,7 +6,7 @@
 #include "agent/claims.h"
 #include "agent/prose_check.h"
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {
@@ -65,7 +65,7 @@ std::string question_about(const std::string& label) {
   if (label == "time_window") return "For which period?";
   if (label == "metric_definition") return "Which figure or definition should that go by?";
   if (label == "value" || label == "column") return cat("A name fits more than one ", label, ". Which do you mean?");
-  return cat("Which ", metrics::plain_words(label), " do you mean?");
+  return cat("Which ", query::plain_words(label), " do you mean?");
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
 #include "metrics/stocks.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "sql/walk.h"
 
 namespace martlet::metrics {

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/names.h"
 #include "metrics/statement.h"
+#include "query/names.h"
 
 namespace martlet::metrics {
 namespace {
 
-bool points_inside(const MetricQuery& query) {
+bool points_inside(const BoundQuestion& query) {
   const auto is_group = [&](std::size_t index) { return index < query.groups.size(); };
   const auto exists = [&](const Term& term) {
     return std::visit(Overloaded{[&](Term::OfGroup of) { return is_group(of.index); },
@@ -25,11 +25,14 @@ bool points_inside(const MetricQuery& query) {
 
 }  // namespace
 
-std::expected<Compiled, std::vector<Obstacle>> compile(const MetricQuery& query, const policy::Policy& policy) {
+std::expected<Compiled, std::vector<Obstacle>> compile(const BoundQuestion& query, const policy::Policy& policy,
+                                                       Date today) {
   if (!policy.turned_away().empty())
     return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
-  Job job(policy);
+  Job job(policy, today);
   Statement statement;
+  if (query.offset != 0 || !query.rows_per.empty() || !query.combined.empty())
+    job.refuse("offsets, rows for each parent and set operations cannot be compiled");
   if (points_inside(query)) {
     statement = query.listing ? listing_of(job, query) : summary_of(job, query);
   } else {

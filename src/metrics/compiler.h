@@ -1,4 +1,4 @@
-// MetricQuery to SQL in the source's dialect and the mart's names. It aggregates before it joins, so that no join can
+// BoundQuestion to SQL in the source's dialect and the mart's names. It aggregates before it joins, so that no join can
 // repeat a row into a sum. The SQL is unscoped: it goes through the guard like any other. Safe from any thread.
 #pragma once
 
@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "metrics/query.h"
 #include "policy/policy.h"
+#include "query/bound_question.h"
 
 namespace martlet::metrics {
 
@@ -21,7 +21,7 @@ struct ResultColumn {
   int minor_units = 0;
   std::string unit;                        // "CAD", where the mart or a filter fixes it
   std::optional<std::size_t> unit_column;  // or the result's column that holds it
-  std::optional<TimeGrain> grain;
+  std::optional<query::TimeGrain> grain;
 };
 
 struct Compiled {
@@ -29,6 +29,8 @@ struct Compiled {
   std::vector<ResultColumn> columns;
   // How the query was read, a clause to a line, defaults included: "only rows where status = 'posted'".
   std::vector<std::string> reading;
+  // What the reader must know so as not to be misled, a sentence each: "June is not over yet."
+  std::vector<std::string> notes;
 };
 
 // Why a query has no right answer as it stands.
@@ -46,7 +48,8 @@ struct Obstacle {
   std::vector<mart::JoinId> joins;
 };
 
-// All the obstacles that it finds, the gravest first.
-std::expected<Compiled, std::vector<Obstacle>> compile(const MetricQuery& query, const policy::Policy& policy);
+// All the obstacles that it finds, the gravest first. `today` is in the caller's zone.
+std::expected<Compiled, std::vector<Obstacle>> compile(const query::BoundQuestion& query, const policy::Policy& policy,
+                                                       Date today);
 
 }  // namespace martlet::metrics

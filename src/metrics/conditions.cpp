@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/names.h"
 #include "metrics/spelling.h"
 #include "metrics/stocks.h"
 #include "metrics/table_filters.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "sql/walk.h"
 
 namespace martlet::metrics {
@@ -249,6 +249,11 @@ Condition any_condition(Rows& rows, const std::vector<Filter>& filters) {
 
 Condition condition(Rows& rows, const Filter& filter) {
   const auto as_asked = [&](const Condition& test) { return filter.negated ? Condition{complement(test.sql)} : test; };
+  const auto not_lowered = [&] {
+    rows.job().refuse("that condition cannot be compiled");
+    return Condition{{"NULL"}};
+  };
+  if (const auto* has = std::get_if<Filter::Has>(&filter.test); has && has->only) return not_lowered();
   if (const auto descent = descent_for(rows, filter)) return as_asked(exists(rows, *descent, {Filter{filter.test}}));
   return std::visit(
       Overloaded{
@@ -264,6 +269,7 @@ Condition condition(Rows& rows, const Filter& filter) {
             return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment]));
           },
           [&](const Filter::Has& test) { return as_asked(has_condition(rows, test)); },
+          [&](const Filter::HasEvery&) { return not_lowered(); }, [&](const Filter::In&) { return not_lowered(); },
           [&](const Filter::AnyOf& test) { return as_asked(any_condition(rows, test.filters)); },
           [&](const Filter::AllOf& test) { return as_asked(all_together(filter_conditions(rows, test.filters))); }},
       filter.test);

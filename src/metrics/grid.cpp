@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 #include "metrics/calculations.h"
-#include "metrics/names.h"
 #include "metrics/scan.h"
 #include "metrics/spelling.h"
 #include "metrics/spine.h"
+#include "query/names.h"
 
 namespace martlet::metrics {
 namespace {

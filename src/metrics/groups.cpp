@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/names.h"
 #include "metrics/spelling.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {

@@ -18,7 +18,8 @@ constexpr std::array gravest_first{Obstacle::Kind::access_denied, Obstacle::Kind
 
 }  // namespace
 
-Job::Job(const policy::Policy& callers_policy) : policy(callers_policy), mart(policy.mart()), dialect(mart.dialect) {}
+Job::Job(const policy::Policy& callers_policy, Date callers_today)
+    : policy(callers_policy), mart(policy.mart()), dialect(mart.dialect), today(callers_today) {}
 
 void Job::obstruct(Obstacle obstacle) {
   if (!std::ranges::contains(obstacles_, obstacle.message, &Obstacle::message))
@@ -35,9 +36,13 @@ void Job::require(bind::Access access, std::string_view what) {
 }
 
 void Job::note(Topic topic, std::string clause) {
-  if (std::ranges::any_of(notes_, [&](const auto& note) { return note.second == clause; })) return;
-  const auto later = std::ranges::find_if(notes_, [&](const auto& note) { return note.first > topic; });
-  notes_.emplace(later, topic, std::move(clause));
+  if (std::ranges::any_of(reading_, [&](const auto& note) { return note.second == clause; })) return;
+  const auto later = std::ranges::find_if(reading_, [&](const auto& note) { return note.first > topic; });
+  reading_.emplace(later, topic, std::move(clause));
+}
+
+void Job::add_note(std::string sentence) {
+  if (!std::ranges::contains(notes_, sentence)) notes_.push_back(std::move(sentence));
 }
 
 std::string Job::identifier(std::string_view name) const { return sql::identifier(name, dialect); }
@@ -61,7 +66,8 @@ std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select,
   }
   const std::string with = ctes_.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes_, ",\n"), '\n');
   Compiled compiled{with + text_of(select, dialect), std::move(columns)};
-  for (auto& [topic, clause] : notes_) compiled.reading.push_back(std::move(clause));
+  for (auto& [topic, clause] : reading_) compiled.reading.push_back(std::move(clause));
+  compiled.notes = std::move(notes_);
   return compiled;
 }
 

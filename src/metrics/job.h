@@ -10,6 +10,7 @@
 
 #include "metrics/compiler.h"
 #include "metrics/select.h"
+#include "metrics/vocabulary.h"
 
 namespace martlet::metrics {
 
@@ -17,17 +18,19 @@ enum class Topic : std::uint8_t { measure, group, filter, table_filter, ranking 
 
 class Job {
  public:
-  explicit Job(const policy::Policy& callers_policy);
+  Job(const policy::Policy& callers_policy, Date callers_today);
 
   const policy::Policy& policy;
   const mart::Mart& mart;
   const Dialect dialect;
+  const Date today;
 
   void obstruct(Obstacle obstacle);
   void refuse(std::string message);                          // as unsupported
   void require(bind::Access access, std::string_view what);  // an obstacle, unless the caller may compute with it
   [[nodiscard]] bool obstructed() const { return !obstacles_.empty(); }
   void note(Topic topic, std::string clause);  // a line of the reading
+  void add_note(std::string sentence);         // one of Compiled::notes
 
   [[nodiscard]] std::string identifier(std::string_view name) const;
   // A name for a CTE, as SQL, that hides no table.
@@ -38,7 +41,8 @@ class Job {
 
  private:
   std::vector<Obstacle> obstacles_;
-  std::vector<std::pair<Topic, std::string>> notes_;
+  std::vector<std::pair<Topic, std::string>> reading_;
+  std::vector<std::string> notes_;
   Namer cte_names_;
   std::vector<std::string> ctes_;
   bool recursive_ = false;

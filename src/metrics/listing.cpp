@@ -4,18 +4,18 @@
 
 #include "base/text.h"
 #include "metrics/conditions.h"
-#include "metrics/names.h"
 #include "metrics/statement.h"
 #include "metrics/table_filters.h"
-#include "metrics/tables.h"
 #include "metrics/units.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {
 
 class Listing {
  public:
-  Listing(Job& job, const MetricQuery& query)
+  Listing(Job& job, const BoundQuestion& query)
       : job_(job), query_(query), table_(job.mart.tables[*query.listing]), rows_(job, *query.listing) {}
 
   Statement write() {
@@ -134,7 +134,7 @@ class Listing {
   }
 
   Job& job_;
-  const MetricQuery& query_;
+  const BoundQuestion& query_;
   const mart::Table& table_;
   Rows rows_;
   Select select_;
@@ -144,6 +144,6 @@ class Listing {
 
 }  // namespace
 
-Statement listing_of(Job& job, const MetricQuery& query) { return Listing(job, query).write(); }
+Statement listing_of(Job& job, const BoundQuestion& query) { return Listing(job, query).write(); }
 
 }  // namespace martlet::metrics

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "sql/functions.h"
 #include "sql/walk.h"
 
@@ -102,6 +102,11 @@ class Planner {
     return read({}, setting);
   }
 
+  Calculation expand(const auto& /*kind*/, const Setting& setting) {
+    job_.refuse("that kind of figure cannot be compiled");
+    return read({}, setting);
+  }
+
   Calculation expand(const Measure::Named& named, const Setting& setting) {
     const mart::Metric& metric = mart_.metrics[named.metric];
     const std::string name = plain_words(metric.name);
@@ -177,6 +182,7 @@ class Planner {
   }
 
   Calculation expand(const Measure::Previous& previous, Setting setting) {
+    if (previous.steps != 1) job_.refuse("several steps back cannot be compiled");
     setting.suffix += " before";
     const auto along = single_time_group();
     if (!along || !std::ranges::contains(setting.by, *along))
@@ -222,6 +228,7 @@ class Planner {
   }
 
   Calculation expand(const Measure::PerGroup& steps, const Setting& setting) {
+    if (steps.function > Function::median) job_.refuse("that function cannot be compiled");
     if (steps.per.empty() || (!steps.of && steps.function != Function::count)) {
       job_.refuse("a figure per group needs groups and a measure");
       return read({}, setting);
@@ -289,6 +296,7 @@ class Planner {
   }
 
   Calculation read(Figure figure, const Setting& setting) {
+    if (figure.function > Function::median) job_.refuse("that function cannot be compiled");
     if (setting.time) figure.time = setting.time;
     figure.name = snake_case(figure.name + setting.suffix);
     figure.filters = setting.filters;
@@ -334,7 +342,7 @@ std::vector<Group> Plan::groups_of(const Figure& figure) const {
   return found;
 }
 
-void add_measures(Job& job, Plan& plan, const MetricQuery& query) {
+void add_measures(Job& job, Plan& plan, const BoundQuestion& query) {
   const Setting setting{query.filters, query.period, query.time, first_indexes(plan.groups.size())};
   Planner planner(job, plan);
   for (const Measure& measure : query.measures) planner.add(measure, setting);

@@ -7,8 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "metrics/calendar.h"
 #include "metrics/groups.h"
+#include "metrics/vocabulary.h"
+#include "query/calendar.h"
 
 namespace martlet::metrics {
 
@@ -85,6 +86,6 @@ struct Plan {
 std::vector<std::size_t> first_indexes(std::size_t count);  // 0 up to `count`
 
 // Adds the query's measures and thresholds to a plan that has its groups.
-void add_measures(Job& job, Plan& plan, const MetricQuery& query);
+void add_measures(Job& job, Plan& plan, const BoundQuestion& query);
 
 }  // namespace martlet::metrics

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/names.h"
 #include "metrics/spelling.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
@@ -234,7 +234,11 @@ Rows::Reached Rows::value(const Location& location, Node from) {
                                  const Node node = follow(from, location.route);
                                  return Reached{expression(node, job_.mart.dimensions[computed.dimension].sql), node};
                                },
-                               [&](Field::Entity) { return entity(location, from); }},
+                               [&](Field::Entity) { return entity(location, from); },
+                               [&](const Field::Derived&) {
+                                 job_.refuse("a derived value cannot be compiled");
+                                 return Reached{{"NULL"}, from};
+                               }},
                     location.field.target);
 }
 

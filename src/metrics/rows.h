@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "metrics/job.h"
-#include "metrics/routes.h"
+#include "metrics/vocabulary.h"
+#include "query/routes.h"
 
 namespace martlet::metrics {
 

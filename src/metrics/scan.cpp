@@ -8,11 +8,11 @@
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
-#include "metrics/names.h"
 #include "metrics/spelling.h"
 #include "metrics/stocks.h"
 #include "metrics/table_filters.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {

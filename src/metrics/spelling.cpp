@@ -223,6 +223,8 @@ Sql aggregated(Function function, const Sql& value, std::string_view filter, Dia
     case Function::average: return call("avg(", dialect == Dialect::trino ? as_double(value) : value, Type::real);
     case Function::minimum: return call(truth ? "bool_and(" : "min(", value, value.type);
     case Function::maximum: return call(truth ? "bool_or(" : "max(", value, value.type);
+    case Function::percentile:
+    case Function::standard_deviation:
     case Function::median: return median(value, filter, dialect);
   }
   std::unreachable();
@@ -275,7 +277,7 @@ Sql weekday_name(const Sql& time, Dialect dialect) {
     case Dialect::sqlite: break;
   }
   std::string cases;
-  for (int day = 0; day < 7; ++day) cases += cat(" WHEN '", (day + 1) % 7, "' THEN '", weekday_name(day), '\'');
+  for (int day = 0; day < 7; ++day) cases += cat(" WHEN '", (day + 1) % 7, "' THEN '", query::weekday_name(day), '\'');
   return named("CASE strftime('%w', ", sqlite_moment(time), ')', cases, " END");
 }
 

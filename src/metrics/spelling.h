@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "metrics/calendar.h"
-#include "metrics/query.h"
 #include "metrics/select.h"
+#include "metrics/vocabulary.h"
+#include "query/calendar.h"
 
 namespace martlet::metrics {
 

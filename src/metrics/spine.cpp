@@ -7,10 +7,10 @@
 
 #include "base/text.h"
 #include "metrics/conditions.h"
-#include "metrics/names.h"
 #include "metrics/spelling.h"
 #include "metrics/table_filters.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {
@@ -145,16 +145,16 @@ class Spine {
       Field entity = fields_of(filter, mart_).front();
       return lists_things(root) && move(entity);
     };
-    const bool applies =
-        std::visit(Overloaded{[&](Filter::Compare& test) {
-                                auto* other = std::get_if<Field>(&test.other);
-                                return move(test.field) && (!other || move(*other));
-                              },
-                              [&](Filter::InSegment&) { return of_table(); }, [&](Filter::Has&) { return of_table(); },
-                              [&](Filter::AnyOf& test) { return move_all(test.filters); },
-                              [&](Filter::AllOf& test) { return move_all(test.filters); },
-                              [&](auto& test) { return move(test.field); }},
-                   filter.test);
+    const bool applies = std::visit(
+        Overloaded{
+            [&](Filter::Compare& test) {
+              auto* other = std::get_if<Field>(&test.other);
+              return move(test.field) && (!other || move(*other));
+            },
+            [&](Filter::InSegment&) { return of_table(); }, [&](Filter::Has&) { return of_table(); },
+            [&](Filter::HasEvery&) { return of_table(); }, [&](Filter::AnyOf& test) { return move_all(test.filters); },
+            [&](Filter::AllOf& test) { return move_all(test.filters); }, [&](auto& test) { return move(test.field); }},
+        filter.test);
     return applies ? std::optional(std::move(filter)) : std::nullopt;
   }
 
@@ -222,7 +222,7 @@ class Spine {
       for (int hour = 0; hour < 24; ++hour) rows.push_back({cat(hour)});
     } else {
       for (int day = 0; day < 7; ++day)
-        rows.push_back({cat(day), quote_text(weekday_name((day + mart_.week_start) % 7))});
+        rows.push_back({cat(day), quote_text(query::weekday_name((day + mart_.week_start) % 7))});
     }
     return constant_rows(group, rows);
   }

@@ -14,8 +14,8 @@ struct Statement {
   std::vector<ResultColumn> columns;
 };
 
-Statement listing_of(Job& job, const MetricQuery& query);
-Statement summary_of(Job& job, const MetricQuery& query);
+Statement listing_of(Job& job, const BoundQuestion& query);
+Statement summary_of(Job& job, const BoundQuestion& query);
 
 // The ORDER BY of a result: each expression once, under its column's name if the result has it.
 class Sorting {

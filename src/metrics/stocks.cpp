@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "metrics/spelling.h"
 #include "metrics/table_filters.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {

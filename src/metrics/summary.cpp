@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "metrics/calculations.h"
 #include "metrics/grid.h"
-#include "metrics/names.h"
 #include "metrics/statement.h"
-#include "metrics/tables.h"
 #include "metrics/units.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::metrics {
 namespace {
@@ -21,7 +21,7 @@ struct Cell {
 
 class Summary {
  public:
-  Summary(Job& job, const MetricQuery& query)
+  Summary(Job& job, const BoundQuestion& query)
       : job_(job),
         query_(query),
         plan_{.lifting = query.groups,
@@ -78,7 +78,7 @@ class Summary {
   void count_rows_of_groups() {
     const auto named = std::ranges::find_if(query_.groups, [](const Group& group) { return group.field.has_value(); });
     if (named == query_.groups.end()) return;
-    MetricQuery counted = query_;
+    BoundQuestion counted = query_;
     counted.measures = {{Measure::Aggregate{.table = table_of(*named->field, job_.mart)}}};
     add_measures(job_, plan_, counted);
   }
@@ -200,7 +200,7 @@ class Summary {
   }
 
   Job& job_;
-  const MetricQuery& query_;
+  const BoundQuestion& query_;
   Plan plan_;
   Grid grid_;
   std::vector<Cell> order_;
@@ -208,6 +208,6 @@ class Summary {
 
 }  // namespace
 
-Statement summary_of(Job& job, const MetricQuery& query) { return Summary(job, query).write(); }
+Statement summary_of(Job& job, const BoundQuestion& query) { return Summary(job, query).write(); }
 
 }  // namespace martlet::metrics

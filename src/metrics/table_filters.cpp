@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "sql/walk.h"
 
 namespace martlet::metrics {

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "metrics/amounts.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "sql/walk.h"
 
 namespace martlet::metrics {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "query/calendar.h"
 
 namespace martlet::profile {
 namespace {
@@ -19,18 +20,18 @@ class NoLookup : public meaning::Lookup {
   std::optional<std::string> time_zone() override { return std::nullopt; }
 };
 
-metrics::MetricQuery count_of(mart::TableId table) {
-  return {.measures = {{metrics::Measure::Aggregate{.table = table}}}};
+query::BoundQuestion count_of(mart::TableId table) {
+  return {.measures = {{query::Measure::Aggregate{.table = table}}}};
 }
 
 // Supplies what a person would be asked for. False if the obstacle is of another kind, or was answered already.
-bool answer(const metrics::Obstacle& obstacle, metrics::MetricQuery& query) {
+bool answer(const metrics::Obstacle& obstacle, query::BoundQuestion& query) {
   if (obstacle.kind == metrics::Obstacle::Kind::missing_period && !query.period) {
-    query.period = metrics::Period{Date::of(1900, 1, 1), Date::of(2200, 1, 1)};
+    query.period = query::Period{Date::of(1900, 1, 1), Date::of(2200, 1, 1)};
     return true;
   }
   if (obstacle.kind != metrics::Obstacle::Kind::missing_unit || !obstacle.column) return false;
-  const metrics::Group by_unit{metrics::Field{*obstacle.column}};
+  const query::Group by_unit{query::Field{*obstacle.column}};
   if (std::ranges::contains(query.groups, by_unit)) return false;
   query.groups.push_back(by_unit);
   return true;
@@ -47,25 +48,25 @@ Result<std::unique_ptr<Trial>> Trial::make(mart::Mart mart, const Probe& probe, 
   return std::make_unique<Trial>(std::move(policy), probe, depth);
 }
 
-Status Trial::metric(mart::MetricId metric) const { return query({.measures = {{metrics::Measure::Named{metric}}}}); }
+Status Trial::metric(mart::MetricId metric) const { return query({.measures = {{query::Measure::Named{metric}}}}); }
 
 Status Trial::dimension(mart::DimensionId dimension) const {
-  metrics::MetricQuery grouped = count_of(policy_->mart().dimensions[dimension].table);
-  grouped.groups = {{metrics::Field{metrics::Field::Computed{dimension}}}};
+  query::BoundQuestion grouped = count_of(policy_->mart().dimensions[dimension].table);
+  grouped.groups = {{query::Field{query::Field::Computed{dimension}}}};
   return query(std::move(grouped));
 }
 
 Status Trial::segment(mart::SegmentId segment) const {
-  metrics::MetricQuery filtered = count_of(policy_->mart().segments[segment].table);
-  filtered.filters = {{metrics::Filter::InSegment{segment}}};
+  query::BoundQuestion filtered = count_of(policy_->mart().segments[segment].table);
+  filtered.filters = {{query::Filter::InSegment{segment}}};
   return query(std::move(filtered));
 }
 
 Status Trial::table(mart::TableId table) const { return query({.listing = table, .limit = 1}); }
 
-Status Trial::query(metrics::MetricQuery query) const {
+Status Trial::query(query::BoundQuestion query) const {
   while (true) {
-    const auto compiled = metrics::compile(query, *policy_);
+    const auto compiled = metrics::compile(query, *policy_, query::today_without_caller(policy_->mart()));
     if (compiled) return sql(compiled->sql);
     if (!answer(compiled.error().front(), query)) return bad_input(compiled.error().front().message);
   }

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "guard/guard.h"
-#include "metrics/query.h"
 #include "profile/probe.h"
+#include "query/bound_question.h"
 
 namespace martlet::profile {
 
@@ -28,7 +28,7 @@ class Trial {
   [[nodiscard]] Status sql(std::string_view text) const;
 
  private:
-  [[nodiscard]] Status query(metrics::MetricQuery query) const;
+  [[nodiscard]] Status query(query::BoundQuestion query) const;
 
   std::shared_ptr<const policy::Policy> policy_;
   guard::Guard guard_;

@@ -1,10 +1,10 @@
-// A draft whose every phrase has its part becomes a MetricQuery.
+// A draft whose every phrase has its part becomes a BoundQuestion.
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
-#include "metrics/names.h"
+#include "query/calendar.h"
+#include "query/names.h"
 #include "rules/draft.h"
 #include "rules/measures.h"
 #include "rules/screen.h"
@@ -13,10 +13,10 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Comparison;
-using metrics::Function;
-using metrics::Group;
-using metrics::Term;
+using query::Comparison;
+using query::Function;
+using query::Group;
+using query::Term;
 
 class Assembler {
  public:
@@ -157,8 +157,8 @@ class Assembler {
   }
 
   void add_figure(const Phrase& figure) {
-    const std::string name = metrics::display_name(*figure.measure, scene_.mart());
-    const auto same = [&](const Measure& known) { return metrics::display_name(known, scene_.mart()) == name; };
+    const std::string name = query::display_name(*figure.measure, scene_.mart());
+    const auto same = [&](const Measure& known) { return query::display_name(known, scene_.mart()) == name; };
     const bool stands_aside = figure.is(Kind::test) && (!draft_.figures.empty() || draft_.rank);
     if (!stands_aside && std::ranges::none_of(query_.measures, same))
       plan_.add(*figure.measure, Plan::Role::plain, figure);
@@ -172,9 +172,9 @@ class Assembler {
     const auto found = std::ranges::find(plan_.measures, draft_.rank->by->first,
                                          [](const Plan::Column& column) { return column.words.first; });
     if (found != plan_.measures.end()) return found - plan_.measures.begin();
-    const std::string name = metrics::display_name(*draft_.rank->by->measure, scene_.mart());
+    const std::string name = query::display_name(*draft_.rank->by->measure, scene_.mart());
     return std::ranges::find(query_.measures, name,
-                             [&](const Measure& known) { return metrics::display_name(known, scene_.mart()); }) -
+                             [&](const Measure& known) { return query::display_name(known, scene_.mart()); }) -
            query_.measures.begin();
   }
 
@@ -205,8 +205,8 @@ class Assembler {
     if (draft_.subject && draft_.rank) plan_.subject_group = add(*draft_.subject);
   }
 
-  std::vector<metrics::Threshold> thresholds() {
-    std::vector<metrics::Threshold> all;
+  std::vector<query::Threshold> thresholds() {
+    std::vector<query::Threshold> all;
     for (const Phrase& test : draft_.tests) {
       for (const Bound& bound : test.bounds) all.push_back({shared(*test.measure), bound.op, bound.other});
       // Only "exactly none" asks for the groups that have no rows.
@@ -356,12 +356,12 @@ class Assembler {
     for (TableId table = 0; table < scene_.mart().tables.size() && options.size() < 3; ++table) {
       const bool visible = terrain_.policy().table_access(table) == bind::Access::visible;
       if (visible && table != figure.table && terrain_.reaches(figure.table, table))
-        options.push_back("per " + metrics::singular_words(scene_.mart().tables[table].name));
+        options.push_back("per " + query::singular_words(scene_.mart().tables[table].name));
     }
     if (scene_.mart().tables[figure.table].time) options.append_range(std::vector<std::string>{"per day", "per month"});
     return ask_back("metric_definition",
-                    cat("The ", metrics::name_of(*figure.outer), " of ",
-                        metrics::display_name(*figure.measure, scene_.mart()), " per what?"),
+                    cat("The ", query::name_of(*figure.outer), " of ",
+                        query::display_name(*figure.measure, scene_.mart()), " per what?"),
                     options);
   }
 
@@ -407,7 +407,7 @@ class Assembler {
   const Terrain& terrain_;
   Draft& draft_;
   Plan plan_;
-  metrics::MetricQuery& query_;
+  query::BoundQuestion& query_;
 };
 
 }  // namespace
@@ -432,7 +432,7 @@ Group group_of(const Scene& scene, const Phrase& noun) {
       return {row};
     return {noun.field, is_time(scene.terrain.type_of(*noun.field)) ? std::optional(TimeGrain::day) : std::nullopt};
   }
-  using enum metrics::TimeGrain;
+  using enum query::TimeGrain;
   constexpr std::pair<std::string_view, TimeGrain> grains[] = {{"day", day},
                                                                {"week", week},
                                                                {"month", month},
@@ -447,9 +447,9 @@ Group group_of(const Scene& scene, const Phrase& noun) {
           std::ranges::find(grains, noun.cue.argument, &std::pair<std::string_view, TimeGrain>::first)->second};
 }
 
-bool has_time_group(const metrics::MetricQuery& query) {
+bool has_time_group(const query::BoundQuestion& query) {
   return std::ranges::any_of(query.groups,
-                             [](const Group& group) { return group.grain && !metrics::is_cyclic(*group.grain); });
+                             [](const Group& group) { return group.grain && !query::is_cyclic(*group.grain); });
 }
 
 OrDoubt<Plan> assemble(Scene& scene, Draft& draft) { return Assembler(scene, draft).run(); }

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/grammar.h"
 #include "rules/measures.h"
 #include "rules/screen.h"
@@ -11,8 +11,8 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Comparison;
-using metrics::Function;
+using query::Comparison;
+using query::Function;
 
 Comparison comparison_named(std::string_view sign) {
   if (sign == "=") return Comparison::equal;
@@ -363,7 +363,7 @@ class ComparisonReader {
       return refuse("unsupported",
                     cat("I cannot tell how ",
                         scene_.said({.first = phrases_[core.first].first, .last = phrases_[core.last].last}),
-                        " compares with the units of ", metrics::display_name(measure, mart), '.'));
+                        " compares with the units of ", query::display_name(measure, mart), '.'));
     };
     const std::vector<ColumnId> columns = columns_read(measure, mart);
     if (amount.percent) {

@@ -10,7 +10,7 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Comparison;
+using query::Comparison;
 
 Filter either(std::vector<Filter> filters) {
   std::optional<Filter::OneOf> all_values;

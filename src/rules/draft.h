@@ -1,4 +1,4 @@
-// A question's main clause, sorted by the part that each phrase plays, and the steps from there to a MetricQuery.
+// A question's main clause, sorted by the part that each phrase plays, and the steps from there to a BoundQuestion.
 #pragma once
 
 #include <cstddef>
@@ -52,7 +52,7 @@ struct Plan {
     Role role = Role::plain;
     Phrase words;
   };
-  metrics::MetricQuery query;
+  query::BoundQuestion query;
   std::vector<Column> measures;  // in step with the query's
   std::optional<std::size_t> subject_group;
 
@@ -71,8 +71,8 @@ OrDoubt<Plan> assemble(Scene& scene, Draft& draft);
 Done place_periods(Scene& scene, Draft& draft, Plan& plan);  // leaves in the draft those that are to be compared
 Done add_share(const Scene& scene, Draft& draft, Plan& plan);
 Done add_comparison(Scene& scene, Draft& draft, Plan& plan);
-metrics::Group group_of(const Scene& scene, const Phrase& noun);
+query::Group group_of(const Scene& scene, const Phrase& noun);
 Measure change_between(const Phrase& word, const Measure& later, const Measure& earlier);
-bool has_time_group(const metrics::MetricQuery& query);
+bool has_time_group(const query::BoundQuestion& query);
 
 }  // namespace martlet::rules

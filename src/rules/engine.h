@@ -1,4 +1,4 @@
-// The engine that needs no model: it reads English into a MetricQuery, and answers only if every word found a place.
+// The engine that needs no model: it reads English into a BoundQuestion, and answers only if every word found a place.
 #pragma once
 
 #include <cstddef>

@@ -10,7 +10,7 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Function;
+using query::Function;
 using Op = Measure::Arithmetic::Op;
 
 std::optional<Function> function_of(const Phrase& phrase) {

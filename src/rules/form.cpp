@@ -2,22 +2,22 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/measures.h"
 #include "rules/output.h"
 
 namespace martlet::rules {
 namespace {
 
-using metrics::Term;
+using query::Term;
 
 // What the answer shows that has a size, each as a measure.
-std::vector<Measure> figures_shown(const Scene& scene, const metrics::MetricQuery& query) {
+std::vector<Measure> figures_shown(const Scene& scene, const query::BoundQuestion& query) {
   std::vector<Measure> shown = query.measures;
   for (const Term& term : query.columns) {
     const auto* field = std::get_if<Field>(&term.of);
     if (field && scene.terrain.is_amount(*field))
-      shown.push_back({Measure::Aggregate{metrics::Function::sum, scene.terrain.table_of(*field), *field}});
+      shown.push_back({Measure::Aggregate{query::Function::sum, scene.terrain.table_of(*field), *field}});
   }
   return shown;
 }
@@ -62,8 +62,8 @@ Done check_units(const Scene& scene, const Notes& notes, const std::vector<Measu
 }
 
 // "Only for those with orders" must be no more than the rule that groups without rows are left out.
-Done check_activity(const Scene& scene, const Notes& notes, const metrics::MetricQuery& query) {
-  const auto is_a_group = [&](const metrics::Group& group) {
+Done check_activity(const Scene& scene, const Notes& notes, const query::BoundQuestion& query) {
+  const auto is_a_group = [&](const query::Group& group) {
     if (group.grain) return notes.active->is(Cue::grain);
     return !notes.active->is(Phrase::Kind::name) || std::ranges::any_of(notes.active->senses, [&](const Sense& sense) {
       return scene.terrain.canonical(*group.field) == (sense.kind == Sense::Kind::table
@@ -96,7 +96,7 @@ Done check_counting(const Scene& scene, const Phrase& counted, const Plan& plan)
 }  // namespace
 
 Done apply_notes(const Scene& scene, const Notes& notes, Plan& plan) {
-  metrics::MetricQuery& query = plan.query;
+  query::BoundQuestion& query = plan.query;
   TRY(check_units(scene, notes, figures_shown(scene, query)));
   if (notes.active) TRY(check_activity(scene, notes, query));
   const bool takes_in_nulls = std::ranges::any_of(query.filters, &Filter::negated);

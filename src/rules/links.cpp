@@ -319,7 +319,7 @@ class Linker {
 
   void count_on(Phrase& figure, TableId table) const {
     if (figure.table != table)
-      figure.measure = Measure{Measure::Aggregate{metrics::Function::count_distinct, table, figure.counted}};
+      figure.measure = Measure{Measure::Aggregate{query::Function::count_distinct, table, figure.counted}};
     figure.table = table;
   }
 

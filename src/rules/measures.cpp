@@ -4,14 +4,14 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/screen.h"
 
 namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Function;
+using query::Function;
 
 // The call that a metric is nothing but.
 const sql::Call* call_of(const Measure& measure, const mart::Mart& mart) {
@@ -46,6 +46,9 @@ bool is_a_sum(const sql::Expr& expr) {
 const Measure* inner(const Measure& measure) {
   return std::visit(Overloaded{[](const Measure::Named&) -> const Measure* { return nullptr; },
                                [](const Measure::Aggregate&) -> const Measure* { return nullptr; },
+                               [](const Measure::Rate&) -> const Measure* { return nullptr; },
+                               [](const Measure::Correlation&) -> const Measure* { return nullptr; },
+                               [](const Measure::Constant&) -> const Measure* { return nullptr; },
                                [](const Measure::Arithmetic& arithmetic) { return arithmetic.left.get(); },
                                [](const auto& other) { return other.of.get(); }},
                     measure.kind);
@@ -81,7 +84,7 @@ std::optional<Phrase> usable_figure(const Scene& scene, const Phrase& place, con
 
 }  // namespace
 
-metrics::MeasurePointer shared(Measure measure) { return std::make_shared<const Measure>(std::move(measure)); }
+query::MeasurePointer shared(Measure measure) { return std::make_shared<const Measure>(std::move(measure)); }
 
 Phrase figure_from(const Phrase& place, Measure measure, const Terrain& terrain) {
   Phrase figure = place.as(Kind::figure);
@@ -121,7 +124,7 @@ OrDoubt<Phrase> figure_of(const Scene& scene, const Phrase& noun) {
   if (noun.is(Kind::field) && scene.terrain.is_additive(*noun.field))
     return aggregate_of(scene, Function::sum, noun, *noun.field);
   if (noun.is(Kind::field) && scene.terrain.is_amount(*noun.field)) {
-    const std::string name = metrics::plain_words(scene.terrain.name_of(*noun.field));
+    const std::string name = query::plain_words(scene.terrain.name_of(*noun.field));
     return ask_back("metric_definition",
                     cat("There are many values of ", scene.said(noun), ". Which figure do you want?"),
                     {"average " + name, "maximum " + name, "minimum " + name, "total " + name}, scene.extent_of(noun));
@@ -163,7 +166,7 @@ std::optional<Field> amount_about(const Terrain& terrain, TableId table, std::st
   // Of "price" and "cost price", the one that is called nothing else.
   if (columns.size() > 1)
     std::erase_if(columns, [&](ColumnId column) {
-      return !english::in_topic(topic, metrics::plain_words(terrain.name_of({column})));
+      return !english::in_topic(topic, query::plain_words(terrain.name_of({column})));
     });
   return columns.size() == 1 ? std::optional(Field{columns[0]}) : std::nullopt;
 }

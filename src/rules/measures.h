@@ -9,12 +9,12 @@
 
 namespace martlet::rules {
 
-metrics::MeasurePointer shared(Measure measure);
+query::MeasurePointer shared(Measure measure);
 Phrase figure_from(const Phrase& place, Measure measure, const Terrain& terrain);
 
 // The figures that a noun stands for. A count of a table's rows is the mart's own metric, where it has one.
 Phrase count_of(const Scene& scene, const Phrase& noun);
-Phrase aggregate_of(const Scene& scene, metrics::Function function, const Phrase& place, const Field& field);
+Phrase aggregate_of(const Scene& scene, query::Function function, const Phrase& place, const Field& field);
 // "Orders" is their count, "payments" their amount, and a number's column its sum.
 OrDoubt<Phrase> figure_of(const Scene& scene, const Phrase& noun);
 

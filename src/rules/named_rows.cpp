@@ -1,7 +1,7 @@
 #include "rules/named_rows.h"
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "sql/printer.h"
 
 namespace martlet::rules {
@@ -22,7 +22,7 @@ class RowFinder {
   Done check(const Measure& measure) {
     TRY(check(measure.filters));
     const auto inside = [&](const auto& kind) -> Done {
-      if constexpr (requires { kind.left; }) return check(*kind.left).and_then([&] { return check(*kind.right); });
+      if constexpr (requires { *kind.left; }) return check(*kind.left).and_then([&] { return check(*kind.right); });
       if constexpr (requires { kind.of; }) return kind.of ? check(*kind.of) : Done();
       return {};
     };
@@ -36,7 +36,7 @@ class RowFinder {
   Done check_test(const Filter::AllOf& all) { return check(all.filters); }
   Done check_test(const Filter::Compare& compare) {
     const auto* value = std::get_if<Value>(&compare.other);
-    return value != nullptr && compare.op == metrics::Comparison::equal ? check_value(compare.field, *value) : Done();
+    return value != nullptr && compare.op == query::Comparison::equal ? check_value(compare.field, *value) : Done();
   }
   Done check_test(const Filter::OneOf& one_of) {
     for (const Value& value : one_of.values) TRY(check_value(one_of.field, value));
@@ -60,7 +60,7 @@ class RowFinder {
     if (const auto join = terrain_.join_from(*column);
         join && !lacks({row->table, mart_.joins[*join].to_columns[0]}, value))
       return {};
-    return refuse("unsupported", cat("None of the ", metrics::plural_words(mart_.tables[row->table].name),
+    return refuse("unsupported", cat("None of the ", query::plural_words(mart_.tables[row->table].name),
                                      " that you can see is number ", to_text(value), '.'));
   }
 
@@ -82,11 +82,11 @@ class RowFinder {
 
 }  // namespace
 
-Done check_named_rows(const metrics::MetricQuery& query, const Terrain& terrain, tools::Session& session) {
+Done check_named_rows(const query::BoundQuestion& query, const Terrain& terrain, tools::Session& session) {
   RowFinder finder(terrain, session);
   TRY(finder.check(query.filters));
   for (const Measure& measure : query.measures) TRY(finder.check(measure));
-  for (const metrics::Threshold& threshold : query.having) TRY(finder.check(*threshold.measure));
+  for (const query::Threshold& threshold : query.having) TRY(finder.check(*threshold.measure));
   return {};
 }
 

@@ -8,6 +8,6 @@ namespace martlet::rules {
 
 // Refuses such a row, and another tenant. It looks only through the caller's session, so a row that is hidden gets the
 // same words as one that does not exist.
-Done check_named_rows(const metrics::MetricQuery& query, const Terrain& terrain, tools::Session& session);
+Done check_named_rows(const query::BoundQuestion& query, const Terrain& terrain, tools::Session& session);
 
 }  // namespace martlet::rules

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/measures.h"
 #include "rules/neighbours.h"
 
@@ -198,11 +198,11 @@ class Resolver {
   }
 
   [[nodiscard]] std::string qualified(const Field& field) const {
-    std::string table = metrics::singular_words(scene_.mart().tables[terrain_.table_of(field)].name);
+    std::string table = query::singular_words(scene_.mart().tables[terrain_.table_of(field)].name);
     if (std::holds_alternative<Field::Entity>(terrain_.canonical(field).target) &&
         terrain_.type_of(field) != Type::integer)
       return table;
-    const std::string name = metrics::plain_words(terrain_.name_of(field));
+    const std::string name = query::plain_words(terrain_.name_of(field));
     return name.starts_with(table) ? name : cat(table, ' ', name);
   }
 
@@ -213,7 +213,7 @@ class Resolver {
       const auto access =
           metric ? terrain_.policy().metric_access(*metric) : terrain_.access_of({std::get<ColumnId>(meaning)});
       if (!policy::usable(access)) continue;
-      options.push_back(metric ? metrics::plain_words(scene_.mart().metrics[*metric].name)
+      options.push_back(metric ? query::plain_words(scene_.mart().metrics[*metric].name)
                                : qualified({std::get<ColumnId>(meaning)}));
     }
     if (options.empty()) return scene_.denied(phrase);
@@ -228,9 +228,9 @@ class Resolver {
     for (const Sense* sense : senses) {
       switch (sense->kind) {
         case Is::ambiguity: options.push_back(mart.ambiguous[sense->id].name); break;
-        case Is::metric: options.push_back(metrics::plain_words(mart.metrics[sense->id].name)); break;
-        case Is::table: options.push_back(metrics::plural_words(mart.tables[sense->table].name)); break;
-        case Is::segment: options.push_back(metrics::plain_words(mart.segments[sense->id].name)); break;
+        case Is::metric: options.push_back(query::plain_words(mart.metrics[sense->id].name)); break;
+        case Is::table: options.push_back(query::plural_words(mart.tables[sense->table].name)); break;
+        case Is::segment: options.push_back(query::plain_words(mart.segments[sense->id].name)); break;
         case Is::role:
           options.push_back(qualified({ColumnId{mart.joins[sense->id].from, mart.joins[sense->id].from_columns[0]}}));
           break;

@@ -12,8 +12,8 @@ namespace {
 
 using Kind = Phrase::Kind;
 using Role = Plan::Role;
-using metrics::Group;
-using metrics::Term;
+using query::Group;
+using query::Term;
 
 bool same_term(const Term& one, const Term& other) {
   if (one.of.index() != other.of.index()) return false;
@@ -24,7 +24,7 @@ bool same_term(const Term& one, const Term& other) {
 
 // A key that is only a direction: "descending", "oldest first", "alphabetically".
 OrDoubt<Term> implied_key(const Scene& scene, const SortKey& key, const Plan& plan) {
-  const metrics::MetricQuery& query = plan.query;
+  const query::BoundQuestion& query = plan.query;
   const bool by_time = key.topic == "time" || key.topic == "age";
   if (query.listing) {
     const auto& time = scene.mart().tables[*query.listing].time;
@@ -56,8 +56,8 @@ OrDoubt<Term> implied_key(const Scene& scene, const SortKey& key, const Plan& pl
 }
 
 Done apply_sort(Scene& scene, const std::vector<SortKey>& keys, const ReadItem& read_item, Plan& plan) {
-  metrics::MetricQuery& query = plan.query;
-  std::vector<metrics::Order> order;
+  query::BoundQuestion& query = plan.query;
+  std::vector<query::Order> order;
   for (const SortKey& key : keys) {
     const Term term = TRY(key.words.empty() ? implied_key(scene, key, plan) : read_item(key.words));
     const auto* field = std::get_if<Field>(&term.of);
@@ -74,9 +74,9 @@ Done apply_sort(Scene& scene, const std::vector<SortKey>& keys, const ReadItem& 
     return {};
   }
   // The order decides which rows the limit keeps, so the ranking's own keys must stay in front.
-  const metrics::Order ranked = query.order.back();
+  const query::Order ranked = query.order.back();
   const bool breaks_ties = keys[0].place.is(Cue::ties);
-  auto next = std::ranges::find_if(order, [&](const metrics::Order& key) {
+  auto next = std::ranges::find_if(order, [&](const query::Order& key) {
     const auto* group = std::get_if<Term::OfGroup>(&key.term.of);
     return !group || !std::ranges::contains(query.limit_per, group->index);
   });

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/grammar.h"
 #include "rules/measures.h"
 #include "rules/nouns.h"
@@ -16,8 +16,8 @@ namespace {
 
 using Kind = Phrase::Kind;
 using Role = Plan::Role;
-using metrics::Group;
-using metrics::Term;
+using query::Group;
+using query::Term;
 
 Phrase whole(const Phrases& item) { return {.first = item.front().first, .last = item.back().last}; }
 
@@ -115,7 +115,7 @@ class ItemReader {
   [[nodiscard]] std::vector<std::string> vocabulary_of(std::size_t index) const {
     const Phrase& words = plan_.measures[index].words;
     std::string text = scene_.text(words);
-    if (words.measure) text += ' ' + metrics::display_name(*words.measure, scene_.mart());
+    if (words.measure) text += ' ' + query::display_name(*words.measure, scene_.mart());
     if (const auto* named = words.measure ? std::get_if<Measure::Named>(&words.measure->kind) : nullptr)
       text += ' ' + join(scene_.mart().metrics[named->metric].synonyms, " ");
     if (std::holds_alternative<Measure::RunningTotal>(query_.measures[index].kind)) text += " running cumulative";
@@ -254,7 +254,7 @@ class ItemReader {
   }
 
   std::size_t find_or_add(Measure measure, Role role, const Phrase& words) {
-    const auto name_of = [&](const Measure& other) { return metrics::display_name(other, scene_.mart()); };
+    const auto name_of = [&](const Measure& other) { return query::display_name(other, scene_.mart()); };
     const std::size_t index = std::ranges::find(query_.measures, name_of(measure), name_of) - query_.measures.begin();
     return index < query_.measures.size() && role != Role::change ? index : plan_.add(std::move(measure), role, words);
   }
@@ -369,7 +369,7 @@ class ItemReader {
   const Terrain& terrain_;
   const Draft& draft_;
   Plan& plan_;
-  metrics::MetricQuery& query_;
+  query::BoundQuestion& query_;
   std::vector<Field> in_use_;
 };
 

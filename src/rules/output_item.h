@@ -11,7 +11,7 @@ namespace martlet::rules {
 bool is_glue(const Phrase& phrase);
 
 // Reading an item adds to the plan any figure or group that it lacks.
-using ReadItem = std::function<OrDoubt<metrics::Term>(const Phrases& item)>;
+using ReadItem = std::function<OrDoubt<query::Term>(const Phrases& item)>;
 ReadItem item_reader(Scene& scene, const Draft& draft, Plan& plan);
 
 }  // namespace martlet::rules

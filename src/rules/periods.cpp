@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
+#include "query/calendar.h"
 
 namespace martlet::rules {
 namespace {
 
-using enum metrics::TimeGrain;
+using enum query::TimeGrain;
 
 constexpr int first_year = 1900;
 constexpr int last_year = 2100;
@@ -113,7 +113,7 @@ class PeriodReader {
   // ---- Points ----
 
   [[nodiscard]] Stretch holding(Date date, TimeGrain grain, int offset = 0) const {
-    return {metrics::period_holding(date, grain, mart_, offset), grain};
+    return {query::period_holding(date, grain, mart_, offset), grain};
   }
   static Point fixed(const Stretch& stretch) { return {.fixed = stretch}; }
   static Point between(Date start, Date end) { return fixed({{start, end}}); }
@@ -263,8 +263,8 @@ class PeriodReader {
     const auto whole = grain && take("of|in") ? point() : std::nullopt;
     if (!whole) return std::nullopt;
     const Period period = settle(*whole).period;
-    return from_start ? between(*period.start, metrics::stepped(*period.start, *grain, count))
-                      : between(metrics::stepped(*period.end, *grain, -count), *period.end);
+    return from_start ? between(*period.start, query::stepped(*period.start, *grain, count))
+                      : between(query::stepped(*period.end, *grain, -count), *period.end);
   }
 
   std::optional<Point> to_date() {
@@ -278,7 +278,7 @@ class PeriodReader {
     if (!abbreviated) grain = take_grain();
     if (!grain || (!abbreviated && !take("to date"))) return std::nullopt;
     if (year_in(token()) == today_.year()) ++at_;
-    return between(metrics::start_of(today_, *grain, mart_), today_.plus_days(1));
+    return between(query::start_of(today_, *grain, mart_), today_.plus_days(1));
   }
 
   std::optional<Point> last_weekday() {
@@ -298,8 +298,8 @@ class PeriodReader {
     const auto grain = take_grain();
     if (!grain) return std::nullopt;
     if (!count && !rolling) return fixed(holding(today_, *grain, -1));
-    const Date end = count ? metrics::start_of(today_, *grain, mart_) : today_;
-    return between(metrics::stepped(end, *grain, -count.value_or(1)), end);
+    const Date end = count ? query::start_of(today_, *grain, mart_) : today_;
+    return between(query::stepped(end, *grain, -count.value_or(1)), end);
   }
 
   std::optional<Point> relative() {

@@ -35,8 +35,8 @@ std::unexpected<Doubt> ask_back(std::string missing, std::string message, std::v
                                 std::optional<Extent> about = {});
 
 struct Bound {
-  metrics::Comparison op = metrics::Comparison::equal;
-  std::variant<Value, metrics::MeasurePointer> other;
+  query::Comparison op = query::Comparison::equal;
+  std::variant<Value, query::MeasurePointer> other;
 };
 
 struct Phrase {
@@ -74,13 +74,13 @@ struct Phrase {
   std::optional<Filter> filter;
   std::vector<Filter> parts;  // of a condition that is a list: "France and Germany"
   std::optional<Measure> measure;
-  std::vector<Bound> bounds;               // of a test, in stored units
-  std::optional<metrics::Function> outer;  // "average" in "average revenue", which waits for its "per"
-  std::optional<Field> counted;            // what a count counts: rows, as an Entity, or a field's values
-  Cue lead = Cue::nothing;                 // the preposition before a noun; the word that joins a list
-  bool implied = false;                    // a table that was not itself named
-  bool names_a_row = false;                // a condition on a label or a key
-  bool bare = false;                       // a condition that is a value alone, without its column's name
+  std::vector<Bound> bounds;             // of a test, in stored units
+  std::optional<query::Function> outer;  // "average" in "average revenue", which waits for its "per"
+  std::optional<Field> counted;          // what a count counts: rows, as an Entity, or a field's values
+  Cue lead = Cue::nothing;               // the preposition before a noun; the word that joins a list
+  bool implied = false;                  // a table that was not itself named
+  bool names_a_row = false;              // a condition on a label or a key
+  bool bare = false;                     // a condition that is a value alone, without its column's name
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
   [[nodiscard]] bool is(Cue other) const { return kind == Kind::cue && cue.cue == other; }

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 
 namespace martlet::rules {
 namespace {
@@ -32,8 +32,8 @@ std::string money(const Decimal& amount, const std::string& unit, int places) {
   return digits.starts_with('-') ? cat('-', sign->second, digits.substr(1)) : cat(sign->second, digits);
 }
 
-std::string period_name(Date date, metrics::TimeGrain grain) {
-  using enum metrics::TimeGrain;
+std::string period_name(Date date, query::TimeGrain grain) {
+  using enum query::TimeGrain;
   if (grain == year) return cat(date.year());
   if (grain == quarter) return cat('Q', (date.month() + 2) / 3, ' ', date.year());
   if (grain == month) return date.text().substr(0, 7);
@@ -42,7 +42,7 @@ std::string period_name(Date date, metrics::TimeGrain grain) {
 
 // A column's name in words, without the "cents" that a sentence has scaled away.
 std::string heading(const std::string& name, const ResultColumn& column) {
-  std::vector<std::string> words = split(one_line(metrics::plain_words(name)), ' ');
+  std::vector<std::string> words = split(one_line(query::plain_words(name)), ' ');
   if (column.minor_units > 0 && words.size() > 1 && (words.back() == "cents" || words.back() == "minor"))
     words.pop_back();
   return join(words, " ");

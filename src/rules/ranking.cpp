@@ -13,7 +13,7 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Function;
+using query::Function;
 
 class RankSettler {
  public:

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/engine.h"
 #include "rules/grammar.h"
 #include "rules/named_rows.h"
@@ -57,7 +57,7 @@ std::vector<std::string> names_of(const std::vector<mart::JoinId>& joins, const 
   for (const mart::JoinId id : joins) {
     const mart::Join& join = mart.joins[id];
     names.push_back(
-        metrics::plain_words(join.name.empty() ? mart.column({join.from, join.from_columns[0]}).name : join.name));
+        query::plain_words(join.name.empty() ? mart.column({join.from, join.from_columns[0]}).name : join.name));
   }
   return names;
 }
@@ -80,8 +80,8 @@ std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const 
         missing = mart.column(*obstacle.column).name;
         for (const mart::ListedValue& value : mart.column(*obstacle.column).values)
           options.push_back("in " + value.text);
-        options.push_back("by " + metrics::plain_words(missing));
-        questions.push_back(cat(sentence(obstacle.message), " In which ", metrics::plain_words(missing), '?'));
+        options.push_back("by " + query::plain_words(missing));
+        questions.push_back(cat(sentence(obstacle.message), " In which ", query::plain_words(missing), '?'));
         break;
       case Obstacle::Kind::ambiguous_path:
         missing = "column";
@@ -119,6 +119,12 @@ OrDoubt<Plan> plan_for(Scene& scene, Clauses& clauses) {
   return plan;
 }
 
+OrDoubt<Date> today_of(tools::Session& session) {
+  const Result<Date> today = session.today();
+  if (!today) return std::unexpected(Doubt{tools::Outcome::failed, sentence(today.error().message)});
+  return *today;
+}
+
 }  // namespace
 
 Reader::Reader(std::shared_ptr<tools::Session> session)
@@ -132,9 +138,8 @@ Reader::Reader(std::shared_ptr<tools::Session> session)
 }
 
 OrDoubt<Phrases> Reader::phrases_of(Scene& scene) {
-  const Result<Date> today = session_->today();
-  if (!today) return std::unexpected(Doubt{tools::Outcome::failed, sentence(today.error().message)});
-  Phrases phrases = TRY(scan(scene, *today, listed_, values_));
+  const Date today = TRY(today_of(*session_));
+  Phrases phrases = TRY(scan(scene, today, listed_, values_));
   settle_cues(scene, phrases);
   return phrases;
 }
@@ -169,13 +174,14 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
   if (!plan &&
       (plan.error().reason == "unsupported" || std::ranges::contains(plan.error().missing, "metric_definition")))
     TRY(screen_hints(scene));
-  metrics::MetricQuery query = TRY(std::move(plan)).query;
+  query::BoundQuestion query = TRY(std::move(plan)).query;
 
-  auto compiled = metrics::compile(query, terrain_.policy());
+  const Date today = TRY(today_of(*session_));
+  auto compiled = metrics::compile(query, terrain_.policy(), today);
   if (!compiled && clauses.notes.all_time && !query.period &&
       std::ranges::contains(compiled.error(), Obstacle::Kind::missing_period, &Obstacle::kind)) {
     query.period = Period{};
-    compiled = metrics::compile(query, terrain_.policy());
+    compiled = metrics::compile(query, terrain_.policy(), today);
   }
   if (!compiled) return doubt_from(compiled.error(), terrain_.mart());
   TRY(check_named_rows(query, terrain_, *session_));
@@ -209,11 +215,11 @@ std::vector<std::string> Reader::nearest_questions(std::string_view question) {
       if (terrain_.table_of(Measure{Measure::Named{id}}) != table ||
           terrain_.policy().metric_access(id) != bind::Access::visible)
         continue;
-      candidates.push_back(metrics::plain_words(mart.metrics[id].name) + (mart.tables[table].time ? " by month" : ""));
+      candidates.push_back(query::plain_words(mart.metrics[id].name) + (mart.tables[table].time ? " by month" : ""));
       break;
     }
     if (terrain_.policy().table_access(table) == bind::Access::visible)
-      candidates.push_back("how many " + metrics::plural_words(mart.tables[table].name));
+      candidates.push_back("how many " + query::plural_words(mart.tables[table].name));
     if (candidates.size() > most_suggestions * 4) break;
   }
   std::vector<std::string> answerable;
@@ -253,6 +259,7 @@ tools::Answer Reader::answer(std::string_view question, const Runner& run) {
   if (reading) {
     step.detail.set("reading", reading->reading);
     answer.reading = std::move(reading->reading);
+    answer.notes = std::move(reading->notes);
   }
   if (answer.outcome == tools::Outcome::answered) {
     answer.formats = std::move(reading->columns);

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 
 namespace martlet::rules {
 namespace {
@@ -211,14 +211,14 @@ std::unexpected<Doubt> ask_for_definition(const Scene& scene, std::string messag
   for (std::size_t id = 0; id < mart.metrics.size(); ++id) {
     if (terrain.policy().metric_access(id) != bind::Access::visible) continue;
     if (may_offer(terrain.table_of(Measure{Measure::Named{id}})))
-      options.push_back(cat(lead, metrics::plain_words(mart.metrics[id].name)));
+      options.push_back(cat(lead, query::plain_words(mart.metrics[id].name)));
   }
   for (TableId table = 0; table < mart.tables.size() && mart.metrics.empty(); ++table) {
     for (std::size_t column = 0; may_offer(table) && column < mart.tables[table].columns.size(); ++column) {
       const Field field{ColumnId{table, column}};
       if (terrain.access_of(field) != bind::Access::visible || !terrain.is_amount(field)) continue;
       options.push_back(
-          cat(lead, terrain.is_additive(field) ? "total " : "average ", metrics::plain_words(terrain.name_of(field))));
+          cat(lead, terrain.is_additive(field) ? "total " : "average ", query::plain_words(terrain.name_of(field))));
     }
   }
   return ask_back("metric_definition", std::move(message), std::move(options), about);

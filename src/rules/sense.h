@@ -8,17 +8,17 @@
 #include <vector>
 
 #include "bind/catalog.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
 namespace martlet::rules {
 
 using mart::ColumnId;
 using mart::TableId;
-using metrics::Field;
-using metrics::Filter;
-using metrics::Measure;
-using metrics::Period;
-using metrics::TimeGrain;
+using query::Field;
+using query::Filter;
+using query::Measure;
+using query::Period;
+using query::TimeGrain;
 
 // How closely the words fit the name, the closest first.
 enum class Fit : std::uint8_t {

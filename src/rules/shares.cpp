@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "rules/draft.h"
 #include "rules/grammar.h"
 #include "rules/measures.h"
@@ -12,7 +12,7 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Term;
+using query::Term;
 using Op = Measure::Arithmetic::Op;
 
 // How strongly the words make a group the whole that shares are of, the weakest first.
@@ -112,14 +112,14 @@ class ShareBuilder {
   }
 
   [[nodiscard]] bool is_grouped(const Phrase& condition) const {
-    return condition.field && std::ranges::any_of(query_.groups, [&](const metrics::Group& group) {
+    return condition.field && std::ranges::any_of(query_.groups, [&](const query::Group& group) {
              return group.field && scene_.terrain.canonical(*group.field) == scene_.terrain.canonical(*condition.field);
            });
   }
 
   // A table's own filter yields to a condition on its column. If it yields for the part, it must for the whole.
   void lift_table_filter(const Filter& part, Measure& whole) const {
-    for (const Field& field : metrics::fields_of(part, scene_.mart())) {
+    for (const Field& field : query::fields_of(part, scene_.mart())) {
       const auto column = column_of(field);
       const auto& filter = scene_.mart().tables[scene_.terrain.table_of(field)].filter;
       if (!column || !filter ||
@@ -219,7 +219,7 @@ class ShareBuilder {
   const Scene& scene_;
   Draft& draft_;
   Plan& plan_;
-  metrics::MetricQuery& query_;
+  query::BoundQuestion& query_;
   Phrase word_;
 };
 

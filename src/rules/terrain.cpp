@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::rules {
 namespace {
@@ -38,7 +38,7 @@ std::optional<int> sum_of(std::optional<int> one, std::optional<int> other) {
 
 }  // namespace
 
-Tokens name_tokens(std::string_view name) { return tokenize(metrics::plain_words(name)); }
+Tokens name_tokens(std::string_view name) { return tokenize(query::plain_words(name)); }
 
 std::optional<ColumnId> column_of(const Field& field) {
   const auto* column = std::get_if<ColumnId>(&field.target);
@@ -94,17 +94,18 @@ std::optional<mart::JoinId> Terrain::join_from(ColumnId column) const {
   return std::nullopt;
 }
 
-TableId Terrain::table_of(const Field& field) const { return metrics::table_of(field, mart()); }
+TableId Terrain::table_of(const Field& field) const { return query::table_of(field, mart()); }
 
 TableId Terrain::table_of(const Measure& measure) const {
-  const std::vector<TableId> tables = metrics::tables_of(measure, mart());
+  const std::vector<TableId> tables = query::tables_of(measure, mart());
   return tables.empty() ? 0 : tables.front();
 }
 
 std::string Terrain::name_of(const Field& field) const {
   return std::visit(Overloaded{[&](ColumnId column) { return mart().column(column).name; },
                                [&](Field::Computed computed) { return mart().dimensions[computed.dimension].name; },
-                               [&](Field::Entity entity) { return mart().tables[entity.table].name; }},
+                               [&](Field::Entity entity) { return mart().tables[entity.table].name; },
+                               [&](const Field::Derived&) { return query::display_name(field, mart()); }},
                     field.target);
 }
 
@@ -114,16 +115,17 @@ Type Terrain::type_of(const Field& field) const {
 }
 
 bind::Access Terrain::access_of(const Field& field) const {
-  const bind::Access own =
-      std::visit(Overloaded{[&](ColumnId column) { return policy_.column_access(column); },
-                            [&](Field::Computed computed) {
-                              return policy_.expression_access(mart().dimensions[computed.dimension].sql);
-                            },
-                            [&](Field::Entity entity) {
-                              const auto& label = mart().tables[entity.table].label;
-                              return label ? policy_.expression_access(*label) : bind::Access::visible;
-                            }},
-                 field.target);
+  const bind::Access own = std::visit(
+      Overloaded{[&](ColumnId column) { return policy_.column_access(column); },
+                 [&](Field::Computed computed) {
+                   return policy_.expression_access(mart().dimensions[computed.dimension].sql);
+                 },
+                 [](const Field::Derived&) { return bind::Access::visible; },  // the compiler checks its operands
+                 [&](Field::Entity entity) {
+                   const auto& label = mart().tables[entity.table].label;
+                   return label ? policy_.expression_access(*label) : bind::Access::visible;
+                 }},
+      field.target);
   return std::max(own, policy_.table_access(table_of(field)));
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
+#include "query/calendar.h"
 #include "rules/draft.h"
 #include "rules/grammar.h"
 #include "rules/measures.h"
@@ -12,8 +12,8 @@ namespace martlet::rules {
 namespace {
 
 using Kind = Phrase::Kind;
-using metrics::Comparison;
-using metrics::Term;
+using query::Comparison;
+using query::Term;
 using Op = Measure::Arithmetic::Op;
 
 const Period& period_of(const Phrase& phrase) { return phrase.when->whole.period; }
@@ -211,7 +211,7 @@ class PeriodPlacer {
 
   Scene& scene_;
   Draft& draft_;
-  metrics::MetricQuery& query_;
+  query::BoundQuestion& query_;
   TableId table_;
 };
 
@@ -248,7 +248,7 @@ class Comparer {
         draft_.periods.empty() ? std::nullopt : std::optional(period_of(draft_.periods[0]));
     const bool closed = period && period->start && period->end;
     if (closed &&
-        (!step() || draft_.step->is(Cue::earlier) || metrics::stepped(*period->start, *step(), 1) >= *period->end)) {
+        (!step() || draft_.step->is(Cue::earlier) || query::stepped(*period->start, *step(), 1) >= *period->end)) {
       add_period_before(step());
       return {};
     }
@@ -263,12 +263,12 @@ class Comparer {
     Phrase earlier = draft_.periods[0];
     Period& period = earlier.when->whole.period;
     if (!period.start || !period.end || (!grain && !earlier.when->whole.grain && !draft_.step)) return;
-    const metrics::Duration length = grain.or_else([&] { return earlier.when->whole.grain; })
-                                         .transform(metrics::length_of)
-                                         .value_or(metrics::Duration{0, period.end->days - period.start->days});
-    period = {metrics::stepped(*period.start, length, -1), metrics::stepped(*period.end, length, -1)};
+    const query::Duration length = grain.or_else([&] { return earlier.when->whole.grain; })
+                                       .transform(query::length_of)
+                                       .value_or(query::Duration{0, period.end->days - period.start->days});
+    period = {query::stepped(*period.start, length, -1), query::stepped(*period.end, length, -1)};
     earlier.lead = Cue::to;
-    scene_.remarks.push_back(cat("compared with the figure ", metrics::describe(period)));
+    scene_.remarks.push_back(cat("compared with the figure ", query::describe(period)));
     draft_.periods.push_back(std::move(earlier));
   }
 
@@ -372,7 +372,7 @@ class Comparer {
   Scene& scene_;
   Draft& draft_;
   Plan& plan_;
-  metrics::MetricQuery& query_;
+  query::BoundQuestion& query_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "query/calendar.h"
 #include "sql/printer.h"
 
 namespace martlet::rules {
@@ -67,9 +68,9 @@ class Survey {
     if (std::ranges::all_of(expression.references, [](const auto& reference) { return reference.path.empty(); })) {
       return add(source, sql::print(expression.root(), mart_.dialect));
     }
-    const metrics::MetricQuery query{
+    const query::BoundQuestion query{
         .listing = terrain_.table_of(source.field), .distinct = true, .columns = {{source.field}}};
-    if (const auto compiled = metrics::compile(query, terrain_.policy())) {
+    if (const auto compiled = metrics::compile(query, terrain_.policy(), query::today_without_caller(mart_))) {
       add(source, sql::identifier(compiled->columns[0].name, mart_.dialect), cat('(', compiled->sql, ") AS listed"));
     }
   }

@@ -59,7 +59,7 @@ void add_unit(metrics::ResultColumn& format, const mart::Column& column,
   }
 }
 
-Json name_of(std::optional<metrics::TimeGrain> grain) {
+Json name_of(std::optional<query::TimeGrain> grain) {
   constexpr std::array names{"day",  "week",           "month",       "quarter",     "half",
                              "year", "fiscal_quarter", "fiscal_year", "hour_of_day", "day_of_week"};
   return grain ? Json(names.at(std::to_underlying(*grain))) : Json();

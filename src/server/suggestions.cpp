@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 
 namespace martlet::server {
 namespace {
@@ -52,7 +52,7 @@ class Candidates {
     std::vector<Subject> subjects;
     for (mart::MetricId id = 0; id < mart_.metrics.size() && subjects.size() < most_offered; ++id) {
       if (policy_.metric_access(id) != bind::Access::visible) continue;
-      const auto tables = metrics::tables_of(id, mart_);
+      const auto tables = query::tables_of(id, mart_);
       if (!tables.empty()) subjects.push_back({words_of(mart_.metrics[id].name), tables.front()});
     }
     for (mart::TableId id = 0; id < mart_.tables.size() && subjects.size() < most_offered; ++id) {
@@ -64,7 +64,7 @@ class Candidates {
   [[nodiscard]] Texts forms_of(const Subject& subject, std::size_t turn) const {
     Texts groups, ranked, forms;
     for (mart::TableId id = 0; id < mart_.tables.size(); ++id) {
-      if (!shown(id) || !metrics::leads_to(subject.table, id, mart_)) continue;
+      if (!shown(id) || !query::leads_to(subject.table, id, mart_)) continue;
       const mart::Table& table = mart_.tables[id];
       if (id != subject.table && table.label && table.label->only_column() != key_column(id))
         ranked.push_back(words_of(table.name));

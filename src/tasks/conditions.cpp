@@ -10,8 +10,8 @@ namespace martlet::tasks {
 namespace {
 
 using enum Attribute::Kind;
-using metrics::Comparison;
-using metrics::Filter;
+using query::Comparison;
+using query::Filter;
 
 constexpr int number_tries = 12;
 constexpr std::size_t longest_number = 12;

@@ -46,9 +46,9 @@ bool Drafter::ambiguous_figure() {
   for (const auto& meaning : word.between) {
     const auto is_meant = [&](const Figure& figure) {
       if (const auto* column = std::get_if<mart::ColumnId>(&meaning)) {
-        return figure.amount != nullptr && figure.amount->field == metrics::Field{*column};
+        return figure.amount != nullptr && figure.amount->field == query::Field{*column};
       }
-      return std::get<metrics::Measure::Named>(figure.measure.kind).metric == std::get<mart::MetricId>(meaning);
+      return std::get<query::Measure::Named>(figure.measure.kind).metric == std::get<mart::MetricId>(meaning);
     };
     const auto& figures = std::holds_alternative<mart::ColumnId>(meaning) ? survey_.aggregates : survey_.metrics;
     const auto found = std::ranges::find_if(figures, is_meant);

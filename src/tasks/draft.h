@@ -5,7 +5,7 @@
 #include <string>
 
 #include "eval/suite.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 #include "tasks/wording.h"
 
 namespace martlet::tasks {
@@ -13,7 +13,7 @@ namespace martlet::tasks {
 struct Draft {
   // The answer. A task that has none has that of its twin, the nearest question that could be answered; only one that
   // is about something else has no query at all.
-  std::optional<metrics::MetricQuery> query;
+  std::optional<query::BoundQuestion> query;
   eval::Expectation expect;  // its SQL is not yet filled in
   Words values;              // those that the question names, each of which belongs to the split
   std::string topic;         // the template, where there is no query
@@ -21,11 +21,11 @@ struct Draft {
   // What must hold for the question to have one answer, and to be worth asking.
   std::size_t least_rows = 1;
   bool one_row = false;
-  bool positive = false;               // the last column is above zero
-  bool fraction = false;               // and below one
-  std::size_t cells = 0;               // if not 0, it has so many groups before any limit or threshold: none is empty
-  std::optional<metrics::Field> unit;  // the question leaves it open, so its rows must be in several
-  bool denied = false;                 // the guard must refuse the caller this query
+  bool positive = false;             // the last column is above zero
+  bool fraction = false;             // and below one
+  std::size_t cells = 0;             // if not 0, it has so many groups before any limit or threshold: none is empty
+  std::optional<query::Field> unit;  // the question leaves it open, so its rows must be in several
+  bool denied = false;               // the guard must refuse the caller this query
 };
 
 }  // namespace martlet::tasks

@@ -30,7 +30,7 @@ Drafter::Drafter(const Shape& shape, Split split, const Survey& survey, const No
       nouns_(nouns),
       random_(random),
       plain_(shape.difficulty == "easy"),
-      draft_{.query = metrics::MetricQuery()} {}
+      draft_{.query = query::BoundQuestion()} {}
 
 Drafter::Step Drafter::step_named(std::string_view name) {
 #define STEP(step)        \

@@ -45,7 +45,7 @@ class Drafter {
   bool take_value(const std::string& text);
   std::optional<Value> pick_value(const Attribute& attribute);
   std::string value_words(const Attribute& attribute, const Value& value);
-  metrics::MetricQuery& query() { return *draft_.query; }
+  query::BoundQuestion& query() { return *draft_.query; }
   template <class T>
   const T* any_of(const std::vector<const T*>& things) {
     return things.empty() ? nullptr : random_.pick(things);
@@ -63,14 +63,14 @@ class Drafter {
   bool show_values();
   bool different();
   bool top_rows();
-  std::optional<metrics::Filter::Has> pick_child();
+  std::optional<query::Filter::Has> pick_child();
   bool with_none();
   bool with_some();
   bool lapsed();
 
   // conditions.cpp
   struct Condition {
-    metrics::Filter filter;
+    query::Filter filter;
     std::string_view form;  // with "whose" or "where", it names a section of phrases
     Slots slots;
   };
@@ -109,21 +109,21 @@ class Drafter {
 
   // periods.cpp
   struct NamedPeriod {
-    metrics::Period days;
-    metrics::TimeGrain grain = metrics::TimeGrain::month;
+    query::Period days;
+    query::TimeGrain grain = query::TimeGrain::month;
     std::string name;  // "March 2025"
   };
   void go_by(const Attribute& date);
   const Attribute* clock();
-  std::optional<NamedPeriod> pick_period(const Attribute& date, metrics::TimeGrain grain);
-  std::optional<NamedPeriod> named_period(const Attribute& date, Date within, metrics::TimeGrain grain);
+  std::optional<NamedPeriod> pick_period(const Attribute& date, query::TimeGrain grain);
+  std::optional<NamedPeriod> named_period(const Attribute& date, Date within, query::TimeGrain grain);
   std::optional<std::pair<NamedPeriod, NamedPeriod>> pick_neighbours(const Attribute& date);
   std::string period_words(const NamedPeriod& period);
-  metrics::TimeGrain any_grain();
+  query::TimeGrain any_grain();
   bool period();
   bool series();
   bool two_periods();
-  bool change(metrics::Measure::Arithmetic::Op op, bool earlier_first);
+  bool change(query::Measure::Arithmetic::Op op, bool earlier_first);
   bool rise();
   bool drop();
   bool growth();

@@ -4,14 +4,15 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/calendar.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::tasks {
 namespace {
 
-using metrics::Function;
-using metrics::Measure;
+using query::Function;
+using query::Measure;
 
 const sql::Call* call_of(const mart::Metric& metric) {
   const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
@@ -48,7 +49,7 @@ class FigureLister {
     if (access == bind::Access::hidden) return;
     Figure figure{.measure = {Measure::Named{id}},
                   .names = nouns_.of(metric),
-                  .tables = metrics::tables_of(id, mart_),
+                  .tables = query::tables_of(id, mart_),
                   .visible = access == bind::Access::visible,
                   .additive = is_additive(metric, mart_)};
     // "The active customers" would ask for a list.
@@ -62,7 +63,8 @@ class FigureLister {
 
   void add_aggregates(Entity& entity) {
     if (entity.nouns.empty()) return;
-    const auto compiled = metrics::compile({.measures = {count_of(entity.table)}}, open_);
+    const auto compiled =
+        metrics::compile({.measures = {count_of(entity.table)}}, open_, query::today_without_caller(mart_));
     entity.filtered = !compiled || compiled->sql.contains("\nWHERE ");
     Figure count{.measure = count_of(entity.table), .visible = entity.visible, .additive = true};
     for (const std::string& noun : entity.nouns) count.names.push_back("number of " + plural(noun));
@@ -79,7 +81,7 @@ class FigureLister {
   [[nodiscard]] bool is_in_a_metric(const Attribute& amount) const {
     return std::ranges::any_of(mart_.metrics, [&](const mart::Metric& metric) {
       const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
-      const auto is_it = [&](const auto& reference) { return metrics::Field{reference.column} == amount.field; };
+      const auto is_it = [&](const auto& reference) { return query::Field{reference.column} == amount.field; };
       return aggregation != nullptr && std::ranges::any_of(aggregation->sql.references, is_it);
     });
   }
@@ -92,7 +94,7 @@ class FigureLister {
                   .amount = &amount};
     for (const std::string& name : amount.full_names) {
       const bool doubled = function == Function::sum && name.contains("total");
-      figure.names.push_back(cat(doubled ? "sum of" : metrics::name_of(function), ' ', name));
+      figure.names.push_back(cat(doubled ? "sum of" : query::name_of(function), ' ', name));
     }
     return figure;
   }
@@ -116,7 +118,7 @@ class FigureLister {
   void add(std::vector<Figure>& figures, Figure figure, std::optional<mart::ColumnId> time) {
     const Attribute* clock = time ? survey_.attribute(*time) : nullptr;
     if (clock != nullptr && clock->kind == Attribute::Kind::date) figure.clock = clock;
-    const auto compiled = metrics::compile({.measures = {figure.measure}}, open_);
+    const auto compiled = metrics::compile({.measures = {figure.measure}}, open_, query::today_without_caller(mart_));
     for (const metrics::Obstacle& obstacle : compiled.error_or(std::vector<metrics::Obstacle>())) {
       if (obstacle.kind == metrics::Obstacle::Kind::missing_period) {
         figure.needs_period = true;
@@ -130,10 +132,10 @@ class FigureLister {
   }
 
   [[nodiscard]] bool is_scaled(const Figure& figure) const {
-    metrics::MetricQuery query{.measures = {figure.measure}};
+    query::BoundQuestion query{.measures = {figure.measure}};
     if (figure.needs_period) query.period = {Date(), Date().plus_months(1)};
     if (figure.unit != nullptr) query.groups = {{figure.unit->field}};
-    const auto compiled = metrics::compile(query, open_);
+    const auto compiled = metrics::compile(query, open_, query::today_without_caller(mart_));
     return !compiled || compiled->columns.back().minor_units > 0 ||
            compiled->columns.back().format == mart::Format::percent;
   }
@@ -149,7 +151,7 @@ class FigureLister {
 
 Measure count_of(mart::TableId table) { return {Measure::Aggregate{Function::count, table}}; }
 
-metrics::MeasurePointer shared(Measure measure) { return std::make_shared<const Measure>(std::move(measure)); }
+query::MeasurePointer shared(Measure measure) { return std::make_shared<const Measure>(std::move(measure)); }
 
 void add_figures(Survey& survey, const policy::Policy& open, const Nouns& nouns) {
   FigureLister lister(survey, open, nouns);

@@ -5,8 +5,8 @@
 
 namespace martlet::tasks {
 
-metrics::Measure count_of(mart::TableId table);
-metrics::MeasurePointer shared(metrics::Measure measure);
+query::Measure count_of(mart::TableId table);
+query::MeasurePointer shared(query::Measure measure);
 
 // Adds the metrics and the aggregates to a survey that has its attributes, and marks the entities that are filtered.
 void add_figures(Survey& survey, const policy::Policy& open, const Nouns& nouns);

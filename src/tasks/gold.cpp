@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "query/calendar.h"
 #include "sql/printer.h"
 
 namespace martlet::tasks {
@@ -54,8 +55,8 @@ Result<std::shared_ptr<const policy::Policy>> open_policy(const mart::Mart& mart
   return policy::Policy::make(std::move(open), {});
 }
 
-std::optional<std::string> solution_of(const metrics::MetricQuery& query, const policy::Policy& open) {
-  auto compiled = metrics::compile(query, open);
+std::optional<std::string> solution_of(const query::BoundQuestion& query, const policy::Policy& open) {
+  auto compiled = metrics::compile(query, open, query::today_without_caller(open.mart()));
   if (!compiled) return std::nullopt;
   // The compiler puts each clause of the outermost query at the start of a line.
   std::string& sql = compiled->sql;

@@ -1,4 +1,4 @@
-// From a MetricQuery to the SQL of a task. Safe from any thread.
+// From a BoundQuestion to the SQL of a task. Safe from any thread.
 #pragma once
 
 #include <memory>
@@ -6,8 +6,8 @@
 #include <string>
 
 #include "bind/bound.h"
-#include "metrics/query.h"
 #include "policy/policy.h"
+#include "query/bound_question.h"
 
 namespace martlet::tasks {
 
@@ -16,7 +16,7 @@ namespace martlet::tasks {
 Result<std::shared_ptr<const policy::Policy>> open_policy(const mart::Mart& mart);
 
 // What a caller would write: in the mart's names, unscoped, and without a name or an order that no grader looks at.
-std::optional<std::string> solution_of(const metrics::MetricQuery& query, const policy::Policy& open);
+std::optional<std::string> solution_of(const query::BoundQuestion& query, const policy::Policy& open);
 
 // The same query on one line, to run on the bare source: each table by its physical name, with the caller's tenant and
 // row filters written out.

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "tasks/drafter.h"
 #include "tasks/figures.h"
 #include "tasks/numbers.h"
@@ -13,7 +13,7 @@ namespace martlet::tasks {
 namespace {
 
 using enum Attribute::Kind;
-using metrics::Measure;
+using query::Measure;
 
 constexpr int longest_ranking = 10;
 constexpr std::size_t most_over_threshold = 15;
@@ -44,7 +44,7 @@ bool Drafter::take_figure(const Figure* figure) {
   // A unit is part of the template. Were it a value, a mart with two might leave one split with no amounts at all.
   if (figure->unit->values.empty()) return false;
   const Value unit = random_.pick(figure->unit->values);
-  query().filters.push_back({metrics::Filter::OneOf{figure->unit->field, {unit}}});
+  query().filters.push_back({query::Filter::OneOf{figure->unit->field, {unit}}});
   slots_["unit"] = say("unit", {{"value", value_words(*figure->unit, unit)}}, random_);
   used_.push_back(figure->unit);
   return true;
@@ -65,8 +65,8 @@ bool Drafter::statistic() {
   if (!take_figure(figure)) return false;
   const auto function = std::get<Measure::Aggregate>(figure->measure.kind).function;
   const std::string name = name_for(*figure->amount);
-  const bool doubled = function == metrics::Function::sum && name.contains("total");
-  slots_["figure"] = say(doubled ? "sum" : metrics::name_of(function), {{"attribute", name}}, random_);
+  const bool doubled = function == query::Function::sum && name.contains("total");
+  slots_["figure"] = say(doubled ? "sum" : query::name_of(function), {{"attribute", name}}, random_);
   return true;
 }
 
@@ -93,7 +93,7 @@ bool Drafter::group() {
   if (by == nullptr) return false;
   const Entity& entity = survey_.entities[by->table];
   const std::string slot = query().groups.empty() ? "group" : "second_group";
-  query().groups.push_back({by->is_label ? metrics::Field{metrics::Field::Entity{by->table}} : by->field});
+  query().groups.push_back({by->is_label ? query::Field{query::Field::Entity{by->table}} : by->field});
   slots_[slot] = by->is_label ? pick_name(entity.nouns) : name_for(*by);
   slots_[slot + "s"] = plural(slots_[slot]);
   cells_ *= by->is_label ? entity.rows : by->distinct;
@@ -103,7 +103,7 @@ bool Drafter::group() {
 }
 
 bool Drafter::rank(std::size_t limit, bool descending) {
-  query().order = {{{metrics::Term::OfMeasure{0}}, descending}};
+  query().order = {{{query::Term::OfMeasure{0}}, descending}};
   query().limit = limit;
   draft_.least_rows = limit;
   return limit < cells_;
@@ -129,14 +129,14 @@ bool Drafter::lowest() {
 
 bool Drafter::highest_in_each() {
   if (!highest() || first_cells_ > most_answer_rows) return false;
-  query().order.insert(query().order.begin(), metrics::Order{.term = {metrics::Term::OfGroup{0}}});
+  query().order.insert(query().order.begin(), query::Order{.term = {query::Term::OfGroup{0}}});
   query().limit_per = {0};
   draft_.least_rows = 2;
   return true;
 }
 
 bool Drafter::threshold() {
-  query().having = {{shared(figure_->measure), metrics::Comparison::greater, Value(Decimal{"1"})}};
+  query().having = {{shared(figure_->measure), query::Comparison::greater, Value(Decimal{"1"})}};
   draft_.least_rows = 1;
   threshold_open_ = true;
   return cells_ > 2 && !figure_->scaled;
@@ -144,11 +144,11 @@ bool Drafter::threshold() {
 
 OrFlaw<void> Drafter::set_threshold(const Verifier& verifier) {
   auto* counted = std::get_if<Measure::PerGroup>(&query().measures.front().kind);
-  metrics::MetricQuery ranking = query();
+  query::BoundQuestion ranking = query();
   ranking.measures = {figure_->measure};
   if (counted != nullptr) ranking.groups = counted->per;
   ranking.having.clear();
-  ranking.order = {{{metrics::Term::OfMeasure{0}}, true}};
+  ranking.order = {{{query::Term::OfMeasure{0}}, true}};
   ranking.limit = most_over_threshold + 1;
   const std::vector<Row> rows = TRY(verifier.probe(ranking)).rows;
 
@@ -168,7 +168,7 @@ OrFlaw<void> Drafter::set_threshold(const Verifier& verifier) {
 }
 
 bool Drafter::count_groups() {
-  query().measures = {{Measure::PerGroup{.function = metrics::Function::count,
+  query().measures = {{Measure::PerGroup{.function = query::Function::count,
                                          .per = std::exchange(query().groups, {}),
                                          .having = std::exchange(query().having, {})}}};
   return true;

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "metrics/names.h"
+#include "query/names.h"
 #include "rules/english.h"
 
 namespace martlet::tasks {
@@ -37,12 +37,12 @@ std::string inflected(std::string_view phrase, bool to_plural) {
   if (const auto forms = irregular_nouns().find(head); forms != irregular_nouns().end()) {
     head = to_plural ? forms->second.back() : forms->second.front();
   } else {
-    head = to_plural ? metrics::plural_words(metrics::singular_words(head)) : metrics::singular_words(head);
+    head = to_plural ? query::plural_words(query::singular_words(head)) : query::singular_words(head);
   }
   return join(words, " ");
 }
 
-std::string key_of(std::string_view name) { return singular(metrics::plain_words(name)); }
+std::string key_of(std::string_view name) { return singular(query::plain_words(name)); }
 
 }  // namespace
 
@@ -61,7 +61,7 @@ std::string with_article(std::string_view words) {
 }
 
 std::string row_noun(std::string_view table) {
-  Words words = split(metrics::plain_words(table), ' ');
+  Words words = split(query::plain_words(table), ' ');
   if (words.size() > 1 && listed("table prefix", words.front())) words.erase(words.begin());
   const std::string name = join(words, " ");
   const bool countable = !words.empty() && !listed("uncountable", words.back()) && !listed("verb", words.front()) &&
@@ -115,10 +115,10 @@ void Nouns::note_documents(const std::string& folder, int depth) {
 }
 
 Words Nouns::of(const mart::Named& thing) const {
-  Words names{metrics::plain_words(thing.name)};
+  Words names{query::plain_words(thing.name)};
   for (const std::string& synonym : thing.synonyms) {
     if (bearers(synonym) != 1 || key_of(synonym) == key_of(thing.name) || listed("no singular", synonym)) continue;
-    names.push_back(synonym == upper(synonym) ? one_line(synonym) : metrics::plain_words(synonym));  // "AOV"
+    names.push_back(synonym == upper(synonym) ? one_line(synonym) : query::plain_words(synonym));  // "AOV"
   }
   return names;
 }

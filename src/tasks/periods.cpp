@@ -2,15 +2,15 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
+#include "query/calendar.h"
 #include "tasks/drafter.h"
 #include "tasks/figures.h"
 
 namespace martlet::tasks {
 namespace {
 
-using metrics::Measure;
-using metrics::TimeGrain;
+using query::Measure;
+using query::TimeGrain;
 using Op = Measure::Arithmetic::Op;
 
 constexpr int period_tries = 8;
@@ -55,7 +55,7 @@ TimeGrain Drafter::any_grain() {
 
 // Only one that is over, has begun within the data, and belongs to the split.
 std::optional<Drafter::NamedPeriod> Drafter::named_period(const Attribute& date, Date within, TimeGrain grain) {
-  const metrics::Period days = metrics::period_holding(within, grain, mart_);
+  const query::Period days = query::period_holding(within, grain, mart_);
   const bool unfinished = mart_.today && *days.end > *mart_.today;
   if (unfinished || *days.start > date.last || split_of_period(*days.start, grain) != split_) return std::nullopt;
   return NamedPeriod{days, grain, period_name(*days.start, grain)};
@@ -79,7 +79,7 @@ std::optional<std::pair<Drafter::NamedPeriod, Drafter::NamedPeriod>> Drafter::pi
   draft_.values.push_back(later->name);
   slots_["earlier"] = earlier->name;
   slots_["later"] = later->name;
-  slots_["step"] = metrics::name_of(later->grain);
+  slots_["step"] = query::name_of(later->grain);
   dated_ = true;
   return std::pair(*earlier, *later);
 }
@@ -87,8 +87,8 @@ std::optional<std::pair<Drafter::NamedPeriod, Drafter::NamedPeriod>> Drafter::pi
 // "Last month" is said only where the mart pins today, or the gold would go stale.
 std::string Drafter::period_words(const NamedPeriod& period) {
   dated_ = true;
-  const bool latest = mart_.today && metrics::period_holding(*mart_.today, period.grain, mart_, -1) == period.days;
-  if (latest && random_.chance(50)) return cat("last ", metrics::name_of(period.grain));
+  const bool latest = mart_.today && query::period_holding(*mart_.today, period.grain, mart_, -1) == period.days;
+  if (latest && random_.chance(50)) return cat("last ", query::name_of(period.grain));
   const Date start = *period.days.start;
   const Slots slots{
       {"name", period.name}, {"year", cat(start.year())}, {"nth", phrases("ordinals")[(start.month() - 1) / 3]}};
@@ -126,7 +126,7 @@ bool Drafter::series() {
   query().period = period->days;
   query().groups.push_back({.grain = kind.step});
   slots_["period"] = period_words(*period);
-  slots_["step"] = metrics::name_of(kind.step);
+  slots_["step"] = query::name_of(kind.step);
   cells_ *= kind.steps;
   draft_.least_rows = 2 * query().groups.size();
   return true;
@@ -158,7 +158,7 @@ bool Drafter::growth() { return change(Op::growth, false); }
 
 bool Drafter::fell() {
   const auto& measures = query().measures;
-  query().having = {{shared(measures[1]), metrics::Comparison::less, shared(measures[0])}};
+  query().having = {{shared(measures[1]), query::Comparison::less, shared(measures[0])}};
   draft_.least_rows = 1;
   return true;
 }

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "base/text.h"
 #include "mart/personal.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "sql/printer.h"
 
 namespace martlet::tasks {
@@ -33,8 +34,9 @@ std::string sql_of(const Attribute& attribute, const mart::Mart& mart) {
   };
   return std::visit(
       Overloaded{[&](mart::ColumnId column) { return sql::identifier(mart.column(column).name, mart.dialect); },
-                 [&](metrics::Field::Computed computed) { return printed(mart.dimensions[computed.dimension].sql); },
-                 [&](metrics::Field::Entity entity) { return printed(*mart.tables[entity.table].label); }},
+                 [&](query::Field::Computed computed) { return printed(mart.dimensions[computed.dimension].sql); },
+                 [&](query::Field::Entity entity) { return printed(*mart.tables[entity.table].label); },
+                 [](const query::Field::Derived&) -> std::string { std::unreachable(); }},
       attribute.field.target);
 }
 
@@ -97,7 +99,7 @@ bool has_useful_values(const Attribute& attribute, const mart::Mart& mart) {
   if (std::ranges::any_of(name_words(attribute.names.front()), is_private)) return false;
   if (attribute.kind == category) return attribute.distinct <= most_values;
   if (attribute.kind != identifier) return false;
-  const auto column = metrics::column_of(attribute.field, mart);
+  const auto column = query::column_of(attribute.field, mart);
   return attribute.is_label || !column || attribute.names.front().ends_with("name") ||
          !mart::looks_personal(mart.tables[attribute.table].name, mart.column(*column).name);
 }

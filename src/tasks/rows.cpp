@@ -9,7 +9,7 @@ namespace martlet::tasks {
 namespace {
 
 using enum Attribute::Kind;
-using metrics::Filter;
+using query::Filter;
 
 constexpr int longest_list = 10;
 
@@ -97,7 +97,7 @@ bool Drafter::different() {
            !attribute.in_filter && (!plain_ || std::holds_alternative<mart::ColumnId>(attribute.field.target));
   });
   if (counted == nullptr) return false;
-  query().measures = {{metrics::Measure::Aggregate{metrics::Function::count_distinct, rows_->table, counted->field}}};
+  query().measures = {{query::Measure::Aggregate{query::Function::count_distinct, rows_->table, counted->field}}};
   slots_["showns"] = plural(name_for(*counted));
   return true;
 }

@@ -44,10 +44,10 @@ Split split_of_value(std::string_view value) {
   return one_in(3, fold(value));
 }
 
-Split split_of_period(Date start, metrics::TimeGrain grain) {
-  if (grain == metrics::TimeGrain::year) return by_ordinal(start.year());
+Split split_of_period(Date start, query::TimeGrain grain) {
+  if (grain == query::TimeGrain::year) return by_ordinal(start.year());
   const int month = start.year() * 12 + start.month() - 1;
-  return by_ordinal(grain == metrics::TimeGrain::quarter ? month / 3 : month);
+  return by_ordinal(grain == query::TimeGrain::quarter ? month / 3 : month);
 }
 
 }  // namespace martlet::tasks

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/date.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
 namespace martlet::tasks {
 
@@ -20,6 +20,6 @@ std::string template_of(std::string_view sql);
 Split split_of_template(std::string_view blanked);  // a quarter are eval's
 Split split_of_value(std::string_view value);       // a third are, whatever their case and accents
 // For a month, quarter or year. Two in five are eval's, in runs, so that each split has neighbours to compare.
-Split split_of_period(Date start, metrics::TimeGrain grain);
+Split split_of_period(Date start, query::TimeGrain grain);
 
 }  // namespace martlet::tasks

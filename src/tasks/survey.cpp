@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "rules/terrain.h"
 #include "tasks/figures.h"
 #include "tasks/readings.h"
@@ -84,7 +84,7 @@ class Surveyor {
       if (type != Type::other && type != Type::unknown) found.push_back(of_column({id, column}));
     }
     if (table.label && !table.label->only_column() && reads_own_table_only(*table.label)) {
-      found.push_back({.field = {metrics::Field::Entity{id}},
+      found.push_back({.field = {query::Field::Entity{id}},
                        .table = id,
                        .kind = identifier,
                        .access = policy_.expression_access(*table.label),
@@ -94,7 +94,7 @@ class Surveyor {
     for (mart::DimensionId index = 0; index < mart_.dimensions.size(); ++index) {
       const mart::Dimension& dimension = mart_.dimensions[index];
       if (dimension.table != id || !reads_own_table_only(dimension.sql)) continue;
-      found.push_back({.field = {metrics::Field::Computed{index}},
+      found.push_back({.field = {query::Field::Computed{index}},
                        .table = id,
                        .kind = category,
                        .access = policy_.expression_access(dimension.sql),
@@ -202,7 +202,7 @@ void lend_dates(Survey& survey) {
 
 const Attribute* Survey::attribute(mart::ColumnId column) const {
   const auto& own = entities[column.table].attributes;
-  const auto found = std::ranges::find(own, metrics::Field{column}, &Attribute::field);
+  const auto found = std::ranges::find(own, query::Field{column}, &Attribute::field);
   return found == own.end() ? nullptr : *found;
 }
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 #include "tasks/nouns.h"
 #include "tools/session.h"
 
@@ -25,7 +25,7 @@ struct Attribute {
     date,
     other,  // can only be shown
   };
-  metrics::Field field;
+  query::Field field;
   mart::TableId table = 0;
   Kind kind = Kind::other;
   bind::Access access = bind::Access::visible;
@@ -64,7 +64,7 @@ struct Entity {
 };
 
 struct Figure {
-  metrics::Measure measure;
+  query::Measure measure;
   Words names;
   std::vector<mart::TableId> tables;
   bool visible = true;

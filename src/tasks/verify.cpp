@@ -56,7 +56,7 @@ bool tied(const Value& one, const Value& other) {
 
 }  // namespace
 
-OrFlaw<ResultSet> Verifier::probe(const metrics::MetricQuery& query) const {
+OrFlaw<ResultSet> Verifier::probe(const query::BoundQuestion& query) const {
   const auto sql = solution_of(query, open_);
   if (!sql) return flaw("could not be compiled");
   tools::QueryOutcome outcome = session_.query(*sql, {.meaning_checks = false, .max_rows = most_probed_rows});
@@ -110,8 +110,8 @@ OrFlaw<void> Verifier::check_gold(const std::string& gold, const ResultSet& rows
 }
 
 // Every ranking sorts by its last column, and one within groups has the group first.
-OrFlaw<void> Verifier::check_cut(const metrics::MetricQuery& query) const {
-  metrics::MetricQuery longer = query;
+OrFlaw<void> Verifier::check_cut(const query::BoundQuestion& query) const {
+  query::BoundQuestion longer = query;
   ++*longer.limit;
   const std::vector<Row> rows = TRY(probe(longer)).rows;
   std::size_t rivals = 0;
@@ -125,8 +125,8 @@ OrFlaw<void> Verifier::check_cut(const metrics::MetricQuery& query) const {
 }
 
 OrFlaw<void> Verifier::check_cells(const Draft& draft) const {
-  metrics::MetricQuery whole = *draft.query;
-  if (const auto* steps = std::get_if<metrics::Measure::PerGroup>(&draft.query->measures.front().kind)) {
+  query::BoundQuestion whole = *draft.query;
+  if (const auto* steps = std::get_if<query::Measure::PerGroup>(&draft.query->measures.front().kind)) {
     whole.groups = steps->per;
     whole.measures = {*steps->of};
   }
@@ -137,9 +137,9 @@ OrFlaw<void> Verifier::check_cells(const Draft& draft) const {
 }
 
 OrFlaw<void> Verifier::check_units(const Draft& draft) const {
-  metrics::MetricQuery by_unit = *draft.query;
-  std::erase_if(by_unit.filters, [&](const metrics::Filter& filter) {
-    const auto* test = std::get_if<metrics::Filter::OneOf>(&filter.test);
+  query::BoundQuestion by_unit = *draft.query;
+  std::erase_if(by_unit.filters, [&](const query::Filter& filter) {
+    const auto* test = std::get_if<query::Filter::OneOf>(&filter.test);
     return test != nullptr && test->field == *draft.unit;
   });
   by_unit.groups = {{draft.unit}};

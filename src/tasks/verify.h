@@ -34,13 +34,13 @@ class Verifier {
   [[nodiscard]] OrFlaw<Verified> verify(const Draft& draft, const std::string& solution,
                                         std::string_view question) const;
   // The caller's rows for any query.
-  [[nodiscard]] OrFlaw<ResultSet> probe(const metrics::MetricQuery& query) const;
+  [[nodiscard]] OrFlaw<ResultSet> probe(const query::BoundQuestion& query) const;
 
  private:
   [[nodiscard]] OrFlaw<Verified> refusal_of(const std::string& solution) const;
   [[nodiscard]] OrFlaw<void> check_gold(const std::string& gold, const ResultSet& rows, const Draft& draft,
                                         std::string_view question) const;
-  [[nodiscard]] OrFlaw<void> check_cut(const metrics::MetricQuery& query) const;
+  [[nodiscard]] OrFlaw<void> check_cut(const query::BoundQuestion& query) const;
   [[nodiscard]] OrFlaw<void> check_cells(const Draft& draft) const;
   [[nodiscard]] OrFlaw<void> check_units(const Draft& draft) const;
 

@@ -38,6 +38,7 @@ struct Answer {
   std::vector<metrics::ResultColumn> formats;  // one for each column of the result, or none
   std::string sql;                             // in the mart's names; the trace has it as it ran
   std::vector<std::string> reading;            // how the question was read
+  std::vector<std::string> notes;              // what to know so as not to be misled by the rows
   std::vector<meaning::Finding> findings;
   std::vector<retrieval::Section> citations;
   std::vector<TraceStep> trace;

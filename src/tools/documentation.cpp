@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "mart/personal.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "sql/printer.h"
 #include "tools/relevance.h"
 
@@ -147,7 +147,7 @@ class Writer {
   void add_metric(mart::MetricId id) {
     const mart::Metric& metric = mart_.metrics[id];
     Definition& entry = add(Definition::Kind::metric, metric);
-    entry.tables = metrics::tables_of(id, mart_);
+    entry.tables = query::tables_of(id, mart_);
     if (metric.requires_time_window) entry.notes.emplace_back("Needs a period: ask for one if none is given.");
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
       entry.sql = formula->tree.text;
@@ -186,7 +186,7 @@ class Writer {
         tables.push_back(column->table);
       } else if (const auto metric = std::get<mart::MetricId>(reading); usable(policy_.metric_access(metric))) {
         readings.push_back(mart_.metrics[metric].name);
-        std::ranges::copy(metrics::tables_of(metric, mart_), std::back_inserter(tables));
+        std::ranges::copy(query::tables_of(metric, mart_), std::back_inserter(tables));
       }
     }
     if (readings.empty()) return;

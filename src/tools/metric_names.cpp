@@ -6,18 +6,18 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/calendar.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "tools/tool_arguments.h"
 
 namespace martlet::tools {
 namespace {
 
 using bind::Access;
-using metrics::Field;
 using policy::Policy;
 using policy::usable;
+using query::Field;
 
 // The things of one kind, as one caller sees them.
 class Shelf {
@@ -111,16 +111,16 @@ std::optional<std::pair<std::string_view, std::string_view>> call_in(std::string
   return std::pair(trim(name.substr(0, open)), trim(name.substr(open + 1, name.size() - open - 2)));
 }
 
-std::optional<metrics::Function> function_named(std::string_view name) {
-  using enum metrics::Function;
-  constexpr std::array<std::pair<std::string_view, metrics::Function>, 8> functions{{{"count", count},
-                                                                                     {"countdistinct", count_distinct},
-                                                                                     {"sum", sum},
-                                                                                     {"avg", average},
-                                                                                     {"average", average},
-                                                                                     {"min", minimum},
-                                                                                     {"max", maximum},
-                                                                                     {"median", median}}};
+std::optional<query::Function> function_named(std::string_view name) {
+  using enum query::Function;
+  constexpr std::array<std::pair<std::string_view, query::Function>, 8> functions{{{"count", count},
+                                                                                   {"countdistinct", count_distinct},
+                                                                                   {"sum", sum},
+                                                                                   {"avg", average},
+                                                                                   {"average", average},
+                                                                                   {"min", minimum},
+                                                                                   {"max", maximum},
+                                                                                   {"median", median}}};
   const std::string key = name_key(name);
   for (const auto& [known, function] : functions) {
     if (known == key) return function;
@@ -128,17 +128,17 @@ std::optional<metrics::Function> function_named(std::string_view name) {
   return std::nullopt;
 }
 
-OrSnag<metrics::Measure> aggregate_of(metrics::Function function, std::string_view operand, const Policy& policy) {
+OrSnag<query::Measure> aggregate_of(query::Function function, std::string_view operand, const Policy& policy) {
   constexpr std::string_view distinct = "distinct ";
-  if (function == metrics::Function::count && lower(operand).starts_with(distinct))
-    return aggregate_of(metrics::Function::count_distinct, trim(operand.substr(distinct.size())), policy);
+  if (function == query::Function::count && lower(operand).starts_with(distinct))
+    return aggregate_of(query::Function::count_distinct, trim(operand.substr(distinct.size())), policy);
   if (operand.empty() || operand == "*") return bad_input("name the table, as in count(table) or sum(table.column)");
   const Field field = TRY(field_named(operand, std::nullopt, policy));
-  metrics::Measure::Aggregate aggregate{function, metrics::table_of(field, policy.mart()), field};
+  query::Measure::Aggregate aggregate{function, query::table_of(field, policy.mart()), field};
   if (field.via) aggregate.table = policy.mart().joins[*field.via].from;
-  if (function == metrics::Function::count && !field.via && std::holds_alternative<Field::Entity>(field.target))
+  if (function == query::Function::count && !field.via && std::holds_alternative<Field::Entity>(field.target))
     aggregate.field.reset();
-  return metrics::Measure{aggregate};
+  return query::Measure{aggregate};
 }
 
 std::optional<mart::JoinId> way_named(std::string_view name, std::optional<mart::TableId> home, const Policy& policy) {
@@ -149,7 +149,7 @@ std::optional<mart::JoinId> way_named(std::string_view name, std::optional<mart:
     if (name_key(way_name(id, mart)) == key && usable(policy.join_access(id))) ways.push_back(id);
   }
   if (ways.size() > 1 && home)
-    std::erase_if(ways, [&](mart::JoinId id) { return !metrics::leads_to(*home, mart.joins[id].from, mart); });
+    std::erase_if(ways, [&](mart::JoinId id) { return !query::leads_to(*home, mart.joins[id].from, mart); });
   return ways.size() == 1 ? std::optional(ways[0]) : std::nullopt;
 }
 
@@ -191,7 +191,7 @@ OrSnag<Field> bare_column(std::string_view name, std::optional<mart::TableId> ho
   for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
     const auto column = usable(policy.table_access(id)) ? columns_for(id, policy).find(name) : std::nullopt;
     if (!column) continue;
-    const bool is_above = home && metrics::leads_to(*home, id, mart);
+    const bool is_above = home && query::leads_to(*home, id, mart);
     found.emplace_back(home == id ? 0 : is_above ? 1 : 2, mart::ColumnId{id, *column});
   }
   if (found.empty()) return unknown_field(name, policy);
@@ -218,11 +218,11 @@ std::string way_name(mart::JoinId join, const mart::Mart& mart) {
   return way.name.empty() ? mart.column({way.from, way.from_columns[0]}).name : way.name;
 }
 
-std::optional<metrics::TimeGrain> grain_named(std::string_view name) {
+std::optional<query::TimeGrain> grain_named(std::string_view name) {
   const std::string key = name_key(name);
-  for (int i = 0; i <= std::to_underlying(metrics::TimeGrain::day_of_week); ++i) {
-    const auto grain = static_cast<metrics::TimeGrain>(i);
-    if (name_key(metrics::name_of(grain)) == key) return grain;
+  for (int i = 0; i <= std::to_underlying(query::TimeGrain::day_of_week); ++i) {
+    const auto grain = static_cast<query::TimeGrain>(i);
+    if (name_key(query::name_of(grain)) == key) return grain;
   }
   return std::nullopt;
 }
@@ -237,14 +237,14 @@ OrSnag<mart::SegmentId> segment_named(std::string_view name, const Policy& polic
   return Shelf("segment", policy.mart().segments, access).take(name);
 }
 
-OrSnag<metrics::Measure> measure_named(std::string_view name, const Policy& policy) {
+OrSnag<query::Measure> measure_named(std::string_view name, const Policy& policy) {
   TRY(check_unambiguous(name, policy));
   const Shelf named("metric", policy.mart().metrics, [&](std::size_t id) { return policy.metric_access(id); });
   if (const auto call = call_in(name); call && !named.find(name)) {
     if (const auto function = function_named(call->first)) return aggregate_of(*function, call->second, policy);
   }
   auto metric = named.take(name);
-  if (metric) return metrics::Measure{metrics::Measure::Named{*metric}};
+  if (metric) return query::Measure{query::Measure::Named{*metric}};
   if (auto* error = std::get_if<Error>(&metric.error())) {
     if (const auto field = field_named(name, std::nullopt, policy)) {
       const bool is_table = std::holds_alternative<Field::Entity>(field->target);
@@ -268,21 +268,20 @@ OrSnag<Field> field_named(std::string_view name, std::optional<mart::TableId> ho
   if (const auto way = way_named(name, home, policy); way && !policy.mart().joins[*way].name.empty())
     return Field{Field::Entity{policy.mart().joins[*way].to}, way};
   for (const std::string& table : tables.names()) {
-    if (name_key(metrics::singular_words(table)) == name_key(name))
-      return Field{Field::Entity{TRY(tables.take(table))}};
+    if (name_key(query::singular_words(table)) == name_key(name)) return Field{Field::Entity{TRY(tables.take(table))}};
   }
   return column;
 }
 
-OrSnag<metrics::Group> group_named(std::string_view name, std::optional<mart::TableId> home, const Policy& policy) {
+OrSnag<query::Group> group_named(std::string_view name, std::optional<mart::TableId> home, const Policy& policy) {
   const auto grain = grain_named(name);
   // A table with no time may well have a column called "year".
-  if (grain && (!home || policy.mart().tables[*home].time)) return metrics::Group{.grain = grain};
+  if (grain && (!home || policy.mart().tables[*home].time)) return query::Group{.grain = grain};
   if (const auto call = call_in(name); call && grain_named(call->first))
-    return metrics::Group{TRY(field_named(call->second, home, policy)), grain_named(call->first)};
+    return query::Group{TRY(field_named(call->second, home, policy)), grain_named(call->first)};
   auto field = field_named(name, home, policy);
-  if (!field && grain) return metrics::Group{.grain = grain};
-  return metrics::Group{.field = TRY(std::move(field))};
+  if (!field && grain) return query::Group{.grain = grain};
+  return query::Group{.field = TRY(std::move(field))};
 }
 
 }  // namespace martlet::tools

@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "metrics/query.h"
 #include "policy/policy.h"
+#include "query/bound_question.h"
 #include "tools/answer.h"
 
 namespace martlet::tools {
@@ -23,16 +23,16 @@ using OrSnag = std::expected<T, Snag>;
 OrSnag<mart::TableId> table_named(std::string_view name, const policy::Policy& policy);
 OrSnag<mart::SegmentId> segment_named(std::string_view name, const policy::Policy& policy);
 // A metric; or "count(table)", "sum(table.column)" and their like.
-OrSnag<metrics::Measure> measure_named(std::string_view name, const policy::Policy& policy);
+OrSnag<query::Measure> measure_named(std::string_view name, const policy::Policy& policy);
 // A dimension, a table, "table.column" or a bare column; the middle two may follow "WAY.". A bare column is `home`'s
 // own, or else the only one of its name among the tables that `home` joins up to, or else among all.
-OrSnag<metrics::Field> field_named(std::string_view name, std::optional<mart::TableId> home,
-                                   const policy::Policy& policy);
+OrSnag<query::Field> field_named(std::string_view name, std::optional<mart::TableId> home,
+                                 const policy::Policy& policy);
 // A field, a grain such as "month", or "month(table.column)".
-OrSnag<metrics::Group> group_named(std::string_view name, std::optional<mart::TableId> home,
-                                   const policy::Policy& policy);
+OrSnag<query::Group> group_named(std::string_view name, std::optional<mart::TableId> home,
+                                 const policy::Policy& policy);
 
-std::optional<metrics::TimeGrain> grain_named(std::string_view name);
+std::optional<query::TimeGrain> grain_named(std::string_view name);
 // What stands for a join in a field's name: its own name, or else its first column's.
 std::string way_name(mart::JoinId join, const mart::Mart& mart);
 // What two spellings of a name have in common.

@@ -1,22 +1,22 @@
 #include "tools/metric_period.h"
 
 #include "base/text.h"
-#include "metrics/calendar.h"
+#include "query/calendar.h"
 #include "tools/metric_names.h"
 #include "tools/tool_arguments.h"
 
 namespace martlet::tools {
 namespace {
 
-using metrics::Period;
-using metrics::TimeGrain;
+using query::Period;
+using query::TimeGrain;
 
 constexpr std::int64_t most_steps_back = 1000;
 
 std::optional<Period> written_period(const std::string& text) {
   const auto starting = [](const std::string& day, TimeGrain grain) -> std::optional<Period> {
     const auto start = Date::parse(day);
-    return start ? std::optional(Period{start, metrics::stepped(*start, grain, 1)}) : std::nullopt;
+    return start ? std::optional(Period{start, query::stepped(*start, grain, 1)}) : std::nullopt;
   };
   if (text.size() == 4) return starting(text + "-01-01", TimeGrain::year);
   if (text.size() != 7) return starting(text, TimeGrain::day);
@@ -28,29 +28,29 @@ std::optional<Period> written_period(const std::string& text) {
 
 std::optional<TimeGrain> stretch_named(std::string_view name) {
   const auto grain = grain_named(name.ends_with('s') ? name.substr(0, name.size() - 1) : name);
-  return grain && !metrics::is_cyclic(*grain) ? grain : std::nullopt;
+  return grain && !query::is_cyclic(*grain) ? grain : std::nullopt;
 }
 
 std::optional<Period> relative_period(std::string_view text, const mart::Mart& mart, Date today) {
   constexpr std::string_view to_date = " to date";
   if (text == "all time") return Period{};
   if (text == "today" || text == "yesterday")
-    return metrics::period_holding(today, TimeGrain::day, mart, text == "today" ? 0 : -1);
+    return query::period_holding(today, TimeGrain::day, mart, text == "today" ? 0 : -1);
   if (text.ends_with(to_date)) {
     const auto grain = stretch_named(text.substr(0, text.size() - to_date.size()));
-    return grain ? std::optional(Period{metrics::start_of(today, *grain, mart), today.plus_days(1)}) : std::nullopt;
+    return grain ? std::optional(Period{query::start_of(today, *grain, mart), today.plus_days(1)}) : std::nullopt;
   }
   const bool is_last = text.starts_with("last ");
   if (!is_last && !text.starts_with("this ")) return std::nullopt;
   text.remove_prefix(text.find(' ') + 1);
   if (const auto grain = stretch_named(text); grain && !text.ends_with('s'))
-    return metrics::period_holding(today, *grain, mart, is_last ? -1 : 0);
+    return query::period_holding(today, *grain, mart, is_last ? -1 : 0);
   // Whole days, weeks or months, up to the one that holds today.
   const auto count = parse_integer(text.substr(0, text.find(' ')));
   const auto grain = stretch_named(text.substr(text.find(' ') + 1));
   if (!is_last || !grain || !count || *count < 1 || *count > most_steps_back) return std::nullopt;
-  const Date end = metrics::start_of(today, *grain, mart);
-  return Period{metrics::stepped(end, *grain, -static_cast<int>(*count)), end};
+  const Date end = query::start_of(today, *grain, mart);
+  return Period{query::stepped(end, *grain, -static_cast<int>(*count)), end};
 }
 
 Result<Period> one_period(std::string_view given, const mart::Mart& mart, Date today) {

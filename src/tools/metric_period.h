@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/json.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
 namespace martlet::tools {
 
 // "2026", "2026-Q1", "2026-03", "2026-03-15"; "today", "yesterday", "last month", "this fiscal year", "year to date",
 // "last 30 days", "all time"; or two of these as "FIRST..LAST" or {"from", "to"}, both included and either left open.
-Result<metrics::Period> period_in(const Json& given, const mart::Mart& mart, Date today);
+Result<query::Period> period_in(const Json& given, const mart::Mart& mart, Date today);
 
 }  // namespace martlet::tools

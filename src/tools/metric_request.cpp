@@ -5,18 +5,18 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "tools/metric_period.h"
 #include "tools/tool_arguments.h"
 
 namespace martlet::tools {
 namespace {
 
-using metrics::Comparison;
-using metrics::Field;
-using metrics::Filter;
-using metrics::Term;
+using query::Comparison;
+using query::Field;
+using query::Filter;
+using query::Term;
 
 constexpr double largest_limit = 1e9;
 // No engine's exact types hold more, and DuckDB 2.0 can compare a far longer integer wrongly.
@@ -78,7 +78,7 @@ Result<std::vector<Value>> values_in(const Json& given, const Operator& op) {
 
 // A listed value's own spelling, for its synonym or another case.
 Value as_stored(Value value, const Field& field, const mart::Mart& mart) {
-  const auto column = metrics::column_of(field, mart);
+  const auto column = query::column_of(field, mart);
   const auto* text = std::get_if<std::string>(&value);
   if (!column || text == nullptr) return value;
   const std::string key = name_key(*text);
@@ -96,7 +96,7 @@ class RequestReader {
   RequestReader(const Json& arguments, Session& session)
       : arguments_(arguments), session_(session), policy_(session.policy()), mart_(session.mart()) {}
 
-  OrSnag<metrics::MetricQuery> read() && {
+  OrSnag<query::BoundQuestion> read() && {
     TRY(each_name("metrics", &RequestReader::add_measure));
     if (query_.measures.empty()) return bad_input("query_metrics needs \"metrics\"");
     TRY(each_name("groups", &RequestReader::add_group));
@@ -119,13 +119,13 @@ class RequestReader {
 
   OrSnag<void> add_measure(std::string_view name) {
     query_.measures.push_back(TRY(measure_named(name, policy_)));
-    if (const auto tables = metrics::tables_of(query_.measures.back(), mart_); !home_ && !tables.empty())
+    if (const auto tables = query::tables_of(query_.measures.back(), mart_); !home_ && !tables.empty())
       home_ = tables[0];
     return {};
   }
 
   OrSnag<void> add_group(std::string_view name) {
-    const metrics::Group group = TRY(group_named(name, home_, policy_));
+    const query::Group group = TRY(group_named(name, home_, policy_));
     if (!std::ranges::contains(query_.groups, group)) query_.groups.push_back(group);
     return {};
   }
@@ -163,7 +163,7 @@ class RequestReader {
   [[nodiscard]] Status check_not_a_key(const Field& field, const Value& value) const {
     const auto* entity = std::get_if<Field::Entity>(&field.target);
     if (entity == nullptr || !mart_.tables[entity->table].label || !to_double(value)) return {};
-    if (const auto label = metrics::column_of(field, mart_); label && is_number(mart_.column(*label).type)) return {};
+    if (const auto label = query::column_of(field, mart_); label && is_number(mart_.column(*label).type)) return {};
     return bad_input(
         cat("a row of ", mart_.tables[entity->table].name, " is named by text; for a number, write table.column"));
   }
@@ -176,11 +176,11 @@ class RequestReader {
     return {Filter::OneOf{field, std::move(values)}, op.negated};
   }
 
-  OrSnag<void> add_threshold(metrics::Measure measure, const Operator& op, const std::vector<Value>& values) {
+  OrSnag<void> add_threshold(query::Measure measure, const Operator& op, const std::vector<Value>& values) {
     const auto number = values.size() == 1 ? Decimal::parse(to_text(values[0])) : std::nullopt;
     if (!number || op.kind > Operator::Kind::compare) return bad_input("a metric can only be compared with one number");
     query_.having.push_back(
-        {std::make_shared<const metrics::Measure>(std::move(measure)), op.comparison, Value(*number)});
+        {std::make_shared<const query::Measure>(std::move(measure)), op.comparison, Value(*number)});
     return {};
   }
 
@@ -202,12 +202,12 @@ class RequestReader {
   }
 
   [[nodiscard]] OrSnag<Term> term_named(std::string_view name) const {
-    const auto words_for = [&](const metrics::Measure& measure) { return metrics::display_name(measure, mart_); };
+    const auto words_for = [&](const query::Measure& measure) { return query::display_name(measure, mart_); };
     const auto measure = measure_named(name, policy_);
     for (std::size_t i = 0; i < query_.measures.size(); ++i) {
-      const metrics::Measure& asked = query_.measures[i];
+      const query::Measure& asked = query_.measures[i];
       const bool same = measure ? words_for(*measure) == words_for(asked) &&
-                                      metrics::tables_of(*measure, mart_) == metrics::tables_of(asked, mart_)
+                                      query::tables_of(*measure, mart_) == query::tables_of(asked, mart_)
                                 : name_key(name) == name_key(words_for(asked));
       if (same) return Term{Term::OfMeasure{i}};
     }
@@ -232,13 +232,13 @@ class RequestReader {
   Session& session_;
   const policy::Policy& policy_;
   const mart::Mart& mart_;
-  metrics::MetricQuery query_;
+  query::BoundQuestion query_;
   std::optional<mart::TableId> home_;  // the first measure's table
 };
 
 }  // namespace
 
-OrSnag<metrics::MetricQuery> read_metric_request(const Json& arguments, Session& session) {
+OrSnag<query::BoundQuestion> read_metric_request(const Json& arguments, Session& session) {
   return RequestReader(arguments, session).read();
 }
 

@@ -1,4 +1,4 @@
-// The arguments of query_metrics, as a MetricQuery.
+// The arguments of query_metrics, as a BoundQuestion.
 #pragma once
 
 #include "base/json.h"
@@ -8,6 +8,6 @@ namespace martlet::tools {
 
 inline constexpr std::size_t most_filter_values = 1000;
 
-OrSnag<metrics::MetricQuery> read_metric_request(const Json& arguments, Session& session);
+OrSnag<query::BoundQuestion> read_metric_request(const Json& arguments, Session& session);
 
 }  // namespace martlet::tools

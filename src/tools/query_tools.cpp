@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "tools/metric_request.h"
 #include "tools/tool_arguments.h"
 #include "tools/tool_calls.h"
@@ -40,16 +40,16 @@ std::string refusal_text(const Json& verdict) {
 }
 
 // The guard looks for a misspelt value once a result is empty, which it is not where other values match.
-std::vector<meaning::Finding> misspellings(const metrics::MetricQuery& query, Session& session) {
+std::vector<meaning::Finding> misspellings(const query::BoundQuestion& query, Session& session) {
   const mart::Mart& mart = session.mart();
   std::vector<meaning::Finding> findings;
   if (const auto set = mart.findings.find("unknown_value");
       set != mart.findings.end() && set->second == mart::Severity::off)
     return findings;
-  for (const metrics::Filter& filter : query.filters) {
-    const auto* test = std::get_if<metrics::Filter::OneOf>(&filter.test);
+  for (const query::Filter& filter : query.filters) {
+    const auto* test = std::get_if<query::Filter::OneOf>(&filter.test);
     if (test == nullptr || (test->values.size() == 1 && !filter.negated)) continue;
-    const auto column = metrics::column_of(test->field, mart);
+    const auto column = query::column_of(test->field, mart);
     if (!column || mart.column(*column).type != Type::text || !mart.column(*column).values.empty()) continue;
     const auto held = session.values(*column, most_values_searched);
     if (!held || held->size() == most_values_searched) continue;
@@ -64,7 +64,7 @@ std::vector<meaning::Finding> misspellings(const metrics::MetricQuery& query, Se
   return findings;
 }
 
-ToolResult run(const ToolCall& call, metrics::Compiled query, const metrics::MetricQuery& source = {}) {
+ToolResult run(const ToolCall& call, metrics::Compiled query, const query::BoundQuestion& source = {}) {
   const ToolOptions& options = call.options;
   const guard::Options checks{.question = options.question,
                               .meaning_checks = options.meaning_checks,
@@ -72,6 +72,7 @@ ToolResult run(const ToolCall& call, metrics::Compiled query, const metrics::Met
                               .cancel = options.cancel};
   Answer answer = answer_with(call.session, std::move(query.sql), checks);
   answer.reading = std::move(query.reading);
+  answer.notes = std::move(query.notes);
   if (answer.outcome == Outcome::answered) answer.formats = std::move(query.columns);
   if (answer.outcome == Outcome::answered && options.meaning_checks && answer.findings.empty())
     answer.findings = misspellings(source, call.session);
@@ -140,7 +141,7 @@ Result<ToolResult> query_metrics(const ToolCall& call) {
     if (const auto* error = std::get_if<Error>(&query.error())) return std::unexpected(*error);
     return result_of(std::get<Answer>(query.error()), call.options);
   }
-  auto compiled = metrics::compile(*query, call.session.policy());
+  auto compiled = metrics::compile(*query, call.session.policy(), TRY(call.session.today()));
   if (!compiled) return result_of(answer_to(compiled.error(), call.session), call.options);
   TraceStep step{.step = "compile", .ms = monotonic_ms() - started, .detail = Json::object({{"sql", compiled->sql}})};
   ToolResult result = run(call, *std::move(compiled), *query);

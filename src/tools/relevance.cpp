@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 
 namespace martlet::tools {
 namespace {
@@ -21,7 +21,7 @@ constexpr std::size_t longest_detour = 4;  // joins between two picked tables
 std::vector<std::string> stems(std::string_view text) {
   std::vector<std::string> words;
   for (const std::string& word : name_words(text)) {
-    std::string stem = metrics::singular_words(word);
+    std::string stem = query::singular_words(word);
     for (const std::string_view ending : {"ing", "ed", "e"}) {
       if (stem.size() > ending.size() + 3 && stem.ends_with(ending)) stem.resize(stem.size() - ending.size());
     }
@@ -90,7 +90,7 @@ class Ranker {
     // At every level, a metric's name leads to its tables.
     for (mart::MetricId id = 0; id < mart_.metrics.size(); ++id) {
       if (!policy::usable(policy.metric_access(id))) continue;
-      for (const mart::TableId table : metrics::tables_of(id, mart_))
+      for (const mart::TableId table : query::tables_of(id, mart_))
         raise(tables_.at(table), matcher_.of(mart_.metrics[id]));
     }
     for (const auto& dimension : mart_.dimensions) score_expression(dimension, dimension.table, dimension.sql);
@@ -173,7 +173,7 @@ class Ranker {
     }
     for (std::size_t i = 0, count = picked_.size(); i < count; ++i) {
       for (const mart::TableId parent : neighbours_[picked_[i]]) {
-        if (picked_.size() < most_picked && mart_.tables[parent].label && metrics::leads_to(picked_[i], parent, mart_))
+        if (picked_.size() < most_picked && mart_.tables[parent].label && query::leads_to(picked_[i], parent, mart_))
           add_picked(parent);
       }
     }

@@ -10,6 +10,8 @@
 namespace martlet::metrics {
 namespace {
 
+using namespace query;
+
 using test::days;
 using test::must;
 using test::shared;
@@ -22,10 +24,12 @@ class Asker : public test::QueryParts {
                             mart::load_text("martlet: 1\nsource: x\n" + mart_body, "mart.yaml", {.source = source}))))
                        ->session(caller))) {}
 
-  [[nodiscard]] auto compiled(const MetricQuery& query) const { return compile(query, session_->policy()); }
+  [[nodiscard]] auto compiled(const BoundQuestion& query) const {
+    return compile(query, session_->policy(), *session_->today());
+  }
 
   // The rows as "a 1; b 2", or what went wrong.
-  [[nodiscard]] std::string answer(const MetricQuery& query) const {
+  [[nodiscard]] std::string answer(const BoundQuestion& query) const {
     const auto result = compiled(query);
     if (!result) return result.error().front().message;
     const tools::QueryOutcome outcome = session_->query(result->sql, {.strict = true});
@@ -149,7 +153,7 @@ metrics:
 roles: {manager: {}, auditor: {all_tenants: true}}
 )";
     const Asker manager(source, body, {.role = "manager", .tenant = "1"});
-    const MetricQuery profit{.measures = {manager.metric("profit")}};
+    const BoundQuestion profit{.measures = {manager.metric("profit")}};
     EXPECT_EQ(manager.answer(profit), "27");
     EXPECT_EQ(manager.compiled({.measures = {manager.metric("whole_income")}})->columns[0].minor_units, 0);
     EXPECT_EQ(Asker(source, body, {.role = "manager"}).compiled(profit).error().front().kind,

@@ -14,6 +14,8 @@
 namespace martlet::metrics {
 namespace {
 
+using namespace query;
+
 using test::days;
 using test::negated;
 using test::shared;
@@ -39,19 +41,19 @@ class Compiler : public testing::Test, public test::QueryParts {
  protected:
   Compiler() : QueryParts(store().mart()) {}
 
-  static Compiled compiled(const MetricQuery& query, tools::Session& session = store()) {
-    auto result = compile(query, session.policy());
+  static Compiled compiled(const BoundQuestion& query, tools::Session& session = store()) {
+    auto result = compile(query, session.policy(), *session.today());
     if (!result) throw std::runtime_error(result.error().front().message);
     const guard::Verdict verdict = session.check(result->sql, {.strict = true});
     EXPECT_TRUE(verdict.approved) << verdict.refusal->message << '\n' << result->sql;
     return *result;
   }
 
-  static std::vector<Obstacle> obstacles(const MetricQuery& query, tools::Session& session = store()) {
-    return compile(query, session.policy()).error_or(std::vector<Obstacle>{});
+  static std::vector<Obstacle> obstacles(const BoundQuestion& query, tools::Session& session = store()) {
+    return compile(query, session.policy(), *session.today()).error_or(std::vector<Obstacle>{});
   }
 
-  static void expect_obstacle(Kind kind, const std::string& words, const MetricQuery& query,
+  static void expect_obstacle(Kind kind, const std::string& words, const BoundQuestion& query,
                               tools::Session& session = store()) {
     const std::vector<Obstacle> found = obstacles(query, session);
     ASSERT_FALSE(found.empty()) << "no obstacle like: " << words;
@@ -59,7 +61,7 @@ class Compiler : public testing::Test, public test::QueryParts {
     EXPECT_THAT(found.front().message, HasSubstr(words));
   }
 
-  [[nodiscard]] std::map<std::string, MetricQuery> common_shapes() const;
+  [[nodiscard]] std::map<std::string, BoundQuestion> common_shapes() const;
 
   const Measure revenue_ = metric("revenue");
   const Measure units_ = metric("units_sold");
@@ -69,7 +71,7 @@ class Compiler : public testing::Test, public test::QueryParts {
   const Period march_ = days("2026-03-01", "2026-04-01");
 };
 
-std::map<std::string, MetricQuery> Compiler::common_shapes() const {
+std::map<std::string, BoundQuestion> Compiler::common_shapes() const {
   const Order highest{{Term::OfMeasure{0}}, true};
   const Measure february = in_period(units_, days("2026-02-01", "2026-03-01"));
   return {
@@ -136,10 +138,10 @@ TEST_F(Compiler, WritesCommonShapesAsAnAnalystWould) {
 }
 
 TEST_F(Compiler, SaysHowItReadTheQuery) {
-  const MetricQuery query{.measures = {revenue_},
-                          .groups = {{field("shops")}},
-                          .filters = {negated(is("orders.channel", {"app"}))},
-                          .period = march_};
+  const BoundQuestion query{.measures = {revenue_},
+                            .groups = {{field("shops")}},
+                            .filters = {negated(is("orders.channel", {"app"}))},
+                            .period = march_};
   EXPECT_THAT(
       compiled(query).reading,
       testing::UnorderedElementsAre("revenue is sum(quantity * price_cents) over order_lines", "by shop",
@@ -174,7 +176,7 @@ TEST_F(Compiler, AKeyOrALabelFixesAUnit) {
 
 TEST_F(Compiler, AsksForAUnitWhereverAmountsWouldMix) {
   const Group by_currency{field("orders.currency")};
-  const std::vector<MetricQuery> mixed{
+  const std::vector<BoundQuestion> mixed{
       {.measures = {metric("revenue_per_order")}},
       {.measures = {revenue_}, .groups = {{field("customers")}}},
       {.measures = {revenue_}, .groups = {{field("shops", "pickup shop")}}},
@@ -184,7 +186,7 @@ TEST_F(Compiler, AsksForAUnitWhereverAmountsWouldMix) {
       {.measures = {{Measure::ShareOfTotal{shared(revenue_)}}}, .groups = {by_currency}},
       {.measures = {{Measure::PerGroup{Function::average, shared(revenue_), {{field("shops")}}}}}},
   };
-  for (const MetricQuery& query : mixed) expect_obstacle(Kind::missing_unit, "currency", query);
+  for (const BoundQuestion& query : mixed) expect_obstacle(Kind::missing_unit, "currency", query);
   EXPECT_EQ(obstacles(mixed.front()).front().column, column("orders.currency"));
 
   const Measure cad{revenue_.kind, {in_cad_}};
@@ -214,7 +216,7 @@ TEST_F(Compiler, RefusesWhatAJoinWouldRepeat) {
 
 TEST_F(Compiler, NeverAddsAStockAcrossDates) {
   const auto by_month = [&](Measure measure) {
-    return MetricQuery{.measures = {std::move(measure)}, .groups = {by_month_}};
+    return BoundQuestion{.measures = {std::move(measure)}, .groups = {by_month_}};
   };
   expect_obstacle(Kind::unsupported, "adds up", by_month({Measure::RunningTotal{shared(closing_)}}));
   expect_obstacle(Kind::unsupported, "level", by_month({Measure::ShareOfTotal{shared(closing_)}}));

@@ -12,6 +12,8 @@
 namespace martlet::metrics {
 namespace {
 
+using namespace query;
+
 // MARTLET_QUERIES asks for a longer run.
 std::int64_t query_count(Dialect dialect) {
   const char* asked = std::getenv("MARTLET_QUERIES");
@@ -19,8 +21,8 @@ std::int64_t query_count(Dialect dialect) {
 }
 
 // What is wrong with one query's answer, or nothing.
-std::string fault_in(tools::Session& session, const MetricQuery& query) {
-  const auto compiled = compile(query, session.policy());
+std::string fault_in(tools::Session& session, const BoundQuestion& query) {
+  const auto compiled = compile(query, session.policy(), *session.today());
   if (!compiled) return "refused: " + compiled.error().front().message;
   // The reading stands for the question, which may name a second date column.
   const std::string question = join(compiled->reading, "; ");

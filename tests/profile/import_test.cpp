@@ -19,7 +19,8 @@ double value_of(const mart::Loaded& loaded, const std::string& metric) {
   const auto session = must(must(tools::Workspace::over(loaded))->session({}));
   const auto id = loaded.mart->find_metric(metric);
   if (!id) throw std::runtime_error("no metric " + metric);
-  const auto compiled = metrics::compile({.measures = {{metrics::Measure::Named{*id}}}}, session->policy());
+  const auto compiled =
+      metrics::compile({.measures = {{query::Measure::Named{*id}}}}, session->policy(), *session->today());
   if (!compiled) throw std::runtime_error(compiled.error().front().message);
   return to_double(session->query(compiled->sql, {}).result.rows.at(0).at(0)).value();
 }

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "metrics/names.h"
-#include "metrics/tables.h"
+#include "query/names.h"
+#include "query/tables.h"
 #include "rules/engine.h"
 #include "support/naive.h"
 #include "support/random_query.h"
@@ -18,13 +18,14 @@ namespace martlet::rules {
 namespace {
 
 using namespace metrics;
+using namespace query;
 
 class Speaker {
  public:
   Speaker(const mart::Mart& mart, Random& random) : mart_(mart), random_(random) {}
 
   // Nothing for a query that English has no one plain way to ask: one that says a thing twice or ranks pairs, say.
-  std::optional<std::string> say(const MetricQuery& query) {
+  std::optional<std::string> say(const BoundQuestion& query) {
     std::set<std::string> said;
     std::vector<std::string> figures;
     std::vector<std::string> groups;
@@ -82,6 +83,8 @@ class Speaker {
       case Function::average: return one_of({"average ", "avg ", "mean "}) + column;
       case Function::minimum: return one_of({"minimum ", "min "}) + column;
       case Function::maximum: return one_of({"maximum ", "max "}) + column;
+      case Function::percentile:
+      case Function::standard_deviation:
       case Function::median: break;
     }
     return "median " + column;
@@ -156,7 +159,7 @@ TEST_P(RoundTripEngines, EnglishGivesWhatTheQueryMeans) {
   Random random(2026);
   std::vector<std::string> declined;
   for (int asked = 0; asked < rounds;) {
-    const MetricQuery query = test::random_query(session->mart(), random, true);
+    const BoundQuestion query = test::random_query(session->mart(), random, true);
     const auto question = Speaker(session->mart(), random).say(query);
     if (!question) continue;
     ++asked;

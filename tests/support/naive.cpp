@@ -15,7 +15,7 @@
 namespace martlet::test {
 namespace {
 
-using namespace metrics;
+using namespace query;
 using Number = std::optional<double>;
 
 constexpr std::array weekdays{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
@@ -95,7 +95,7 @@ int compare_directed(const Value& one, const Value& other, bool descending) {
 
 class Evaluation {
  public:
-  Evaluation(const mart::Mart& mart, const MetricQuery& query)
+  Evaluation(const mart::Mart& mart, const BoundQuestion& query)
       : mart_(mart), query_(query), rows_(mart), parts_(mart) {}
 
   std::vector<Row> summary() {
@@ -272,6 +272,8 @@ class Evaluation {
     return {plain.keys,
             [=](const Key& key) { return computed(Measure::Arithmetic::Op::multiply, plain.at(key), 100); }};
   }
+
+  [[nodiscard]] Series series(const auto& /*kind*/, const Setting& /*setting*/) const { return {}; }
 
   [[nodiscard]] Series series(const Measure::Named& named, const Setting& setting) const {
     return metric(mart_.metrics[named.metric].name, setting);
@@ -450,7 +452,7 @@ class Evaluation {
   }
 
   const mart::Mart& mart_;
-  const MetricQuery& query_;
+  const BoundQuestion& query_;
   NaiveRows rows_;
   QueryParts parts_;
 };
@@ -464,7 +466,7 @@ std::string row_text(const std::vector<Row>& rows, std::size_t index) {
 
 }  // namespace
 
-std::vector<Row> naive_answer(const mart::Mart& store, const MetricQuery& query) {
+std::vector<Row> naive_answer(const mart::Mart& store, const BoundQuestion& query) {
   return query.listing ? Evaluation(store, query).listing() : Evaluation(store, query).summary();
 }
 

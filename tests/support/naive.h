@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
 namespace martlet::test {
 
-std::vector<Row> naive_answer(const mart::Mart& store, const metrics::MetricQuery& query);
+std::vector<Row> naive_answer(const mart::Mart& store, const query::BoundQuestion& query);
 
 // The first difference, or nothing if the rows agree, in order. Numbers agree to nine digits, and dates as text.
 std::string difference(const std::vector<Row>& expected, const std::vector<Row>& actual);

@@ -8,7 +8,7 @@
 
 namespace martlet::test {
 
-using namespace metrics;
+using namespace query;
 
 namespace {
 
@@ -190,6 +190,7 @@ bool NaiveRows::meets(StoreRow row, const Filter& filter) const {
                  [&](const Filter::IsNull& test) { return is_null(value(row, test.field)); },
                  [&](const Filter::During& test) { return is_within(value(row, test.field), test.period); }, in_segment,
                  [&](const Filter::Has& test) { return has_below(row, test); },
+                 [](const Filter::HasEvery&) { return false; }, [](const Filter::In&) { return false; },
                  [&](const Filter::AnyOf& test) {
                    return std::ranges::any_of(test.filters, [&](const Filter& part) { return passes(row, part); });
                  },

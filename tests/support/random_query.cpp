@@ -9,7 +9,7 @@
 namespace martlet::test {
 namespace {
 
-using namespace metrics;
+using namespace query;
 
 // What a query is about decides the groups and filters that all of its measures can take.
 enum class Subject : std::uint8_t {
@@ -23,7 +23,7 @@ class Generator {
  public:
   Generator(const mart::Mart& mart, Random& random, bool plain) : parts_(mart), random_(random), plain_(plain) {}
 
-  MetricQuery query() {
+  BoundQuestion query() {
     subject_ = random_.pick(std::array{Subject::orders, Subject::orders, Subject::lines, Subject::lines, Subject::stock,
                                        Subject::customers});
     if (random_.chance(55)) query_.period = period();
@@ -238,7 +238,7 @@ class Generator {
     if (query_.groups.size() > 1 && fancy(60)) query_.limit_per = {0};
   }
 
-  MetricQuery listing() {
+  BoundQuestion listing() {
     const bool of_customers = subject_ == Subject::customers;
     query_.listing = parts_.table(of_customers ? "customers" : "orders");
     query_.distinct = random_.chance(25);
@@ -254,7 +254,7 @@ class Generator {
   QueryParts parts_;
   Random& random_;
   bool plain_;
-  MetricQuery query_;
+  BoundQuestion query_;
   Subject subject_ = Subject::orders;
   bool has_money_ = false;
   bool has_product_filter_ = false;
@@ -263,7 +263,7 @@ class Generator {
 
 }  // namespace
 
-MetricQuery random_query(const mart::Mart& store, Random& random, bool plain) {
+BoundQuestion random_query(const mart::Mart& store, Random& random, bool plain) {
   return Generator(store, random, plain).query();
 }
 

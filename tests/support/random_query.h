@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/random.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
 namespace martlet::test {
 
 // A `plain` one keeps to metrics, counts and sums, groups, single filters, a period, a threshold and a top N.
-metrics::MetricQuery random_query(const mart::Mart& store, Random& random, bool plain = false);
+query::BoundQuestion random_query(const mart::Mart& store, Random& random, bool plain = false);
 
 }  // namespace martlet::test

@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 #include "support/helpers.h"
 
 namespace martlet::test {
@@ -239,41 +239,41 @@ mart::ColumnId QueryParts::column(std::string_view full_name) const {
   return {id, index_named(mart_.tables[id].columns, full_name.substr(dot + 1))};
 }
 
-metrics::Field QueryParts::field(std::string_view name, std::string_view via) const {
+query::Field QueryParts::field(std::string_view name, std::string_view via) const {
   const auto join = via.empty() ? std::nullopt : std::optional(index_named(mart_.joins, via));
   if (name.contains('.')) return {column(name), join};
-  if (mart_.find_table(name)) return {metrics::Field::Entity{table(name)}, join};
-  return {metrics::Field::Computed{index_named(mart_.dimensions, name)}, join};
+  if (mart_.find_table(name)) return {query::Field::Entity{table(name)}, join};
+  return {query::Field::Computed{index_named(mart_.dimensions, name)}, join};
 }
 
-metrics::Measure QueryParts::metric(std::string_view name) const {
-  return {metrics::Measure::Named{index_named(mart_.metrics, name)}};
+query::Measure QueryParts::metric(std::string_view name) const {
+  return {query::Measure::Named{index_named(mart_.metrics, name)}};
 }
 
-metrics::Measure QueryParts::count(std::string_view table_name) const {
-  return {metrics::Measure::Aggregate{.table = table(table_name)}};
+query::Measure QueryParts::count(std::string_view table_name) const {
+  return {query::Measure::Aggregate{.table = table(table_name)}};
 }
 
-metrics::Measure QueryParts::aggregate(metrics::Function function, std::string_view name, std::string_view over) const {
-  const metrics::Field of = field(name);
-  return {metrics::Measure::Aggregate{function, over.empty() ? metrics::table_of(of, mart_) : table(over), of}};
+query::Measure QueryParts::aggregate(query::Function function, std::string_view name, std::string_view over) const {
+  const query::Field of = field(name);
+  return {query::Measure::Aggregate{function, over.empty() ? query::table_of(of, mart_) : table(over), of}};
 }
 
-metrics::Filter QueryParts::is(std::string_view name, std::vector<Value> values) const {
-  return {metrics::Filter::OneOf{field(name), std::move(values)}};
+query::Filter QueryParts::is(std::string_view name, std::vector<Value> values) const {
+  return {query::Filter::OneOf{field(name), std::move(values)}};
 }
 
-metrics::Filter QueryParts::segment(std::string_view name) const {
-  return {metrics::Filter::InSegment{index_named(mart_.segments, name)}};
+query::Filter QueryParts::segment(std::string_view name) const {
+  return {query::Filter::InSegment{index_named(mart_.segments, name)}};
 }
 
-metrics::MeasurePointer shared(metrics::Measure measure) {
-  return std::make_shared<const metrics::Measure>(std::move(measure));
+query::MeasurePointer shared(query::Measure measure) {
+  return std::make_shared<const query::Measure>(std::move(measure));
 }
 
-metrics::Period days(std::string_view start, std::string_view end) { return {Date::parse(start), Date::parse(end)}; }
+query::Period days(std::string_view start, std::string_view end) { return {Date::parse(start), Date::parse(end)}; }
 
-metrics::Filter negated(metrics::Filter filter) {
+query::Filter negated(query::Filter filter) {
   filter.negated = !filter.negated;
   return filter;
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 #include "support/engines.h"
 #include "tools/session.h"
 
@@ -33,22 +33,22 @@ class QueryParts {
   [[nodiscard]] mart::TableId table(std::string_view name) const;
   [[nodiscard]] mart::ColumnId column(std::string_view full_name) const;
   // "table.column", a dimension, or a table for its entity; `via` names a join.
-  [[nodiscard]] metrics::Field field(std::string_view name, std::string_view via = "") const;
-  [[nodiscard]] metrics::Measure metric(std::string_view name) const;
-  [[nodiscard]] metrics::Measure count(std::string_view table_name) const;
+  [[nodiscard]] query::Field field(std::string_view name, std::string_view via = "") const;
+  [[nodiscard]] query::Measure metric(std::string_view name) const;
+  [[nodiscard]] query::Measure count(std::string_view table_name) const;
   // Over the field's own table, unless another is named.
-  [[nodiscard]] metrics::Measure aggregate(metrics::Function function, std::string_view name,
-                                           std::string_view over = "") const;
-  [[nodiscard]] metrics::Filter is(std::string_view name, std::vector<Value> values) const;
-  [[nodiscard]] metrics::Filter segment(std::string_view name) const;
+  [[nodiscard]] query::Measure aggregate(query::Function function, std::string_view name,
+                                         std::string_view over = "") const;
+  [[nodiscard]] query::Filter is(std::string_view name, std::vector<Value> values) const;
+  [[nodiscard]] query::Filter segment(std::string_view name) const;
 
  private:
   const mart::Mart& mart_;
 };
 
-metrics::MeasurePointer shared(metrics::Measure measure);
-metrics::Period days(std::string_view start,
-                     std::string_view end);  // without `end`; an empty text leaves that side open
-metrics::Filter negated(metrics::Filter filter);
+query::MeasurePointer shared(query::Measure measure);
+query::Period days(std::string_view start,
+                   std::string_view end);  // without `end`; an empty text leaves that side open
+query::Filter negated(query::Filter filter);
 
 }  // namespace martlet::test

@@ -59,7 +59,7 @@ TEST(Splits, ATemplateKeepsNamesAndBlanksValues) {
 TEST(Splits, AValueHasOneSplitHoweverItIsWritten) {
   for (int year = 2020; year < 2030; ++year) {
     EXPECT_EQ(split_of_value(cat("Crème ", year)), split_of_value(cat("CREME ", year)));
-    EXPECT_EQ(split_of_value(cat(year)), split_of_period(*Date::of(year, 1, 1), metrics::TimeGrain::year));
+    EXPECT_EQ(split_of_value(cat(year)), split_of_period(*Date::of(year, 1, 1), query::TimeGrain::year));
   }
 }
 

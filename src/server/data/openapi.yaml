@@ -478,7 +478,8 @@ components:
 
     Answer:
       type: object
-      required: [outcome, message, reason, missing, options, columns, formats, rows, truncated, sql, reading, findings,
+      required: [outcome, message, reason, missing, options, columns, formats, rows, truncated, sql, reading, notes,
+                 findings,
                  citations, trace, cost, question, engine, approval]
       properties:
         outcome: {enum: [answered, clarify, refused, failed], description: Only `answered` has rows.}
@@ -497,6 +498,7 @@ components:
         truncated: {type: boolean}
         sql: {type: [string, "null"], description: In the mart's names. The trace has it as it ran.}
         reading: {$ref: "#/components/schemas/Texts", description: How the question was read.}
+        notes: {$ref: "#/components/schemas/Texts", description: What to know so as not to be misled by the rows.}
         findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         citations: {type: array, items: {$ref: "#/components/schemas/Citation"}}
         trace: {type: array, items: {$ref: "#/components/schemas/Step"}}

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 
 struct Step {
   mart::JoinId join = 0;
@@ -39,4 +39,4 @@ std::optional<Field> counterpart(const Field& field, mart::TableId table, const 
 // Two tables of events meet only at a parent, so to one of them the other's key or unit column means its own.
 Field as_seen_from(mart::TableId table, const Field& field, const mart::Mart& mart);
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

@@ -1,13 +1,13 @@
 // Searches the mart's joins.
-#include "metrics/routes.h"
+#include "query/routes.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/tables.h"
+#include "query/tables.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 namespace {
 
 using mart::TableId;
@@ -157,4 +157,4 @@ Field as_seen_from(TableId table, const Field& field, const mart::Mart& mart) {
   return counterpart(field, table, mart).value_or(field);
 }
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

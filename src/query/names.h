@@ -1,12 +1,12 @@
-// The parts of a MetricQuery in plain words, for readings, messages and the names of columns.
+// The parts of a BoundQuestion in plain words, for readings, messages and the names of columns.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 
 std::string plain_words(std::string_view name);     // "OrderLines" gives "order lines"
 std::string singular_words(std::string_view name);  // "order line"
@@ -22,4 +22,4 @@ std::string_view name_of(Function function);                               // "a
 std::string describe(const Filter& filter, const mart::Mart& mart);        // "orders.state is 'open' or 'held'"
 std::string describe(const Threshold& threshold, const mart::Mart& mart);  // "revenue is over 100"
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

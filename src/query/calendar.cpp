@@ -1,12 +1,12 @@
 // Steps along a mart's calendar, and periods in words.
-#include "metrics/calendar.h"
+#include "query/calendar.h"
 
 #include <array>
 #include <utility>
 
 #include "base/text.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 namespace {
 
 constexpr std::array<std::string_view, 12> month_names{"January",   "February", "March",    "April",
@@ -19,6 +19,8 @@ bool is_whole(Date start, Date end, int months) {
 }
 
 }  // namespace
+
+Date today_without_caller(const mart::Mart& mart) { return mart.today ? *mart.today : now_in("UTC").date(); }
 
 Duration length_of(TimeGrain grain) {
   switch (grain) {
@@ -92,4 +94,4 @@ std::string describe(const Period& period) {
   return cat("from ", start.text(), " to ", end.plus_days(-1).text());
 }
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

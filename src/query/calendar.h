@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "base/date.h"
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 
 // A length of time on the calendar. Months are added first.
 struct Duration {
@@ -18,6 +18,9 @@ struct Duration {
 
 // Hours of the day and days of the week come round again, and are no stretch of time. Below, they count as a day.
 constexpr bool is_cyclic(TimeGrain grain) { return grain == TimeGrain::hour_of_day || grain == TimeGrain::day_of_week; }
+
+// The mart's pinned date, else the date in UTC: for work that has no caller, and so no zone.
+Date today_without_caller(const mart::Mart& mart);
 
 Duration length_of(TimeGrain grain);
 // The month, from 1, in which this grain's year begins.
@@ -34,4 +37,4 @@ std::string_view weekday_name(int weekday);  // Monday is 0
 // "in July 2026", "on 2026-07-01", "from 2026-07-03 to 2026-07-09" (both included), "before 2023-01-01".
 std::string describe(const Period& period);
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

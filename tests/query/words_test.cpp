@@ -1,11 +1,11 @@
 // Calendar arithmetic, and periods and names in words.
 #include <gtest/gtest.h>
 
-#include "metrics/calendar.h"
-#include "metrics/names.h"
+#include "query/calendar.h"
+#include "query/names.h"
 #include "support/store.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 namespace {
 
 using test::days;
@@ -46,4 +46,4 @@ TEST(Names, TurnsTableNamesIntoOneAndMany) {
 }
 
 }  // namespace
-}  // namespace martlet::metrics
+}  // namespace martlet::query

@@ -1,13 +1,19 @@
-// The tables and columns that the parts of a MetricQuery rest on.
+// The tables and columns that the parts of a BoundQuestion rest on.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "metrics/query.h"
+#include "query/bound_question.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 
+// The fields that a derived one is worked out from, row by row. A FigureOf gives its Entity, and a Scalar nothing.
+std::vector<Field> operands_of(const Field& field);
+// The columns, computed fields and entities at the bottom of a field: itself, unless it is derived.
+std::vector<Field> leaves_of(const Field& field);
+// The table whose rows have a field. Of a derived one, that of the leaf that joins up to the others; a constant has no
+// leaves, and gives the first table.
 mart::TableId table_of(const Field& field, const mart::Mart& mart);
 // The column that a field is nothing but: itself, or a computed one or a label that only names a column.
 std::optional<mart::ColumnId> column_of(const Field& field, const mart::Mart& mart);
@@ -24,4 +30,4 @@ std::vector<mart::TableId> tables_of(mart::MetricId metric, const mart::Mart& ma
 // Whether many-to-one joins lead from one table up to the other. A table leads to itself.
 bool leads_to(mart::TableId from, mart::TableId to, const mart::Mart& mart);
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

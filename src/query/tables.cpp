@@ -1,9 +1,9 @@
 // Finds the tables and columns under fields, filters and measures.
-#include "metrics/tables.h"
+#include "query/tables.h"
 
 #include <algorithm>
 
-namespace martlet::metrics {
+namespace martlet::query {
 namespace {
 
 template <class T>
@@ -21,10 +21,39 @@ std::vector<Field> fields_of_all(const std::vector<Filter>& filters, const mart:
 
 }  // namespace
 
+std::vector<Field> operands_of(const Field& field) {
+  using Fields = std::vector<Field>;
+  const auto* worked_out = std::get_if<Field::Derived>(&field.target);
+  if (!worked_out) return {};
+  return std::visit(
+      Overloaded{[](const Derivation::Literal&) { return Fields{}; }, [](Derivation::Today) { return Fields{}; },
+                 [](const Derivation::Scalar&) { return Fields{}; },
+                 [](const Derivation::Elapsed& span) { return Fields{span.from, span.to}; },
+                 [](const Derivation::Arithmetic& sum) { return Fields{sum.left, sum.right}; },
+                 [&](const Derivation::FigureOf& of) { return Fields{{Field::Entity{of.entity}, field.via}}; },
+                 [](const auto& other) { return Fields{other.of}; }},
+      worked_out->how->kind);
+}
+
+std::vector<Field> leaves_of(const Field& field) {
+  if (!std::holds_alternative<Field::Derived>(field.target)) return {field};
+  std::vector<Field> leaves;
+  for (const Field& operand : operands_of(field)) add_new(leaves, leaves_of(operand));
+  return leaves;
+}
+
 mart::TableId table_of(const Field& field, const mart::Mart& mart) {
+  const auto lowest = [&](const Field::Derived&) {
+    std::optional<mart::TableId> found;
+    for (const Field& leaf : leaves_of(field)) {
+      const mart::TableId table = table_of(leaf, mart);
+      if (!found || (!leads_to(*found, table, mart) && leads_to(table, *found, mart))) found = table;
+    }
+    return found.value_or(0);
+  };
   return std::visit(Overloaded{[](mart::ColumnId column) { return column.table; },
                                [&](Field::Computed computed) { return mart.dimensions[computed.dimension].table; },
-                               [](Field::Entity entity) { return entity.table; }},
+                               [](Field::Entity entity) { return entity.table; }, lowest},
                     field.target);
 }
 
@@ -38,7 +67,7 @@ std::optional<mart::ColumnId> column_of(const Field& field, const mart::Mart& ma
   return std::visit(
       Overloaded{[](mart::ColumnId column) -> Found { return column; },
                  [&](Field::Computed computed) { return mart.dimensions[computed.dimension].sql.only_column(); },
-                 of_entity},
+                 of_entity, [](const Field::Derived&) { return Found(); }},
       field.target);
 }
 
@@ -56,6 +85,7 @@ std::vector<Field> fields_of(const Filter& filter, const mart::Mart& mart) {
                                  return Fields{{Field::Entity{mart.segments[test.segment].table}}};
                                },
                                [](const Filter::Has& test) { return Fields{{Field::Entity{test.of}}}; },
+                               [](const Filter::HasEvery& test) { return Fields{{Field::Entity{test.has.of}}}; },
                                [&](const Filter::AnyOf& test) { return fields_of_all(test.filters, mart); },
                                [&](const Filter::AllOf& test) { return fields_of_all(test.filters, mart); },
                                [](const auto& test) { return Fields{test.field}; }},
@@ -79,6 +109,9 @@ std::vector<mart::TableId> tables_of(const Measure& measure, const mart::Mart& m
   };
   std::visit(Overloaded{[&](const Measure::Named& named) { tables = tables_of(named.metric, mart); },
                         [&](const Measure::Aggregate& aggregate) { tables = {aggregate.table}; },
+                        [&](const Measure::Rate& rate) { tables = {rate.table}; },
+                        [&](const Measure::Correlation& correlation) { tables = {correlation.table}; },
+                        [](const Measure::Constant&) {},
                         [&](const Measure::Arithmetic& arithmetic) {
                           add(arithmetic.left);
                           add(arithmetic.right);
@@ -99,4 +132,4 @@ bool leads_to(mart::TableId from, mart::TableId to, const mart::Mart& mart) {
   return from == to || !mart.paths(from, to).empty();
 }
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query

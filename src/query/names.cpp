@@ -1,13 +1,14 @@
 // Puts fields, measures and filters into words.
-#include "metrics/names.h"
+#include "query/names.h"
 
+#include <array>
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/calendar.h"
-#include "metrics/tables.h"
+#include "query/calendar.h"
+#include "query/tables.h"
 
-namespace martlet::metrics {
+namespace martlet::query {
 namespace {
 
 bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
@@ -71,6 +72,45 @@ std::string describe_all(const std::vector<Filter>& filters, std::string_view se
   return join(parts, separator);
 }
 
+std::string_view phrase(Operator op) {
+  switch (op) {
+    case Operator::add: return " plus ";
+    case Operator::subtract: return " minus ";
+    case Operator::multiply: return " times ";
+    case Operator::divide: return " over ";
+  }
+  std::unreachable();
+}
+
+std::string question_name(const BoundQuestion& question, const mart::Mart& mart) {
+  const auto* field = question.columns.empty() ? nullptr : std::get_if<Field>(&question.columns.front().of);
+  if (field) return display_name(*field, mart);
+  if (question.listing) return plural_words(mart.tables[*question.listing].name);
+  if (!question.groups.empty()) return display_name(question.groups.front(), mart);
+  return question.measures.empty() ? "nothing" : display_name(question.measures.front(), mart);
+}
+
+std::string derived_name(const Derivation& how, const mart::Mart& mart) {
+  constexpr std::array parts{"year", "quarter", "month", "day", "weekday", "weekend", "hour"};
+  constexpr std::array units{"seconds", "minutes", "hours", "days", "weeks", "months", "quarters", "years"};
+  const auto name = [&](const Field& field) { return display_name(field, mart); };
+  return std::visit(
+      Overloaded{
+          [](const Derivation::Literal& literal) { return shown(literal.value); },
+          [](Derivation::Today) { return std::string("today"); },
+          [&](const Derivation::DatePart& of) { return cat(name(of.of), ' ', parts.at(std::to_underlying(of.part))); },
+          [&](const Derivation::StartOf& start) { return cat(name(start.of), ' ', name_of(start.grain)); },
+          [&](const Derivation::Elapsed& span) {
+            return cat(units.at(std::to_underlying(span.unit)), " from ", name(span.from), " to ", name(span.to));
+          },
+          [&](const Derivation::Arithmetic& sum) { return cat(name(sum.left), phrase(sum.op), name(sum.right)); },
+          [&](const Derivation::Bucket& bucket) { return name(bucket.of) + " range"; },
+          [&](const Derivation::Rounded& rounded) { return "rounded " + name(rounded.of); },
+          [&](const Derivation::Scalar& scalar) { return question_name(*scalar.question, mart); },
+          [&](const Derivation::FigureOf& of) { return display_name(*of.figure, mart); }},
+      how.kind);
+}
+
 std::string describe_has(const Filter::Has& has, bool negated, const mart::Mart& mart) {
   return cat("the ", singular_words(mart.tables[has.of].name), negated ? " has no " : " has ",
              plural_words(mart.tables[has.table].name), has.period ? " " + describe(*has.period) : "",
@@ -132,7 +172,7 @@ std::string display_name(const Field& field, const mart::Mart& mart) {
   return std::visit(
       Overloaded{[&](mart::ColumnId column) { return after_way(mart.column(column).name); },
                  [&](Field::Computed computed) { return after_way(mart.dimensions[computed.dimension].name); },
-                 of_entity},
+                 of_entity, [&](const Field::Derived& worked_out) { return derived_name(*worked_out.how, mart); }},
       field.target);
 }
 
@@ -151,6 +191,16 @@ std::string display_name(const Measure& measure, const mart::Mart& mart) {
                  [&](const Measure::ShareOfTotal& share) { return "share of " + inner(share.of); },
                  [&](const Measure::Previous& previous) { return "previous " + inner(previous.of); },
                  [&](const Measure::RunningTotal& running) { return "running " + inner(running.of); },
+                 [&](const Measure::Rate& rate) { return "rate of " + describe_all(rate.where, " and ", mart); },
+                 [&](const Measure::Correlation& pair) {
+                   return cat("correlation of ", display_name(pair.left, mart), " and ",
+                              display_name(pair.right, mart));
+                 },
+                 [&](const Measure::Constant& constant) { return display_name(constant.value, mart); },
+                 [&](const Measure::Rounded& rounded) { return inner(rounded.of); },
+                 [&](const Measure::Rolling& rolling) { return "rolling " + inner(rolling.of); },
+                 [&](const Measure::ToDate& so_far) { return inner(so_far.of) + " to date"; },
+                 [&](const Measure::Rank& rank) { return "rank by " + inner(rank.of); },
                  [&](const Measure::PerGroup& steps) { return per_group_name(steps, mart); }},
       measure.kind);
   if (!measure.filters.empty()) name += " where " + describe_all(measure.filters, " and ", mart);
@@ -167,6 +217,8 @@ std::string_view name_of(Function function) {
     case Function::minimum: return "lowest";
     case Function::maximum: return "highest";
     case Function::median: return "median";
+    case Function::percentile: return "percentile";
+    case Function::standard_deviation: return "standard deviation";
   }
   std::unreachable();
 }
@@ -200,6 +252,14 @@ std::string describe(const Filter& filter, const mart::Mart& mart) {
                                             plain_words(segment.name));
                                },
                                [&](const Filter::Has& test) { return describe_has(test, filter.negated, mart); },
+                               [&](const Filter::HasEvery& test) {
+                                 return cat(filter.negated ? "it is not so that " : "",
+                                            describe_has(test.has, false, mart), " for every ",
+                                            display_name(test.each, mart));
+                               },
+                               [&](const Filter::In& test) {
+                                 return said_of(test.field, "among the chosen ", question_name(*test.question, mart));
+                               },
                                [&](const Filter::AnyOf& test) { return bracketed(test.filters, " or "); },
                                [&](const Filter::AllOf& test) { return bracketed(test.filters, " and "); }},
                     filter.test);
@@ -211,4 +271,4 @@ std::string describe(const Threshold& threshold, const mart::Mart& mart) {
              other ? display_name(**other, mart) : shown(std::get<Value>(threshold.other)));
 }
 
-}  // namespace martlet::metrics
+}  // namespace martlet::query
