@@ -19,9 +19,16 @@ Catalog Catalog::physical(Dialect dialect, const db::Schema& schema) {
   Catalog catalog(dialect, schema);
   catalog.trust();
   for (const db::TableInfo& info : schema.tables) {
-    CatalogTable table{.schema = info.schema, .name = info.name, .has_rowid = !info.is_view};
+    CatalogTable table{
+        .schema = info.schema, .name = info.name, .has_rowid = !info.is_view, .stored = catalog.tables_.size()};
     for (const db::ColumnInfo& column : info.columns) {
-      table.columns.push_back({.name = column.name, .type = column.type, .type_name = column.type_name});
+      if (std::ranges::contains(info.primary_key, column.name)) table.key.push_back(table.columns.size());
+      // The embedded engines do not say which collation a view's column has.
+      const bool unknown = info.is_view && !info.external && dialect != Dialect::postgres;
+      table.columns.push_back({.name = column.name,
+                               .type = column.type,
+                               .type_name = column.type_name,
+                               .collated = column.collated || unknown});
     }
     catalog.add(std::move(table));
   }
@@ -35,7 +42,9 @@ void Catalog::add(CatalogTable table) {
 
 const CatalogTable* Catalog::find(sql::List<sql::Name> parts) const {
   if (parts.empty() || parts.size() > 3) return nullptr;
-  if (parts.size() == 3 && !iequals(parts[0].text, catalog_)) return nullptr;
+  if (home_schema_ && parts.size() == 1) return find_from_home(parts[0]);
+  // A view in a DuckDB file may give the name that the file had, and can read no other.
+  if (parts.size() == 3 && !iequals(parts[0].text, catalog_) && !(home_schema_ && catalog_.empty())) return nullptr;
   const sql::Name* schema = parts.size() > 1 ? &parts[parts.size() - 2] : nullptr;
   const CatalogTable* in_another_case = nullptr;
   const auto [first, last] = by_lower_name_.equal_range(lower(parts.back().text));
@@ -51,6 +60,18 @@ const CatalogTable* Catalog::find(sql::List<sql::Name> parts) const {
     if (table.id) in_another_case = &table;
   }
   return in_another_case;
+}
+
+const CatalogTable* Catalog::find_from_home(const sql::Name& name) const {
+  std::vector<const CatalogTable*> named;
+  const auto [first, last] = by_lower_name_.equal_range(lower(name.text));
+  for (auto entry = first; entry != last; ++entry) {
+    if (means(name, tables_[entry->second].name, dialect_)) named.push_back(&tables_[entry->second]);
+  }
+  for (const std::string& schema : {home_schema_.value_or(""), default_schema_}) {
+    if (const auto found = std::ranges::find(named, schema, &CatalogTable::schema); found != named.end()) return *found;
+  }
+  return named.size() == 1 ? named.front() : nullptr;
 }
 
 }  // namespace martlet::bind

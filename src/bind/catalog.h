@@ -29,6 +29,7 @@ struct CatalogColumn {
   Type type = Type::unknown;
   Access access = Access::visible;
   std::string type_name;
+  bool collated = false;  // two texts that differ may be equal in it
 };
 
 struct CatalogTable {
@@ -39,6 +40,8 @@ struct CatalogTable {
   Access access = Access::visible;
   bool has_rowid = false;  // read as it is stored, so that SQLite's and DuckDB's rowid means something
   std::vector<std::size_t> key;
+  std::optional<std::size_t> stored;  // its entry of Schema::tables; nothing for a derived table
+  std::string why_denied;             // where no rule of the role names it
 };
 
 // Filled once, then shared between threads.
@@ -51,6 +54,8 @@ class Catalog {
 
   void add(CatalogTable table);
   void trust() { trusted_ = true; }
+  // Finds names as a view of this schema does: there, in the default schema, or in the only schema that has them.
+  void look_first_in(std::string schema) { home_schema_ = std::move(schema); }
   void allow_functions(std::vector<std::string> functions) { functions_ = std::move(functions); }
 
   // For `table`, `schema.table` or `catalog.schema.table`; null if there is none.
@@ -61,10 +66,13 @@ class Catalog {
   [[nodiscard]] bool trusted() const { return trusted_; }
 
  private:
+  [[nodiscard]] const CatalogTable* find_from_home(const sql::Name& name) const;
+
   Dialect dialect_;
   bool trusted_ = false;
   std::string catalog_;
   std::string default_schema_;
+  std::optional<std::string> home_schema_;
   std::vector<CatalogTable> tables_;
   std::unordered_multimap<std::string, std::size_t> by_lower_name_;
   std::vector<std::string> functions_;

@@ -128,7 +128,9 @@ void Pass::bind_named(Relation& relation, const sql::NamedTable& named) {
   relation.table = catalog_.find(named.parts);
   if (relation.table == nullptr) refuse_table(named, relation.syntax->span);
   if (relation.table->access == Access::denied) {
-    refuse(sql::Reason::access_denied, cat("this role may not read the table ", relation.table->name), name.span);
+    const std::string& why = relation.table->why_denied;
+    refuse(sql::Reason::access_denied,
+           cat("this role may not read the table ", relation.table->name, why.empty() ? "" : ": ", why), name.span);
   }
   spend({block_work}, name.span);
 }

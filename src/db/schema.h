@@ -1,6 +1,8 @@
 // What a source says about its own tables.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +17,9 @@ struct ColumnInfo {
   Type type = Type::unknown;
   bool not_null = false;  // declared so
   std::string comment;
+  bool collated = false;     // two texts that differ may be equal in it, as under NOCASE or as citext
+  bool orders_rows = false;  // in an index or a partition key, so that rows may come back in its order
+  bool has_enum = false;     // its type is an ENUM, or holds one
 };
 
 struct ForeignKey {
@@ -34,12 +39,21 @@ struct TableInfo {
   std::vector<std::vector<std::string>> unique_keys;
   std::vector<ForeignKey> foreign_keys;
   bool readable = true;  // false where PostgreSQL's grants keep the connection's user from some or all of it
+  // What gives it other tables' rows, as the engine keeps it: a query or a CREATE statement. Empty if not known.
+  std::string definition;
+  bool materialized = false;                 // a view whose rows are stored
+  bool external = false;                     // its rows are outside the database: a file read in place, a foreign table
+  bool is_partition = false;                 // of its one parent
+  std::vector<std::size_t> parents;          // in Schema::tables: those that it is a partition of, or inherits from
+  std::vector<std::string> indexed_columns;  // each is the first column of an index over all rows
+  std::int64_t estimated_rows = 0;           // from the engine's statistics; 0 where it has none
 };
 
 struct Schema {
   std::string catalog;            // Trino's catalog, PostgreSQL's database; empty for the embedded engines
   std::string default_schema;     // where a bare name is looked for: "main", "public"
   std::vector<TableInfo> tables;  // users' tables and views, never the system's
+  std::string user;               // PostgreSQL's current user; empty elsewhere
 };
 
 }  // namespace martlet::db

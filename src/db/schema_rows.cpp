@@ -26,6 +26,9 @@ enum Field : std::uint8_t {
 namespace key_row {
 enum Field : std::uint8_t { schema, table, id, kind, column, to_schema, to_table, to_column };
 }
+namespace fact_row {
+enum Field : std::uint8_t { schema, table, fact, first, second };
+}
 
 std::string text_of(const Value& value) { return is_null(value) ? "" : to_text(value); }
 bool is_true(const Value& value) { return value == Value(true) || value == Value(std::int64_t{1}); }
@@ -60,6 +63,30 @@ class Assembler {
     } else if (const TableInfo* parent = find(first[key_row::to_schema], first[key_row::to_table])) {
       auto to = is_null(first[key_row::to_column]) ? parent->primary_key : columns_in(parent, rows, key_row::to_column);
       if (to.size() == columns.size()) table->foreign_keys.push_back({columns, parent->schema, parent->name, to});
+    }
+  }
+
+  void add_fact(const Row& row) {
+    TableInfo* table = find(row[fact_row::schema], row[fact_row::table]);
+    if (table == nullptr) return;
+    const std::string fact = text_of(row[fact_row::fact]);
+    const std::string text = text_of(row[fact_row::first]);
+    if (fact == "view" || fact == "materialized") {
+      table->definition = text;
+      table->materialized = fact == "materialized";
+      table->is_view = table->is_view || table->materialized;
+    } else if (fact == "external") {
+      table->external = true;
+    } else if (fact == "partition" || fact == "inherits") {
+      const TableInfo* parent = find(row[fact_row::first], row[fact_row::second]);
+      if (parent == nullptr) return;
+      table->parents.push_back(static_cast<std::size_t>(parent - tables_.data()));
+      table->is_partition = fact == "partition";
+    } else if (const auto column = std::ranges::find(table->columns, text, &ColumnInfo::name);
+               column != table->columns.end()) {
+      column->collated = column->collated || fact == "collated";
+      column->orders_rows = column->orders_rows || fact == "orders_rows";
+      column->has_enum = column->has_enum || fact == "has_enum";
     }
   }
 
@@ -111,7 +138,8 @@ std::vector<std::span<const Row>> group_by_key(const std::vector<Row>& rows) {
 
 }  // namespace
 
-std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& columns, const std::vector<Row>& keys) {
+std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& columns, const std::vector<Row>& keys,
+                                   const std::vector<Row>& facts) {
   Assembler assembler(dialect);
   for (const Row& row : columns) assembler.add_column(row);
   const auto grouped = group_by_key(keys);
@@ -121,6 +149,7 @@ std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& colu
       if ((text_of(key.front()[key_row::kind]) == "p") == primary) assembler.add_key(key);
     }
   }
+  for (const Row& row : facts) assembler.add_fact(row);
   return assembler.finish();
 }
 

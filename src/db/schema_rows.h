@@ -1,4 +1,4 @@
-// Every engine describes itself in two lists of rows, from which one function makes the Schema.
+// Every engine describes itself in three lists of rows, from which one function makes the Schema.
 #pragma once
 
 #include <string>
@@ -15,7 +15,14 @@ namespace martlet::db {
 // `keys`, a row to each column of a key, in order: schema, table, anything that tells the table's keys apart, 'p' for
 // primary, 'u' for unique or 'f' for foreign, column; and for a foreign key the schema, table and column that it
 // leads to, the last being null for the primary key. A key that names anything not among `columns` is left out.
-std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& columns, const std::vector<Row>& keys);
+//
+// `facts`: schema, table, one of these words, and up to two texts.
+//   view, materialized   its definition
+//   external             nothing
+//   partition, inherits  the parent's schema and name
+//   collated, orders_rows, has_enum   the column
+std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& columns, const std::vector<Row>& keys,
+                                   const std::vector<Row>& facts);
 
 ColumnInfo column_of(std::string name, std::string type_name, Dialect dialect);
 

@@ -133,7 +133,9 @@ Verdict Guard::check(std::string_view sql, const policy::Policy& policy, meaning
                                   [&](const auto& table) { return !policy.scope(*table.id).where.empty(); });
   pass(verdict, "tenant_scope", filtered.empty() ? "no rows to hide" : std::move(filtered));
   pass(verdict, "row_limit", cat("at most ", max_rows, " rows"));
-  verdict.approved = ApprovedQuery(std::move(scoped->text), max_rows, *std::move(bound));
+  const bool may_quote_hidden =
+      std::ranges::any_of(tables, [&](const auto* table) { return policy.scope(*table->id).may_quote_hidden; });
+  verdict.approved = ApprovedQuery(std::move(scoped->text), max_rows, *std::move(bound), may_quote_hidden);
   return verdict;
 }
 

@@ -20,17 +20,20 @@ class ApprovedQuery {
  public:
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] std::size_t max_rows() const { return max_rows_; }
+  // Whether a failure while it runs may quote a row that is not the caller's. If so, the message is not theirs to see.
+  [[nodiscard]] bool may_quote_hidden() const { return may_quote_hidden_; }
   // The caller's own query. It borrows from the policy that approved it.
   [[nodiscard]] const bind::BoundQuery& bound() const { return bound_; }
 
  private:
   friend class Guard;
-  ApprovedQuery(std::string text, std::size_t max_rows, bind::BoundQuery bound)
-      : text_(std::move(text)), max_rows_(max_rows), bound_(std::move(bound)) {}
+  ApprovedQuery(std::string text, std::size_t max_rows, bind::BoundQuery bound, bool may_quote_hidden)
+      : text_(std::move(text)), max_rows_(max_rows), bound_(std::move(bound)), may_quote_hidden_(may_quote_hidden) {}
 
   std::string text_;
   std::size_t max_rows_;
   bind::BoundQuery bound_;
+  bool may_quote_hidden_;
 };
 
 struct Check {

@@ -26,6 +26,10 @@ class Lookup {
   virtual std::optional<bool> holds_nulls(mart::ColumnId column) = 0;
   // Up to `most` different values that are not null, as text, in order.
   virtual std::optional<std::vector<std::string>> values(mart::ColumnId column, std::size_t most) = 0;
+  // The first column of up to `most` rows of a query, as text. It goes through the guard like any other.
+  virtual std::optional<std::vector<std::string>> look_up(const std::string& /*sql*/, std::size_t /*most*/) {
+    return std::nullopt;
+  }
   // The caller's IANA zone.
   virtual std::optional<std::string> time_zone() = 0;
 };

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,9 @@ struct RowCondition {
     mart::TableId other = 0;
     bool for_tenant = false;  // by `tenant: {via}` alone, so that only the other table's tenant conditions count
   };
-  std::variant<Tenant, Filter, Linked> test;
+  // A view, a derived table or a partition, made of the visible rows of tables that the role's filters reach.
+  struct Inherited {};
+  std::variant<Tenant, Filter, Linked, Inherited> test;
 
   [[nodiscard]] bool is_for_tenant() const;
 };
@@ -52,9 +55,11 @@ Result<bind::Catalog> catalog_for(const mart::Mart& mart, const mart::Role* role
 // How a table is read: `SELECT columns FROM from WHERE where`.
 struct Scope {
   std::string columns;  // empty where all are shown as they are
-  std::string from;     // a qualified physical name, or a derived table's query in brackets
+  std::string from;     // a qualified physical name, or a query in brackets
   std::string alias;    // what `where` calls it
-  std::string where;    // empty where every row is visible
+  std::string where;    // empty where every row is visible, and so never where `from` hides some
+  std::string order;    // for ORDER BY, where the rows might otherwise come in the order of a restricted column
+  bool may_quote_hidden = false;  // the owner's SQL may fail on a row that is not the caller's, and quote it
 };
 
 class Policy {
@@ -74,6 +79,9 @@ class Policy {
   // Where the mart reads the zone from a column: SQL that gives the zones of the caller's tenant. Otherwise empty.
   [[nodiscard]] const std::string& time_zone_query() const { return time_zone_query_; }
 
+  // Whether it is of an ENUM type whose members may come from rows that are not the caller's.
+  [[nodiscard]] bool hides_members(mart::ColumnId column) const { return enums_.contains(column); }
+
   // Whatever is computed from something is as restricted as it is. Anything computed from a mask is denied.
   [[nodiscard]] bind::Access table_access(mart::TableId table) const;
   [[nodiscard]] bind::Access column_access(mart::ColumnId column) const;
@@ -91,6 +99,7 @@ class Policy {
   const mart::Role* role_;
   bind::Catalog catalog_;
   std::vector<Scope> scopes_;
+  std::set<mart::ColumnId> enums_;
   std::string turned_away_;
   std::string tag_;
   std::string time_zone_query_;

@@ -49,7 +49,7 @@ Result<std::string> RowSql::where(mart::TableId table, bool tenant_only, std::op
       terms.push_back(of_tenant(table, tenant->column));
     } else if (const auto* filter = std::get_if<RowCondition::Filter>(&condition.test)) {
       terms.push_back(TRY(owner_.filter(table, *filter->expression, caller_.attribute)));
-    } else {
+    } else if (std::holds_alternative<RowCondition::Linked>(condition.test)) {
       const auto& link = std::get<RowCondition::Linked>(condition.test);
       // The role's link along a join takes in the tenant's along the same one.
       if (link.join == came_by || (link.for_tenant && followed_for_role(link.join))) continue;

@@ -122,7 +122,7 @@ Draft draft_of(const db::Schema& schema, Dialect dialect) {
   // The default schema's tables go first, so that they keep their own names.
   for (const bool in_default : {true, false}) {
     for (const db::TableInfo& source : schema.tables) {
-      if ((source.schema == schema.default_schema) != in_default) continue;
+      if ((source.schema == schema.default_schema) != in_default || source.is_partition) continue;
       std::string name = source.name;
       // Only PostgreSQL tells cases apart.
       while (!taken.insert(dialect == Dialect::postgres ? name : lower(name)).second)

@@ -309,7 +309,8 @@ class Validator {
     const auto is_row_filter = [](const Condition& condition) {
       return std::visit(
           Overloaded{[](const Condition::Tenant&) { return false; }, [](const Condition::Filter&) { return true; },
-                     [](const Condition::Linked& linked) { return !linked.for_tenant; }},
+                     [](const Condition::Linked& linked) { return !linked.for_tenant; },
+                     [](const Condition::Inherited&) { return true; }},
           condition.test);
     };
     RoleReach reach{role.name};

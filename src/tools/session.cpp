@@ -9,6 +9,7 @@
 #include "retrieval/library.h"
 #include "sql/printer.h"
 #include "tools/memo.h"
+#include "tools/shown_failure.h"
 
 namespace martlet::tools {
 namespace {
@@ -45,7 +46,7 @@ class CallerSession final : public Session, public Memo {
     auto result = run(*outcome.verdict.approved, mart().limits.seconds, options.cancel);
     outcome.database_ms = monotonic_ms() - started - outcome.guard_ms;
     if (!result) {
-      outcome.error = std::move(result).error();
+      outcome.error = shown_failure(std::move(result).error(), *outcome.verdict.approved, *shared_->loaded.database);
       return outcome;
     }
     outcome.result = *std::move(result);
@@ -134,7 +135,7 @@ class CallerSession final : public Session, public Memo {
 
   // The first column of a query, through the guard like any other. A failure is remembered too, so that a slow table
   // costs its deadline once.
-  Texts look_up(const std::string& sql, std::size_t most) {
+  Texts look_up(const std::string& sql, std::size_t most) override {
     const std::string key = cat(most, ' ', sql);
     {
       const std::scoped_lock lock(facts_mutex_);

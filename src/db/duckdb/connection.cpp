@@ -34,6 +34,17 @@ constexpr std::string_view keys_query = R"(
         WHERE database_name = current_database() AND constraint_type IN ('PRIMARY KEY', 'UNIQUE', 'FOREIGN KEY'))
   ORDER BY schema_name, table_name, constraint_index, position)";
 
+// A collation shows only in the table's statement. An index changes no order, as rows are fetched by their ids.
+constexpr std::string_view facts_query = R"(
+  SELECT schema_name, view_name, 'view', sql, NULL FROM duckdb_views()
+  WHERE database_name = current_database() AND NOT internal
+  UNION ALL
+  SELECT schema_name, table_name, 'collated', column_name, NULL FROM duckdb_columns()
+  WHERE data_type = 'VARCHAR' AND table_oid IN (SELECT table_oid FROM duckdb_tables() WHERE sql ILIKE '%collate%')
+  UNION ALL
+  SELECT schema_name, table_name, 'has_enum', column_name, NULL FROM duckdb_columns()
+  WHERE database_name = current_database() AND contains(data_type, 'ENUM('))";
+
 // An Arrow or ADBC struct that carries its own `release`.
 template <class T>
 struct Owned : T {
@@ -182,7 +193,8 @@ Result<std::vector<ColumnInfo>> DuckdbConnection::describe(std::string_view sql)
 Result<Schema> DuckdbConnection::schema() {
   const ResultSet columns = TRY(query(columns_query));
   const ResultSet keys = TRY(query(keys_query));
-  return Schema{.default_schema = "main", .tables = tables_from(Dialect::duckdb, columns.rows, keys.rows)};
+  const ResultSet facts = TRY(query(facts_query));
+  return Schema{.default_schema = "main", .tables = tables_from(Dialect::duckdb, columns.rows, keys.rows, facts.rows)};
 }
 
 std::string duckdb_library() {

@@ -85,7 +85,13 @@ class DuckdbReader final : public Connection {
   }
 
   Result<Schema> schema() override {
-    return connected([&] { return connection_->schema(); });
+    Schema schema = TRY(connected([&] { return connection_->schema(); }));
+    // Only a snapshot of files reads any in place, and that is all that its views do.
+    for (TableInfo& table : schema.tables) {
+      table.external = table.is_view && !setup_.read_in_place.empty();
+      if (table.external) table.definition.clear();
+    }
+    return schema;
   }
 
   Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {

@@ -55,6 +55,33 @@ constexpr std::string_view keys_query = R"(
   LEFT JOIN pg_attribute to_a ON (to_a.attrelid, to_a.attnum) = (k.to_relation, u.to_number)
   ORDER BY k.relation, k.id, u.position)";
 
+// The columns in an index's expressions are among what it depends on.
+constexpr std::string_view facts_query = R"(
+  WITH own AS (SELECT c.oid, nspname, relname, relkind, relispartition FROM pg_class c
+               JOIN pg_namespace n ON n.oid = relnamespace
+               WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+                 AND has_schema_privilege(n.oid, 'USAGE'))
+  SELECT nspname, relname, CASE relkind WHEN 'v' THEN 'view' WHEN 'm' THEN 'materialized' ELSE 'external' END,
+         CASE WHEN relkind <> 'f' THEN pg_get_viewdef(oid) END, NULL
+  FROM own WHERE relkind IN ('v', 'm', 'f')
+  UNION ALL
+  SELECT c.nspname, c.relname, CASE WHEN c.relispartition THEN 'partition' ELSE 'inherits' END,
+         parent.nspname::text, parent.relname::text
+  FROM pg_inherits JOIN own c ON c.oid = inhrelid JOIN own parent ON parent.oid = inhparent
+  UNION ALL
+  SELECT nspname, relname, 'orders_rows', attname::text, NULL
+  FROM (SELECT indrelid, unnest(indkey::int2[]) FROM pg_index
+        UNION SELECT partrelid, unnest(partattrs::int2[]) FROM pg_partitioned_table
+        UNION SELECT refobjid, refobjsubid FROM pg_index JOIN pg_depend ON objid = indexrelid
+              WHERE indexprs IS NOT NULL AND classid = 'pg_class'::regclass AND refobjid = indrelid) part(oid, number)
+  JOIN own USING (oid) JOIN pg_attribute ON (attrelid, attnum) = (own.oid, number)
+  UNION ALL
+  SELECT nspname, relname, CASE t.typcategory WHEN 'S' THEN 'collated' ELSE 'has_enum' END, attname::text, NULL
+  FROM own JOIN pg_attribute ON attrelid = own.oid AND attnum > 0 JOIN pg_type t ON t.oid = atttypid
+  WHERE t.typcategory = 'E' OR t.typelem IN (SELECT oid FROM pg_type WHERE typcategory = 'E')
+     OR (t.typcategory = 'S' AND (t.oid NOT IN ('text'::regtype, 'varchar'::regtype)
+                                  OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic))))";
+
 // Settings last for the transaction alone, so they hold behind a connection pooler, whatever the role's defaults are.
 std::string opening(const RunOptions& options) {
   std::string sql = cat("BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO;",
@@ -72,11 +99,14 @@ class PostgresReader final : public Connection {
   Result<Schema> schema() override {
     return in_transaction<Schema>({}, [&](const Watch& watch) -> Result<Schema> {
       const Row names =
-          TRY(fetch("SELECT current_database(), coalesce(current_schema(), 'public')", {}, watch)).rows.at(0);
+          TRY(fetch("SELECT current_database(), coalesce(current_schema(), 'public'), current_user", {}, watch))
+              .rows.at(0);
       TRY(client_.execute("SET LOCAL jit = off", watch));  // compiling would take longer than these queries
       const ResultSet columns = TRY(fetch(columns_query, {}, watch));
       const ResultSet keys = TRY(fetch(keys_query, {}, watch));
-      return Schema{to_text(names[0]), to_text(names[1]), tables_from(Dialect::postgres, columns.rows, keys.rows)};
+      const ResultSet facts = TRY(fetch(facts_query, {}, watch));
+      return Schema{to_text(names[0]), to_text(names[1]),
+                    tables_from(Dialect::postgres, columns.rows, keys.rows, facts.rows), to_text(names[2])};
     });
   }
 

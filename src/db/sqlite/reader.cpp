@@ -39,6 +39,23 @@ constexpr std::string_view keys_query = R"(
     SELECT -id, 'f', seq, "from", "table", "to" FROM pragma_foreign_key_list(?1))
   WHERE NOT ?2 ORDER BY kind, id, position)";
 
+// A full-text table may hold another table's text, or list its words. A collation, and the columns of an index on an
+// expression, show only in their statements.
+constexpr std::string_view facts_query = R"(
+  WITH own AS MATERIALIZED (SELECT type, name, sql FROM sqlite_schema WHERE tbl_name = ?1 COLLATE NOCASE)
+  SELECT 'main', ?1, 'view', sql, NULL FROM own
+  WHERE type = 'view' OR (sql LIKE 'CREATE VIRTUAL TABLE%' AND (replace(sql, ' ', '') LIKE '%content=%'
+                          OR sql LIKE '%fts5vocab%' OR sql LIKE '%fts4aux%'))
+  UNION ALL
+  SELECT 'main', ?1, 'collated', c.name, NULL FROM own, pragma_table_xinfo(?1) c
+  WHERE own.type = 'table' AND sql LIKE '%collate%'
+  UNION ALL
+  SELECT 'main', ?1, 'orders_rows', name, NULL FROM pragma_table_xinfo(?1) c
+  WHERE NOT ?2 AND (pk > 0 OR EXISTS (
+    SELECT 1 FROM pragma_index_list(?1) i, pragma_index_info(i.name) part
+    WHERE part.name = c.name
+       OR (part.name IS NULL AND instr((SELECT lower(sql) FROM own WHERE name = i.name), lower(c.name)) > 0))))";
+
 int authorize(void* trusted, int action, const char* first, const char* second, const char* /*database*/,
               const char* /*view*/) {
   if (*static_cast<bool*>(trusted)) return SQLITE_OK;
@@ -183,7 +200,8 @@ class SqliteReader final : public Connection {
     const ResultSet tables = TRY(collect(TRY(prepare(tables_query))));
     const std::vector<Row> columns = TRY(rows_for_each(tables.rows, columns_query));
     const std::vector<Row> keys = TRY(rows_for_each(tables.rows, keys_query));
-    return Schema{.default_schema = "main", .tables = tables_from(Dialect::sqlite, columns, keys)};
+    const std::vector<Row> facts = TRY(rows_for_each(tables.rows, facts_query));
+    return Schema{.default_schema = "main", .tables = tables_from(Dialect::sqlite, columns, keys, facts)};
   }
 
   template <class T>

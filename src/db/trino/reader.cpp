@@ -29,6 +29,15 @@ std::string columns_query(const TrinoAddress& address) {
              schema_condition("c.table_schema", address), " ORDER BY 1, 2, ordinal_position");
 }
 
+// information_schema calls a materialized view a base table.
+std::string facts_query(const TrinoAddress& address) {
+  return cat("SELECT table_schema, table_name, 'view', view_definition, NULL FROM information_schema.views WHERE ",
+             schema_condition("table_schema", address),
+             " UNION ALL SELECT schema_name, name, 'materialized', definition, NULL",
+             " FROM system.metadata.materialized_views WHERE catalog_name = ", quote_text(address.catalog), " AND ",
+             schema_condition("schema_name", address));
+}
+
 class TrinoReader final : public Connection {
  public:
   explicit TrinoReader(TrinoAddress address) : client_(std::move(address)) {}
@@ -36,7 +45,8 @@ class TrinoReader final : public Connection {
   Result<Schema> schema() override {
     const TrinoAddress& address = client_.address();
     const ResultSet columns = TRY(run(columns_query(address), {}));
-    return Schema{address.catalog, address.schema, tables_from(Dialect::trino, columns.rows, {})};
+    const ResultSet facts = TRY(run(facts_query(address), {}));
+    return Schema{address.catalog, address.schema, tables_from(Dialect::trino, columns.rows, {}, facts.rows)};
   }
 
   Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {

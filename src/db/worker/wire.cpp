@@ -22,13 +22,16 @@ auto fields(Is<Date> auto& x) { return std::tie(x.days); }
 auto fields(Is<Timestamp> auto& x) { return std::tie(x.micros, x.offset_seconds); }
 auto fields(Is<ResultSet> auto& x) { return std::tie(x.columns, x.rows, x.truncated); }
 auto fields(Is<Error> auto& x) { return std::tie(x.kind, x.message, x.summary); }
-auto fields(Is<ColumnInfo> auto& x) { return std::tie(x.name, x.type_name, x.type, x.not_null, x.comment); }
+auto fields(Is<ColumnInfo> auto& x) {
+  return std::tie(x.name, x.type_name, x.type, x.not_null, x.comment, x.collated, x.orders_rows, x.has_enum);
+}
 auto fields(Is<ForeignKey> auto& x) { return std::tie(x.columns, x.to_schema, x.to_table, x.to_columns); }
 auto fields(Is<Schema> auto& x) { return std::tie(x.catalog, x.default_schema, x.tables); }
 auto fields(Is<RunOptions> auto& x) { return std::tie(x.max_rows, x.max_bytes, x.time_zone); }
 auto fields(Is<WorkerRequest> auto& x) { return std::tie(x.verb, x.sql, x.options); }
 auto fields(Is<TableInfo> auto& x) {
-  return std::tie(x.schema, x.name, x.is_view, x.comment, x.columns, x.primary_key, x.unique_keys, x.foreign_keys);
+  return std::tie(x.schema, x.name, x.is_view, x.comment, x.columns, x.primary_key, x.unique_keys, x.foreign_keys,
+                  x.definition, x.external, x.indexed_columns, x.estimated_rows);
 }
 auto fields(Is<WorkerSetup> auto& x) {
   return std::tie(x.dialect, x.path, x.read_in_place, x.library, x.zone_folder, x.spill_folder, x.memory_mb, x.sandbox,

@@ -1,0 +1,15 @@
+#include "tools/shown_failure.h"
+
+namespace martlet::tools {
+
+Error shown_failure(Error error, const guard::ApprovedQuery& query, db::Database& database) {
+  if (!query.may_quote_hidden() || error.kind != ErrorKind::database || !error.summary.empty()) return error;
+  // What is wrong with the text itself is found without reading a row.
+  if (const auto planned = database.describe(query.text()); !planned) return planned.error();
+  return {.kind = ErrorKind::database,
+          .message =
+              "the query failed on a row. The database's message is withheld, because a view, a derived table or a "
+              "row filter may have failed on a row that is not yours; the mart's owner can run `martlet validate`"};
+}
+
+}  // namespace martlet::tools
