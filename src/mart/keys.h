@@ -5,10 +5,12 @@
 
 namespace martlet::mart::keys {
 
-inline constexpr std::string_view mart[] = {
-    "martlet",    "name",      "description", "source",    "files",        "timezone", "today", "fiscal_year_start",
-    "week_start", "documents", "limits",      "functions", "findings",     "tables",   "joins", "metrics",
-    "dimensions", "segments",  "ambiguous",   "verified",  "default_role", "roles"};
+inline constexpr std::string_view mart[] = {"martlet",      "name",      "description",   "source",
+                                            "files",        "timezone",  "today",         "fiscal_year_start",
+                                            "week_start",   "documents", "limits",        "functions",
+                                            "findings",     "tables",    "joins",         "metrics",
+                                            "dimensions",   "segments",  "ambiguous",     "verified",
+                                            "default_role", "roles",     "exchange_rates"};
 inline constexpr std::string_view limits[] = {"rows", "seconds", "memory_mb", "result_mb"};
 inline constexpr std::string_view findings[] = {
     "unknown_value",   "wrong_time_column", "missing_filter",  "fan_out",     "unknown_join",
@@ -22,10 +24,17 @@ inline constexpr std::string_view column[] = {
     "type",        "nullable", "agg",    "window_groupings", "verbs", "date_of",     "has_totals"};
 inline constexpr std::string_view join[] = {"from", "to", "name", "as_of", "until", "end_included"};
 inline constexpr std::string_view validity[] = {"start", "end", "end_included", "open_end", "current", "key"};
-inline constexpr std::string_view metric[] = {"description", "synonyms",    "table",    "sql",    "where",
-                                              "time",        "formula",     "requires", "format", "label",
-                                              "unit",        "minor_units", "grain"};
-inline constexpr std::string_view dimension[] = {"description", "synonyms", "table", "sql"};
+inline constexpr std::string_view metric[] = {
+    "description",   "synonyms",        "table",      "sql",        "where",       "time",  "formula",
+    "requires",      "format",          "label",      "unit",       "minor_units", "grain", "percentile",
+    "offset_window", "offset_to_grain", "cumulative", "conversion", "retention"};
+inline constexpr std::string_view cumulative[] = {"window", "grain_to_date", "period_agg"};
+inline constexpr std::string_view conversion[] = {"metric", "entity", "window", "calculation", "constant_properties"};
+inline constexpr std::string_view constant_property[] = {"base_property", "conversion_property"};
+inline constexpr std::string_view retention[] = {"entity", "window", "calculation", "cohort"};
+inline constexpr std::string_view exchange_rates[] = {"table", "currency",    "rate",    "to",
+                                                      "date",  "to_currency", "inverse", "applies_to"};
+inline constexpr std::string_view dimension[] = {"description", "synonyms", "table", "sql", "since", "entity", "grain"};
 inline constexpr std::string_view segment[] = {"description", "synonyms", "table", "where"};
 inline constexpr std::string_view ambiguity[] = {"description", "synonyms", "between", "missing"};
 inline constexpr std::string_view verified[] = {"question", "sql"};

@@ -33,8 +33,8 @@ Result<Loaded> complete(Draft draft, std::shared_ptr<db::Database> database) {
   mart.dialect = database->dialect();
   mart.schema = TRY(database->schema());
   TRY(read_tables(draft.root, *database, mart));
-  for (const auto read : {read_joins, read_table_meanings, read_times, read_tenancy, read_time_zone, read_metrics,
-                          read_vocabulary, read_roles}) {
+  for (const auto read : {read_joins, read_table_meanings, read_times, read_tenancy, read_time_zone,
+                          read_exchange_rates, read_metrics, read_vocabulary, read_roles}) {
     TRY(read(draft.root, mart));
   }
   return Loaded{std::make_shared<const Mart>(std::move(mart)), std::move(database)};

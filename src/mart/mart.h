@@ -174,6 +174,8 @@ struct Aggregation {
   std::optional<Expression> where;
   std::optional<ColumnId> time;  // the metric's own, else its table's
   bool own_time = false;         // the metric states `time`
+  // With this, `sql` is a value of each row, and the metric is that percentile of it, from 0 to 100.
+  std::optional<double> percentile;
 };
 
 // Arithmetic over other metrics, without cycles.
@@ -181,6 +183,60 @@ struct Formula {
   sql::Tree tree;
   std::vector<std::pair<const sql::Expr*, MetricId>> operands;  // each ColumnRef in `tree`
 };
+
+struct Interval {  // "7 days"
+  int count = 1;
+  Grain grain = Grain::day;
+};
+
+// The definition's value an interval earlier, or on the first day of the month or the like.
+struct Offset {
+  std::variant<Interval, Grain> back;
+};
+
+enum class PeriodAgg : std::uint8_t { last, first, average };
+
+// The definition over all time, a trailing interval, or the month or the like so far. It has a value for each day.
+struct Cumulative {
+  std::variant<std::monostate, Interval, Grain> window;
+  PeriodAgg period_agg = PeriodAgg::last;  // which of those days stand for a longer period
+};
+
+// The rows of another metric, each credited to the latest row of the definition, the base, that it follows in time.
+struct Conversion {
+  struct Match {
+    ColumnId base;
+    ColumnId conversion;
+  };
+  MetricId metric = 0;               // one count or sum
+  std::optional<ColumnId> distinct;  // the column, if that is a distinct count
+  std::vector<Match> matched;        // the entity, then the constant properties
+  std::optional<Interval> window;
+  bool rate = true;  // divided by the definition
+};
+
+// When an entity joined its cohort: a date of its own row, or else that of its first row in the table being measured.
+struct CohortStart {
+  TableId entity = 0;
+  std::optional<ColumnId> column;
+  bool operator==(const CohortStart&) const = default;
+};
+
+// The definition's value for each entity at two times. An entity is present where that value is above zero.
+struct Retention {
+  enum class Calculation : std::uint8_t { retention_rate, churn_rate, retained, churned, net, gross };
+  std::vector<ColumnId> entity;
+  std::optional<Interval> window;  // between the two times; by default, one period of the question. A cohort has one
+  Calculation calculation = Calculation::retention_rate;
+  std::optional<CohortStart> cohort;  // periods then pick the entities by their start, and not the later time
+
+  [[nodiscard]] bool counts() const {
+    return calculation == Calculation::retained || calculation == Calculation::churned;
+  }
+  [[nodiscard]] bool of_amounts() const { return calculation == Calculation::net || calculation == Calculation::gross; }
+};
+
+using OverTime = std::variant<std::monostate, Offset, Cumulative, Conversion, Retention>;
 
 struct Metric : Named {
   std::variant<Aggregation, Formula> definition;
@@ -190,11 +246,19 @@ struct Metric : Named {
   std::string unit;   // in place of that of its columns, or empty
   std::optional<int> minor_units;
   std::optional<Grain> grain;  // it is defined for one such span at a time, as weekly active users are
+  OverTime over_time;          // what is then done with `definition`; see mart/over_time.h
+};
+
+// The number of calendar months, or the like, from a cohort's start to the time of a row.
+struct Age {
+  CohortStart since;
+  Grain grain = Grain::month;
 };
 
 struct Dimension : Named {
   TableId table = 0;
   Expression sql;
+  std::optional<Age> age;  // the compiler works it out, and `sql` is only a constant of its type
 };
 
 struct Segment : Named {
@@ -240,6 +304,18 @@ struct Role : Named {
   std::vector<RowRule> rows;
 };
 
+// Converts amounts whose unit is read from a column. A rate holds from its date until the next one of its currency.
+struct ExchangeRates {
+  TableId table = 0;
+  std::size_t currency = 0;
+  std::size_t rate = 0;  // units of `to` for one of the currency, or the other way round if `inverse`
+  std::size_t date = 0;
+  std::optional<std::size_t> to_currency;  // where the table has rates into several currencies
+  std::string to;
+  bool inverse = false;
+  std::vector<ColumnId> applies_to;  // the columns that hold an amount's currency
+};
+
 struct Limits {
   std::size_t rows = 500;
   double seconds = 10;
@@ -267,6 +343,7 @@ struct Mart {
 
   std::vector<Table> tables;
   std::vector<Join> joins;
+  std::optional<ExchangeRates> exchange_rates;
   std::vector<Metric> metrics;
   std::vector<Dimension> dimensions;
   std::vector<Segment> segments;

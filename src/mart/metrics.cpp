@@ -22,13 +22,22 @@ Result<TableId> table_of(const Mart& mart, const Node& node, std::string_view ki
   return table_named(mart, TRY(text_of(table)), table.place);
 }
 
+// 0.95 is far more likely dbt's way of writing 95 than a percentile below the first.
+Result<double> percentile_of(const Node& node) {
+  const auto percent = parse_double(TRY(text_of(node)));
+  if (percent && *percent >= 1 && *percent <= 100) return *percent;
+  return bad_input(cat("\"percentile\" takes a number from 1 to 100, such as 95, not ", shown(node.text)), node.place);
+}
+
 Result<Aggregation> aggregation_of(const Mart& mart, const Node& node) {
   if (!node["sql"].given()) {
     return bad_input(cat(title("metric", node), " needs \"table\" and \"sql\", or a \"formula\""), node.place);
   }
   Aggregation aggregation;
   const TableId table = aggregation.table = TRY(table_of(mart, node, "metric"));
-  aggregation.sql = TRY(expression_of(mart, table, node["sql"], Use::aggregate));
+  if (node["percentile"].given()) aggregation.percentile = TRY(percentile_of(node["percentile"]));
+  aggregation.sql =
+      TRY(expression_of(mart, table, node["sql"], aggregation.percentile ? Use::row_value : Use::aggregate));
   if (node["where"].given()) aggregation.where = TRY(expression_of(mart, table, node["where"], Use::row_value));
   aggregation.time = node["time"].given() ? TRY(time_column_of(mart, table, node["time"])) : mart.tables[table].time;
   aggregation.own_time = node["time"].given();
@@ -37,7 +46,7 @@ Result<Aggregation> aggregation_of(const Mart& mart, const Node& node) {
 
 Result<decltype(Metric::definition)> definition_of(const Mart& mart, const Node& node) {
   if (!node["formula"].given()) return aggregation_of(mart, node);
-  for (const std::string_view key : {"table", "sql", "where", "time"}) {
+  for (const std::string_view key : {"table", "sql", "where", "time", "percentile"}) {
     if (!node[key].given()) continue;
     return bad_input(cat("a metric with a \"formula\" has no ", in_quotes(key), "; the metrics in it have their own"),
                      node[key].place);
@@ -113,20 +122,29 @@ class FormulaCheck {
   std::vector<MetricId> trail_;
 };
 
-// A dimension or a segment: a name for one expression on a table.
-template <class Term>
-Result<std::vector<Term>> terms_of(const Mart& mart, const Node& section, std::string_view kind, Words known,
-                                   std::string_view expression_key) {
-  std::vector<Term> terms;
-  for (const Node& node : TRY(named_entries(section))) {
-    TRY(check_keys(node, known));
-    Named named = TRY(named_of(node));
-    const TableId table = TRY(table_of(mart, node, kind));
-    const Node& text = *TRY(required(node, expression_key, title(kind, node)));
-    Expression expression = TRY(expression_of(mart, table, text, Use::row_value));
-    terms.push_back({std::move(named), table, std::move(expression)});
+Result<Dimension> dimension_of(const Mart& mart, const Node& node) {
+  TRY(check_keys(node, keys::dimension));
+  Dimension dimension{TRY(named_of(node)), TRY(table_of(mart, node, "dimension"))};
+  if (node["since"].given()) {
+    dimension.age = TRY(age_of(mart, dimension.table, node));
+    const Node whole_number{.kind = Node::Kind::scalar, .place = node.place, .text = "CAST(0 AS INTEGER)"};
+    dimension.sql = TRY(expression_of(mart, dimension.table, whole_number, Use::row_value));
+    return dimension;
   }
-  return terms;
+  for (const std::string_view key : {"entity", "grain"}) {
+    if (node[key].given()) return bad_input(cat("a dimension's ", in_quotes(key), " needs \"since\""), node[key].place);
+  }
+  const Node& text = *TRY(required(node, "sql", title("dimension", node)));
+  dimension.sql = TRY(expression_of(mart, dimension.table, text, Use::row_value));
+  return dimension;
+}
+
+Result<Segment> segment_of(const Mart& mart, const Node& node) {
+  TRY(check_keys(node, keys::segment));
+  Segment segment{TRY(named_of(node)), TRY(table_of(mart, node, "segment"))};
+  const Node& text = *TRY(required(node, "where", title("segment", node)));
+  segment.where = TRY(expression_of(mart, segment.table, text, Use::row_value));
+  return segment;
 }
 
 Result<std::variant<MetricId, ColumnId>> reading_of(const Mart& mart, const Node& node) {
@@ -166,12 +184,13 @@ Status read_metrics(const Node& root, Mart& mart) {
   for (MetricId id = 0; id < nodes.size(); ++id) mart.metrics[id].definition = TRY(definition_of(mart, nodes[id]));
   FormulaCheck formulas(mart.metrics);
   for (MetricId id = 0; id < nodes.size(); ++id) TRY(formulas.check(id));
-  return {};
+  return read_over_time(nodes, mart);
 }
 
 Status read_vocabulary(const Node& root, Mart& mart) {
-  mart.dimensions = TRY(terms_of<Dimension>(mart, root["dimensions"], "dimension", keys::dimension, "sql"));
-  mart.segments = TRY(terms_of<Segment>(mart, root["segments"], "segment", keys::segment, "where"));
+  for (const Node& node : TRY(named_entries(root["dimensions"])))
+    mart.dimensions.push_back(TRY(dimension_of(mart, node)));
+  for (const Node& node : TRY(named_entries(root["segments"]))) mart.segments.push_back(TRY(segment_of(mart, node)));
   for (const Node& node : TRY(named_entries(root["ambiguous"])))
     mart.ambiguous.push_back(TRY(ambiguity_of(mart, node)));
   for (const Node& node : items(root["verified"])) mart.verified.push_back(TRY(verified_of(node, mart.dialect)));

@@ -21,6 +21,7 @@ Status read_table_meanings(const Node& root, Mart& mart);  // labels, filters an
 Status read_times(const Node& root, Mart& mart);
 Status read_tenancy(const Node& root, Mart& mart);
 Status read_time_zone(const Node& root, Mart& mart);
+Status read_exchange_rates(const Node& root, Mart& mart);
 Status read_metrics(const Node& root, Mart& mart);
 Status read_vocabulary(const Node& root, Mart& mart);  // dimensions, segments, ambiguous words, verified answers
 Status read_roles(const Node& root, Mart& mart);
@@ -38,6 +39,8 @@ Status read_as_of(const Node& node, JoinId id, Mart& mart);            // once e
 Status read_grain(const Node& table_node, TableId id, Mart& mart);     // and the form of its own time column
 Status settle_levels(const Node& table_node, TableId id, Mart& mart);  // once every table has its time
 Result<std::optional<Grain>> grain_of(const Node& node);
+Status read_over_time(std::span<const Node> metric_nodes, Mart& mart);  // once every metric has its definition
+Result<Age> age_of(const Mart& mart, TableId table, const Node& dimension_node);
 // The column that a table's or a metric's `time` names; nothing for `none`.
 Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, const Node& node);
 

@@ -184,6 +184,20 @@ Access Policy::inputs_access(mart::MetricId id) const {
                             access = std::max(access, inputs_access(operand));
                         }},
              mart_->metrics[id].definition);
+  const auto reads = [&](mart::ColumnId column) {
+    access = std::max({access, table_access(column.table), column_access(column)});
+  };
+  if (const auto* conversion = std::get_if<mart::Conversion>(&mart_->metrics[id].over_time)) {
+    access = std::max(access, inputs_access(conversion->metric));
+    for (const mart::Conversion::Match& match : conversion->matched) {
+      reads(match.base);
+      reads(match.conversion);
+    }
+  }
+  if (const auto* retention = std::get_if<mart::Retention>(&mart_->metrics[id].over_time)) {
+    std::ranges::for_each(retention->entity, reads);
+    if (retention->cohort && retention->cohort->column) reads(*retention->cohort->column);
+  }
   return computed(access);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "mart/over_time.h"
 #include "mart/personal.h"
 #include "query/tables.h"
 #include "sql/printer.h"
@@ -41,8 +42,7 @@ class Writer {
     for (mart::MetricId id = 0; id < mart_.metrics.size(); ++id) {
       if (usable(policy_.metric_access(id))) add_metric(id);
     }
-    for (const auto& dimension : mart_.dimensions)
-      add_expression(Definition::Kind::dimension, dimension, dimension.table, dimension.sql);
+    for (const auto& dimension : mart_.dimensions) add_dimension(dimension);
     for (const auto& segment : mart_.segments)
       add_expression(Definition::Kind::segment, segment, segment.table, segment.where);
     for (const auto& ambiguity : mart_.ambiguous) add_ambiguity(ambiguity);
@@ -149,6 +149,8 @@ class Writer {
     Definition& entry = add(Definition::Kind::metric, metric);
     entry.tables = query::tables_of(id, mart_);
     if (metric.requires_time_window) entry.notes.emplace_back("Needs a period: ask for one if none is given.");
+    if (const std::string over_time = mart::describe_over_time(metric, mart_); !over_time.empty())
+      entry.notes.push_back(cat("Not the plain SQL, but that taken ", over_time, ". Ask for it with query_metrics."));
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
       entry.sql = formula->tree.text;
       entry.notes.emplace_back("Over other metrics, with true division.");
@@ -157,6 +159,8 @@ class Writer {
     const auto& aggregation = std::get<mart::Aggregation>(metric.definition);
     entry.table = mart_.tables[aggregation.table].name;
     entry.sql = aggregation.sql.text();
+    if (aggregation.percentile)
+      entry.notes.push_back(cat("Percentile ", *aggregation.percentile, " of this value, interpolated."));
     entry.where = text_if_shown(aggregation.where);
     add_tables(entry, aggregation.sql);
     if (aggregation.where) add_tables(entry, *aggregation.where);
@@ -174,6 +178,17 @@ class Writer {
     entry.sql = expression.text();
     entry.tables = {table};
     add_tables(entry, expression);
+  }
+
+  void add_dimension(const mart::Dimension& dimension) {
+    if (!dimension.age) return add_expression(Definition::Kind::dimension, dimension, dimension.table, dimension.sql);
+    const mart::CohortStart& start = dimension.age->since;
+    if (!usable(policy_.table_access(dimension.table)) || !usable(policy_.table_access(start.entity))) return;
+    if (start.column && !shown(*start.column)) return;
+    Definition& entry = add(Definition::Kind::dimension, dimension);
+    entry.table = mart_.tables[dimension.table].name;
+    entry.sql = mart::describe(*dimension.age, mart_);
+    entry.tables = {dimension.table, start.entity};
   }
 
   void add_ambiguity(const mart::Ambiguity& ambiguity) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "mart/over_time.h"
 
 namespace martlet::test {
 namespace {
@@ -95,6 +96,7 @@ struct Facts {
   }
 
   void add(const Metric& metric) {
+    all["over time " + metric.name] = describe_over_time(metric, mart);
     std::string& fact = all["metric " + metric.name];
     if (const auto* formula = std::get_if<Formula>(&metric.definition)) {
       fact = each(formula->operands, ", ", [&](const auto& operand) { return mart.metrics[operand.second].name; });

@@ -218,13 +218,27 @@ TEST(Paths, AreBoundedOnALadderOfDiamonds) {
 TEST(JsonSchema, KnowsTheKeysThatTheLoaderKnows) {
   std::vector<std::string_view> settings;
   for (const db::ReadSetting& setting : db::read_settings()) settings.push_back(setting.name);
-  const std::map<std::string, std::span<const std::string_view>> loader{
-      {"mart", keys::mart},         {"limits", keys::limits},           {"findings", keys::findings},
-      {"table", keys::table},       {"column", keys::column},           {"join", keys::join},
-      {"validity", keys::validity}, {"metric", keys::metric},           {"dimension", keys::dimension},
-      {"segment", keys::segment},   {"ambiguity", keys::ambiguity},     {"verified", keys::verified},
-      {"role", keys::role},         {"from_column", keys::from_column}, {"via", keys::via},
-      {"file_settings", settings}};
+  const std::map<std::string, std::span<const std::string_view>> loader{{"mart", keys::mart},
+                                                                        {"limits", keys::limits},
+                                                                        {"findings", keys::findings},
+                                                                        {"table", keys::table},
+                                                                        {"column", keys::column},
+                                                                        {"join", keys::join},
+                                                                        {"validity", keys::validity},
+                                                                        {"metric", keys::metric},
+                                                                        {"dimension", keys::dimension},
+                                                                        {"segment", keys::segment},
+                                                                        {"ambiguity", keys::ambiguity},
+                                                                        {"verified", keys::verified},
+                                                                        {"role", keys::role},
+                                                                        {"from_column", keys::from_column},
+                                                                        {"via", keys::via},
+                                                                        {"cumulative", keys::cumulative},
+                                                                        {"conversion", keys::conversion},
+                                                                        {"constant_property", keys::constant_property},
+                                                                        {"retention", keys::retention},
+                                                                        {"exchange_rates", keys::exchange_rates},
+                                                                        {"file_settings", settings}};
 
   const Json schema = must(Json::parse(must(read_file(test::source_path("docs/mart.schema.json")))));
   Json parts = schema["definitions"];
