@@ -20,7 +20,8 @@ enum Field : std::uint8_t {
   plain_type,
   not_null,
   comment,
-  readable
+  readable,
+  row_estimate
 };
 }
 namespace key_row {
@@ -45,6 +46,7 @@ class Assembler {
           {text_of(row[schema]), text_of(row[table]), is_true(row[is_view]), text_of(row[table_comment])});
     }
     if (row.size() > readable && !is_true(row[readable])) tables_[entry->second].readable = false;
+    if (row.size() > row_estimate) tables_[entry->second].estimated_rows = std::get<std::int64_t>(row[row_estimate]);
     const Type kind = type_named(text_of(row[is_null(row[plain_type]) ? type : plain_type]), dialect_);
     tables_[entry->second].columns.push_back(
         {text_of(row[name]), text_of(row[type]), kind, is_true(row[not_null]), text_of(row[comment])});
@@ -58,6 +60,8 @@ class Assembler {
     const std::string kind = text_of(first[key_row::kind]);
     if (kind == "p") {
       table->primary_key = std::move(columns);
+    } else if (kind == "i") {
+      table->indexed_columns.push_back(columns.front());
     } else if (kind == "u") {
       if (!std::ranges::contains(table->unique_keys, columns)) table->unique_keys.push_back(std::move(columns));
     } else if (const TableInfo* parent = find(first[key_row::to_schema], first[key_row::to_table])) {

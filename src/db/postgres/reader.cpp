@@ -20,14 +20,20 @@ constexpr std::string_view arrays_query = R"(
   FROM pg_catalog.pg_type e JOIN pg_catalog.pg_type a ON a.oid = e.typarray)";
 
 constexpr std::string_view columns_query = R"(
+  WITH RECURSIVE domains(oid, base, not_null) AS (
+    SELECT oid, typbasetype, typnotnull FROM pg_type WHERE typtype = 'd'
+    UNION ALL
+    SELECT d.oid, t.typbasetype, d.not_null OR t.typnotnull FROM domains d JOIN pg_type t ON t.oid = d.base AND t.typtype = 'd')
   SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), about_table.description,
          a.attname, format_type(a.atttypid, a.atttypmod),
-         CASE t.typtype WHEN 'e' THEN 'text' WHEN 'd' THEN format_type(t.typbasetype, NULL) END,
-         a.attnotnull OR t.typnotnull, about_column.description, has_column_privilege(c.oid, a.attnum, 'SELECT')
+         CASE WHEN t.typtype = 'e' THEN 'text' ELSE format_type(d.base, NULL) END,
+         a.attnotnull OR d.not_null, about_column.description, has_column_privilege(c.oid, a.attnum, 'SELECT'),
+         greatest(c.reltuples, 0)::int8
   FROM pg_class c
   JOIN pg_namespace n ON n.oid = c.relnamespace
   JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
-  JOIN pg_type t ON t.oid = a.atttypid
+  LEFT JOIN (domains d JOIN pg_type plain ON plain.oid = d.base AND plain.typtype <> 'd') ON d.oid = a.atttypid
+  JOIN pg_type t ON t.oid = coalesce(d.base, a.atttypid)
   LEFT JOIN pg_description about_table
     ON (about_table.objoid, about_table.classoid, about_table.objsubid) = (c.oid, c.tableoid, 0)
   LEFT JOIN pg_description about_column
@@ -39,11 +45,15 @@ constexpr std::string_view columns_query = R"(
 // A foreign key to a partitioned table is listed again for each partition, and those copies are left out.
 constexpr std::string_view keys_query = R"(
   SELECT n.nspname, c.relname, k.id, k.kind, a.attname, to_n.nspname, to_c.relname, to_a.attname
-  FROM (SELECT indrelid, indexrelid, CASE WHEN indisprimary THEN 'p' ELSE 'u' END,
+  FROM (SELECT indrelid, indexrelid::int8, CASE WHEN indisprimary THEN 'p' ELSE 'u' END,
                (indkey::int2[])[0:indnkeyatts - 1], NULL::oid, NULL::int2[]
         FROM pg_index WHERE indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
         UNION ALL
-        SELECT conrelid, oid, 'f', conkey, confrelid, confkey FROM pg_constraint f
+        SELECT indrelid, -indexrelid::int8, 'i', ARRAY[indkey[0]], NULL, NULL FROM pg_index
+        JOIN pg_class i ON i.oid = indexrelid JOIN pg_am am ON am.oid = i.relam AND am.amname IN ('btree', 'hash')
+        WHERE indisvalid AND indpred IS NULL AND indkey[0] > 0
+        UNION ALL
+        SELECT conrelid, oid::int8, 'f', conkey, confrelid, confkey FROM pg_constraint f
         WHERE contype = 'f' AND NOT EXISTS (SELECT FROM pg_constraint WHERE oid = f.conparentid AND conrelid = f.conrelid)
        ) k(relation, id, kind, numbers, to_relation, to_numbers)
   CROSS JOIN unnest(k.numbers, k.to_numbers) WITH ORDINALITY u(number, to_number, position)

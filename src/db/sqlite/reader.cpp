@@ -36,6 +36,9 @@ constexpr std::string_view keys_query = R"(
     SELECT -i.seq, 'u', c.seqno, c.name, NULL, NULL FROM pragma_index_list(?1) i, pragma_index_info(i.name) c
     WHERE i."unique" AND NOT i.partial AND i.origin <> 'pk'
     UNION ALL
+    SELECT -i.seq, 'i', 0, c.name, NULL, NULL FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c
+    WHERE c.seqno = 0 AND c.coll = 'BINARY' AND NOT i.partial
+    UNION ALL
     SELECT -id, 'f', seq, "from", "table", "to" FROM pragma_foreign_key_list(?1))
   WHERE NOT ?2 ORDER BY kind, id, position)";
 
