@@ -148,7 +148,7 @@ class Router final : public Assistant {
     if (const Status usable = check_model(settings_, asked); !usable)
       return {failure(usable.error()), inquiry.question, asked, usable.error()};
     const Mode mode = settings_.model ? asked : Mode::rules;
-    const auto reader = readers_.of(session);
+    const auto reader = rules::reader_of(session);
     Response response{.question = inquiry.question,
                       .conversation = conversation_of(inquiry, *reader, mode != Mode::rules)};
     const rules::Conversation& before = response.conversation;
@@ -172,7 +172,6 @@ class Router final : public Assistant {
 
  private:
   Settings settings_;
-  rules::Readers readers_;
 };
 
 }  // namespace

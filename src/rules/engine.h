@@ -3,9 +3,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
-#include <utility>
-#include <vector>
 
 #include "tools/answer.h"
 
@@ -16,18 +13,8 @@ inline constexpr std::size_t max_question_bytes = 4096;
 
 class Reader;
 
-// Keeps a reader for each of the sessions lately used, and shares nothing between them. Safe from any thread.
-class Readers {
- public:
-  std::shared_ptr<Reader> of(const std::shared_ptr<tools::Session>& session);
-
- private:
-  // A reader holds its session, so no other session can come to have that address.
-  using Entry = std::pair<const tools::Session*, std::shared_ptr<Reader>>;
-
-  std::mutex mutex_;
-  std::vector<Entry> readers_;  // the latest last
-};
+// The caller's reader, which is made once and kept in the session. The pointer keeps both alive. Safe from any thread.
+std::shared_ptr<Reader> reader_of(const std::shared_ptr<tools::Session>& session);
 
 std::unique_ptr<tools::Engine> make_engine();
 

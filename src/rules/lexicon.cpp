@@ -70,6 +70,11 @@ Lexicon::Lexicon(const Terrain& terrain) : terrain_(terrain) {
   for (std::size_t id = 0; id < mart.ambiguous.size(); ++id)
     add_named(mart.ambiguous[id], {.kind = Sense::Kind::ambiguity, .id = id});
   add_general_synonyms();
+  constexpr std::size_t entry_bytes = 96;
+  bytes_ = words_.size() * entry_bytes + hints_.size() * (entry_bytes + sizeof(Sense));
+  for (const auto* names : {&by_stems_, &by_roots_}) {
+    for (const auto& [key, senses] : *names) bytes_ += entry_bytes + senses.capacity() * sizeof(Sense);
+  }
 }
 
 void Lexicon::add_table(TableId table) {

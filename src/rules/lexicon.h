@@ -23,6 +23,7 @@ class Lexicon {
   // A denied name that this wording is about, though it does not name it: "gmail" is about an email column.
   [[nodiscard]] const Sense* denied_by_hint(std::span<const Token> words) const;
   [[nodiscard]] const std::set<std::string>& words() const { return words_; }  // of all names
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
   void add_table(TableId table);
@@ -40,6 +41,7 @@ class Lexicon {
   std::unordered_map<std::string, Senses> by_roots_;
   std::unordered_map<std::string, Sense> hints_;  // by roots
   std::set<std::string> words_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace martlet::rules

@@ -119,8 +119,9 @@ struct Scene {
   const Lexicon& lexicon;
   std::string_view question;
   Tokens tokens;
-  std::optional<TableId> anchor;     // the table that nearness is measured from
-  std::vector<std::string> remarks;  // for the reading: corrections, and choices that the words left open
+  std::optional<TableId> anchor;         // the table that nearness is measured from
+  std::vector<std::string> remarks;      // for the reading: corrections, and choices that the words left open
+  std::vector<TableId> partly_searched;  // for a name that was not found
 
   [[nodiscard]] const mart::Mart& mart() const { return terrain.mart(); }
   [[nodiscard]] std::span<const Token> tokens_of(const Phrase& phrase) const;

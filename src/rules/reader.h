@@ -32,6 +32,8 @@ class Reader {
   // The scanned phrases of some words, for a conversation to compare; none if they cannot be scanned.
   [[nodiscard]] std::pair<Scene, Phrases> scan_only(std::string_view words);
 
+  [[nodiscard]] std::size_t bytes() const { return lexicon_.bytes() + listed_.bytes() + values_.bytes(); }
+
  private:
   OrDoubt<Phrases> phrases_of(Scene& scene);
   std::vector<std::string> nearest_questions(std::string_view question);

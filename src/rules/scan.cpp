@@ -41,7 +41,10 @@ class Scanner {
     reword(scene_, *indexes_[0]);
     pass();
     if (may_hold_values()) TRY(pass_with(values, Values::Depth::usual));
-    if (is_incomplete()) TRY(pass_with(values, Values::Depth::all));
+    if (is_incomplete()) {
+      TRY(pass_with(values, Values::Depth::all));
+      scene_.partly_searched = values.partly_searched();
+    }
     for (std::size_t round = 0; round < most_corrections && TRY(correct_a_slip()); ++round) pass();
     std::erase_if(phrases_, [](const Phrase& phrase) { return phrase.is(Cue::filler); });
     return std::move(phrases_);
@@ -348,8 +351,28 @@ class Scanner {
     return found;
   }
 
+  // "campaign Zed", "campaign is Zed", "the Zed campaign". A word in lower case may as well be a typo.
+  [[nodiscard]] std::vector<Field> named_fields() const {
+    std::vector<Field> fields;
+    for (std::size_t at = 0; at < phrases_.size(); ++at) {
+      const Token& token = scene_.tokens[phrases_[at].first];
+      const bool unknown = phrases_[at].is_any({Kind::unknown, Kind::literal});
+      if (!unknown && !phrases_[at].has_sense(Sense::Kind::value)) continue;
+      const bool marked = unknown && (token.capital || token.shouted || token.kind == Token::Kind::quoted);
+      const std::size_t before = phrases_.skip_back(at - 1, {Cue::filler, Cue::be, Cue::compare, Cue::named});
+      for (const std::size_t beside : {before, at + 1}) {
+        for (const Sense& sense : phrases_.peek(beside).senses) {
+          if (sense.kind == Sense::Kind::field && (beside == before || marked)) fields.push_back(sense.field);
+          if (sense.kind == Sense::Kind::table && beside == before && marked)
+            fields.push_back({Field::Entity{sense.table}});
+        }
+      }
+    }
+    return fields;
+  }
+
   Done pass_with(Values& values, Values::Depth depth) {
-    auto found = values.indexes(depth, [&] { return candidates(); });
+    auto found = values.indexes(depth, [&] { return candidates(); }, named_fields());
     if (!found) {
       return std::unexpected(
           Doubt{tools::Outcome::failed, cat("The names in the data could not be read: ", found.error().message, '.')});

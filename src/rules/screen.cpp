@@ -194,6 +194,12 @@ Done screen_unknown(const Scene& scene, const Phrases& phrases) {
         scene, cat("This mart does not define ", scene.said(phrases[at]), ". Which figure should stand for it?"), "",
         scene.extent_of(phrases[at]));
   }
+  if (!scene.partly_searched.empty()) {
+    return refuse("unsupported",
+                  cat("I did not find ", list_of(unknown_words(scene, phrases), "or"), ". The table ",
+                      scene.mart().tables[scene.partly_searched.front()].name,
+                      " is too large to search whole: if the name is there, put its column's name before it."));
+  }
   return refuse("unsupported", cat("I could not place ", list_of(unknown_words(scene, phrases), "and"),
                                    ": no name in the mart, and no value in your rows, is spelled so."));
 }

@@ -1,5 +1,7 @@
 // Values by their keys.
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include "base/text.h"
 #include "rules/values.h"
@@ -64,30 +66,69 @@ void ValueIndex::add(ValueSource source, TableId table, const std::vector<std::s
     if (!by_parts || !value.contains(' ')) continue;
     // Under "^" and its first or last word, a name can be offered to someone who gave only that.
     for (const std::string& word : {value.substr(0, value.find(' ')), value.substr(value.rfind(' '))})
-      entries_.emplace('^' + value_key(word), Entry{static_cast<std::uint32_t>(sources_.size() - 1), value});
+      add_key('^' + value_key(word));
   }
 }
 
 void ValueIndex::add_spelling(std::string_view spelling, const Value& stored) {
-  const Entry entry{static_cast<std::uint32_t>(sources_.size() - 1), stored};
-  std::string key = value_key(spelling);
+  constexpr std::size_t within_a_string = 15;
+  constexpr std::size_t allocation_bytes = 16;
+  stored_.push_back({static_cast<std::uint32_t>(sources_.size() - 1), stored});
+  if (spelling.size() > within_a_string) text_bytes_ += spelling.size() + allocation_bytes;
+  const std::string key = value_key(spelling);
   if (key.empty()) return;
-  entries_.emplace(std::move(key), entry);
-  if (sources_.back().categorical && !sources_.back().family_name)
-    entries_.emplace(inflected_key(tokenize(spelling)), entry);
+  add_key(key);
+  if (sources_.back().categorical && !sources_.back().family_name) add_key(inflected_key(tokenize(spelling)));
+}
+
+void ValueIndex::add_key(std::string_view key) {
+  const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
+  entries_.push_back({narrow(keys_.size()), narrow(key.size()), narrow(stored_.size() - 1)});
+  keys_ += key;
+  if (entries_.size() <= buckets_.size()) return link(narrow(entries_.size() - 1));
+  buckets_.assign(2 * entries_.size(), no_entry);
+  for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) link(entry);
+}
+
+void ValueIndex::link(std::uint32_t entry) {
+  const std::string_view key = std::string_view(keys_).substr(entries_[entry].key_start, entries_[entry].key_size);
+  entries_[entry].next = std::exchange(buckets_[bucket_of(key)], entry);
+}
+
+std::size_t ValueIndex::bucket_of(std::string_view key) const {
+  return std::hash<std::string_view>()(key) % buckets_.size();
+}
+
+std::vector<const ValueIndex::Stored*> ValueIndex::entries_with(std::string_view key) const {
+  std::vector<const Stored*> found;
+  for (auto at = buckets_.empty() ? no_entry : buckets_[bucket_of(key)]; at != no_entry; at = entries_[at].next) {
+    const Entry& entry = entries_[at];
+    if (std::string_view(keys_).substr(entry.key_start, entry.key_size) == key) found.push_back(&stored_[entry.stored]);
+  }
+  return found;
+}
+
+std::vector<std::string> ValueIndex::values() const {
+  std::vector<std::string> texts;
+  for (const Stored& stored : stored_) texts.push_back(to_text(stored.value));
+  return texts;
+}
+
+std::size_t ValueIndex::bytes() const {
+  const auto size_of = [](const auto& items) { return items.capacity() * sizeof(items.front()); };
+  return sizeof(ValueIndex) + size_of(senses_) + size_of(sources_) + size_of(stored_) + size_of(keys_) +
+         size_of(entries_) + size_of(buckets_) + text_bytes_;
 }
 
 void ValueIndex::find(const std::string& key, Senses& senses) const {
-  const auto [first, last] = entries_.equal_range(key);
-  std::vector<const Entry*> found;
-  for (auto entry = first; entry != last; ++entry) found.push_back(&entry->second);
-  std::ranges::sort(found, {}, [](const Entry* entry) { return std::pair(entry->source, to_text(entry->stored)); });
+  std::vector<const Stored*> found = entries_with(key);
+  std::ranges::sort(found, {}, [](const Stored* entry) { return std::pair(entry->source, to_text(entry->value)); });
   for (std::size_t i = 0; i < found.size(); ++i) {
     const bool same_source = i > 0 && found[i]->source == found[i - 1]->source;
-    if (same_source && found[i]->stored == found[i - 1]->stored) continue;
+    if (same_source && found[i]->value == found[i - 1]->value) continue;
     Sense sense = senses_[found[i]->source];
-    sense.filter = filter_for(sources_[found[i]->source], found[i]->stored);
-    sense.spelling = replace_all(to_text(found[i]->stored), "\t", " ");
+    sense.filter = filter_for(sources_[found[i]->source], found[i]->value);
+    sense.spelling = replace_all(to_text(found[i]->value), "\t", " ");
     // Spellings that differ only in case or accents are one name. Others stay apart, and are asked about.
     if (same_source && fold(trim(sense.spelling)) == fold(trim(senses.back().spelling))) {
       senses.back().filter = Filter{Filter::AnyOf{{*senses.back().filter, *sense.filter}}};

@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
-#include <unordered_map>
+#include <string_view>
 #include <vector>
 
 #include "rules/terrain.h"
@@ -34,19 +35,36 @@ class ValueIndex {
   void find(const std::string& key, Senses& senses) const;
   // The same for a plural or another form, by the roots of its words. Only values among few are found so.
   void find_inflected(std::span<const Token> words, Senses& senses) const;
-  [[nodiscard]] bool has(const std::string& key) const { return entries_.contains(key); }
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] bool has(const std::string& key) const { return !entries_with(key).empty(); }
+  [[nodiscard]] std::vector<std::string> values() const;  // all that were added
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
-  struct Entry {
+  static constexpr std::uint32_t no_entry = UINT32_MAX;
+  struct Stored {
     std::uint32_t source = 0;
-    Value stored;
+    Value value;
+  };
+  // A hash table that holds a name in a third of the memory of std::unordered_multimap.
+  struct Entry {
+    std::uint32_t key_start = 0;  // in keys_
+    std::uint32_t key_size = 0;
+    std::uint32_t stored = 0;
+    std::uint32_t next = no_entry;  // in its bucket
   };
   void add_spelling(std::string_view spelling, const Value& stored);  // for the last source
+  void add_key(std::string_view key);                                 // for the last value
+  void link(std::uint32_t entry);
+  [[nodiscard]] std::size_t bucket_of(std::string_view key) const;
+  [[nodiscard]] std::vector<const Stored*> entries_with(std::string_view key) const;
 
   std::vector<Sense> senses_;  // one for each source, without its filter
   std::vector<ValueSource> sources_;
-  std::unordered_multimap<std::string, Entry> entries_;
+  std::vector<Stored> stored_;
+  std::string keys_;
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> buckets_;
+  std::size_t text_bytes_ = 0;  // of stored values that are too long to lie within their strings
 };
 using ValueIndexes = std::vector<std::shared_ptr<const ValueIndex>>;
 
@@ -54,11 +72,14 @@ using ValueIndexes = std::vector<std::shared_ptr<const ValueIndex>>;
 // Only fields that the caller may read outright are read, and only through the caller's session.
 class Values {
  public:
-  static constexpr std::size_t few = 200;              // values of a categorical field
-  static constexpr std::size_t short_list = 2'000;     // fields with no more are read together
-  static constexpr std::size_t long_list = 200'000;    // a field with more is asked for each question's phrases
-  static constexpr std::size_t most_held = 1'000'000;  // and so is any field, once this many names are held
-  static constexpr std::size_t longest_value = 160;    // in characters
+  static constexpr std::size_t few = 200;               // values of a categorical field
+  static constexpr std::size_t short_list = 2'000;      // fields with no more are read together
+  static constexpr std::size_t long_list = 200'000;     // a field with more is asked for each question's phrases
+  static constexpr std::size_t most_bytes = 64U << 20;  // and so is any field, once this much is held
+  static constexpr std::size_t first_rows = 5'000;      // these are read of every table
+  static constexpr std::size_t small_table = 300'000;   // in text cells: read whole at once
+  static constexpr std::size_t medium_table = 200'000;  // in rows: read whole if need be
+  static constexpr std::size_t longest_value = 160;     // in characters
   static constexpr double fresh_for_ms = 5 * 60 * 1000;
 
   enum class Depth : std::uint8_t {
@@ -71,10 +92,16 @@ class Values {
 
   // Gives those phrases of the question that may be names, as they were typed.
   using Candidates = sql::Callback<std::vector<std::string>()>;
-  Result<ValueIndexes> indexes(Depth depth, Candidates candidates);
+  // `named` are the fields that the question puts beside a word it does not know: "campaign" in "for campaign Zed". At
+  // Depth::all these are searched in every row, however many. A table stands for its label, as a Field::Entity.
+  Result<ValueIndexes> indexes(Depth depth, Candidates candidates, std::span<const Field> named = {});
+
+  // The tables that are too large to search whole, so that a name which was not found may yet be in them.
+  [[nodiscard]] std::vector<TableId> partly_searched() const;
+  [[nodiscard]] std::size_t bytes() const;
 
  private:
-  class Store;
+  struct Store;
   std::unique_ptr<Store> store_;
 };
 

@@ -1,7 +1,6 @@
 #include "tools/session.h"
 
 #include <algorithm>
-#include <list>
 #include <map>
 #include <mutex>
 
@@ -9,12 +8,12 @@
 #include "retrieval/library.h"
 #include "sql/printer.h"
 #include "tools/memo.h"
+#include "tools/session_cache.h"
 #include "tools/shown_failure.h"
 
 namespace martlet::tools {
 namespace {
 
-constexpr std::size_t sessions_kept = 256;
 constexpr double lookup_seconds = 2;
 constexpr double memory_ms = 60'000;  // how long a fact about the data is believed, as a live database moves on
 
@@ -179,22 +178,16 @@ class OpenWorkspace final : public Workspace {
 
   Result<std::shared_ptr<Session>> session(const policy::Caller& caller) override {
     const std::scoped_lock lock(mutex_);
-    const auto known =
-        std::ranges::find_if(sessions_, [&](const auto& session) { return session->policy().caller() == caller; });
-    if (known != sessions_.end()) {
-      sessions_.splice(sessions_.begin(), sessions_, known);
-    } else {
-      sessions_.push_front(
-          std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller))));
-      if (sessions_.size() > sessions_kept) sessions_.pop_back();
-    }
-    return sessions_.front();
+    if (auto known = sessions_.find(caller)) return known;
+    const auto made = std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller)));
+    sessions_.add(made);
+    return made;
   }
 
  private:
   std::shared_ptr<const Shared> shared_;
   std::mutex mutex_;
-  std::list<std::shared_ptr<Session>> sessions_;  // the latest used first
+  SessionCache sessions_;
 };
 
 }  // namespace
