@@ -34,11 +34,12 @@ martlet_module(profile USES guard metrics retrieval LIBRARIES yaml-cpp)
 martlet_module(tools USES guard metrics retrieval)
 martlet_module(rules USES tools)
 martlet_module(agent USES rules)
+martlet_module(live USES agent)
 martlet_module(eval USES agent LIBRARIES curl crypto EMBEDS web/report/*)
 martlet_module(env USES eval)
 martlet_module(tasks USES eval rules)
 martlet_module(store USES tools LIBRARIES sqlite3 crypto)
-martlet_module(mcp USES agent store LIBRARIES crypto)
+martlet_module(mcp USES live store LIBRARIES crypto)
 martlet_module(server USES mcp eval store LIBRARIES crypto
   EMBEDS web/app/* web/report/elements.js web/report/format.js web/report/line_chart.js web/report/style.css
          web/report/parts.css)

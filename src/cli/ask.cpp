@@ -45,11 +45,12 @@ agent::Inquiry inquiry_of(std::string question) {
   return {.question = std::move(question), .approve = ask_person, .cancel = &interrupted()};
 }
 
-Result<Exit> serve_batch(const Arguments& arguments, agent::Assistant& assistant) {
+Result<Exit> serve_batch(const Arguments& arguments) {
   if (arguments.has("question"))
     return bad_input("--batch reads its requests from standard input, and takes no question");
-  const auto reply = [&](const Request& request) {
-    return to_json(assistant.respond({.question = request.question, .cancel = &interrupted()}, request.session));
+  const auto reply = [](const Request& request) {
+    return to_json(
+        request.assistant->respond({.question = request.question, .cancel = &interrupted()}, request.session));
   };
   return run_batch(arguments, {.needs = "question", .failure = Json::object({{"outcome", "failed"}}), .reply = reply});
 }
@@ -77,8 +78,8 @@ Result<Exit> converse(const Arguments& arguments, agent::Assistant& assistant) {
 }
 
 Result<Exit> ask(const Arguments& arguments) {
+  if (arguments.has("--batch")) return serve_batch(arguments);
   const auto assistant = TRY(open_assistant(arguments));
-  if (arguments.has("--batch")) return serve_batch(arguments, *assistant);
   if (!arguments.has("question")) return converse(arguments, *assistant);
   const std::string question = join(arguments.all("question"), " ");
   if (trim(question).empty()) return bad_input("the question is empty");

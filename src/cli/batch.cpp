@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/context.h"
+#include "cli/following.h"
 #include "cli/terminal.h"
 #include "tools/caller.h"
 
@@ -17,12 +18,14 @@ Result<Json> object_in(const InputLine& line) {
   return json;
 }
 
-Result<Json> reply_to(const Json& line, const Batch& batch, tools::Workspace& workspace, const policy::Caller& flags) {
+Result<Json> reply_to(const Json& line, const Batch& batch, live::LiveMart& mart, const policy::Caller& flags) {
   if (line[batch.needs].is_null()) return bad_input(cat("the request has no ", in_quotes(batch.needs)));
   Request request{.line = &line};
   request.sql = TRY(text_member(line, "sql"));
   request.question = TRY(text_member(line, "question"));
-  request.session = TRY(workspace.session(TRY(tools::caller_in(line, flags))));
+  const auto edition = mart.current();
+  request.assistant = edition->assistant;
+  request.session = TRY(edition->workspace->session(TRY(tools::caller_in(line, flags))));
   return batch.reply(request);
 }
 
@@ -39,11 +42,11 @@ Option batch_option() {
 
 Result<Exit> run_batch(const Arguments& arguments, const Batch& batch) {
   const policy::Caller flags = TRY(caller_of(arguments));
-  const auto workspace = TRY(open_workspace(arguments));
+  const auto mart = TRY(open_live_mart(arguments, batch.needs != "sql", std::make_shared<live::FailureLog>(tell)));
   LineReader input;
   while (const auto line = TRY(input.next())) {
     const auto object = object_in(*line);
-    auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, *workspace, flags); });
+    auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, *mart, flags); });
     if (interrupted()) return Exit::interrupted;
     if (!reply) reply = with_error(batch.failure, reply.error());
     if (object && object->has("id")) reply->set("id", (*object)["id"]);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "agent/assistant.h"
 #include "base/json.h"
 #include "cli/command.h"
 #include "tools/session.h"
@@ -15,7 +16,8 @@ struct Request {
   std::string sql;                          // empty if the line has none
   std::string question;                     // likewise
   std::shared_ptr<tools::Session> session;  // for the line's role, tenant and attrs, over those of the flags
-  const Json* line = nullptr;               // all of it, for a command that reads further keys
+  std::shared_ptr<agent::Assistant> assistant;
+  const Json* line = nullptr;  // all of it, for a command that reads further keys
 };
 
 // Empty if the line has no such key.
@@ -29,7 +31,7 @@ struct Batch {
 
 Option batch_option();  // --batch
 
-// Opens the mart that the flags name, and serves standard input to its end. A bad line gets an error line; only a bad
+// Follows the mart that the flags name, and serves standard input to its end. A bad line gets an error line; only a bad
 // mart or flag, a closed pipe or Ctrl-C ends it early.
 Result<Exit> run_batch(const Arguments& arguments, const Batch& batch);
 

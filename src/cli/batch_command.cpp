@@ -68,9 +68,8 @@ Result<Json> reply_to(const Request& request, agent::Assistant& assistant) {
 }
 
 Result<Exit> run_batch(const Arguments& arguments) {
-  const auto assistant = TRY(open_assistant(arguments));
-  const auto reply = [&](const Request& request) {
-    auto json = reply_to(request, *assistant);
+  const auto reply = [](const Request& request) {
+    auto json = reply_to(request, *request.assistant);
     return json ? *std::move(json) : with_error(Json::object(), json.error());
   };
   return run_batch(arguments, {.needs = "op", .failure = Json::object(), .reply = reply});

@@ -35,9 +35,10 @@ Result<std::vector<store::Entry>> entries_named(const Arguments& arguments) {
   std::vector<store::Entry> entries;
   for (const std::string& word : arguments.all("id")) {
     const auto id = parse_integer(word);
-    if (!id) return bad_input(cat("an entry's id is a whole number, not ", in_quotes(word)));
-    auto found = TRY(store->entries({.ids = {*id}}));
-    if (found.empty()) return bad_input(cat("the log has no entry ", *id));
+    if (!id && !word.starts_with("F-")) return bad_input(cat("an entry's id is a whole number, not ", in_quotes(word)));
+    auto found =
+        TRY(store->entries(id ? store::Selection{.ids = {*id}} : store::Selection{.failure = word, .most = 1}));
+    if (found.empty()) return bad_input(cat("the log has no entry ", word));
     entries.push_back(std::move(found.front()));
   }
   return entries;
@@ -139,13 +140,15 @@ std::vector<Option> with_filters(std::vector<Option> own, std::vector<std::strin
 }
 
 const Registration read_command(85, [] {
-  return Command{
-      .name = "log",
-      .summary = "Read the audit log; with --json, an entry a line",
-      .examples = {"martlet log --tenant 7 --since 7d", "martlet log 1042"},
-      .options = with_filters({{.names = "id", .value = "ID", .help = "Entries to show in full", .repeats = true}},
-                              {"answered", "clarify", "refused", "failed", "allowed", "approved", "denied"}),
-      .run = read_log};
+  return Command{.name = "log",
+                 .summary = "Read the audit log; with --json, an entry a line",
+                 .examples = {"martlet log --tenant 7 --since 7d", "martlet log 1042"},
+                 .options = with_filters({{.names = "id",
+                                           .value = "ID",
+                                           .help = "Entries to show in full, or the log id of a failure",
+                                           .repeats = true}},
+                                         {"answered", "clarify", "refused", "failed", "allowed", "approved", "denied"}),
+                 .run = read_log};
 });
 
 const Registration refused_command(86, [] {

@@ -17,6 +17,8 @@ std::string without_guards_limit(const store::Entry& entry) {
 }
 
 Result<eval::Expectation> what_happened(const store::Entry& entry) {
+  if (entry.verdict == "answered" && store::is_cut(entry.sql_run))
+    return bad_input(cat("the SQL of entry ", entry.id, " was too long to log whole; give its gold query with --sql"));
   if (entry.verdict == "answered" && !entry.sql_run.empty())
     return eval::ExpectAnswer{.sql = {without_guards_limit(entry)}};
   if (entry.verdict == "clarify") return eval::ExpectClarification{entry.missing};
@@ -29,6 +31,8 @@ Result<eval::Expectation> what_happened(const store::Entry& entry) {
 
 Result<eval::Case> case_of(const store::Entry& entry, const std::optional<std::string>& gold) {
   if (entry.question.empty()) return bad_input(cat("entry ", entry.id, " has no question"));
+  if (store::is_cut(entry.question))
+    return bad_input(cat("the question of entry ", entry.id, " was too long to log whole"));
   const std::string id = cat("log-", entry.id);
   const eval::Case made{.id = id,
                         .question = entry.question,

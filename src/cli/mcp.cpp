@@ -1,6 +1,7 @@
 // martlet mcp
 #include "cli/assistant_options.h"
 #include "cli/context.h"
+#include "cli/following.h"
 #include "cli/store_options.h"
 #include "cli/terminal.h"
 #include "mcp/keeping.h"
@@ -9,19 +10,20 @@
 namespace martlet::cli {
 namespace {
 
-Result<mcp::Context> open_context(const Arguments& arguments) {
-  mcp::Context context{.cancel = &interrupted()};
-  context.assistant = TRY(open_assistant(arguments));
-  context.session = TRY(open_session(arguments));
-  // It serves all the same: a client hides why a server did not start, and shows why a call was refused.
-  if (const std::string& why = context.session->policy().turned_away(); !why.empty())
-    tell("martlet: every call will be refused: " + why);
-  if (!arguments.has("--store")) return context;
-  return mcp::kept_in(TRY(open_store(arguments)), context, "stdio", context.session->mart().name);
-}
-
 Result<Exit> run_mcp(const Arguments& arguments) {
-  mcp::Stream stream(TRY(open_context(arguments)), emit);
+  const policy::Caller caller = TRY(caller_of(arguments));
+  const auto failures = std::make_shared<live::FailureLog>(tell);
+  const auto mart = TRY(open_live_mart(arguments, true, failures));
+  // It serves all the same: a client hides why a server did not start, and shows why a call was refused.
+  if (const std::string why = TRY(mart->latest()->workspace->session(caller))->policy().turned_away(); !why.empty())
+    tell("martlet: every call will be refused: " + why);
+  const auto store = arguments.has("--store") ? TRY(open_store(arguments)) : nullptr;
+  const auto context_for = [&](bool reads_data) -> Result<mcp::Context> {
+    const auto edition = reads_data ? mart->current() : mart->latest();
+    const mcp::Context context{TRY(edition->workspace->session(caller)), edition->assistant};
+    return store ? mcp::kept_in(store, context, "stdio", context.session->mart().name, failures) : context;
+  };
+  mcp::Stream stream(context_for, &interrupted(), emit);
   LineReader input;
   while (const auto line = TRY(input.next())) {
     TRY(line->too_long ? stream.reject_too_long(max_input_bytes) : stream.receive(line->text));

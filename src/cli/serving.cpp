@@ -3,7 +3,6 @@
 #include <csignal>
 
 #include "base/text.h"
-#include "cli/assistant_options.h"
 #include "cli/context.h"
 #include "cli/suite_options.h"
 
@@ -29,13 +28,6 @@ Option port_option() {
           cat("Where to listen; ", server::Address().port, " by default, and 0 for any that is free")};
 }
 
-Result<server::MartSource> mart_source(const Arguments& arguments, std::string path) {
-  server::MartSource source{std::move(path)};
-  source.options = TRY(workspace_options(arguments));
-  source.assistant = TRY(open_assistant(arguments))->settings();
-  return source;
-}
-
 Result<Exit> run_server(const Arguments& arguments, server::Options options) {
   options.address.port = TRY(count_of(arguments, "--port", last_port, 0)).value_or(options.address.port);
   options.notify = [](std::string_view line) { tell(one_line(line)); };
@@ -45,7 +37,7 @@ Result<Exit> run_server(const Arguments& arguments, server::Options options) {
              "; Ctrl-C stops it"));
     return arguments.has("--json") ? emit_json(Json::object({{"url", url}})) : emit(url + '\n');
   };
-  TRY(server::serve(std::move(options), {terminating, interrupted()}, announce));
+  TRY(server::serve(std::move(options), {terminating, interrupted(), hangups()}, announce));
   return Exit::done;
 }
 

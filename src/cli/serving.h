@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/following.h"
 #include "server/server.h"
 
 namespace martlet::cli {
 
 Option port_option();
-Result<server::MartSource> mart_source(const Arguments& arguments, std::string path);
 // Listens at --port, prints the address, and serves until SIGTERM or Ctrl-C.
 Result<Exit> run_server(const Arguments& arguments, server::Options options);
 

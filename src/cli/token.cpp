@@ -44,6 +44,10 @@ Status check_caller(const Arguments& arguments) {
   const auto session = TRY(open_session(arguments));
   const std::string& why = session->policy().turned_away();
   if (!why.empty()) return bad_input("the mart would refuse this token: " + why);
+  if (!arguments.has("--force") && session->lacks_data()) {
+    return bad_input(cat("the tenant ", in_quotes(*session->policy().caller().tenant),
+                         " has no rows that this token could see; check the id, or add it anyway with --force"));
+  }
   const mart::Role* role = session->policy().role();
   const auto used = role == nullptr ? std::vector<std::string>() : TRY(policy::attributes_of(session->mart(), *role));
   for (const auto& [name, value] : session->policy().caller().attributes) {
@@ -100,6 +104,7 @@ const Registration add_command(82, [] {
                       {"--days", "N", "Let it expire after this many days"},
                       {"--may-approve", "", "Let it approve other callers' queries"},
                       {"--may-evaluate", "", "Let it run suites and read their gold rows, which are every tenant's"},
+                      {"--force", "", "Make it even if its tenant has no rows yet"},
                       store_option()}),
                  .run = add};
 });

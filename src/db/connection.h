@@ -29,7 +29,8 @@ using MakeConnection = std::function<std::unique_ptr<Connection>()>;
 // More queries at once than there are processors only take turns, and empty each other's caches.
 struct Pace {
   int quick_at_once = std::numeric_limits<int>::max();
-  double slow_ms = 25;  // a query that has run this long is not counted, and one that has waited this long starts
+  double slow_ms = 25;      // a query that has run this long is not counted, and one that has waited this long starts
+  double idle_seconds = 0;  // unless 0, a connection that has been unused for this long is closed
 };
 
 // Lends out at most `size` connections, in order of arrival, and hands them nothing but text that opens as a query.

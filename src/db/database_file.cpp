@@ -65,20 +65,39 @@ std::vector<std::string> files_of(const WorkerSetup& setup) {
   return files;
 }
 
+std::string identity_of(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 ? cat(file.st_dev, ' ', file.st_ino, '\n') : "";
+}
+
+// A copy can keep the size and the time of modification, but never the time of change. That of SQLite's log says
+// nothing, as a reader who is root sets its owner on opening it.
+std::string stamp_of(const std::string& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) return "";
+  const timespec& time = path.ends_with("-wal") ? file.st_mtim : file.st_ctim;
+  return cat(file.st_dev, ' ', file.st_ino, ' ', file.st_size, ' ', time.tv_sec, ' ', time.tv_nsec, '\n');
+}
+
+bool is_locked_for_writing(const std::string& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return false;
+  struct flock wanted{.l_type = F_RDLCK, .l_whence = SEEK_SET};
+  const bool locked = fcntl(file, F_GETLK, &wanted) == 0 && wanted.l_type == F_WRLCK;
+  close(file);
+  return locked;
+}
+
 FileState state_of(const WorkerSetup& setup) {
-  FileState state{.locked = true};
+  FileState state;
   const bool is_sqlite = setup.dialect == Dialect::sqlite;
   if (is_sqlite) {
     const SqliteLog log = sqlite_log_of(setup.path);
     state = {cat(std::to_underlying(log)), log == SqliteLog::rollback || log == SqliteLog::shared};
   }
   for (const std::string& path : files_of(setup)) {
-    struct stat file{};
-    if (stat(path.c_str(), &file) != 0) continue;
-    state.stamp += cat(path, ' ', file.st_dev, ' ', file.st_ino, '\n');
-    // With its locks, SQLite follows changes to the content by itself.
-    if (is_sqlite && state.locked) continue;
-    state.stamp += cat(file.st_size, ' ', file.st_mtim.tv_sec, ' ', file.st_mtim.tv_nsec, '\n');
+    // With its locks, SQLite's reader follows changes to the content by itself.
+    state.stamp += cat(path, ' ', is_sqlite && state.locked ? identity_of(path) : stamp_of(path));
   }
   return state;
 }

@@ -27,6 +27,11 @@ SqliteLog sqlite_log_of(const std::string& path);
 // The files that an engine may read: the database, the logs beside it, and what its views read.
 std::vector<std::string> files_of(const WorkerSetup& setup);
 
+// Which file a path leads to; and that with its size and time of change. Both are empty where there is none.
+std::string identity_of(const std::string& path);
+std::string stamp_of(const std::string& path);
+bool is_locked_for_writing(const std::string& path);
+
 struct FileState {
   std::string stamp;    // changes whenever an engine that has the files open could no longer read them rightly
   bool locked = false;  // whether the engine's own locks keep a writer from spoiling a query under way

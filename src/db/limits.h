@@ -41,12 +41,18 @@ class Watch {
   double start_ms_ = monotonic_ms();
 };
 
-// Gathers a result within its limits of rows and bytes. Bytes are counted as the rows take them in memory.
+std::size_t reply_bytes(const Row& row);
+
+// Gathers a result within its limits of rows and bytes. A value, or an item of a list, counts for its place in memory
+// and for its text as JSON writes it, so that the limit bounds a reply too.
 class Collector {
  public:
   explicit Collector(const RunOptions& options) : max_rows_(options.max_rows), max_bytes_(options.max_bytes) {}
 
-  void add_column(std::string name) { result_.columns.push_back(std::move(name)); }
+  void add_column(std::string name) {
+    bytes_ += name.size();
+    result_.columns.push_back(std::move(name));
+  }
 
   // Call it on learning that there is another row. If there is no room, the result is truncated: stop fetching.
   bool has_room() {
@@ -55,12 +61,7 @@ class Collector {
   }
 
   Status add(Row row) {
-    bytes_ += sizeof(Row) + row.size() * sizeof(Value);
-    for (const Value& value : row) {
-      if (const auto* text = std::get_if<std::string>(&value)) bytes_ += text->size();
-      if (const auto* number = std::get_if<Decimal>(&value)) bytes_ += number->text.size();
-      if (const auto* nested = std::get_if<Nested>(&value)) bytes_ += nested->json.size();
-    }
+    bytes_ += reply_bytes(row);
     if (bytes_ > max_bytes_) return too_many_bytes(max_bytes_);
     result_.rows.push_back(std::move(row));
     return {};

@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <thread>
 
 #include "base/text.h"
 #include "db/connection.h"
@@ -17,7 +18,9 @@ namespace {
 class Pool final : public Database {
  public:
   Pool(Dialect dialect, int size, MakeConnection make, Pace pace)
-      : dialect_(dialect), size_(size), make_(std::move(make)), pace_(pace) {}
+      : dialect_(dialect), size_(size), make_(std::move(make)), pace_(pace) {
+    if (pace_.idle_seconds > 0) closer_ = std::jthread([this](const std::stop_token& stop) { close_idle(stop); });
+  }
 
   [[nodiscard]] Dialect dialect() const override { return dialect_; }
 
@@ -39,6 +42,10 @@ class Pool final : public Database {
     Pool* pool;
     void operator()(Connection* connection) const { pool->take_back(std::unique_ptr<Connection>(connection)); }
   };
+  struct Idle {
+    std::unique_ptr<Connection> connection;
+    double since_ms = 0;
+  };
   using Loan = std::unique_ptr<Connection, GiveBack>;
 
   Result<Loan> borrow(const RunOptions& options) {
@@ -53,9 +60,9 @@ class Pool final : public Database {
     queue_.erase(place);
     wake_first();
     TRY(watch.check());
-    if (idle_.empty()) idle_.push_back(make_());
-    lent_at_ms_.emplace(idle_.back().get(), monotonic_ms());
-    Loan loan(idle_.back().release(), {this});
+    if (idle_.empty()) idle_.push_back({make_()});
+    lent_at_ms_.emplace(idle_.back().connection.get(), monotonic_ms());
+    Loan loan(idle_.back().connection.release(), {this});
     idle_.pop_back();
     return loan;
   }
@@ -63,8 +70,22 @@ class Pool final : public Database {
   void take_back(std::unique_ptr<Connection> connection) {
     const std::lock_guard lock(mutex_);
     lent_at_ms_.erase(connection.get());
-    idle_.push_back(std::move(connection));
+    idle_.push_back({std::move(connection), monotonic_ms()});
     wake_first();
+  }
+
+  void close_idle(const std::stop_token& stop) {
+    const std::chrono::duration<double> interval(pace_.idle_seconds / 8);
+    std::condition_variable_any stopped;
+    std::unique_lock lock(mutex_);
+    while (!stopped.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
+      const double oldest_ms = monotonic_ms() - pace_.idle_seconds * 1000;
+      std::list<Idle> old;
+      while (!idle_.empty() && idle_.front().since_ms < oldest_ms) old.splice(old.end(), idle_, idle_.begin());
+      lock.unlock();  // ending a worker takes a moment
+      old.clear();
+      lock.lock();
+    }
   }
 
   [[nodiscard]] bool has_room(double arrived_ms) const {
@@ -85,7 +106,8 @@ class Pool final : public Database {
   std::mutex mutex_;
   std::list<std::condition_variable> queue_;
   std::map<const Connection*, double> lent_at_ms_;
-  std::vector<std::unique_ptr<Connection>> idle_;  // the warmest last
+  std::list<Idle> idle_;  // the warmest last
+  std::jthread closer_;   // last, so that it ends first
 };
 
 }  // namespace

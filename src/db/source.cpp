@@ -45,7 +45,7 @@ std::unique_ptr<Database> open_embedded(Dialect dialect, const files::Snapshot& 
                           .sandbox = options.sandbox,
                           .one_thread = one_thread};
   // One more than the processors, so that none idles while a reply is on its way.
-  const Pace pace{.quick_at_once = usable_processors() + 1};
+  const Pace pace{.quick_at_once = usable_processors() + 1, .idle_seconds = file.lease ? 0 : options.idle_seconds};
   return make_pool(
       dialect, options.connections, [setup, lease = file.lease] { return worker_connection(setup, lease); }, pace);
 }

@@ -25,8 +25,9 @@ using Notify = std::function<void(std::string_view)>;
 struct OpenOptions {
   bool sandbox = true;  // run the embedded engines in confined worker processes
   int memory_mb = 2048;
-  int connections = 4;  // how many queries may run at once; more wait their turn
-  Notify notify;        // progress, and whatever was skipped or read in an unusual way; may be empty
+  int connections = 4;      // how many queries may run at once; more wait their turn
+  Notify notify;            // progress, and whatever was skipped or read in an unusual way; may be empty
+  double idle_seconds = 0;  // unless 0, a DuckDB or SQLite file is let go once it has been unused for this long
 };
 
 // Data files are loaded into their snapshot here, if they have changed. A source that is missing, empty or unreadable

@@ -88,6 +88,15 @@ Result<std::vector<std::string>> documents_in(const std::string& folder) {
   return files;
 }
 
+// What goes with the mart file: its documents, its suites and their seals.
+Result<std::vector<std::string>> companions_in(const std::string& folder) {
+  std::vector<std::string> files = TRY(documents_in(folder));
+  for (const std::string& path : TRY(list_folder(folder))) {
+    if (path.ends_with("suite.jsonl") || path.ends_with("suite.jsonl.seal")) files.push_back(file_name(path));
+  }
+  return files;
+}
+
 Status check_free(const std::string& path, const Options& options) {
   if (options.replace || !path_exists(path)) return {};
   return bad_input(cat(path, " exists already; --force replaces it"));
@@ -107,8 +116,8 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
   if (in_place && options.server) return bad_input(cat(folder, " is the example itself; --out names another folder"));
   const std::string data = path_from(folder, data_name(example));
   if (!in_place) TRY(check_free(mart_in(folder), options));
-  const auto documents = in_place ? std::vector<std::string>() : TRY(documents_in(example.folder));
-  for (const std::string& name : documents) TRY(check_free(path_from(folder, name), options));
+  const auto companions = in_place ? std::vector<std::string>() : TRY(companions_in(example.folder));
+  for (const std::string& name : companions) TRY(check_free(path_from(folder, name), options));
   if (!options.server) TRY(check_free(data, options));
   if (options.server && !db::is_url(*options.server)) {
     return bad_input("--into takes postgresql://… or trino://…; --out names a folder");
@@ -118,7 +127,7 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
 
   TRY(prepare_folder(folder));
   TRY(options.server ? load_server(example, *options.server, options) : write_data(example, data, options));
-  for (const std::string& name : documents) {
+  for (const std::string& name : companions) {
     TRY(write_file(path_from(folder, name), TRY(read_file(path_from(example.folder, name)))));
   }
   if (!in_place) TRY(write_file(mart_in(folder), text));
@@ -131,7 +140,7 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
 Result<std::string> cached(const Example& example, const db::Notify& notify) {
   std::string inputs = cat(example.default_size, '\n', TRY(read_file(mart_in(example.folder))));
   for (const std::string& script : example.scripts) inputs += TRY(read_file(script));
-  for (const std::string& name : TRY(documents_in(example.folder))) {
+  for (const std::string& name : TRY(companions_in(example.folder))) {
     inputs += name + TRY(read_file(path_from(example.folder, name)));
   }
   const std::string folder = cat(cache_folder(), "/examples/", example.name);

@@ -13,33 +13,6 @@
 namespace martlet::mart {
 namespace {
 
-// What can be read of a file before its source is open.
-struct Draft {
-  Node root;
-  Mart mart;
-  db::FileSettings files;
-};
-
-Result<Draft> draft_of(const std::string& text, const std::string& path) {
-  Draft draft{.root = TRY(yaml::parse(text, path))};
-  draft.mart.path = path;
-  TRY(read_options(draft.root, draft.mart));
-  draft.files = TRY(file_settings_of(draft.root));
-  return draft;
-}
-
-Result<Loaded> complete(Draft draft, std::shared_ptr<db::Database> database) {
-  Mart& mart = draft.mart;
-  mart.dialect = database->dialect();
-  mart.schema = TRY(database->schema());
-  TRY(read_tables(draft.root, *database, mart));
-  for (const auto read : {read_joins, read_table_meanings, read_times, read_tenancy, read_time_zone,
-                          read_exchange_rates, read_metrics, read_vocabulary, read_roles}) {
-    TRY(read(draft.root, mart));
-  }
-  return Loaded{std::make_shared<const Mart>(std::move(mart)), std::move(database)};
-}
-
 // Replaces each ${NAME}. No message repeats the text around it, which may hold a password.
 Result<std::string> with_environment(std::string_view text, const Place& place) {
   std::string out;
@@ -65,22 +38,46 @@ Result<std::string> location_of(const Node& source, const std::string& path) {
   return location.contains("://") ? location : path_from(folder_of(path), location);
 }
 
-Result<std::unique_ptr<db::Database>> open_source(const Draft& draft, const LoadOptions& options) {
-  db::OpenOptions open = options.open;
-  open.memory_mb = draft.mart.limits.memory_mb;
-  if (options.source) return db::open({*options.source, draft.files}, open);
-  const Node& source = *TRY(required(draft.root, "source", "a mart file"));
-  auto database = db::open({TRY(location_of(source, draft.mart.path)), draft.files}, open);
-  // A fault on a line of a data file is shown there; one of the source as a whole, where the mart names it.
-  if (database || database.error().kind != ErrorKind::bad_input || database.error().place.line > 0) return database;
-  return bad_input(database.error().describe(), source.place);
+Result<Loaded> loaded_from(const Node& root, const std::string& path, std::shared_ptr<db::Database> database) {
+  auto mart = std::make_shared<const Mart>(TRY(read_mart(root, path, *database)));
+  return Loaded{std::move(mart), std::move(database)};
 }
 
 }  // namespace
 
+Result<Opening> opening_of(const Node& root, const std::string& path, const LoadOptions& options) {
+  Mart mart{.path = path};
+  TRY(read_options(root, mart));
+  Opening opening{{options.source.value_or(""), TRY(file_settings_of(root))}, options.open};
+  opening.options.memory_mb = mart.limits.memory_mb;
+  if (!options.source) opening.source.location = TRY(location_of(*TRY(required(root, "source", "a mart file")), path));
+  return opening;
+}
+
+Result<std::unique_ptr<db::Database>> open_source(const Opening& opening, const Node& root,
+                                                  const LoadOptions& options) {
+  auto database = db::open(opening.source, opening.options);
+  // A fault on a line of a data file is shown there.
+  if (database || options.source || database.error().kind != ErrorKind::bad_input || database.error().place.line > 0)
+    return database;
+  return bad_input(database.error().describe(), root["source"].place);
+}
+
+Result<Mart> read_mart(const Node& root, const std::string& path, db::Database& database) {
+  Mart mart{.path = path, .dialect = database.dialect()};
+  TRY(read_options(root, mart));
+  TRY(file_settings_of(root));
+  mart.schema = TRY(database.schema());
+  TRY(read_tables(root, database, mart));
+  for (const auto read : {read_joins, read_table_meanings, read_times, read_tenancy, read_time_zone,
+                          read_exchange_rates, read_metrics, read_vocabulary, read_roles}) {
+    TRY(read(root, mart));
+  }
+  return mart;
+}
+
 Result<db::Source> source_of(const std::string& path, const LoadOptions& options) {
-  const Draft draft = TRY(draft_of(TRY(read_text_file(path, yaml::max_file_bytes)), path));
-  return db::Source{options.source ? *options.source : TRY(location_of(draft.root["source"], path)), draft.files};
+  return TRY(opening_of(TRY(yaml::parse(TRY(read_text_file(path, yaml::max_file_bytes)), path)), path, options)).source;
 }
 
 Result<Loaded> load(const std::string& path, const LoadOptions& options) {
@@ -88,13 +85,12 @@ Result<Loaded> load(const std::string& path, const LoadOptions& options) {
 }
 
 Result<Loaded> load_text(const std::string& text, const std::string& path, const LoadOptions& options) {
-  Draft draft = TRY(draft_of(text, path));
-  std::shared_ptr<db::Database> database = TRY(open_source(draft, options));
-  return complete(std::move(draft), std::move(database));
+  const Node root = TRY(yaml::parse(text, path));
+  return loaded_from(root, path, TRY(open_source(TRY(opening_of(root, path, options)), root, options)));
 }
 
 Result<Loaded> load_text(const std::string& text, const std::string& path, std::shared_ptr<db::Database> database) {
-  return complete(TRY(draft_of(text, path)), std::move(database));
+  return loaded_from(TRY(yaml::parse(text, path)), path, std::move(database));
 }
 
 }  // namespace martlet::mart

@@ -1,15 +1,28 @@
-// Where a mart's data is, for those who must record it.
+// Where a mart's data is, for those who must record it or follow it.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "base/result.h"
 #include "db/source.h"
 #include "mart/load.h"
+#include "mart/yaml.h"
 
 namespace martlet::mart {
 
 // What load() opens for the same arguments. It may hold a password.
 Result<db::Source> source_of(const std::string& path, const LoadOptions& options);
+
+// The steps of load(), for those who keep a file's tree and check it against a source that changes.
+struct Opening {
+  db::Source source;  // it may hold a password
+  db::OpenOptions options;
+};
+Result<Opening> opening_of(const yaml::Node& root, const std::string& path, const LoadOptions& options);
+// A fault of the source as a whole is shown where `root` names it.
+Result<std::unique_ptr<db::Database>> open_source(const Opening& opening, const yaml::Node& root,
+                                                  const LoadOptions& options);
+Result<Mart> read_mart(const yaml::Node& root, const std::string& path, db::Database& database);
 
 }  // namespace martlet::mart

@@ -34,12 +34,14 @@ Approver approver(std::shared_ptr<store::Store> store, store::Entry asker) {
 }
 
 Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
-                const std::string& mart) {
+                const std::string& mart, std::shared_ptr<live::FailureLog> failures) {
   const policy::Policy& policy = context.session->policy();
   store::Entry blank{.name = name, .caller = policy.caller(), .mart = mart, .channel = "mcp"};
   if (policy.role() != nullptr) blank.caller.role = policy.role()->name;
-  context.audit = [store, blank](const Use& use) -> Status {
-    const auto written = store->record(noted(blank, use));
+  context.audit = [store, blank, failures = std::move(failures)](const Use& use) -> Status {
+    store::Entry entry = noted(blank, use);
+    if (failures) entry.message = failures->with_cause(std::move(entry.message));
+    const auto written = store->record(entry);
     return written ? Status()
                    : fail(ErrorKind::database, "the audit log cannot be written: " + written.error().message);
   };

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "live/failure_log.h"
 #include "mcp/service.h"
 #include "store/store.h"
 
@@ -15,7 +16,8 @@ store::Entry noted(store::Entry entry, const Use& use);  // `entry`, with what c
 Approver approver(std::shared_ptr<store::Store> store, store::Entry asker);
 
 // `context`, with that approver, and with each use written to the audit log under `name` and `mart`.
+// An entry gets the cause of its failure from `failures`.
 Context kept_in(const std::shared_ptr<store::Store>& store, Context context, const std::string& name,
-                const std::string& mart);
+                const std::string& mart, std::shared_ptr<live::FailureLog> failures = nullptr);
 
 }  // namespace martlet::mcp

@@ -135,8 +135,20 @@ std::optional<Json> reply(const Json& received, const Context& context) {
     return reply_to(received,
                     fault(Code::invalid_request, cat("a batch holds from 1 to ", largest_batch, " messages")));
   Json replies = Json::array();
+  // The replies are held together, so they share the limit of one result.
+  const std::size_t limit_mb = context.session->mart().limits.result_mb;
+  std::size_t bytes = 0;
   for (const Json& item : received.items()) {
-    if (auto one = reply_to_one(item, context, true)) replies.push(*std::move(one));
+    auto one = reply_to_one(item, context, true);
+    if (!one) continue;
+    const std::size_t size = one->dump().size();
+    if (bytes > 0 && bytes + size > limit_mb << 20) {
+      one = reply_to(item, fault(Code::internal_error,
+                                 cat("the batch's results are larger than their limit of ", limit_mb, " MB")));
+    } else {
+      bytes += size;
+    }
+    replies.push(*std::move(one));
   }
   if (replies.items().empty()) return std::nullopt;
   return replies;

@@ -14,8 +14,11 @@ constexpr std::chrono::milliseconds glance{50};
 
 }  // namespace
 
-Stream::Stream(Context context, std::function<Status(std::string_view)> write)
-    : context_(std::move(context)), write_(std::move(write)) {}
+Stream::Stream(const Context& context, std::function<Status(std::string_view)> write)
+    : Stream([context](bool /*reads_data*/) { return context; }, context.cancel, std::move(write)) {}
+
+Stream::Stream(ContextFor context_for, const std::atomic<bool>* cancel, std::function<Status(std::string_view)> write)
+    : context_for_(std::move(context_for)), cancel_(cancel), write_(std::move(write)) {}
 
 Stream::~Stream() {
   cancel([](const Call&) { return true; });
@@ -32,7 +35,7 @@ Status Stream::receive(std::string_view line) {
   const Json& id = (*received)["params"]["requestId"];
   if ((*received)["method"].text() == "notifications/cancelled" && !id.is_null())
     cancel([&](const Call& call) { return call.request["id"] == id; });
-  const std::optional<Json> made = reply(*received, context_);
+  const std::optional<Json> made = answer(*received, cancel_);
   return made ? send(*made) : Status();
 }
 
@@ -59,7 +62,7 @@ Status Stream::enqueue(Json request) {
 
 Status Stream::wait_until(std::unique_lock<std::mutex>& lock, const std::function<bool()>& ready) {
   while (written_ && !ready()) {
-    if (context_.cancel != nullptr && *context_.cancel) return fail(ErrorKind::cancelled, "interrupted");
+    if (cancel_ != nullptr && *cancel_) return fail(ErrorKind::cancelled, "interrupted");
     work_left_.wait_for(lock, glance);
   }
   return written_;
@@ -73,8 +76,18 @@ void Stream::cancel(const std::function<bool(const Call&)>& chosen) {
   }
 }
 
+std::optional<Json> Stream::answer(const Json& request, const std::atomic<bool>* cancel) const {
+  auto context = context_for_(may_take_long(request));
+  if (!context) {
+    const auto message = message_in(request);
+    if (message && !message->wants_reply()) return std::nullopt;
+    return reply_to(request, fault(Code::internal_error, context.error().message));
+  }
+  context->cancel = cancel;
+  return reply(request, *context);
+}
+
 void Stream::work() {
-  Context context = context_;
   std::unique_lock lock(mutex_);
   while (true) {
     work_came_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
@@ -82,8 +95,7 @@ void Stream::work() {
     const auto call = waiting_.begin();
     running_.splice(running_.end(), waiting_, call);
     lock.unlock();
-    context.cancel = &call->cancelled;
-    const std::optional<Json> made = reply(call->request, context);
+    const std::optional<Json> made = answer(call->request, &call->cancelled);
     if (made && !call->cancelled && !send(*made)) cancel([](const Call&) { return true; });
     lock.lock();
     running_.erase(call);
@@ -92,7 +104,8 @@ void Stream::work() {
 }
 
 Status Stream::send(const Json& reply) {
-  const std::string line = reply.dump() + '\n';
+  std::string line = reply.dump();
+  line += '\n';
   const std::scoped_lock writing(write_mutex_);
   Status written = write_(line);
   if (!written) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -24,12 +25,15 @@ class Stream {
   static constexpr std::size_t most_waiting = 256;  // with more, receive() waits for room
 
   // `write` is given one whole line at a time, with its newline. Once it fails, every call is cancelled.
-  Stream(Context context, std::function<Status(std::string_view)> write);
+  Stream(const Context& context, std::function<Status(std::string_view)> write);
+  // `context_for` is asked for each message, from any thread, and is told whether it is one that reads the data.
+  using ContextFor = std::function<Result<Context>(bool reads_data)>;
+  Stream(ContextFor context_for, const std::atomic<bool>* cancel, std::function<Status(std::string_view)> write);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();  // cancels what finish() has not waited for
 
-  // These three fail once a write has, and wait no longer once the context's `cancel` is set.
+  // These three fail once a write has, and wait no longer once `cancel` is set.
   Status receive(std::string_view line);
   Status reject_too_long(std::size_t limit);  // in place of a line that was dropped
   Status finish();                            // waits until every call has its reply
@@ -44,9 +48,11 @@ class Stream {
   Status wait_until(std::unique_lock<std::mutex>& lock, const std::function<bool()>& ready);
   void cancel(const std::function<bool(const Call&)>& chosen);
   void work();
+  [[nodiscard]] std::optional<Json> answer(const Json& request, const std::atomic<bool>* cancel) const;
   Status send(const Json& reply);
 
-  const Context context_;
+  const ContextFor context_for_;
+  const std::atomic<bool>* const cancel_;
   const std::function<Status(std::string_view)> write_;
   std::mutex write_mutex_;
 

@@ -10,6 +10,12 @@ Served<Queue::Turn> Call::take_turn(bool may_use_model) const {
   return (may_use_model && has_model ? state.questions : state.queries).enter(visitor.identity.name, client.gone());
 }
 
+Response Call::holding(Queue::Turn turn, Response response) {
+  constexpr std::size_t large_bytes = 1U << 20;
+  if (response.body.size() > large_bytes) response.held = std::make_shared<Queue::Turn>(std::move(turn));
+  return response;
+}
+
 store::Entry Call::entry(std::string_view action) const {
   store::Entry entry{.name = visitor.identity.name,
                      .caller = visitor.identity.caller,
@@ -24,6 +30,7 @@ store::Entry Call::entry(std::string_view action) const {
 
 Status Call::record(store::Entry entry) const {
   entry.ms = monotonic_ms() - started_ms;
+  entry.message = state.failures->with_cause(std::move(entry.message));
   const auto written = store().record(entry);
   if (state.audit_failing.exchange(!written) == written.has_value()) {
     state.options.notify(written ? "the audit log can be written again"
@@ -49,6 +56,11 @@ std::vector<std::string> engines_of(const agent::Assistant& assistant) {
   std::vector<std::string> names = agent::mode_names;
   std::swap(names.front(), names.at(std::to_underlying(settings.mode)));
   return names;
+}
+
+Json with_log_id(Json reply, std::string_view message) {
+  if (std::string id = live::log_id_in(message); !id.empty()) reply.set("log_id", std::move(id));
+  return reply;
 }
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

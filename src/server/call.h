@@ -17,7 +17,7 @@ struct Call {
   Json body;             // its fields are the route's, and of the right types
   Visitor visitor;
   Site& site;
-  std::shared_ptr<Edition> edition;
+  std::shared_ptr<const live::Edition> edition;
   std::shared_ptr<tools::Session> session;
   double started_ms = 0;
 
@@ -26,6 +26,9 @@ struct Call {
 
   // The right to use the database, for as long as it is held.
   [[nodiscard]] Served<Queue::Turn> take_turn(bool may_use_model = false) const;
+
+  // A large reply keeps its turn until it is sent, so that slow readers cannot pile such replies up in memory.
+  [[nodiscard]] static Response holding(Queue::Turn turn, Response response);
 
   // An entry for this caller, answered unless it is made to say otherwise.
   [[nodiscard]] store::Entry entry(std::string_view action) const;
@@ -37,6 +40,8 @@ struct Call {
 Json with_whole_caller(Json object, const policy::Caller& caller);
 // The names that a question may give as its engine, the assistant's own first.
 std::vector<std::string> engines_of(const agent::Assistant& assistant);
+// `reply`, with the `log_id` of the failure that `message` tells of, if it has one.
+Json with_log_id(Json reply, std::string_view message);
 Json or_null(const std::string& text);
 
 }  // namespace martlet::server

@@ -97,6 +97,8 @@ bool Connection::send(const Response& response, bool with_body, bool keep_open) 
   std::string bytes = head_of(response.status, response.headers, keep_open);
   if (response.status != 204 && response.status != 304) bytes += cat("Content-Length: ", response.body.size(), "\r\n");
   bytes += "\r\n";
+  constexpr std::size_t worth_one_write = 1U << 16;
+  if (with_body && response.body.size() > worth_one_write) return socket_.write(bytes) && socket_.write(response.body);
   if (with_body) bytes += response.body;
   return socket_.write(bytes);
 }

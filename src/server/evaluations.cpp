@@ -70,15 +70,16 @@ Result<OpenCases> read_open_cases(const NamedSuite& suite) {
 Run::Run(std::string suite, std::size_t size)
     : suite_(std::move(suite)), size_(size), started_(store::time_of(now_in("UTC").utc_micros())) {}
 
-void Run::perform(const std::string& suite_path, const MartSource& mart, const std::string& folder) {
+void Run::perform(const std::string& suite_path, const live::MartSource& mart, const std::string& folder,
+                  live::FailureLog& failures) {
   const Status scored = score(suite_path, mart, path_from(folder, replace_all(started_, ":", "")));
   const std::scoped_lock lock(mutex_);
   state_ = scored ? "finished" : stop_ ? "stopped" : "failed";
-  if (!scored && !stop_) error_ = scored.error().describe();
+  if (!scored && !stop_) error_ = failures.for_caller(scored.error(), "the run failed").message;
   changed_.notify_all();
 }
 
-Status Run::score(const std::string& suite_path, const MartSource& mart, const std::string& folder) try {
+Status Run::score(const std::string& suite_path, const live::MartSource& mart, const std::string& folder) try {
   eval::Plan plan{.suite = suite_path, .marts = {mart.path, mart.options}, .out = folder, .jobs = jobs};
   plan.marts.workspace.cancel = &stop_;
   std::atomic<bool> model_failed = false;  // the error that ends the run says so too
@@ -129,8 +130,18 @@ void Run::follow(const std::atomic<bool>& cancel, const std::function<void(const
   }
 }
 
-Evaluations::Evaluations(std::vector<NamedSuite> suites, std::string runs_folder, MartSource mart)
-    : suites_(std::move(suites)), runs_folder_(std::move(runs_folder)), mart_(std::move(mart)) {}
+Evaluations::Evaluations(std::vector<NamedSuite> suites, std::string runs_folder, live::MartSource mart,
+                         std::shared_ptr<live::FailureLog> failures)
+    : suites_(std::move(suites)),
+      runs_folder_(std::move(runs_folder)),
+      mart_(std::move(mart)),
+      failures_(std::move(failures)) {
+  mart_.assistant.model = live::with_failures_logged(mart_.assistant.model, failures_);
+}
+
+std::unexpected<Problem> Evaluations::failure(const Error& error) const {
+  return refuse(500, failures_->for_caller(error, "the suite or its runs cannot be read").message);
+}
 
 Status Evaluations::check() const {
   for (const NamedSuite& suite : suites_) {
@@ -164,7 +175,7 @@ std::shared_ptr<Run> Evaluations::latest_run(const NamedSuite& suite) const {
 
 Served<std::shared_ptr<Run>> Evaluations::start(const NamedSuite& suite) {
   const auto open = read_open_cases(suite);
-  if (!open) return refuse(500, open.error().describe());
+  if (!open) return failure(open.error());
   if (open->cases.empty()) return refuse(409, "every case of that suite is sealed");
   const std::scoped_lock lock(mutex_);
   if (closed_) return fail(ErrorKind::cancelled, "the server is stopping");
@@ -172,7 +183,8 @@ Served<std::shared_ptr<Run>> Evaluations::start(const NamedSuite& suite) {
     if (run->is_running()) return refuse(409, cat("a run of the suite ", name, " is going on"));
   }
   const auto run = std::make_shared<Run>(suite.name, open->cases.size());
-  thread_ = std::jthread([this, run, suite] { run->perform(suite.path, mart_, path_from(runs_folder_, suite.name)); });
+  thread_ = std::jthread(
+      [this, run, suite] { run->perform(suite.path, mart_, path_from(runs_folder_, suite.name), *failures_); });
   return runs_[suite.name] = run;
 }
 

@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "eval/suite.h"
+#include "live/live_mart.h"
 #include "server/http.h"
-#include "server/served_mart.h"
 
 namespace martlet::server {
 
@@ -43,7 +43,8 @@ class Run {
   Run(std::string suite, std::size_t size);
 
   // Scores into a new folder under `folder`, and returns at the end.
-  void perform(const std::string& suite_path, const MartSource& mart, const std::string& folder);
+  void perform(const std::string& suite_path, const live::MartSource& mart, const std::string& folder,
+               live::FailureLog& failures);
   void stop() { stop_ = true; }
 
   [[nodiscard]] bool is_running() const;
@@ -52,7 +53,7 @@ class Run {
   void follow(const std::atomic<bool>& cancel, const std::function<void(const Json&)>& on_verdict) const;
 
  private:
-  Status score(const std::string& suite_path, const MartSource& mart, const std::string& folder);
+  Status score(const std::string& suite_path, const live::MartSource& mart, const std::string& folder);
 
   std::string suite_;
   std::size_t size_;
@@ -68,7 +69,11 @@ class Run {
 // May be shared between threads.
 class Evaluations {
  public:
-  Evaluations(std::vector<NamedSuite> suites, std::string runs_folder, MartSource mart);
+  Evaluations(std::vector<NamedSuite> suites, std::string runs_folder, live::MartSource mart,
+              std::shared_ptr<live::FailureLog> failures);
+
+  // For a fault in the operator's files, whose paths go to the log.
+  [[nodiscard]] std::unexpected<Problem> failure(const Error& error) const;
   ~Evaluations() { close(); }
 
   [[nodiscard]] Status check() const;  // that each suite can be read, and has a name of its own
@@ -82,7 +87,8 @@ class Evaluations {
  private:
   std::vector<NamedSuite> suites_;
   std::string runs_folder_;
-  MartSource mart_;
+  live::MartSource mart_;
+  std::shared_ptr<live::FailureLog> failures_;
   mutable std::mutex mutex_;
   bool closed_ = false;
   std::map<std::string, std::shared_ptr<Run>> runs_;  // by suite

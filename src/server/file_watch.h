@@ -10,10 +10,9 @@ class FileWatch {
  public:
   explicit FileWatch(std::string path);
 
-  // True once for each change, when the file is as it was at the last asking too. Half a mart file can be a valid one
-  // that lacks its roles, so a file that is still being written must not be read.
+  // True once for each change, when the file is as it was at the last asking too.
+  // So a file that is still being written is not read.
   bool has_changed();
-  [[nodiscard]] bool is_as_reported() const;  // nothing has touched it since has_changed() was last true
 
  private:
   std::string path_;

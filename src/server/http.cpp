@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "live/failure_log.h"
 
 namespace martlet::server {
 namespace {
@@ -59,7 +60,9 @@ std::unexpected<Problem> refuse(int status, std::string message, int retry_secon
 }
 
 Response to_response(const Problem& problem) {
-  Response response = json_response(Json::object({{"error", problem.message}, {"code", problem.code}}), problem.status);
+  Json body = Json::object({{"error", problem.message}, {"code", problem.code}});
+  if (std::string id = live::log_id_in(problem.message); !id.empty()) body.set("log_id", std::move(id));
+  Response response = json_response(body, problem.status);
   if (problem.retry_seconds > 0) response.headers["Retry-After"] = cat(problem.retry_seconds);
   if (problem.status == 401) response.headers["WWW-Authenticate"] = "Bearer realm=\"martlet\"";
   return response;

@@ -5,6 +5,7 @@
 #include <expected>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -31,7 +32,8 @@ struct Response {
   int status = 200;
   Headers headers;
   std::string body;
-  std::string event;  // if set, the body goes as the last event of a stream, under this name
+  std::string event;           // if set, the body goes as the last event of a stream, under this name
+  std::shared_ptr<void> held;  // until it has been sent
 };
 Response json_response(const Json& json, int status = 200);
 Response text_response(std::string text, std::string_view media_type);

@@ -92,8 +92,8 @@ class Routing {
     if (const auto* act = std::get_if<ForAnyone>(&route_->act)) return (*act)(state_, request_);
     return std::get<ForCaller>(route_->act)(TRY(prepare_call()));
   } catch (const std::exception& error) {
-    state_.options.notify(cat("internal error: ", error.what()));
-    return refuse(500, "the server failed; its standard error says why");
+    const Error cause{ErrorKind::database, cat("internal error: ", error.what())};
+    return refuse(500, state_.failures->for_caller(cause, "the server failed").message);
   }
 
   Served<void> find_route() {
@@ -117,7 +117,7 @@ class Routing {
     TRY(check_parameters(request_, route_->parameters));
     Json body = route_->method.empty() ? Json() : TRY(read_body(request_, route_->fields));
     Site& site = *TRY(site_of(visitor));
-    auto edition = site.mart.edition();
+    auto edition = site.mart->current();
     auto session = TRY(session_of(visitor, *edition->workspace));
     return Call{.state = state_,
                 .request = request_,

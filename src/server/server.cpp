@@ -27,31 +27,28 @@ Status check_access(const Options& options, bool needs_token) {
 }
 
 // Every turn has a connection, so that no query waits in the pool for a slow one to end. One more is for readiness.
-Status open_sites(State& state) {
+Status open_sites(State& state, const Signals& signals) {
   for (SiteOptions options : state.options.sites) {
     const int queues = options.mart.assistant.model ? 2 : 1;
     options.mart.options.load.open.connections = queues * state.options.limits.workers + 1;
-    Site& site = state.sites.emplace_back(options);
-    TRY(site.mart.open());
-    TRY(site.evaluations.check());
+    const live::Events events{state.options.notify, [&state] { state.telemetry.count_reload(); }, &signals.hangups};
+    auto mart = TRY(live::LiveMart::open(options.mart, state.failures, events));
+    TRY(state.sites.emplace_back(options, std::move(mart), state.failures).evaluations.check());
   }
   return {};
 }
 
-void refresh(State& state) try {
-  for (Site& site : state.sites) {
-    if (site.mart.refresh(state.options.notify)) state.telemetry.count_reload();
-  }
+void refresh_keys(State& state) try {
   if (state.options.jwt) state.options.jwt->refresh(state.options.notify);
 } catch (const std::exception& error) {
   state.options.notify(cat("could not reload: ", error.what()));
 }
 
-void follow_files(const std::stop_token& stop, State& state) {
+void follow_keys(const std::stop_token& stop, State& state) {
   std::mutex mutex;
   std::condition_variable_any stopped;
   std::unique_lock lock(mutex);
-  while (!stopped.wait_for(lock, stop, watch_interval, [&] { return stop.stop_requested(); })) refresh(state);
+  while (!stopped.wait_for(lock, stop, watch_interval, [&] { return stop.stop_requested(); })) refresh_keys(state);
 }
 
 }  // namespace
@@ -61,16 +58,16 @@ Status serve(Options options, const Signals& signals,
   State state(options);
   const bool needs_token = TRY(state.gate.needs_token());
   TRY(check_access(options, needs_token));
-  TRY(open_sites(state));
+  TRY(open_sites(state, signals));
   // The session must not outlive this line, or it would keep the first mart's workers after a reload.
   const std::string why =
-      TRY(state.sites.front().mart.edition()->workspace->session(options.caller))->policy().turned_away();
+      TRY(state.sites.front().mart->latest()->workspace->session(options.caller))->policy().turned_away();
   if (!needs_token && !options.is_demo() && !why.empty())
     options.notify("until a token is added, every question will be refused: " + why);
   Descriptor listener = TRY(listen_on(options.address));
   TRY(on_listening(options.address.url(), needs_token));
 
-  const std::jthread watcher(follow_files, std::ref(state));
+  const std::jthread watcher(follow_keys, std::ref(state));
   const auto on_drain = [&] {
     if (!signals.abort) options.notify("draining");
     for (Site& site : state.sites) site.evaluations.close();

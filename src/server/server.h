@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "live/live_mart.h"
 #include "server/evaluations.h"
 #include "server/jwt.h"
 #include "server/limits.h"
-#include "server/served_mart.h"
 #include "server/socket.h"
 #include "store/store.h"
 
@@ -24,7 +24,7 @@ struct ExampleInfo {
 };
 
 struct SiteOptions {
-  MartSource mart;
+  live::MartSource mart;
   std::vector<NamedSuite> suites;
   std::string runs_folder;
   std::optional<ExampleInfo> example;  // makes the server a demo, in which anyone may be any caller
@@ -43,8 +43,9 @@ struct Options {
 };
 
 struct Signals {
-  const std::atomic<bool>& drain;  // finish what has begun, then return
-  const std::atomic<bool>& abort;  // cancel it, then return
+  const std::atomic<bool>& drain;        // finish what has begun, then return
+  const std::atomic<bool>& abort;        // cancel it, then return
+  const std::atomic<unsigned>& hangups;  // each takes the mart file as it is
 };
 
 // Fails before it listens if a mart or a suite is broken, or if an address other than loopback would be open to anyone.

@@ -3,26 +3,43 @@
 
 #include <atomic>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <optional>
 
 #include "server/admission.h"
 #include "server/evaluations.h"
 #include "server/gate.h"
-#include "server/served_mart.h"
 #include "server/server.h"
+#include "server/suggestions.h"
 #include "server/telemetry.h"
 
 namespace martlet::server {
 
 // A mart, and what goes with it. Only a demo has several.
-struct Site {
-  explicit Site(const SiteOptions& options)
-      : example(options.example), mart(options.mart), evaluations(options.suites, options.runs_folder, options.mart) {}
+class Site {
+ public:
+  Site(const SiteOptions& options, std::shared_ptr<live::LiveMart> mart, std::shared_ptr<live::FailureLog> failures)
+      : example(options.example),
+        mart(std::move(mart)),
+        evaluations(options.suites, options.runs_folder, options.mart, std::move(failures)) {}
+
+  // They were found in one edition's data and under its rules, so they go with it.
+  std::shared_ptr<Suggestions> suggestions_in(const std::shared_ptr<const live::Edition>& edition) {
+    const std::scoped_lock lock(mutex_);
+    if (suggested_in_.lock() != edition) suggestions_ = std::make_shared<Suggestions>();
+    suggested_in_ = edition;
+    return suggestions_;
+  }
 
   std::optional<ExampleInfo> example;
-  ServedMart mart;
+  std::shared_ptr<live::LiveMart> mart;
   Evaluations evaluations;
+
+ private:
+  std::mutex mutex_;
+  std::weak_ptr<const live::Edition> suggested_in_;
+  std::shared_ptr<Suggestions> suggestions_;
 };
 
 struct State {
@@ -34,7 +51,7 @@ struct State {
         questions(options.limits) {}
 
   const Options& options;
-  std::list<Site> sites;
+  std::shared_ptr<live::FailureLog> failures = std::make_shared<live::FailureLog>(options.notify);
   Gate gate;
   RateLimit rate;
   Queue queries;
@@ -48,7 +65,10 @@ struct State {
     bool probing = false;
     std::optional<double> checked_at_ms;
     std::string problem;
+    std::weak_ptr<const live::Edition> probed;
   } readiness;
+
+  std::list<Site> sites;  // last, as their threads use the rest
 };
 
 }  // namespace martlet::server

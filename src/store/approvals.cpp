@@ -36,6 +36,9 @@ Result<Approval> approval_in(const Fields& row) {
 std::string_view name_of(Approval::State state) { return state_names.at(std::to_underlying(state)); }
 
 Result<Approval> FileStore::request_approval(const Approval& wanted) {
+  if (wanted.sql.size() > max_approval_bytes)
+    return fail(ErrorKind::limit, cat("a query for approval can be at most ", max_approval_bytes >> 10, " KB"));
+  const std::string question = capped({.question = wanted.question}).question;
   const std::string since = oldest_in_force();
   const std::string caller = stored(wanted.caller);
   std::string id;
@@ -55,7 +58,7 @@ Result<Approval> FileStore::request_approval(const Approval& wanted) {
     TRY(
         writer_->run("INSERT INTO approvals (id, time, name, caller, mart, question, sql, state) "
                      "VALUES (?, ?, ?, ?, ?, ?, ?, 'pending')",
-                     {id, time_now(), wanted.name, caller, wanted.mart, wanted.question, wanted.sql}));
+                     {id, time_now(), wanted.name, caller, wanted.mart, question, wanted.sql}));
     return {};
   }));
   return TRY(approval(id)).value_or(wanted);

@@ -13,10 +13,10 @@ constexpr std::string_view columns =
 
 constexpr std::string_view selected =
     " FROM log WHERE ?1 IN ('', name) AND ?2 IN ('', caller ->> 'role') AND ?3 IN ('', caller ->> 'tenant') "
-    "AND ?4 IN ('', verdict) AND time >= ?5";
+    "AND ?4 IN ('', verdict) AND time >= ?5 AND (?6 = '' OR instr(message, ?6))";
 
 Fields fields_of(const Selection& selection) {
-  return {selection.name, selection.role, selection.tenant, selection.verdict, selection.since};
+  return {selection.name, selection.role, selection.tenant, selection.verdict, selection.since, selection.failure};
 }
 
 Result<Entry> entry_in(const Fields& row) {
@@ -54,13 +54,14 @@ std::string wording_of(std::string_view question) {
 }  // namespace
 
 Result<std::int64_t> FileStore::record(const Entry& entry) {
+  const Entry kept = capped(entry);
   static const std::string insert = cat(
       "INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
-  const auto written = TRY(writer_->run(
-      insert,
-      {time_now(), entry.name, stored(entry.caller), entry.mart, entry.channel, entry.action, entry.question, entry.sql,
-       entry.sql_run, entry.verdict, entry.reason, Json(entry.missing).dump(), entry.message, cat(entry.rows),
-       entry.findings.dump(), entry.cost.dump(), entry.approvals.dump(), fixed(entry.ms, 3), entry.arguments.dump()}));
+  const auto written =
+      TRY(writer_->run(insert, {time_now(), kept.name, stored(kept.caller), kept.mart, kept.channel, kept.action,
+                                kept.question, kept.sql, kept.sql_run, kept.verdict, kept.reason,
+                                Json(kept.missing).dump(), kept.message, cat(kept.rows), kept.findings.dump(),
+                                kept.cost.dump(), kept.approvals.dump(), fixed(kept.ms, 3), kept.arguments.dump()}));
   return parse_integer(written[0][0]).value_or(0);
 }
 
@@ -77,8 +78,8 @@ Result<std::vector<Entry>> FileStore::entries(const Selection& selection) {
   Fields parameters = fields_of(selection);
   parameters.push_back(cat(selection.most));
   if (!selection.ids.empty()) parameters.push_back(ids.dump());
-  const char* among = selection.ids.empty() ? "" : " AND id IN (SELECT value FROM json_each(?7))";
-  auto rows = TRY(reader_->run(cat("SELECT id, ", columns, selected, among, " ORDER BY id DESC LIMIT ?6"), parameters));
+  const char* among = selection.ids.empty() ? "" : " AND id IN (SELECT value FROM json_each(?8))";
+  auto rows = TRY(reader_->run(cat("SELECT id, ", columns, selected, among, " ORDER BY id DESC LIMIT ?7"), parameters));
   std::ranges::reverse(rows);
   return read_each(rows, entry_in);
 }

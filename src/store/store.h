@@ -68,6 +68,10 @@ void note(Entry& entry, const tools::Answer& answer);
 void note(Entry& entry, const tools::QueryOutcome& outcome, std::string_view sql);
 void note(Entry& entry, const guard::Verdict& verdict, std::string_view sql);
 Json to_json(const Entry& entry);
+// As it is stored: under 48 KB besides its caller, whatever was sent.
+// A long text keeps its two ends, around its size and its SHA-256.
+Entry capped(Entry entry);
+bool is_cut(std::string_view text);
 
 // An empty field asks nothing.
 struct Selection {
@@ -77,6 +81,7 @@ struct Selection {
   std::string tenant;
   std::string verdict;
   std::string since;
+  std::string failure;    // the log id that a caller was given
   std::size_t most = 50;  // the latest, given oldest first
 };
 
@@ -100,8 +105,9 @@ struct Approval {
   std::string decided_by;
   std::string decided;
 };
-inline constexpr int approval_hours = 24;            // from the asking, to decide and to use it
-inline constexpr std::size_t pending_per_name = 50;  // for each caller that the name stands for
+inline constexpr int approval_hours = 24;                     // from the asking, to decide and to use it
+inline constexpr std::size_t max_approval_bytes = 64U << 10;  // of its SQL, which a person must read
+inline constexpr std::size_t pending_per_name = 50;           // for each caller that the name stands for
 std::string_view name_of(Approval::State state);
 Json to_json(const Approval& approval);
 
@@ -127,7 +133,7 @@ class Store {
   virtual Result<std::vector<Unanswered>> most_refused(const Selection& selection) = 0;
 
   // The approval that is open (pending, approved or denied) for the same name, caller, mart and SQL; or else a new
-  // one. Past pending_per_name it fails as `limit`.
+  // one. Past pending_per_name or max_approval_bytes it fails as `limit`.
   virtual Result<Approval> request_approval(const Approval& wanted) = 0;
   virtual Result<std::optional<Approval>> approval(std::string_view id) = 0;
   virtual Result<std::vector<Approval>> approvals(std::string_view mart) = 0;  // those not expired, the latest first

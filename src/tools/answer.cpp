@@ -143,6 +143,13 @@ Answer answer_with(Session& session, std::string sql, const guard::Options& opti
     answer.message = cat("The query failed: ", outcome.error->message);
     return answer;
   }
+  if (!outcome.no_data.empty()) {
+    answer.outcome = Outcome::refused;
+    answer.reason = "no_data";
+    answer.message = std::move(outcome.no_data);
+    answer.findings.clear();
+    return answer;
+  }
   answer.outcome = Outcome::answered;
   answer.result = std::move(outcome.result);
   return answer;

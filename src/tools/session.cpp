@@ -1,8 +1,10 @@
 #include "tools/session.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "base/text.h"
 #include "retrieval/library.h"
@@ -10,6 +12,8 @@
 #include "tools/memo.h"
 #include "tools/session_cache.h"
 #include "tools/shown_failure.h"
+#include "tools/tenant_rows.h"
+#include "tools/wide_products.h"
 
 namespace martlet::tools {
 namespace {
@@ -23,6 +27,7 @@ struct Shared {
   guard::Guard guard;
   retrieval::Library library;
   const std::atomic<bool>* cancel = nullptr;
+  Hosting hosting;
 };
 
 class CallerSession final : public Session, public Memo {
@@ -37,21 +42,46 @@ class CallerSession final : public Session, public Memo {
   }
 
   QueryOutcome query(std::string_view sql, const guard::Options& options) override {
+    QueryOutcome outcome = attempt(sql, options);
+    const auto& successor = shared_->hosting.successor;
+    if (!successor || !outcome.error || outcome.error->kind != ErrorKind::database) return outcome;
+    const auto next = std::dynamic_pointer_cast<CallerSession>(successor(policy_->caller()));
+    if (!next) return outcome;
+    // An approved query borrows from its policy, so that part of the verdict stays this session's.
+    QueryOutcome again = next->attempt(sql, options);
+    if (again.verdict.approved) again.verdict.approved = std::move(outcome.verdict.approved);
+    return again;
+  }
+
+  QueryOutcome attempt(std::string_view sql, const guard::Options& options) {
     const double started = monotonic_ms();
     QueryOutcome outcome{.verdict = check(sql, options)};
     outcome.guard_ms = monotonic_ms() - started;
     if (!outcome.verdict.approved) return outcome;
 
     auto result = run(*outcome.verdict.approved, mart().limits.seconds, options.cancel);
+    if (result) {
+      outcome.result = *std::move(result);
+    } else {
+      outcome.error = std::move(result).error();
+      widen_products(outcome, options);
+    }
     outcome.database_ms = monotonic_ms() - started - outcome.guard_ms;
-    if (!result) {
-      outcome.error = shown_failure(std::move(result).error(), *outcome.verdict.approved, *shared_->loaded.database);
+    if (outcome.error) {
+      outcome.error =
+          for_caller(shown_failure(*std::move(outcome.error), *outcome.verdict.approved, *shared_->loaded.database));
       return outcome;
     }
-    outcome.result = *std::move(result);
+    for (const Narrowing narrowing : {Narrowing::tenant, Narrowing::attributes}) {
+      if (has_rows(narrowing) || !may_rest_on_no_rows(outcome, *policy_, narrowing) || !lacks_rows(narrowing)) continue;
+      note_no_data(outcome, *policy_, narrowing);
+      return outcome;
+    }
     if (options.meaning_checks && found_nothing(outcome.result)) explain_empty(outcome, options);
     return outcome;
   }
+
+  bool lacks_data() override { return !has_rows(Narrowing::tenant) && lacks_rows(Narrowing::tenant); }
 
   Result<Date> today() override { return mart().today ? *mart().today : now_in(TRY(zone())).date(); }
 
@@ -91,11 +121,46 @@ class CallerSession final : public Session, public Memo {
 
   // The only place where a caller's SQL meets the database.
   Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds, const std::atomic<bool>* cancel = nullptr) {
-    return shared_->loaded.database->run(query.text(), {.max_rows = query.max_rows(),
-                                                        .max_bytes = mart().limits.result_mb << 20,
-                                                        .seconds = seconds,
-                                                        .time_zone = TRY(zone()),
-                                                        .cancel = cancel != nullptr ? cancel : shared_->cancel});
+    return send(query.text(), {.max_rows = query.max_rows(),
+                               .max_bytes = mart().limits.result_mb << 20,
+                               .seconds = seconds,
+                               .time_zone = TRY(zone()),
+                               .cancel = cancel != nullptr ? cancel : shared_->cancel});
+  }
+
+  [[nodiscard]] Result<ResultSet> send(std::string_view sql, const db::RunOptions& options) const {
+    return shared_->loaded.database->run(sql, options).transform_error([&](Error error) {
+      return for_caller(std::move(error));
+    });
+  }
+
+  [[nodiscard]] Error for_caller(Error error) const {
+    return shared_->hosting.for_caller ? shared_->hosting.for_caller(std::move(error)) : error;
+  }
+
+  std::atomic<bool>& has_rows(Narrowing narrowing) { return has_rows_.at(std::to_underlying(narrowing)); }
+
+  // Only a row is remembered, and not the lack of one, so that a new tenant's first row counts at once.
+  bool lacks_rows(Narrowing narrowing) {
+    const std::vector<std::string> probes = row_probes(*policy_, narrowing);
+    for (const std::string& sql : probes) {
+      const auto verdict = check(sql, {.meaning_checks = false, .approved_by_person = true});
+      if (!verdict.approved) return false;
+      const auto result = run(*verdict.approved, mart().limits.seconds);
+      if (result && result->rows.empty()) continue;
+      has_rows(narrowing) = result.has_value();
+      return false;
+    }
+    return !probes.empty();
+  }
+
+  void widen_products(QueryOutcome& outcome, const guard::Options& options) {
+    retry_with_wide_products(outcome, mart(), options, [&](const std::string& wider, double seconds) {
+      guard::Options plain = options;
+      plain.meaning_checks = false;
+      const auto verdict = check(wider, plain);
+      return verdict.approved ? run(*verdict.approved, seconds, options.cancel) : bad_input(verdict.refusal->message);
+    });
   }
 
   // No rows, or the one row that an aggregate makes of none.
@@ -120,8 +185,8 @@ class CallerSession final : public Session, public Memo {
     if (policy_->time_zone_query().empty()) return "UTC";
     const std::scoped_lock lock(zone_mutex_);
     if (!zone_.empty() && monotonic_ms() - zone_read_at_ < memory_ms) return zone_;
-    const auto found = TRY(shared_->loaded.database->run(
-        policy_->time_zone_query(), {.max_rows = 2, .seconds = mart().limits.seconds, .cancel = shared_->cancel}));
+    const auto found = TRY(
+        send(policy_->time_zone_query(), {.max_rows = 2, .seconds = mart().limits.seconds, .cancel = shared_->cancel}));
     const std::string column = mart().full_name(std::get<mart::ColumnId>(mart().time_zone));
     if (found.rows.size() > 1)
       return fail(ErrorKind::database, cat(column, " gives this caller more than one time zone"));
@@ -162,6 +227,7 @@ class CallerSession final : public Session, public Memo {
 
   std::shared_ptr<const Shared> shared_;
   std::shared_ptr<const policy::Policy> policy_;
+  std::array<std::atomic<bool>, 2> has_rows_{};  // by Narrowing
   std::mutex zone_mutex_;
   std::string zone_;
   double zone_read_at_ = 0;
@@ -177,6 +243,16 @@ class OpenWorkspace final : public Workspace {
   db::Database& unguarded_database() override { return *shared_->loaded.database; }
 
   Result<std::shared_ptr<Session>> session(const policy::Caller& caller) override {
+    const Status fits = check_tenant_id(mart(), caller);
+    if (!fits && mart().dialect != Dialect::sqlite) return std::unexpected(fits.error());
+    auto session = TRY(session_for(caller));
+    // SQLite keeps any value in a column of any type, so there the rows decide.
+    if (!fits && session->lacks_data()) return std::unexpected(fits.error());
+    return session;
+  }
+
+ private:
+  Result<std::shared_ptr<Session>> session_for(const policy::Caller& caller) {
     const std::scoped_lock lock(mutex_);
     if (auto known = sessions_.find(caller)) return known;
     const auto made = std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller)));
@@ -184,7 +260,6 @@ class OpenWorkspace final : public Workspace {
     return made;
   }
 
- private:
   std::shared_ptr<const Shared> shared_;
   std::mutex mutex_;
   SessionCache sessions_;
@@ -199,10 +274,15 @@ Result<std::shared_ptr<Workspace>> Workspace::open(const std::string& path, cons
 Result<std::shared_ptr<Workspace>> Workspace::over(mart::Loaded loaded, const std::atomic<bool>* cancel,
                                                    const retrieval::SearchOptions& search) {
   TRY(policy::check_mart(*loaded.mart));
-  guard::Guard guard(*loaded.mart);
   retrieval::Library library({loaded.mart->documents, loaded.mart->has_tenants()}, search);
-  return std::make_shared<OpenWorkspace>(
-      std::make_shared<const Shared>(std::move(loaded), std::move(guard), std::move(library), cancel));
+  return hosted(std::move(loaded), cancel, std::move(library), {});
+}
+
+std::shared_ptr<Workspace> Workspace::hosted(mart::Loaded loaded, const std::atomic<bool>* cancel,
+                                             retrieval::Library library, Hosting hosting) {
+  guard::Guard guard(*loaded.mart);
+  return std::make_shared<OpenWorkspace>(std::make_shared<const Shared>(
+      std::move(loaded), std::move(guard), std::move(library), cancel, std::move(hosting)));
 }
 
 }  // namespace martlet::tools

@@ -92,6 +92,14 @@ TEST_F(Package, CopiesDocumentsAndReplacesThemOnlyByForce) {
   EXPECT_EQ(must(read_file(path("out/notes/odd/rule.md"))), "Theirs.");
 }
 
+TEST_F(Package, CopiesSuitesWithTheirSeals) {
+  write("suite.jsonl", "cases");
+  write("suite.jsonl.seal", "seal");
+  EXPECT_EQ(martlet({"example", "tiny", "--out", "out"}).status, 0);
+  EXPECT_EQ(must(read_file(path("out/suite.jsonl"))), "cases");
+  EXPECT_EQ(must(read_file(path("out/suite.jsonl.seal"))), "seal");
+}
+
 TEST_F(Package, KeepsTheOldDataWhenAScriptFails) {
   martlet({"example", "tiny", "--out", "out"});
   write("make.sql", "CREATE TABLE numbers (n INTEGER); SELECT error('broken')");

@@ -67,7 +67,10 @@ TEST(GuardEngines, KeepsTenantIdsAndAttributesAsData) {
     for (const std::string& text : hostile) {
       for (const policy::Caller& caller :
            {policy::Caller{"owner", text, {}}, policy::Caller{"north", "2", {{"region", text}}}}) {
-        const auto outcome = must(Tenants::on(dialect).workspace->session(caller))->query("SELECT id FROM lines", {});
+        const auto session = Tenants::on(dialect).workspace->session(caller);
+        EXPECT_EQ(session.has_value(), caller.tenant == "2") << name_of(dialect) << ' ' << text;
+        if (!session) continue;
+        const auto outcome = (*session)->query("SELECT id FROM lines", {});
         EXPECT_TRUE(outcome.succeeded() && outcome.result.rows.empty())
             << name_of(dialect) << ' ' << text << ' ' << tools::to_json(outcome, "").dump();
       }

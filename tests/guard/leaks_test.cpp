@@ -68,7 +68,7 @@ TEST(Leaks, ATenantIsSpelledOneWay) {
     return seen(duckdb(), "tables: {pay: {tenant: firm}}", {.tenant = tenant}, "SELECT count(*) FROM pay");
   };
   EXPECT_EQ(count("00000000-0000-0000-0000-000000000001"), "[[1]]");
-  EXPECT_EQ(count("{00000000-0000-0000-0000-000000000001}"), "[[0]]");
+  EXPECT_THROW(count("{00000000-0000-0000-0000-000000000001}"), std::runtime_error);
   const std::string untyped = test::make_database_from_script(
       Dialect::sqlite, "CREATE TABLE t (org);\nINSERT INTO t VALUES (7), ('7'), ('07');\n");
   EXPECT_EQ(seen(untyped, "tables: {t: {tenant: org}}", {.tenant = "7"}, "SELECT count(*) FROM t"), "[[2]]");

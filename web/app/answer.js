@@ -12,6 +12,7 @@ const standings = {
   failed: ["wrong", "Failed"],
   access_denied: ["other", "Not yours to see"],
   approval_required: ["other", "Needs approval"],
+  no_data: ["other", "No data"],
   write_request: ["other", "Martlet only reads"],
   refused: ["other", "Cannot be answered"],
 };

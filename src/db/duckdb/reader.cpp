@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "db/duckdb/connection.h"
 #include "db/duckdb/thread_control.h"
+#include "db/failures.h"
 #include "db/limits.h"
 #include "db/statement.h"
 #include "db/worker/engines.h"
@@ -70,6 +71,13 @@ Status check_with_parser(DuckdbConnection& connection, std::string_view sql) {
   if (row[1] != Value(false)) return not_a_query();
   if (row[2] != Value(false)) return several_statements();
   return {};
+}
+
+// Such an error can name a path or a URL, as of a view over files.
+bool is_about_files(std::string_view message) {
+  constexpr std::array<std::string_view, 7> kinds{
+      "IO ", "Permission ", "HTTP ", "Serialization ", "Missing Extension ", "FATAL", "INTERNAL"};
+  return std::ranges::any_of(kinds, [&](std::string_view kind) { return message.starts_with(kind); });
 }
 
 class DuckdbReader final : public Connection {
@@ -141,7 +149,7 @@ class DuckdbReader final : public Connection {
     if (message.starts_with("Out of Memory") || message.contains("bad_alloc")) return out_of_memory(setup_.memory_mb);
     // After one of these, DuckDB refuses everything until it is opened again.
     if (message.starts_with("FATAL") || message.starts_with("INTERNAL")) disconnect();
-    return fail(ErrorKind::database, cause_of(message));
+    return is_about_files(message) ? unavailable(cause_of(message)) : fail(ErrorKind::database, cause_of(message));
   }
 
   WorkerSetup setup_;

@@ -149,6 +149,10 @@ std::string digest_of(const Listing& listing) {
   return digest(cat(format_version, '\0', listing.stamp, join(files_read_in_place(listing), "\n")));
 }
 
+Result<Listing> listing_of(const Source& source) {
+  return list_source(source.location, TRY(ReadOptions::of(source.files, {})).ignored);
+}
+
 class SourceCache {
  public:
   SourceCache(const Source& source, const Notify& notify)
@@ -182,9 +186,7 @@ class SourceCache {
     return path_from(folder_, cat(digest_of(listing), '-', digest(settings_text(source_.files)), ".duckdb"));
   }
 
-  [[nodiscard]] Result<Listing> list() const {
-    return list_source(source_.location, TRY(ReadOptions::of(source_.files, {})).ignored);
-  }
+  [[nodiscard]] Result<Listing> list() const { return listing_of(source_); }
 
   [[nodiscard]] Result<std::unique_ptr<Lock>> lock_folder() const {
     TRY(make_private_folder(folder_));
@@ -232,6 +234,11 @@ Result<Snapshot> snapshot_of(const Source& source, const OpenOptions& options) {
     if (auto snapshot = TRY(cache.attempt())) return *std::move(snapshot);
   }
   return bad_input("its files keep changing while they are read; try again once they are written", {source.location});
+}
+
+std::string stamp_of_source(const Source& source) {
+  const auto listing = listing_of(source);
+  return listing ? listing->stamp : listing.error().describe();
 }
 
 std::vector<std::string> notes_on_snapshot(const Source& source) {

@@ -22,6 +22,9 @@ struct Snapshot {
 // any time. The files are only read.
 Result<Snapshot> snapshot_of(const Source& source, const OpenOptions& options);
 
+// Changes whenever a file of the source does, or is added or removed.
+std::string stamp_of_source(const Source& source);
+
 // What was said when the source's present snapshot was built, a line each. Nothing if it has no such snapshot.
 std::vector<std::string> notes_on_snapshot(const Source& source);
 

@@ -1,11 +1,16 @@
 #include "db/postgres/client.h"
 
+#include <linux/tcp.h>
+#include <netinet/in.h>
 #include <poll.h>
+#include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
 #include "base/text.h"
+#include "db/failures.h"
 #include "db/source.h"
 #include "db/statement.h"
 
@@ -17,6 +22,20 @@ constexpr double cancel_seconds = 2;
 bool wait_for(int socket, short events) {
   pollfd event{socket, events};
   return poll(&event, 1, Watch::interval_ms) > 0;
+}
+
+// libpq gathers a whole row before it shows any, and does not say how much it holds.
+std::uint64_t bytes_received(int socket) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+  return info.tcpi_bytes_received;
+}
+
+// By the class of its SQLSTATE: connections, logins, resources, shutdowns, files, foreign servers and internal errors.
+bool is_about_the_server(std::string_view code) {
+  constexpr std::array<std::string_view, 10> classes{"08", "28", "2F", "3D", "53", "57P", "58", "F0", "HV", "XX"};
+  return code.empty() || std::ranges::any_of(classes, [&](std::string_view start) { return code.starts_with(start); });
 }
 
 std::string first_line(std::string_view message) { return one_line(message.substr(0, message.find('\n'))); }
@@ -43,19 +62,26 @@ Status PostgresClient::connect(const std::string& location) {
   if (PQstatus(get()) != CONNECTION_OK) {
     const std::string cause = first_line(PQerrorMessage(get()));
     connection_.reset();
-    return fail(ErrorKind::database, cat("cannot connect to PostgreSQL: ", cause));
+    return unavailable(cat("cannot connect to PostgreSQL: ", cause));
   }
   PQsetNoticeProcessor(get(), [](void*, const char*) {}, nullptr);  // libpq would print them
   return {};
 }
 
-Result<PostgresResult> PostgresClient::next_result(const Watch& watch) {
-  while (true) {
+Result<PostgresResult> PostgresClient::next_result(const Watch& watch, std::size_t max_bytes) {
+  constexpr std::size_t read_ahead = 32U << 20;  // what the system may have taken in of later rows
+  for (std::uint64_t first = 0;;) {
     if (const Status going = watch.check(); !going) {
       abandon();
       return std::unexpected(going.error());
     }
     if (PQisBusy(get()) == 0) return PostgresResult(PQgetResult(get()));
+    const std::uint64_t received = bytes_received(PQsocket(get()));
+    if (first == 0) first = received;
+    if (received - first > read_ahead && received - first - read_ahead > max_bytes) {
+      abandon();
+      return too_many_bytes(max_bytes);
+    }
     if (wait_for(PQsocket(get()), POLLIN) && PQconsumeInput(get()) == 0) return lost();
   }
 }
@@ -89,7 +115,7 @@ void PostgresClient::abandon() {
 std::unexpected<Error> PostgresClient::lost() {
   const std::string cause = first_line(PQerrorMessage(get()));
   connection_.reset();
-  return fail(ErrorKind::database, cat("lost the connection to PostgreSQL: ", cause));
+  return unavailable(cat("lost the connection to PostgreSQL: ", cause));
 }
 
 Status status_of(const PGresult* result) {
@@ -99,8 +125,10 @@ Status status_of(const PGresult* result) {
   const std::string_view code = state != nullptr ? state : "";
   // Out of disk or memory, past a configured limit, or past one that is built in.
   const bool limit = code == "53100" || code == "53200" || code == "53400" || code == "54000";
-  return fail(limit ? ErrorKind::limit : ErrorKind::database,
-              cause_of(primary != nullptr ? primary : PQresultErrorMessage(result)));
+  std::string cause = cause_of(primary != nullptr ? primary : PQresultErrorMessage(result));
+  if (!limit) return is_about_the_server(code) ? unavailable(cause) : fail(ErrorKind::database, cause);
+  // A full disk is reported with the name of a file.
+  return with_summary(code == "53100" ? "the database is out of disk space" : "", fail(ErrorKind::limit, cause));
 }
 
 }  // namespace martlet::db

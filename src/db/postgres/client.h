@@ -3,6 +3,8 @@
 
 #include <libpq-fe.h>
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,7 +29,8 @@ class PostgresClient {
 
   // The next result of what was sent, or null after the last. An error from the server is a result like any other.
   // If the watch or the connection fails, the query is cancelled and the connection dropped.
-  Result<PostgresResult> next_result(const Watch& watch);
+  // So it is if one result takes more than `max_bytes` to arrive.
+  Result<PostgresResult> next_result(const Watch& watch, std::size_t max_bytes = SIZE_MAX);
   // Waits for all the results of a libpq call that returned `sent`, and gives the last.
   Result<PostgresResult> finish(int sent, const Watch& watch);
   Result<PostgresResult> execute(const std::string& sql, const Watch& watch);

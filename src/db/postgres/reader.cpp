@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
 #include "db/postgres/client.h"
@@ -183,7 +184,7 @@ class PostgresReader final : public Connection {
   Result<ResultSet> read_rows(const RunOptions& options, const Watch& watch) {
     Collector collector(options);
     for (bool first = true;; first = false) {
-      const PostgresResult part = TRY(client_.next_result(watch));
+      const PostgresResult part = TRY(client_.next_result(watch, options.max_bytes));
       if (!part) return fail(ErrorKind::database, "lost the connection to PostgreSQL");
       TRY(status_of(part.get()));
       const int width = PQnfields(part.get());
@@ -192,6 +193,8 @@ class PostgresReader final : public Connection {
       Row row(width);
       for (int i = 0; i < width; ++i) {
         if (PQgetisnull(part.get(), 0, i) != 0) continue;
+        if (std::cmp_greater(PQgetlength(part.get(), 0, i), options.max_bytes))
+          return too_many_bytes(options.max_bytes);
         row[i] = postgres_value(PQgetvalue(part.get(), 0, i), PQftype(part.get(), i), arrays_);
       }
       TRY(collector.add(std::move(row)));

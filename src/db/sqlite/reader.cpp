@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "db/database_file.h"
+#include "db/failures.h"
 #include "db/limits.h"
 #include "db/schema_rows.h"
 #include "db/sqlite/handle.h"
@@ -16,6 +17,7 @@ namespace martlet::db {
 namespace {
 
 constexpr int busy_wait_ms = 5000;
+constexpr int most_readings = 3;
 
 constexpr std::string_view tables_query = R"(
   SELECT name, type = 'view' FROM sqlite_schema
@@ -106,12 +108,19 @@ Value value_at(sqlite3_stmt* statement, int column) {
 class SqliteReader final : public Connection {
  public:
   Status open(const WorkerSetup& setup) {
+    path_ = setup.path;
+    log_ = sqlite_log_of(path_);
     memory_mb_ = setup.memory_mb;
     zone_folder_ = setup.zone_folder;
     sqlite3_hard_heap_limit64(std::int64_t{memory_mb_} << 20);
     sqlite3_temp_directory = sqlite3_mprintf("%s", setup.spill_folder.c_str());
-    const SqliteLog log = sqlite_log_of(setup.path);
-    TRY(handle_.open(uri_of(setup.path, log), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX));
+    return connect();
+  }
+
+  Status connect() {
+    stamp_.clear();
+    std::string stamp = stamp_of(path_);
+    TRY(handle_.open(uri_of(path_, log_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX));
     for (const int on : {SQLITE_DBCONFIG_DEFENSIVE, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, SQLITE_DBCONFIG_DQS_DML}) {
       sqlite3_db_config(handle_.get(), on, 1, nullptr);
     }
@@ -121,21 +130,24 @@ class SqliteReader final : public Connection {
     sqlite3_limit(handle_.get(), SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_busy_timeout(handle_.get(), busy_wait_ms);
     // In exclusive mode the log's index is kept in memory; this VFS takes no locks, so nobody is shut out.
-    if (log == SqliteLog::without_index) TRY(handle_.execute("PRAGMA locking_mode = EXCLUSIVE"));
+    if (log_ == SqliteLog::without_index) TRY(handle_.execute("PRAGMA locking_mode = EXCLUSIVE"));
     TRY(handle_.execute("PRAGMA query_only = ON; PRAGMA cache_size = -16000; SELECT count(*) FROM sqlite_schema"));
     sqlite3_set_authorizer(handle_.get(), authorize, &trusted_);
+    stamp_ = std::move(stamp);
     return {};
   }
 
   Result<Schema> schema() override {
-    trusted_ = true;
-    auto schema = explained(read_schema());
-    trusted_ = false;
-    return schema;
+    return of_one_file([&] {
+      trusted_ = true;
+      auto schema = read_schema();
+      trusted_ = false;
+      return schema;
+    });
   }
 
   Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
-    const SqliteStatement statement = TRY(explained(prepare(sql)));
+    const SqliteStatement statement = TRY(of_one_file([&] { return prepare(sql); }));
     std::vector<ColumnInfo> columns;
     for (int i = 0; i < sqlite3_column_count(statement.get()); ++i) {
       const char* type = sqlite3_column_decltype(statement.get(), i);
@@ -147,10 +159,35 @@ class SqliteReader final : public Connection {
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
     TRY(use_zone(options.time_zone));
-    return explained(prepare(sql).and_then([&](const auto& statement) { return collect(statement, options); }));
+    return of_one_file(
+        [&] { return prepare(sql).and_then([&](const auto& statement) { return collect(statement, options); }); });
   }
 
  private:
+  // SQLite trusts its cached pages while the file's change counter stays the same, as it can when another file is
+  // copied over this one: an old index would then lead to new rows. A copy takes no lock either, so a file that changes
+  // while we hold one has been overwritten. In WAL mode that may also be a checkpoint, which does no harm.
+  template <class Work>
+  std::invoke_result_t<Work> of_one_file(Work work) {
+    for (int reading = 0; reading < most_readings; ++reading) {
+      if (stamp_of(path_) != stamp_) TRY(explained(connect()));
+      const Status begun = execute_own("BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1");
+      const std::string before = stamp_of(path_);
+      auto result = begun.and_then(work);
+      const bool undisturbed = log_ == SqliteLog::shared || stamp_of(path_) == before;
+      if (!execute_own("ROLLBACK")) stamp_.clear();
+      if (undisturbed) return explained(std::move(result));
+    }
+    return being_refreshed();
+  }
+
+  Status execute_own(std::string_view sql) {
+    trusted_ = true;
+    Status done = handle_.execute(sql);
+    trusted_ = false;
+    return done;
+  }
+
   // For the 'localtime' modifier. Given a zone that it cannot find, the C library would quietly use UTC.
   Status use_zone(const std::string& zone) {
     if (zone == zone_) return {};
@@ -211,9 +248,13 @@ class SqliteReader final : public Connection {
   [[nodiscard]] Result<T> explained(Result<T> result) const {
     if (result) return result;
     if (result.error().message == sqlite3_errstr(SQLITE_NOMEM)) return out_of_memory(memory_mb_);
+    if (result.error().message == sqlite3_errstr(SQLITE_BUSY)) return being_refreshed();
     return fail(result.error().kind, cause_of(result.error().message));
   }
 
+  std::string path_;
+  SqliteLog log_ = SqliteLog::rollback;
+  std::string stamp_;  // of the file, when it was opened
   SqliteHandle handle_;
   bool trusted_ = false;  // while the statements are our own
   int memory_mb_ = 0;

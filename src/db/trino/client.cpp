@@ -1,8 +1,10 @@
 #include "db/trino/client.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
+#include "db/failures.h"
 #include "db/statement.h"
 
 namespace martlet::db {
@@ -15,8 +17,17 @@ std::unexpected<Error> not_trino() {
 }
 
 std::unexpected<Error> failure(const Json& error) {
-  const bool limit = error["errorType"].text() == "INSUFFICIENT_RESOURCES";
-  return fail(limit ? ErrorKind::limit : ErrorKind::database, cause_of(error["message"].text()));
+  const std::string& type = error["errorType"].text();
+  std::string cause = cause_of(error["message"].text());
+  if (type == "USER_ERROR") return fail(ErrorKind::database, std::move(cause));
+  // The rest can name a node, a connector's host or a file.
+  if (type != "INSUFFICIENT_RESOURCES") return unavailable(std::move(cause));
+  return with_summary("the query met one of the database's limits", fail(ErrorKind::limit, std::move(cause)));
+}
+
+// A page may hold more rows than are wanted, up to the 16 MB that Trino aims at.
+std::size_t page_bytes(const RunOptions& options) {
+  return std::clamp<std::size_t>(options.max_bytes, 32U << 20, HttpRequest().max_reply_bytes);
 }
 
 // False once there is no room for more.
@@ -70,7 +81,7 @@ Result<TrinoResult> TrinoClient::read_pages(Json page, const RunOptions& options
       }
     }
     if (!TRY(add_rows(page, options.time_zone, collector)) || next_page_.empty()) break;
-    page = TRY(fetch_page({.url = next_page_}, watch));
+    page = TRY(fetch_page({.url = next_page_, .max_reply_bytes = page_bytes(options)}, watch));
   }
   return TrinoResult{collector.finish(), std::move(types)};
 }

@@ -8,6 +8,7 @@
 
 #include "base/certificates.h"
 #include "base/text.h"
+#include "db/failures.h"
 #include "db/statement.h"
 
 namespace martlet::db {
@@ -18,10 +19,15 @@ constexpr double first_pause_ms = 50;  // doubled each time
 constexpr double longest_pause_ms = 60'000;
 constexpr long connect_seconds = 10;
 constexpr long silence_seconds = 120;  // a live server answers each poll within a second or so
-constexpr std::size_t largest_page = 512U << 20;
 
-std::size_t keep_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* body) {
-  return static_cast<std::string*>(body)->append(bytes, count).size() <= largest_page ? count : 0;
+struct Page {
+  std::string& body;
+  std::size_t max_bytes;
+};
+
+std::size_t keep_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* target) {
+  const Page& page = *static_cast<Page*>(target);
+  return page.body.append(bytes, count).size() <= page.max_bytes ? count : 0;
 }
 
 // A server leaves the scheme's usual port out of its links.
@@ -102,9 +108,10 @@ Result<TrinoHttp::Attempt> TrinoHttp::attempt(const HttpRequest& request, const 
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> list(nullptr, curl_slist_free_all);
   for (const std::string& header : headers) list.reset(curl_slist_append(list.release(), header.c_str()));
   Attempt outcome;
+  Page page{outcome.body, request.max_reply_bytes};
   curl_easy_setopt(transfer_, CURLOPT_HTTPHEADER, list.get());
   curl_easy_setopt(transfer_, CURLOPT_WRITEFUNCTION, keep_bytes);
-  curl_easy_setopt(transfer_, CURLOPT_WRITEDATA, &outcome.body);
+  curl_easy_setopt(transfer_, CURLOPT_WRITEDATA, &page);
 
   curl_multi_add_handle(driver_, transfer_);
   int running = 0;
@@ -126,25 +133,24 @@ Result<std::string> TrinoHttp::send(const HttpRequest& request, const Watch& wat
     Attempt last = TRY(attempt(request, watch));
     const bool again = last.is_worth_repeating(request.method);
     if (!again && last.code == CURLE_OK && last.status / 100 == 2) return std::move(last.body);
-    if (!again || count == most_attempts) return failure(last);
+    if (!again || count == most_attempts) return failure(last, request);
     const double asked_ms = 1000.0 * static_cast<double>(last.retry_after_seconds);
     TRY(pause(std::clamp(asked_ms, first_pause_ms * (1 << (count - 1)), longest_pause_ms), watch));
   }
 }
 
-std::unexpected<Error> TrinoHttp::failure(const Attempt& last) const {
-  if (last.code == CURLE_WRITE_ERROR) return too_many_bytes(largest_page);
+std::unexpected<Error> TrinoHttp::failure(const Attempt& last, const HttpRequest& request) const {
+  if (last.code == CURLE_WRITE_ERROR) return too_many_bytes(request.max_reply_bytes);
   const std::string server = cat("Trino at ", address_.origin);
   if (last.code != CURLE_OK) {
-    return fail(ErrorKind::database, cat("cannot reach ", server, ": ", cause_of(curl_easy_strerror(last.code))));
+    return unavailable(cat("cannot reach ", server, ": ", cause_of(curl_easy_strerror(last.code))));
   }
   if (last.status == 401 || last.status == 403) {
-    return fail(ErrorKind::database, cat(server, " refused the user, password or token (HTTP ", last.status, ")"));
+    return unavailable(cat(server, " refused the user, password or token (HTTP ", last.status, ")"));
   }
   // Only a 400 is Trino's own word on the request. Any other body may be a proxy's page that echoes our headers.
   const bool explained = last.status == 400 && response_header("Content-Type").starts_with("text/plain");
-  return fail(ErrorKind::database,
-              cat(server, " answered HTTP ", last.status, explained ? ": " + cause_of(last.body) : ""));
+  return unavailable(cat(server, " answered HTTP ", last.status, explained ? ": " + cause_of(last.body) : ""));
 }
 
 std::string TrinoHttp::response_header(const char* name) const {

@@ -18,6 +18,7 @@ struct HttpRequest {
   std::string url;
   std::vector<std::string> headers;
   std::string body;
+  std::size_t max_reply_bytes = 512U << 20;
 };
 
 // For one thread at a time.
@@ -37,7 +38,7 @@ class TrinoHttp {
   struct Attempt;
   Result<Attempt> attempt(const HttpRequest& request, const Watch& watch);
   void configure(const HttpRequest& request, std::vector<std::string>& headers);
-  [[nodiscard]] std::unexpected<Error> failure(const Attempt& last) const;
+  [[nodiscard]] std::unexpected<Error> failure(const Attempt& last, const HttpRequest& request) const;
 
   TrinoAddress address_;
   void* transfer_ = nullptr;  // libcurl's easy and multi handles

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "db/database_file.h"
+#include "db/failures.h"
 #include "db/worker/process.h"
 
 namespace martlet::db {
@@ -45,6 +46,7 @@ class WorkerConnection final : public Connection {
   template <class T>
   Result<T> ask(const WorkerRequest& request) {
     Result<WorkerReply> reply = ask_until_undisturbed(request);
+    if (!reply && setup_.dialect == Dialect::duckdb && is_locked_for_writing(setup_.path)) return being_refreshed();
     if (!reply) return without_paths(reply.error());
     if (auto* wanted = std::get_if<T>(&*reply)) return std::move(*wanted);
     if (const auto* error = std::get_if<Error>(&*reply)) return without_paths(*error);
@@ -60,7 +62,7 @@ class WorkerConnection final : public Connection {
           !reply && (reply.error().kind == ErrorKind::limit || reply.error().kind == ErrorKind::cancelled);
       if (stopped || (reply && before.locked) || state_of(setup_).stamp == before.stamp) return reply;
     }
-    return fail(ErrorKind::database, "the database file keeps changing while it is read");
+    return being_refreshed();
   }
 
   Result<WorkerReply> ask_once(const WorkerRequest& request, const std::string& stamp) {
@@ -77,7 +79,9 @@ class WorkerConnection final : public Connection {
   }
 
   [[nodiscard]] std::unexpected<Error> without_paths(Error error) const {
+    const std::string whole = error.message;
     for (const std::string& path : files_of(setup_)) error.message = replace_all(error.message, path, file_name(path));
+    if (error.message != whole) error.summary = "the data cannot be read";
     return std::unexpected(std::move(error));
   }
 

@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "db/failures.h"
 
 namespace martlet::db {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 constexpr std::int64_t engine_mb = 64;  // what an idle worker may hold, over the limit for queries
 
 std::unexpected<Error> cannot_start(int error) {
-  return fail(ErrorKind::database, cat("cannot start the database engine: ", std::strerror(error)));
+  return unavailable(cat("cannot start the database engine: ", std::strerror(error)));
 }
 
 // Kills it, if it still lives, and gives its status.
@@ -36,11 +37,14 @@ int reap(pid_t pid) {
 
 Result<std::unique_ptr<WorkerProcess>> WorkerProcess::start(WorkerSetup setup, const Watch& watch) {
   if (!can_start_workers()) return fail(ErrorKind::database, "main() must first call db::run_worker_if_asked");
-  auto worker = std::make_unique<WorkerProcess>(TRY(TemporaryFolder::make()), setup.memory_mb);
+  auto spill = TemporaryFolder::make();
+  if (!spill) return with_summary("the database engine cannot start", std::unexpected(spill.error()));
+  auto worker = std::make_unique<WorkerProcess>(*std::move(spill), setup.memory_mb);
   setup.spill_folder = absolute_path(worker->spill_.path());
   TRY(worker->spawn());
   const WorkerReply reply = TRY(worker->ask(encode(setup), watch));
-  if (const auto* error = std::get_if<Error>(&reply)) return std::unexpected(*error);
+  if (const auto* error = std::get_if<Error>(&reply))
+    return with_summary("the database engine cannot start", std::unexpected(*error));
   return worker;
 }
 

@@ -345,7 +345,7 @@ paths:
     get:
       operationId: ready
       summary: Whether to send it requests. Also at /ready.
-      description: A 503 while its database or its store does not answer.
+      description: A 503 while its data cannot be read or is being refreshed, or its store does not answer.
       security: []
       responses:
         "200":
@@ -357,6 +357,7 @@ paths:
                 required: [status]
                 properties:
                   status: {const: ready}
+                  problem: {type: string, description: Why the mart file on disk is not the one that is served.}
         default: {$ref: "#/components/responses/Error"}
 
   /v1/metrics:
@@ -438,10 +439,14 @@ components:
       required: [error, code]
       properties:
         error: {type: string, description: "The cause, for a person."}
+        log_id: {$ref: "#/components/schemas/LogId"}
         code:
           enum: [bad_request, unauthorized, forbidden, not_found, method_not_allowed, too_slow, conflict, too_large,
                  unsupported_media_type, rate_limited, failed, busy, unavailable]
 
+    LogId:
+      type: string
+      description: Of a failure whose cause is only in the server's log, as it may name hosts or paths.
     Texts: {type: array, items: {type: string}}
     Attributes: {type: object, additionalProperties: {type: string}}
 
@@ -484,9 +489,10 @@ components:
       properties:
         outcome: {enum: [answered, clarify, refused, failed], description: Only `answered` has rows.}
         message: {type: string, description: A sentence for a person.}
+        log_id: {$ref: "#/components/schemas/LogId"}
         reason:
           type: [string, "null"]
-          description: Of a refusal, such as access_denied, unsupported, out_of_scope, write_request or approval_required.
+          description: Of a refusal, such as access_denied, unsupported, out_of_scope, write_request, no_data or approval_required.
         missing: {$ref: "#/components/schemas/Texts"}
         options:
           $ref: "#/components/schemas/Texts"
@@ -621,6 +627,7 @@ components:
             rows: {$ref: "#/components/schemas/Rows"}
             truncated: {type: boolean}
             error: {type: [string, "null"], description: "An allowed query failed, or met a limit."}
+            log_id: {$ref: "#/components/schemas/LogId"}
             approval: {anyOf: [{$ref: "#/components/schemas/Approval"}, {type: "null"}]}
 
     Caller:
@@ -847,7 +854,7 @@ components:
       properties:
         status:
           enum: [ok, stale]
-          description: It is `stale` while the mart file on disk is broken, and the last good one is served.
+          description: It is `stale` while the mart file on disk is not served whole, or the data was last found unreadable.
         version: {type: string}
         mart_loaded: {type: string, description: When the mart that is served was read.}
         problem: {type: [string, "null"]}

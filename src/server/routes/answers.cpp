@@ -103,9 +103,8 @@ Served<Response> ask(const Call& call) {
     // A step's detail may hold data, and nothing is in the audit log yet.
     if (streams) call.client.send_event("step", tools::to_json(tools::TraceStep{step.actor, step.step, step.ms}));
   };
-  const Queue::Turn turn = TRY(call.take_turn(inquiry.mode != agent::Mode::rules));
-  const agent::Response answered = call.edition->assistant->respond(inquiry, call.session);
-  if (answered.fatal) call.state.options.notify(answered.fatal->describe());
+  Queue::Turn turn = TRY(call.take_turn(inquiry.mode != agent::Mode::rules));
+  agent::Response answered = call.edition->assistant->respond(inquiry, call.session);
 
   store::Entry entry = call.entry("ask");
   entry.question = answered.question;
@@ -114,9 +113,11 @@ Served<Response> ask(const Call& call) {
   TRY(desk.status());
   Json json = agent::to_json(answered);
   json.set("formats", formats_json(call, answered.answer)).set("conversation", to_json(answered.conversation));
-  Response response = json_response(json.set("approval", desk.latest()));
+  json.set("approval", desk.latest());
+  answered.answer.result = {};
+  Response response = json_response(with_log_id(std::move(json), answered.answer.message));
   if (streams) response.event = "answer";
-  return response;
+  return Call::holding(std::move(turn), std::move(response));
 }
 
 Served<Response> query(const Call& call) {
@@ -125,16 +126,18 @@ Served<Response> query(const Call& call) {
   store::Entry entry = call.entry("query");
   entry.question = options.question;
   ApprovalDesk desk(call, entry.question);
-  const Queue::Turn turn = TRY(call.take_turn());
-  const tools::QueryOutcome outcome = run_with_approval(call, options, desk, entry);
+  Queue::Turn turn = TRY(call.take_turn());
+  tools::QueryOutcome outcome = run_with_approval(call, options, desk, entry);
   store::note(entry, outcome, sql);
   TRY(call.record(std::move(entry)));
   TRY(desk.status());
   const auto formats = outcome.succeeded() ? formats_of(outcome.result, outcome.verdict.approved->bound(), call.mart())
                                            : std::vector<metrics::ResultColumn>();
   Json json = tools::to_json(outcome, sql);
-  return json_response(
-      json.set("formats", server::formats_json(outcome.result, formats)).set("approval", desk.latest()));
+  json.set("formats", server::formats_json(outcome.result, formats)).set("approval", desk.latest());
+  outcome.result = {};
+  if (outcome.error) json = with_log_id(std::move(json), outcome.error->message);
+  return Call::holding(std::move(turn), json_response(json));
 }
 
 // It takes a turn, as the meaning checks look values up.

@@ -111,7 +111,8 @@ Served<Response> catalog(const Call& call) {
 
 Served<Response> suggestions(const Call& call) {
   const Queue::Turn turn = TRY(call.take_turn());
-  const auto questions = call.edition->suggestions.of(call.session, *call.edition->assistant, call.client.gone());
+  const auto questions =
+      call.site.suggestions_in(call.edition)->of(call.session, *call.edition->assistant, call.client.gone());
   TRY(call.record(call.entry(call.route)));
   return json_response(Json::object({{"questions", questions}}));
 }

@@ -81,7 +81,7 @@ class Choices {
 };
 
 Result<Json> example_json(const Site& site) {
-  const auto edition = site.mart.edition();
+  const auto edition = site.mart->current();
   const mart::Mart& mart = edition->workspace->mart();
   Choices choices(*edition->workspace);
   Json roles = Json::array();
@@ -110,7 +110,7 @@ Served<Response> make_demo_token(const Call& call) {
   const auto site = std::ranges::find(call.state.sites, name, [](const Site& one) { return one.example->name; });
   if (site == call.state.sites.end()) return refuse(404, "there is no such example");
   const policy::Caller caller = TRY(tools::caller_in(call.body, {}));
-  TRY(site->mart.edition()->workspace->session(caller));
+  TRY(site->mart->current()->workspace->session(caller));
   return json_response(Json::object({{"token", demo_token(name, caller)}}));
 }
 

@@ -47,9 +47,9 @@ Json case_json(const eval::Case& item, const StoredRun& stored) {
 Served<Json> suite_json(const Call& call, const NamedSuite& suite, bool with_cases) {
   const Evaluations& evaluations = call.site.evaluations;
   const auto open = read_open_cases(suite);
-  if (!open) return refuse(500, open.error().describe());
+  if (!open) return evaluations.failure(open.error());
   const auto stored = evaluations.stored(suite);
-  if (!stored) return refuse(500, stored.error().describe());
+  if (!stored) return evaluations.failure(stored.error());
   const auto run = evaluations.latest_run(suite);
   Json json = Json::object({{"name", suite.name},
                             {"size", open->cases.size()},

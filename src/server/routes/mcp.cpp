@@ -32,14 +32,14 @@ Status record_use(const Call& call, const mcp::Use& use) {
 Served<Response> mcp(const Call& call) {
   TRY(check_origin(call.request));  // the protocol asks for it, with a token or without
   const Purpose purpose = purpose_of(call.request);
-  const Queue::Turn turn = purpose.uses_database ? TRY(call.take_turn(purpose.asks)) : Queue::Turn();
+  Queue::Turn turn = purpose.uses_database ? TRY(call.take_turn(purpose.asks)) : Queue::Turn();
   mcp::HttpResponse reply = mcp::respond({call.request.method, call.request.headers, call.request.body},
                                          {.session = call.session,
                                           .assistant = call.edition->assistant,
                                           .audit = [&](const mcp::Use& use) { return record_use(call, use); },
                                           .approve = mcp::approver(call.state.options.store, call.entry("")),
                                           .cancel = &call.client.gone()});
-  return Response{reply.status, std::move(reply.headers), std::move(reply.body)};
+  return Call::holding(std::move(turn), {reply.status, std::move(reply.headers), std::move(reply.body)});
 }
 
 }  // namespace martlet::server::routes
