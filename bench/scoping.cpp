@@ -23,13 +23,14 @@ void fill(const std::string& location, std::int64_t rows) {
   must(writer->execute("CREATE TABLE lines (order_id INTEGER, quantity INTEGER, price BIGINT)"));
   must(writer->execute("INSERT INTO orders SELECT i, i % 4, 'channel ' || (i % 7), i % 9973 FROM " + numbers(rows)));
   must(writer->execute("INSERT INTO lines SELECT i, 1 + i % 3, i % 997 FROM " + numbers(rows)));
+  must(writer->execute("CREATE VIEW priced AS SELECT shop_id, total * 2 AS doubled FROM orders"));
   if (writer->dialect() == Dialect::postgres) must(writer->execute("ANALYZE"));
 }
 
 std::shared_ptr<tools::Workspace> open(const std::string& location) {
   const auto* text =
       "martlet: 1\nsource: none\nlimits: {seconds: 600}\njoins: [{from: lines.order_id, to: orders.id}]\n"
-      "tables: {orders: {key: id, tenant: shop_id}, lines: {tenant: {via: orders}}}";
+      "tables: {orders: {key: id, tenant: shop_id}, lines: {tenant: {via: orders}}, priced: {tenant: shop_id}}";
   return must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml", {.source = location}))));
 }
 
@@ -44,11 +45,13 @@ void compare_scoped(tools::Workspace& workspace) {
            "SELECT channel, count(*), sum(total) FROM orders WHERE total > 100 AND shop_id = 2 GROUP BY channel"},
       Pair{"aggregate by via", "SELECT sum(quantity * price) FROM lines",
            "SELECT sum(quantity * price) FROM lines JOIN orders ON id = order_id WHERE shop_id = 2"},
-      Pair{"aggregate behind a fence", "SELECT channel, sum(total) FROM orders WHERE total % 3 = 1 GROUP BY channel",
+      Pair{"aggregate behind a barrier", "SELECT channel, sum(total) FROM orders WHERE total % 3 = 1 GROUP BY channel",
            "SELECT channel, sum(total) FROM orders WHERE total % 3 = 1 AND shop_id = 2 GROUP BY channel"},
+      Pair{"aggregate of a view", "SELECT sum(doubled) FROM priced",
+           "SELECT sum(doubled) FROM priced WHERE shop_id = 2"},
       Pair{"key lookup", "SELECT * FROM orders WHERE id = 1002",
            "SELECT * FROM orders WHERE id = 1002 AND shop_id = 2"},
-      Pair{"key lookup behind a fence", "SELECT * FROM orders WHERE id = 1002 AND total % 1 = 0",
+      Pair{"key lookup behind a barrier", "SELECT * FROM orders WHERE id = 1002 AND total % 1 = 0",
            "SELECT * FROM orders WHERE id = 1002 AND total % 1 = 0 AND shop_id = 2"}};
   const auto session = must(workspace.session({.tenant = "2"}));
   const Dialect dialect = workspace.mart().dialect;

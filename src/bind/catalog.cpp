@@ -12,6 +12,13 @@ bool means(const sql::Name& written, std::string_view exact, Dialect dialect) {
   return std::ranges::equal(written.text, exact, {}, ascii_lower);
 }
 
+CatalogColumn catalog_column(const db::TableInfo& table, std::size_t column, Dialect dialect) {
+  const db::ColumnInfo& info = table.columns[column];
+  // The embedded engines do not say which collation a view's column has.
+  const bool unknown = table.is_view && !table.external && (dialect == Dialect::sqlite || dialect == Dialect::duckdb);
+  return {.name = info.name, .type = info.type, .type_name = info.type_name, .collated = info.collated || unknown};
+}
+
 Catalog::Catalog(Dialect dialect, const db::Schema& schema)
     : dialect_(dialect), catalog_(schema.catalog), default_schema_(schema.default_schema) {}
 
@@ -23,12 +30,7 @@ Catalog Catalog::physical(Dialect dialect, const db::Schema& schema) {
         .schema = info.schema, .name = info.name, .has_rowid = !info.is_view, .stored = catalog.tables_.size()};
     for (const db::ColumnInfo& column : info.columns) {
       if (std::ranges::contains(info.primary_key, column.name)) table.key.push_back(table.columns.size());
-      // The embedded engines do not say which collation a view's column has.
-      const bool unknown = info.is_view && !info.external && dialect != Dialect::postgres;
-      table.columns.push_back({.name = column.name,
-                               .type = column.type,
-                               .type_name = column.type_name,
-                               .collated = column.collated || unknown});
+      table.columns.push_back(catalog_column(info, table.columns.size(), dialect));
     }
     catalog.add(std::move(table));
   }

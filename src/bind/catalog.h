@@ -78,6 +78,8 @@ class Catalog {
   std::vector<std::string> functions_;
 };
 
+CatalogColumn catalog_column(const db::TableInfo& table, std::size_t column, Dialect dialect);
+
 // Whether a name as written means the thing that is called `exact`. Only PostgreSQL tells cases apart.
 bool means(const sql::Name& written, std::string_view exact, Dialect dialect);
 

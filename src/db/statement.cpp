@@ -44,20 +44,6 @@ std::string_view without_label(std::string_view message) {
   return is_label ? message.substr(end + 2) : message;
 }
 
-// DuckDB names an ENUM by all its members, which are every tenant's. One that is cut short ends the message.
-std::string without_enum_members(std::string_view message) {
-  constexpr std::string_view opening = "ENUM('";
-  std::string out;
-  for (auto at = message.find(opening); at != std::string_view::npos; at = message.find(opening)) {
-    out.append(message.substr(0, at)).append("ENUM");
-    bool quoted = true;
-    for (at += opening.size(); at < message.size() && (quoted || message[at] != ')'); ++at)
-      quoted = quoted != (message[at] == '\'');
-    message.remove_prefix(std::min(at + 1, message.size()));
-  }
-  return out.append(message);
-}
-
 }  // namespace
 
 Result<std::string_view> as_query(std::string_view sql) {
@@ -83,10 +69,23 @@ std::unexpected<Error> several_statements() {
   return fail(ErrorKind::database, "only one statement can be run at a time");
 }
 
+std::string without_enum_members(std::string_view text, std::string_view instead) {
+  constexpr std::string_view opening = "ENUM('";
+  std::string out;
+  for (auto at = text.find(opening); at != std::string_view::npos; at = text.find(opening)) {
+    out.append(text.substr(0, at)).append(instead);
+    bool quoted = true;
+    for (at += opening.size(); at < text.size() && (quoted || text[at] != ')'); ++at)
+      quoted = quoted != (text[at] == '\'');
+    text.remove_prefix(std::min(at + 1, text.size()));
+  }
+  return out.append(text);
+}
+
 std::string cause_of(std::string_view message) {
   constexpr std::array<std::string_view, 7> tails{
       "\n", " Did you mean", " Candidate", " Expecting: ", " (use:", " Expected: ", " - should this be"};
-  const std::string whole = without_enum_members(message);
+  const std::string whole = without_enum_members(message, "ENUM");
   message = without_label(trim(whole));
   for (const std::string_view tail : tails) message = message.substr(0, message.find(tail));
   message = message.substr(0, message.find_last_not_of(".!: ") + 1);

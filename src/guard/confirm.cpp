@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "bind/binder.h"
 #include "guard/scoping.h"
+#include "policy/wall.h"
 #include "sql/parser.h"
 
 namespace martlet::guard {
@@ -22,6 +23,11 @@ bool is_faithful(const bind::Relation& relation, mart::TableId table, const poli
   const auto& columns = policy.catalog().tables()[table].columns;
   if (scope.where.empty() && scope.columns.empty()) return true;
   const bind::Block* block = relation.block;
+  // DuckDB's barrier is a query around the scope.
+  while (block != nullptr && block->select != nullptr && block->select->where == nullptr &&
+         block->relations.size() == 1 && tree.source(block->query->span).ends_with("TABLESAMPLE system(100%)")) {
+    block = block->relations.front()->block;
+  }
   if (block == nullptr || block->select == nullptr || block->relations.size() != 1) return false;
   if (!scope.where.empty()) {
     const sql::Expr* where = block->select->where;
@@ -30,8 +36,15 @@ bool is_faithful(const bind::Relation& relation, mart::TableId table, const poli
     if (where == nullptr || loosened || !tree.source(where->span).starts_with(scope.where)) return false;
   }
   return scope.columns.empty() || std::ranges::all_of(block->outputs, [&](const bind::Output& output) {
-           return !output.slot ||
-                  (output.slot.column < columns.size() && policy::usable(columns[output.slot.column].access));
+           if (!output.slot) return true;
+           const auto column = std::ranges::find(columns, output.slot.relation->column_name(output.slot.column),
+                                                 &bind::CatalogColumn::name);
+           // A view that `grants` made gives the mask itself.
+           const auto* source = output.slot.relation->table;
+           const bool is_mask =
+               source != nullptr && policy::is_made_by_grants(policy.mart().schema.tables[*source->stored]);
+           return column != columns.end() &&
+                  (policy::usable(column->access) || (is_mask && column->access == bind::Access::masked));
          });
 }
 

@@ -176,7 +176,7 @@ bool is_exposed(const bind::Block& block, const Judge& judge, Dialect dialect) {
          std::ranges::any_of(block.query->order_by, exposed, &sql::OrderItem::expr);
 }
 
-// Gathers, for the tables of one block, the conditions that may go inside their fences.
+// Gathers, for the tables of one block, the conditions that may go inside their barriers.
 class Copier {
  public:
   using Copies = std::unordered_map<const bind::Relation*, std::string>;
@@ -242,7 +242,7 @@ class Copier {
 
   void copy(bind::Slot slot, const Expr& condition) {
     const auto column = bind::mart_column(slot);
-    if (!column) return;
+    if (!column || policy_.hides_members(*column)) return;
     struct Renaming : sql::Rewriter {
       const bind::BoundQuery* query = nullptr;
       std::string name;
@@ -269,7 +269,7 @@ class Copier {
 
 }  // namespace
 
-bool needs_fences(const bind::BoundQuery& query, const policy::Policy& policy) {
+bool needs_barriers(const bind::BoundQuery& query, const policy::Policy& policy) {
   const Judge judge(query, policy);
   return std::ranges::any_of(query.blocks(),
                              [&](const bind::Block* block) { return is_exposed(*block, judge, query.dialect()); });

@@ -125,7 +125,7 @@ Verdict Guard::check(std::string_view sql, const policy::Policy& policy, meaning
   }
 
   const std::size_t max_rows = options.max_rows.value_or(mart.limits.rows);
-  auto scoped = print_scoped(*bound, policy, max_rows);
+  auto scoped = print_scoped(*bound, policy, lookup, max_rows);
   if (!scoped) return refused(scoped.error());
   if (const auto confirmed = confirm(*scoped, policy, physical_); !confirmed)
     return refused(confirmed.error(), "tenant_scope");

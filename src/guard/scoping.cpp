@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.h"
+#include "guard/enums.h"
 #include "guard/exposure.h"
+#include "guard/row_order.h"
+#include "policy/row_sql.h"
+#include "policy/subqueries.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
 
@@ -13,17 +18,6 @@ namespace martlet::guard {
 namespace {
 
 constexpr std::size_t max_scoped_bytes = 8 * sql::max_sql_bytes;
-
-// What keeps an engine from moving the caller's expressions inside a subquery.
-std::string_view fence(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::sqlite: return " LIMIT -1 OFFSET 0";
-    case Dialect::trino: return " LIMIT 9223372036854775807";  // its planner drops OFFSET 0
-    case Dialect::duckdb:
-    case Dialect::postgres: break;
-  }
-  return " OFFSET 0";
-}
 
 // A LIMIT cannot follow VALUES in SQLite, nor brackets that hold one already in PostgreSQL.
 bool takes_a_limit(const sql::Query& query) {
@@ -34,20 +28,23 @@ bool takes_a_limit(const sql::Query& query) {
 
 class Scoper : public sql::Rewriter {
  public:
-  Scoper(const bind::BoundQuery& query, const policy::Policy& policy, std::size_t max_rows)
-      : query_(query), policy_(policy), max_rows_(max_rows) {
+  Scoper(const bind::BoundQuery& query, const policy::Policy& policy, const Expressions& as_text, std::size_t max_rows)
+      : query_(query), policy_(policy), as_text_(as_text), max_rows_(max_rows) {
     bool filters_rows = false;
     for (const bind::Block* block : query.blocks()) {
       for (const bind::Relation* relation : block->relations) {
         relations_.push_back(relation);
-        filters_rows =
-            filters_rows || (relation->table != nullptr && !policy.scope(*relation->table->id).where.empty());
+        if (relation->table == nullptr) continue;
+        const policy::Scope& scope = policy.scope(*relation->table->id);
+        filters_rows = filters_rows || !scope.where.empty();
+        if (!scope.order.empty() && may_show_row_order(query, *block)) sorted_.insert(relation);
       }
     }
     std::ranges::sort(relations_, {}, &bind::Relation::syntax);
-    fenced_ = filters_rows && needs_fences(query, policy);
-    if (fenced_) copies_ = conditions_to_copy(query, policy);
-    if (query.dialect() == Dialect::postgres) find_dependent_columns();
+    barred_ = filters_rows && needs_barriers(query, policy);
+    if (barred_ || !sorted_.empty()) copies_ = conditions_to_copy(query, policy);
+    more_groups_ = policy::dependent_groups(query, policy.mart().schema,
+                                            [&](const bind::Relation& one) { return is_wrapped(one); });
   }
 
   sql::OrRefusal<ScopedText> print() && {
@@ -84,6 +81,13 @@ class Scoper : public sql::Rewriter {
   }
 
   bool expression(const sql::Expr& expr, sql::Printer& printer) override {
+    if (as_text_.contains(&expr)) {
+      printer.write("CAST(");
+      printer.expression(sql::Expr(expr));  // a copy is not among those to cast
+      printer.write(" AS text)");
+      last_rewritten_ = expr.span.begin;
+      return true;
+    }
     // A replaced table has an alias and no schema, so main.orders.id becomes orders.id.
     if (const auto* column = expr.as<sql::ColumnRef>()) {
       const bind::Binding& binding = query_.binding(expr);
@@ -107,6 +111,11 @@ class Scoper : public sql::Rewriter {
   void after_item(const sql::SelectItem& item, sql::Printer& printer) override {
     const sql::Expr& expr = *item.expr;
     if (expr.as<sql::Star>() != nullptr) return;
+    if (const auto* column = expr.as<sql::ColumnRef>(); column != nullptr && as_text_.contains(&expr)) {
+      printer.write(" AS ");
+      printer.name(column->parts.back());
+      return;
+    }
     if (expr.as<sql::ColumnRef>() != nullptr && !std::holds_alternative<bind::QuotedString>(query_.binding(expr)))
       return;
     const bool rewritten = last_rewritten_ >= expr.span.begin && last_rewritten_ < expr.span.end;
@@ -139,69 +148,34 @@ class Scoper : public sql::Rewriter {
  private:
   [[nodiscard]] bool is_wrapped(const bind::Relation& relation) const {
     const policy::Scope& scope = policy_.scope(*relation.table->id);
-    return !scope.where.empty() || !scope.columns.empty();
+    return !scope.where.empty() || !scope.columns.empty() || sorted_.contains(&relation);
+  }
+
+  [[nodiscard]] std::string subquery_for(const bind::Relation& relation) const {
+    const policy::Scope& scope = policy_.scope(*relation.table->id);
+    const bool sorted = sorted_.contains(&relation);
+    std::string select = policy::select_of(scope);
+    if (!sorted && (!barred_ || scope.where.empty())) return select;
+    if (const auto copies = copies_.find(&relation); copies != copies_.end())
+      select += cat(scope.where.empty() ? " WHERE 1 = 1" : "", copies->second);
+    // An engine may drop the ORDER BY of a subquery that it can merge with the query around it.
+    if (sorted) select += cat(" ORDER BY ", scope.order);
+    return policy::with_barrier(select, query_.dialect());
   }
 
   void write_scope(const bind::Relation& relation, std::string& out) {
-    const policy::Scope& scope = policy_.scope(*relation.table->id);
     const auto begin = static_cast<std::uint32_t>(out.size());
-    if (is_wrapped(relation)) {
-      out.append("(SELECT ").append(scope.columns.empty() ? std::string_view("*") : scope.columns);
-      out.append(" FROM ").append(scope.from).append(" AS ").append(scope.alias);
-      if (!scope.where.empty()) {
-        out.append(" WHERE ").append(scope.where);
-        if (const auto copies = copies_.find(&relation); copies != copies_.end()) out += copies->second;
-        if (fenced_) out += fence(query_.dialect());
-      }
-      out += ')';
-    } else {
-      out += scope.from;
-    }
+    out += is_wrapped(relation) ? cat('(', subquery_for(relation), ')') : policy_.scope(*relation.table->id).from;
     replacements_.push_back({{begin, static_cast<std::uint32_t>(out.size())}, *relation.table->id});
-  }
-
-  // PostgreSQL lets a query that groups by a table's primary key show that table's other columns, but it knows no key
-  // of a subquery. Grouping by those columns too changes no group.
-  void find_dependent_columns() {
-    std::unordered_map<const bind::Relation*, std::vector<bool>> grouped;
-    for (const bind::Block* block : query_.blocks()) {
-      if (block->select == nullptr) continue;
-      // A key inside ROLLUP or its kin fixes nothing, and has no slot here.
-      for (const sql::Expr* group : block->select->group_by) {
-        const auto [relation, column] = query_.slot(*group);
-        if (relation == nullptr || relation->owner != block || relation->table == nullptr) continue;
-        grouped.try_emplace(relation, relation->column_count()).first->second[column] = true;
-      }
-    }
-    std::erase_if(grouped, [&](const auto& entry) {
-      return !is_wrapped(*entry.first) || !holds_primary_key(*entry.first, entry.second);
-    });
-    for (const bind::Slot slot : query_.columns_read()) {
-      const auto entry = grouped.find(slot.relation);
-      if (entry == grouped.end() || entry->second[slot.column]) continue;
-      entry->second[slot.column] = true;
-      const std::string& type = policy_.mart().column(*bind::mart_column(slot)).type_name;
-      if (type == "json" || type == "xml" || type == "point") continue;  // these have no equality
-      more_groups_[slot.relation->owner->select] +=
-          cat(", ", sql::identifier(slot.relation->alias, Dialect::postgres), '.',
-              sql::identifier(slot.relation->column_name(slot.column), Dialect::postgres));
-    }
-  }
-
-  [[nodiscard]] bool holds_primary_key(const bind::Relation& relation, const std::vector<bool>& columns) const {
-    const mart::Table& table = policy_.mart().tables[*relation.table->id];
-    const auto* stored = std::get_if<std::size_t>(&table.origin);
-    if (stored == nullptr) return false;
-    const auto& key = policy_.mart().schema.tables[*stored].primary_key;
-    return !key.empty() &&
-           std::ranges::all_of(key, [&](const std::string& name) { return columns[*table.find_column(name)]; });
   }
 
   const bind::BoundQuery& query_;
   const policy::Policy& policy_;
+  const Expressions& as_text_;
   std::size_t max_rows_;
   std::vector<const bind::Relation*> relations_;  // by the address of their syntax
-  bool fenced_ = false;
+  bool barred_ = false;
+  std::unordered_set<const bind::Relation*> sorted_;
   std::unordered_map<const bind::Relation*, std::string> copies_;
   std::unordered_map<const sql::Select*, std::string> more_groups_;
   std::unordered_map<const sql::Cte*, std::size_t> cte_numbers_;
@@ -212,8 +186,9 @@ class Scoper : public sql::Rewriter {
 }  // namespace
 
 sql::OrRefusal<ScopedText> print_scoped(const bind::BoundQuery& query, const policy::Policy& policy,
-                                        std::size_t max_rows) {
-  return Scoper(query, policy, max_rows).print();
+                                        meaning::Lookup& lookup, std::size_t max_rows) {
+  const Expressions as_text = TRY(enums_to_cast(query, policy, lookup));
+  return Scoper(query, policy, as_text, max_rows).print();
 }
 
 }  // namespace martlet::guard

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "bind/bound.h"
+#include "meaning/meaning.h"
 #include "policy/policy.h"
 #include "sql/refusal.h"
 
@@ -30,7 +31,7 @@ struct ScopedText {
 };
 
 sql::OrRefusal<ScopedText> print_scoped(const bind::BoundQuery& query, const policy::Policy& policy,
-                                        std::size_t max_rows);
+                                        meaning::Lookup& lookup, std::size_t max_rows);
 
 // Parses the text afresh and binds it to the physical tables. It must read none outside a replacement, and each
 // replacement must have the filter and the columns that the policy gives it.

@@ -7,7 +7,6 @@ namespace martlet::meaning {
 namespace {
 
 constexpr std::size_t most_values_shown = 12;
-constexpr std::size_t most_values_confirmed = 1000;
 
 // In letters.
 constexpr std::size_t shortest_stem = 3;
@@ -87,16 +86,6 @@ bool mentions(std::string_view question, std::string_view phrase) {
 bool mentions(std::string_view question, const mart::Named& named) {
   return mentions(question, named.name) ||
          std::ranges::any_of(named.synonyms, [&](const std::string& synonym) { return mentions(question, synonym); });
-}
-
-std::vector<std::string> visible_values(const Analysis& analysis, mart::ColumnId column) {
-  if (analysis.policy().column_access(column) != bind::Access::visible) return {};
-  std::vector<std::string> listed;
-  for (const mart::ListedValue& value : analysis.mart().column(column).values) listed.push_back(value.text);
-  if (listed.empty() || analysis.policy().scope(column.table).where.empty()) return listed;
-  const auto held = analysis.lookup().values(column, most_values_confirmed).value_or(std::vector<std::string>{});
-  std::erase_if(listed, [&](const std::string& value) { return !std::ranges::contains(held, value); });
-  return listed;
 }
 
 std::string quoted_list(const std::vector<std::string>& values, std::string_view conjunction) {

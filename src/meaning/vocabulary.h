@@ -21,8 +21,6 @@ bool same_stem(std::string_view a, std::string_view b);
 bool mentions(std::string_view question, std::string_view phrase);
 bool mentions(std::string_view question, const mart::Named& named);  // by its name or a synonym
 
-// The values of a column's closed list that the caller may be shown. It may look them up.
-std::vector<std::string> visible_values(const Analysis& analysis, mart::ColumnId column);
 // 'a', 'b' or 'c', cut short if there are many.
 std::string quoted_list(const std::vector<std::string>& values, std::string_view conjunction);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "policy/policy.h"
 #include "policy/row_sql.h"
+#include "policy/rules.h"
 
 namespace martlet::policy {
 namespace {
@@ -61,17 +62,19 @@ Result<std::vector<std::string>> attributes_of(const mart::Mart& mart, const mar
     if (!std::ranges::contains(names, name)) names.emplace_back(name);
     return "NULL";
   };
-  const RowConditions conditions = TRY(row_conditions(mart, &role));
-  OwnerSql owner(mart);
-  RowSql rows(mart, conditions, owner, {.attribute = note});
-  for (mart::TableId id = 0; id < mart.tables.size(); ++id) TRY(rows.where(id));
+  Sources sources(mart);
+  const RowConditions conditions = TRY(row_conditions(sources, &role));
+  RowSql rows(sources, conditions, {.attribute = note});
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) TRY(rows.where(id, Rows::visible));
   return names;
 }
 
 Status check_mart(const mart::Mart& mart) {
   TRY(check_expressions(mart));
-  OwnerSql owner(mart);
-  for (mart::TableId id = 0; id < mart.tables.size(); ++id) TRY(owner.from(id));
+  Sources sources(mart);
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
+    if (!sources.stored(id)) TRY(sources.reach(id));
+  }
   // Finding a role's attributes writes out each of its filters, and so meets any mistake in them.
   for (const mart::Role& role : mart.roles) TRY(attributes_of(mart, role));
   return {};

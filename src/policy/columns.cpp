@@ -1,9 +1,12 @@
-// Which tables and columns a role may name, and how restrictions follow into derived tables.
+// Which tables and columns a role may name, and how restrictions follow into views, derived tables and partitions.
 #include <algorithm>
+#include <map>
 
+#include "base/text.h"
+#include "policy/lineage.h"
 #include "policy/owner_sql.h"
-#include "policy/policy.h"
-#include "sql/walk.h"
+#include "policy/rules.h"
+#include "policy/tenant_columns.h"
 
 namespace martlet::policy {
 namespace {
@@ -11,16 +14,122 @@ namespace {
 using bind::Access;
 using Tables = std::vector<bind::CatalogTable>;
 
-void restrict(Access& access, Access to) { access = std::max(access, to); }
+Restrictions unrestricted(std::size_t columns) { return {.columns = std::vector(columns, Access::visible)}; }
 
-void apply(const mart::Selection& selection, Access access, Tables& tables) {
-  for (const mart::TableId table : selection.tables) {
-    if (access != Access::masked) restrict(tables[table].access, access);
-    for (auto& column : tables[table].columns) restrict(column.access, access);
-  }
-  for (const mart::ColumnId column : selection.columns)
-    restrict(tables[column.table].columns[column.column].access, access);
+std::vector<Restrictions> unrestricted(const mart::Mart& mart) {
+  std::vector<Restrictions> tables;
+  for (const mart::Table& table : mart.tables) tables.push_back(unrestricted(table.columns.size()));
+  return tables;
 }
+
+std::vector<Restrictions> hidden_columns(const mart::Mart& mart) {
+  std::vector<Restrictions> tables = unrestricted(mart);
+  for (mart::TableId id = 0; id < tables.size(); ++id) {
+    for (std::size_t i = 0; i < tables[id].columns.size(); ++i) {
+      if (mart.column({id, i}).hidden) tables[id].columns[i] = Access::hidden;
+    }
+  }
+  return tables;
+}
+
+// A column is the same one under each name that the mart has for its table.
+std::vector<Restrictions> named_by(const mart::Role& role, const Sources& sources) {
+  std::vector<Restrictions> tables = unrestricted(sources.mart());
+  const auto apply = [&](const mart::Selection& selection, Access access) {
+    for (const mart::TableId table : selection.tables) {
+      restrict(tables[table].rows, access);
+      for (Access& column : tables[table].columns) restrict(column, access);
+    }
+    for (const mart::ColumnId column : selection.columns) {
+      const auto stored = sources.stored(column.table);
+      for (const mart::TableId table : stored ? sources.names_of(*stored) : std::vector{column.table})
+        restrict(tables[table].columns[column.column], access);
+    }
+  };
+  apply(role.approve, Access::approve);
+  apply(role.mask, Access::masked);
+  apply(role.deny, Access::denied);
+  return tables;
+}
+
+// Carries restrictions from the mart's tables to all that is made of them.
+class Inheritance {
+ public:
+  Inheritance(Sources& sources, std::vector<Restrictions> stated, bool only_hidden)
+      : sources_(sources),
+        tables_(sources.mart().schema.tables),
+        stated_(std::move(stated)),
+        only_hidden_(only_hidden) {}
+
+  Status apply_to(Tables& tables) {
+    for (bind::CatalogTable& table : tables) {
+      Restrictions all = stated_[*table.id];
+      if (table.stored) {
+        all.add(inherited(*table.stored));
+      } else {
+        all.add(of_query(*TRY(sources_.definition(*table.id))->query, table.columns.size(), false));
+      }
+      restrict(table.access, all.rows);
+      for (std::size_t i = 0; i < table.columns.size(); ++i) restrict(table.columns[i].access, all.columns[i]);
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] Restrictions stated(StoredId table) const {
+    Restrictions all = unrestricted(tables_[table].columns.size());
+    for (const mart::TableId name : sources_.names_of(table)) all.add(stated_[name]);
+    return all;
+  }
+
+  const Restrictions& whole(StoredId table) {
+    if (const auto known = whole_.find(table); known != whole_.end()) return known->second;
+    Restrictions all = stated(table);
+    all.add(inherited(table));
+    return whole_.emplace(table, std::move(all)).first->second;
+  }
+
+  // A child's rows are among its parent's, so each is as restricted as the other.
+  Restrictions inherited(StoredId table) {
+    Restrictions all = unrestricted(tables_[table].columns.size());
+    for (const StoredId ancestor : sources_.ancestors(table)) add_by_name(all, table, stated(ancestor), ancestor);
+    for (const StoredId child : sources_.descendants(table)) add_by_name(all, table, stated(child), child);
+    const Definition* definition = sources_.view(table);
+    if (definition == nullptr) return all;
+    if (definition->query) return of_query(*definition->query, all.columns.size(), true);
+    for (const StoredId named : definition->reads) {
+      Restrictions guessed = whole(named);
+      guessed.rows = Access::visible;
+      add_by_name(all, table, guessed, named);
+    }
+    return all;
+  }
+
+  void add_by_name(Restrictions& all, StoredId table, const Restrictions& other, StoredId other_table) const {
+    restrict(all.rows, other.rows);
+    for (std::size_t theirs = 0; theirs < other.columns.size(); ++theirs) {
+      if (other.columns[theirs] == Access::visible) continue;
+      for (std::size_t i = 0; i < all.columns.size(); ++i) {
+        if (iequals(tables_[table].columns[i].name, tables_[other_table].columns[theirs].name))
+          restrict(all.columns[i], other.columns[theirs]);
+      }
+    }
+  }
+
+  // Choosing rows by a hidden column hides nothing. Nor does computing with one in the mart file, which the owner
+  // chose.
+  Restrictions of_query(const bind::BoundQuery& query, std::size_t columns, bool is_view) {
+    const auto of_table = [&](const bind::CatalogTable& table) -> const Restrictions& { return whole(*table.stored); };
+    return restrictions_of(query, columns, of_table,
+                           {.through_rows = !only_hidden_, .through_expressions = !only_hidden_ || is_view});
+  }
+
+  Sources& sources_;
+  const std::vector<db::TableInfo>& tables_;
+  std::vector<Restrictions> stated_;
+  bool only_hidden_;
+  std::map<StoredId, Restrictions> whole_;
+};
 
 void apply_allow(const mart::Selection& allow, Tables& tables) {
   for (bind::CatalogTable& table : tables) {
@@ -32,173 +141,117 @@ void apply_allow(const mart::Selection& allow, Tables& tables) {
   }
 }
 
-// A mask cannot be computed with. A hidden column that the owner computes with is one that the owner chose to use.
-Access computed_from(Access input) {
-  if (input == Access::hidden) return Access::visible;
-  return input == Access::masked ? Access::denied : input;
+bool restricts_anything(const mart::Role& role) {
+  const auto names_data = [](const mart::Selection& one) { return !one.tables.empty() || !one.columns.empty(); };
+  return !role.rows.empty() || names_data(role.deny) || names_data(role.mask) || names_data(role.approve);
 }
 
-bool compares_whole_rows(const bind::Block& block) {
-  const auto* operation = block.query->as<sql::SetOperation>();
-  const auto compares = [](const sql::SetStep& step) { return !step.all || step.op != sql::SetStep::Op::set_union; };
-  return (block.select != nullptr && block.select->distinct) ||
-         (operation != nullptr && std::ranges::any_of(operation->steps, compares)) ||
-         std::ranges::contains(block.query->order_by, nullptr, &sql::OrderItem::expr);
-}
-
-// How restricted each part of a derived table's query is, given the mart's tables over the same physical ones.
-class Lineage {
+// Finds the tables to which the rules of what they read cannot be carried.
+class Gaps {
  public:
-  Lineage(const mart::Mart& mart, const Tables& tables, const bind::BoundQuery& query)
-      : mart_(mart), tables_(tables), query_(query) {}
+  Gaps(Sources& sources, const RowConditions& conditions, const mart::Role* role)
+      : sources_(sources), mart_(sources.mart()), conditions_(conditions), role_(role) {}
 
-  // What decides which rows there are: every table read, and every column that filters, joins, groups or cuts.
-  [[nodiscard]] Access of_rows() const {
-    Access access = Access::visible;
-    for (const bind::Block* block : query_.blocks()) {
-      for (const bind::Relation* relation : block->relations) {
-        for_each_twin(relation->table, [&](const bind::CatalogTable& twin) { restrict(access, twin.access); });
-        if (const auto* function = relation->syntax->as<sql::TableFunction>()) restrict(access, of(function->call));
-        // In a recursion, any column may come to carry any other.
-        if (!relation->recursive) continue;
-        for (const bind::Slot slot : query_.columns_read()) restrict(access, computed_from(of(slot)));
-      }
-      restrict(access, of_clauses(*block));
+  // Empty if there is none.
+  Result<std::string> in(mart::TableId table) {
+    std::vector<const Definition*> definitions{TRY(sources_.definition(table))};
+    const std::set<StoredId> reached = TRY(sources_.reach(table));
+    for (const StoredId stored : reached) {
+      if (std::string gap = in_children(stored); !gap.empty()) return gap;
+      definitions.push_back(sources_.view(stored));
     }
-    return access;
-  }
-
-  [[nodiscard]] Access of(const bind::Block& block, std::size_t index) const {
-    const bind::Output& output = block.outputs[index];
-    Access access = output.slot ? of(output.slot) : of(output.expr);
-    const auto* operation = block.query->as<sql::SetOperation>();
-    const bool by_name = operation != nullptr && std::ranges::any_of(operation->steps, &sql::SetStep::by_name);
-    for (const bind::Block* branch : block.branches) {
-      for (std::size_t i = 0; i < branch->outputs.size(); ++i) {
-        if (by_name || i == index) restrict(access, of(*branch, i));
-      }
+    // With `allow`, the role has a table only by its name.
+    if (role_ != nullptr && role_->allow) return "";
+    const bool needs_rewriting = TRY(inherits_conditions(table));
+    for (const Definition* definition : definitions) {
+      if (definition == nullptr) continue;
+      const std::string_view subject = definition == definitions.front() ? "it " : "a view under it ";
+      constexpr std::string_view remedy = ", so only a role whose `allow` names it may";
+      if (!definition->unknown.empty() && role_ != nullptr && restricts_anything(*role_))
+        return cat(subject, definition->unknown, remedy);
+      if (!definition->rewritable && needs_rewriting) return cat(subject, "cannot be cut to the caller's rows", remedy);
     }
-    if (const auto* values = block.query->as<sql::Values>()) {
-      for (const auto& row : values->rows) restrict(access, index < row.size() ? of(row[index]) : Access::visible);
-    }
-    return access;
+    return "";
   }
 
  private:
-  void for_each_twin(const bind::CatalogTable* physical, const auto& visit) const {
-    for (mart::TableId id = 0; physical != nullptr && id < tables_.size(); ++id) {
-      const auto* stored = std::get_if<std::size_t>(&mart_.tables[id].origin);
-      if (stored == nullptr) continue;
-      const db::TableInfo& info = mart_.schema.tables[*stored];
-      if (info.name == physical->name && info.schema == physical->schema) visit(tables_[id]);
+  // Whether it has rows to hide that its own conditions do not.
+  Result<bool> inherits_conditions(mart::TableId table) {
+    for (const RowCondition& condition : conditions_[table]) {
+      if (std::holds_alternative<RowCondition::Inherited>(condition.test)) return true;
     }
+    const auto has_tenants = [&](mart::TableId one) { return tenant_key(mart_, one).has_value(); };
+    return !has_tenants(table) && std::ranges::any_of(TRY(sources_.made_of(table)), has_tenants);
   }
 
-  [[nodiscard]] Access of_clauses(const bind::Block& block) const {
-    Access access = Access::visible;
-    const auto add = [&](Access input) { restrict(access, computed_from(input)); };
-    for (const bind::BoundJoin& join : block.joins) {
-      add(of(join.syntax->on));
-      for (const auto& [left, right] : join.equated) add(std::max(of(left), of(right)));
-    }
-    for (const bind::Output& group : block.group_by) add(group.slot ? of(group.slot) : of(group.expr));
-    add(of(block.query->limit.count));
-    for (const sql::OrderItem& item : block.query->order_by) add(of(item.expr));
-    for (std::size_t i = 0; compares_whole_rows(block) && i < block.outputs.size(); ++i) add(of(block, i));
-    if (block.select == nullptr) return access;
-    for (const sql::Expr* clause : {block.select->where, block.select->having, block.select->qualify}) add(of(clause));
-    for (const sql::Expr* key : block.select->distinct_on) add(of(key));
-    for (const sql::NamedWindow& named : block.select->windows) {
-      sql::for_each_child(named.window, [&](const sql::Expr& child) { add(of(&child)); });
-    }
-    return access;
-  }
-
-  [[nodiscard]] Access of(bind::Slot slot) const {
-    const bind::Relation& relation = *slot.relation;
-    if (relation.block != nullptr) return relation.recursive ? Access::visible : of(*relation.block, slot.column);
-    Access access = Access::visible;
-    for_each_twin(relation.table,
-                  [&](const bind::CatalogTable& twin) { restrict(access, twin.columns[slot.column].access); });
-    return access;
-  }
-
-  [[nodiscard]] Access of(const sql::Expr* root) const {
-    Access access = Access::visible;
-    if (root == nullptr) return access;
-    const auto add = [&](Access input) { restrict(access, computed_from(input)); };
-    sql::walk(*root, [&](const sql::Expr& expr) {
-      const bind::Binding& binding = query_.binding(expr);
-      if (const auto* slot = std::get_if<bind::Slot>(&binding)) add(of(*slot));
-      if (const auto* field = std::get_if<bind::Opaque>(&binding); field != nullptr && field->of) add(of(field->of));
-      if (const auto* alias = std::get_if<bind::OutputRef>(&binding)) add(of(*alias->block, alias->index));
-      if (const bind::Block* block = query_.subquery(expr)) {
-        for (std::size_t i = 0; i < block->outputs.size(); ++i) add(of(*block, i));
+  // A parent cannot be read without its children's rows.
+  [[nodiscard]] std::string in_children(StoredId parent) const {
+    std::vector<mart::TableId> above = sources_.names_of(parent);
+    for (const StoredId ancestor : sources_.ancestors(parent)) above.append_range(sources_.names_of(ancestor));
+    std::set<std::string> own;
+    for (const mart::TableId table : above) own.merge(rules_of(table));
+    for (const StoredId child : sources_.descendants(parent)) {
+      for (const mart::TableId table : sources_.names_of(child)) {
+        if (std::ranges::includes(own, rules_of(table))) continue;
+        return cat("it holds the rows of ", mart_.tables[table].name, ", which has a row rule that ",
+                   mart_.schema.tables[parent].name, " lacks");
       }
-      // These read columns that have no node of their own; any that the query reads may be among them.
-      const auto* call = expr.as<sql::Call>();
-      const auto* star = expr.as<sql::Star>();
-      const auto* lambda = expr.as<sql::Lambda>();
-      if (std::holds_alternative<bind::WholeRow>(binding) || (call != nullptr && !call->qualifier.empty()) ||
-          (star != nullptr && !star->qualifier.empty()) || (lambda != nullptr && !lambda->keyword_form)) {
-        for (const bind::Slot slot : query_.columns_read()) add(of(slot));
-      }
-      return true;
-    });
-    return access;
+    }
+    return "";
   }
 
+  // In words that are the same for the same rule on another table.
+  [[nodiscard]] std::set<std::string> rules_of(mart::TableId table) const {
+    std::set<std::string> rules;
+    for (const RowCondition& condition : conditions_[table]) {
+      if (condition.is_for_tenant()) {
+        rules.insert("tenant");
+      } else if (const auto* filter = std::get_if<RowCondition::Filter>(&condition.test)) {
+        rules.insert(cat("where ", filter->expression->text()));
+      } else if (const auto* link = std::get_if<RowCondition::Linked>(&condition.test)) {
+        const mart::Join& join = mart_.joins[link->join];
+        std::string rule = cat("via ", link->other);
+        for (const std::size_t column : join.from == table ? join.from_columns : join.to_columns)
+          rule += cat(' ', mart_.column({table, column}).name);
+        rules.insert(std::move(rule));
+      }
+    }
+    return rules;
+  }
+
+  Sources& sources_;
   const mart::Mart& mart_;
-  const Tables& tables_;
-  const bind::BoundQuery& query_;
+  const RowConditions& conditions_;
+  const mart::Role* role_;
 };
-
-void follow_into_derived(const mart::Mart& mart, const bind::BoundQuery& query, mart::TableId id, Tables& tables) {
-  const Lineage lineage(mart, tables, query);
-  bind::CatalogTable& table = tables[id];
-  Access rows = lineage.of_rows();
-  const std::size_t outputs = query.root().outputs.size();
-  // Where the engine makes other columns of the query than the binder does, as by unnesting a struct, all share alike.
-  const bool aligned = outputs == table.columns.size();
-  for (std::size_t i = 0; !aligned && i < outputs; ++i) restrict(rows, computed_from(lineage.of(query.root(), i)));
-  restrict(table.access, rows);
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    restrict(table.columns[i].access, aligned ? std::max(rows, lineage.of(query.root(), i)) : rows);
-  }
-}
 
 }  // namespace
 
 Result<bind::Catalog> catalog_for(const mart::Mart& mart, const mart::Role* role) {
+  Sources sources(mart);
+  return catalog_for(sources, role, TRY(row_conditions(sources, role)));
+}
+
+Result<bind::Catalog> catalog_for(Sources& sources, const mart::Role* role, const RowConditions& conditions) {
+  const mart::Mart& mart = sources.mart();
   Tables tables;
-  for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
-    bind::CatalogTable& table = tables.emplace_back(whole_table(mart, id));
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      if (mart.column({id, i}).hidden) table.columns[i].access = Access::hidden;
-    }
-  }
-  if (role != nullptr) {
-    apply(role->approve, Access::approve, tables);
-    apply(role->mask, Access::masked, tables);
-    apply(role->deny, Access::denied, tables);
-  }
-  OwnerSql owner(mart);
-  for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
-    if (std::holds_alternative<sql::Tree>(mart.tables[id].origin))
-      follow_into_derived(mart, TRY(owner.bind_derived(id)), id, tables);
-  }
-  // `allow` comes last: a role may be given a derived table without the tables under it.
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) tables.push_back(whole_table(mart, id));
+  // Apart, since a hidden column passes on less than a denied one, and a column may be both.
+  TRY(Inheritance(sources, hidden_columns(mart), true).apply_to(tables));
+  if (role != nullptr) TRY(Inheritance(sources, named_by(*role, sources), false).apply_to(tables));
+  // `allow` comes last: a role may be given a view without the tables under it.
   if (role != nullptr && role->allow) apply_allow(*role->allow, tables);
 
-  const RowConditions conditions = TRY(row_conditions(mart, role));
+  Gaps gaps(sources, conditions, role);
   bind::Catalog catalog(mart.dialect, mart.schema);
   catalog.allow_functions(mart.functions);
   for (bind::CatalogTable& table : tables) {
     const auto [least, most] = std::ranges::minmax_element(table.columns, {}, &bind::CatalogColumn::access);
     if (table.columns.empty() || least->access >= Access::denied) table.access = Access::denied;
-    const auto* stored = std::get_if<std::size_t>(&mart.tables[*table.id].origin);
+    if (table.access != Access::denied) table.why_denied = TRY(gaps.in(*table.id));
+    if (!table.why_denied.empty()) table.access = Access::denied;
     table.has_rowid = table.access != Access::denied && most->access == Access::visible &&
-                      conditions[*table.id].empty() && stored != nullptr && !mart.schema.tables[*stored].is_view;
+                      conditions[*table.id].empty() && table.stored && !mart.schema.tables[*table.stored].is_view;
     catalog.add(std::move(table));
   }
   return catalog;

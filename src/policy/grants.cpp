@@ -4,178 +4,177 @@
 #include <map>
 #include <set>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "bind/binder.h"
-#include "policy/row_sql.h"
-#include "sql/parser.h"
-#include "sql/printer.h"
+#include "policy/rules.h"
+#include "policy/scopes.h"
+#include "policy/wall.h"
 
 namespace martlet::policy {
 namespace {
-
-// Lower-case letters, digits and underscores. Text that had to change gets a hash, so that two names stay two.
-std::string slug(std::string_view text) {
-  std::string plain;
-  for (const char c : text.substr(0, 40)) plain += is_ascii_letter(c) || is_digit(c) ? ascii_lower(c) : '_';
-  return plain == text ? plain : cat(plain, '_', sha256(text).substr(0, 8));
-}
-
-std::string attribute_key(std::string_view name) { return cat("attr_", slug(name)); }
-
-std::string from_statement(std::string_view key, const bind::CatalogColumn* column) {
-  // Without its length, since a cast to varchar(3) would cut a longer id down to another's.
-  std::string type = column != nullptr ? column->type_name : "text";
-  if (const auto open = type.find('('); open != std::string::npos) type.erase(open, type.find(')') - open + 1);
-  if (type == "character") type = "bpchar";
-  return cat(
-      "(SELECT CAST(CASE WHEN current_query() LIKE '/* martlet %' THEN convert_from(decode(substring(current_query() "
-      "FROM ",
-      quote_text(cat("^/[^/]* ", key, "=([0-9a-f]*) ")), "), 'hex'), 'UTF8') ELSE nullif(current_setting(",
-      quote_text(cat("martlet.", key)), ", true), '') END AS ", type, "))");
-}
 
 std::string unless_exists(std::string_view query, std::string_view statements) {
   return cat("DO ", quote_text(cat("BEGIN IF NOT EXISTS (", query, ") THEN ", statements, " END IF; END")), ";\n");
 }
 
-std::string name_of(const bind::CatalogTable& table) {
-  return cat(quote_name(table.schema), '.', quote_name(table.name));
-}
+std::string name_of(const db::TableInfo& table) { return cat(quote_name(table.schema), '.', quote_name(table.name)); }
 
 // The part of the script for one database role.
 class RoleScript {
  public:
-  RoleScript(const Policy& policy, const Caller& fixed, const bind::Catalog& physical)
-      : policy_(policy), mart_(policy.mart()), fixed_(fixed), physical_(physical), owner_(mart_) {
+  RoleScript(const Policy& policy, const Caller& fixed)
+      : policy_(policy),
+        mart_(policy.mart()),
+        fixed_(fixed),
+        sources_(mart_),
+        any_caller_(caller_from_statement(policy.caller().tenant.has_value())) {
     std::string name = cat("martlet_", mart_.name, policy.role() != nullptr ? cat('_', policy.role()->name) : "");
     if (fixed.tenant) name += cat('_', *fixed.tenant);
     for (const auto& [attribute, value] : fixed.attributes) name += cat('_', attribute, '_', value);
     name_ = slug(name);
+    role_ = quote_name(name_);
   }
 
   Result<std::string> write() {
-    const std::string role = quote_name(name_);
-    out_ = cat("\n-- The role ", name_, ". Give it a password with: \\password ", name_, '\n');
-    out_ += unless_exists(cat("SELECT FROM pg_roles WHERE rolname = ", quote_text(name_)),
-                          cat("CREATE ROLE ", role, " LOGIN;"));
-    out_ += cat("ALTER ROLE ", role, " SET default_transaction_read_only = on;\n");
-    out_ += cat("DROP SCHEMA IF EXISTS ", quote_name(name_ + "_keys"), " CASCADE;\n");
-    for (const std::string& schema : schemas()) {
-      out_ += cat("GRANT USAGE ON SCHEMA ", schema, " TO ", role, ";\nREVOKE ALL ON ALL TABLES IN SCHEMA ", schema,
-                  " FROM ", role, ";\n");
+    conditions_ = TRY(row_conditions(sources_, policy_.role()));
+    TRY(reset_role());
+    ScopeWriter generic(sources_, policy_.role(), conditions_, policy_.catalog(), any_caller_);
+    ScopeWriter actual(sources_, policy_.role(), conditions_, policy_.catalog(), caller_sql());
+    for (const bind::CatalogTable& table : policy_.catalog().tables()) {
+      if (table.access == bind::Access::denied) continue;
+      const Scope scope = TRY(actual.scope(*table.id));
+      const bool is_whole = scope.where.empty() && scope.columns.empty();
+      const bool is_granted = table.stored && (is_whole || takes_a_policy(*table.stored));
+      if (is_granted) TRY(grant_table(table, scope));
+      if (!is_granted || !is_whole) grant_view(table.name, select_of(scope), select_of(TRY(generic.scope(*table.id))));
     }
-    conditions_ = TRY(row_conditions(mart_, policy_.role()));
-    for (const auto& [index, columns] : TRY(columns_needed())) {
-      const bind::CatalogTable& table = physical_.tables()[index];
-      std::vector<std::string> names;
-      for (const std::size_t column : columns) names.push_back(quote_name(table.columns[column].name));
-      const std::string listed = names.size() == table.columns.size() ? "" : cat(" (", join(names, ", "), ')');
-      out_ += cat("GRANT SELECT", listed, " ON ", name_of(table), " TO ", role, ";\n");
-      TRY(secure_rows(index));
-    }
+    if (const std::string zones = TRY(actual.time_zone_query()); !zones.empty())
+      grant_view("martlet time zone", zones, TRY(generic.time_zone_query()));
     return out_;
   }
 
  private:
-  [[nodiscard]] std::set<std::string> schemas() const {
-    std::set<std::string> names{quote_name(mart_.schema.default_schema)};
-    for (const bind::CatalogTable& table : policy_.catalog().tables()) names.insert(quote_name(table.schema));
-    return names;
-  }
-
-  // What the guard's own scopes read: the role's columns, and the keys that filters follow.
-  Result<std::map<std::size_t, std::set<std::size_t>>> columns_needed() const {
-    std::vector<std::string> queries;
-    for (const bind::CatalogTable& table : policy_.catalog().tables()) {
-      if (table.access == bind::Access::denied) continue;
-      const Scope& scope = policy_.scope(*table.id);
-      queries.push_back(cat("SELECT ", scope.columns.empty() ? "*" : scope.columns, " FROM ", scope.from, " AS ",
-                            scope.alias, scope.where.empty() ? "" : " WHERE ", scope.where));
-    }
-    if (!policy_.time_zone_query().empty()) queries.push_back(policy_.time_zone_query());
-
-    std::map<std::size_t, std::set<std::size_t>> needed;
-    for (const std::string& text : queries) {
-      const auto bound = sql::parse_query(text, mart_.dialect, {.printed = true}).and_then([&](const sql::Tree& tree) {
-        return bind::bind(tree, physical_);
-      });
-      if (!bound) return mistake_in("a scope", bound.error(), {mart_.path});
-      for (const bind::Slot slot : bound->columns_read())
-        needed[slot.relation->table - physical_.tables().data()].insert(slot.column);
-    }
-    return needed;
-  }
-
-  Status secure_rows(std::size_t index) {
-    const bind::CatalogTable& table = physical_.tables()[index];
-    std::vector<std::string> alternatives;
+  Status reset_role() {
+    out_ = cat("\n-- The role ", name_, ". Give it a password with: \\password ", name_, '\n');
+    out_ += unless_exists(cat("SELECT FROM pg_roles WHERE rolname = ", quote_text(name_)),
+                          cat("CREATE ROLE ", role_, " LOGIN;"));
+    out_ += cat("ALTER ROLE ", role_, " SET default_transaction_read_only = on;\n");
+    const std::string views = quote_name(views_schema(name_));
+    out_ += cat("DROP SCHEMA IF EXISTS ", quote_name(name_ + "_keys"), ", ", views, " CASCADE;\nCREATE SCHEMA ", views,
+                ";\nGRANT USAGE ON SCHEMA ", views, " TO ", role_, ";\n");
+    // Martlet reads the definitions of all these when it logs in as the role.
+    std::set<std::string> schemas{mart_.schema.default_schema};
     for (mart::TableId id = 0; id < mart_.tables.size(); ++id) {
-      const auto* stored = std::get_if<std::size_t>(&mart_.tables[id].origin);
-      if (stored != nullptr && *stored == index) alternatives.push_back(TRY(visible(id, table)));
+      const std::set<StoredId> reached = TRY(sources_.reach(id));
+      for (const StoredId table : reached) schemas.insert(mart_.schema.tables[table].schema);
     }
-    const bool restricted = mart_.has_tenants() || (policy_.role() != nullptr && !policy_.role()->rows.empty());
-    if (alternatives.empty() || mart_.schema.tables[index].is_view) {
-      if (restricted)
-        out_ += cat("-- No wall on ", one_line(name_of(table)), ": it is ",
-                    alternatives.empty() ? "not a table of the mart" : "a view", ".\n");
-      return {};
+    for (const std::string& schema : schemas) {
+      out_ += cat("GRANT USAGE ON SCHEMA ", quote_name(schema), " TO ", role_, ";\nREVOKE ALL ON ALL TABLES IN SCHEMA ",
+                  quote_name(schema), " FROM ", role_, ";\n");
     }
-    const std::string on = cat(" ON ", name_of(table));
-    // Turning row security on would shut out the table's other users, so they are let in as before.
-    out_ += unless_exists(
-        cat("SELECT FROM pg_class WHERE relrowsecurity AND oid = ", quote_text(name_of(table)), "::regclass"),
-        cat("ALTER TABLE ", name_of(table), " ENABLE ROW LEVEL SECURITY; DROP POLICY IF EXISTS as_before", on,
-            "; CREATE POLICY as_before", on, " USING (true);"));
-    const auto policy = [&](const std::string& name, std::string_view kind, std::string_view condition) {
-      out_ += cat("DROP POLICY IF EXISTS ", quote_name(name), on, ";\nCREATE POLICY ", quote_name(name), on, " AS ",
-                  kind, " FOR SELECT TO ", quote_name(name_), " USING (", condition, ");\n");
-    };
-    policy(name_ + "_reads", "PERMISSIVE", "true");
-    policy(name_ + "_rows", "RESTRICTIVE", join(alternatives, " OR "));
     return {};
   }
 
-  Result<std::string> visible(mart::TableId id, const bind::CatalogTable& physical) {
-    CallerSql caller;
-    if (policy_.caller().tenant) {
-      caller.tenant = [&](const bind::CatalogColumn& column) {
-        return fixed_.tenant ? literal_for(*fixed_.tenant, &column, mart_.dialect) : from_statement("tenant", &column);
+  // A policy and a list of columns can say no more than one rule of the table's own.
+  [[nodiscard]] bool takes_a_policy(StoredId id) const {
+    const db::TableInfo& table = mart_.schema.tables[id];
+    return !table.is_view && !table.external && table.parents.empty() && sources_.names_of(id).size() == 1;
+  }
+
+  [[nodiscard]] CallerSql caller_sql() const {
+    CallerSql caller = any_caller_;
+    if (fixed_.tenant) {
+      caller.tenant = [this](const bind::CatalogColumn& column) {
+        return literal_for(*fixed_.tenant, &column, mart_.dialect);
       };
     }
-    caller.attribute = [&](std::string_view name, const bind::CatalogColumn* column) -> Result<std::string> {
+    caller.attribute = [this](std::string_view name, const bind::CatalogColumn* column) -> Result<std::string> {
       const auto given = fixed_.attributes.find(std::string(name));
-      return given != fixed_.attributes.end() ? literal_for(given->second, column, mart_.dialect)
-                                              : from_statement(attribute_key(name), column);
+      if (given == fixed_.attributes.end()) return any_caller_.attribute(name, column);
+      return literal_for(given->second, column, mart_.dialect);
     };
-    caller.set_aside = [&](const std::string& query) { return view_for(query); };
-    std::string where = TRY(RowSql(mart_, conditions_, owner_, caller).where(id));
+    return caller;
+  }
+
+  Status grant_table(const bind::CatalogTable& table, const Scope& scope) {
+    const db::TableInfo& stored = mart_.schema.tables[*table.stored];
+    std::vector<std::string> names;
+    for (const bind::CatalogColumn& column : table.columns) {
+      if (usable(column.access)) names.push_back(quote_name(column.name));
+    }
+    if (names.empty()) return {};
+    const std::string listed = scope.columns.empty() ? "" : cat(" (", join(names, ", "), ')');
+    const std::string on = cat(" ON ", name_of(stored));
+    out_ += cat("GRANT SELECT", listed, on, " TO ", role_, ";\n");
+    if (stored.is_view || stored.external) return {};
+
+    const std::string condition = TRY(visible(table, scope));
+    // Turning row security on would shut out the table's other users, so they are let in as before.
+    out_ += unless_exists(
+        cat("SELECT FROM pg_class WHERE relrowsecurity AND oid = ", quote_text(name_of(stored)), "::regclass"),
+        cat("ALTER TABLE ", name_of(stored), " ENABLE ROW LEVEL SECURITY; DROP POLICY IF EXISTS as_before", on,
+            "; CREATE POLICY as_before", on, " USING (true);"));
+    const auto policy = [&](const std::string& name, std::string_view kind, std::string_view test) {
+      out_ += cat("DROP POLICY IF EXISTS ", quote_name(name), on, ";\nCREATE POLICY ", quote_name(name), on, " AS ",
+                  kind, " FOR SELECT TO ", role_, " USING (", test, ");\n");
+    };
+    policy(name_ + "_reads", "PERMISSIVE", "true");
+    policy(name_ + "_rows", "RESTRICTIVE", condition);
+    return {};
+  }
+
+  Result<std::string> visible(const bind::CatalogTable& table, const Scope& scope) {
+    CallerSql caller = caller_sql();
+    caller.set_aside = [&](const std::string& query) { return set_aside(query); };
+    RowSql rows(sources_, conditions_, caller);
+    std::string where = TRY(rows.where(*table.id, Rows::visible));
     if (where.empty()) return "true";
-    if (mart_.tables[id].name == physical.name) return where;
-    return cat("EXISTS (SELECT FROM (SELECT ", quote_name(physical.name), ".*) AS ", policy_.scope(id).alias, " WHERE ",
-               where, ')');
+    // A filter that can fail is to meet only the tenant's rows.
+    if (const std::string own = scope.may_quote_hidden ? TRY(rows.where(*table.id, Rows::tenant)) : ""; !own.empty())
+      where = cat("CASE WHEN ", own, " THEN ", where, " END");
+    const std::string& stored_name = mart_.schema.tables[*table.stored].name;
+    if (table.name == stored_name) return where;
+    return cat("EXISTS (SELECT FROM (SELECT ", quote_name(stored_name), ".*) AS ", scope.alias, " WHERE ", where, ')');
+  }
+
+  void create_view(const std::string& name, const std::string& query, const std::string& comment) {
+    out_ += cat("CREATE VIEW ", name, " WITH (security_barrier) AS ", query, ";\nCOMMENT ON VIEW ", name, " IS ",
+                quote_text(comment), ";\nGRANT SELECT ON ", name, " TO ", role_, ";\n");
+  }
+
+  // Martlet takes the view for the scope of whoever its statement names, so one that is fixed shows others nothing.
+  void grant_view(const std::string& name, std::string query, const std::string& generic) {
+    std::vector<std::string> tests;
+    const auto names = [&](std::string_view key, std::string_view value) {
+      tests.push_back(cat("current_query() ~ ", quote_text(cat("^/[^/]* ", key, '=', hex(value), ' '))));
+    };
+    if (fixed_.tenant) names("tenant", *fixed_.tenant);
+    for (const auto& [attribute, value] : fixed_.attributes) names(attribute_key(attribute), value);
+    if (!tests.empty()) {
+      query = cat("SELECT * FROM (", query, ") AS own WHERE current_query() NOT LIKE '/* martlet %' OR ",
+                  join(tests, " AND "));
+    }
+    create_view(cat(quote_name(views_schema(name_)), '.', quote_name(name)), query, view_comment(generic));
   }
 
   // A view runs as its owner, to whom no policy applies, so two tables' policies can follow each other without a loop.
-  std::string view_for(const std::string& query) {
+  // The role cannot name these, as it may not use their schema.
+  std::string set_aside(const std::string& query) {
     const std::string schema = quote_name(name_ + "_keys");
-    if (views_.empty()) out_ += cat("CREATE SCHEMA ", schema, ";\n");
-    const auto [view, added] = views_.try_emplace(query, cat(schema, ".keys_", views_.size() + 1));
-    if (added) {
-      out_ += cat("CREATE VIEW ", view->second, " WITH (security_barrier) AS ", query, ";\nGRANT SELECT ON ",
-                  view->second, " TO ", quote_name(name_), ";\n");
-    }
+    if (set_aside_.empty()) out_ += cat("CREATE SCHEMA ", schema, ";\n");
+    const auto [view, added] = set_aside_.try_emplace(query, cat(schema, ".keys_", set_aside_.size() + 1));
+    if (added) create_view(view->second, query, view_comment(query));
     return view->second;
   }
 
   const Policy& policy_;
   const mart::Mart& mart_;
   const Caller& fixed_;
-  const bind::Catalog& physical_;
-  OwnerSql owner_;
+  Sources sources_;
+  CallerSql any_caller_;
   RowConditions conditions_;
   std::string name_;
-  std::map<std::string, std::string> views_;  // by query
+  std::string role_;                              // the name, quoted
+  std::map<std::string, std::string> set_aside_;  // views, by their queries
   std::string out_;
 };
 
@@ -206,13 +205,12 @@ Result<std::string> grants_script(const std::shared_ptr<const mart::Mart>& mart,
   for (const mart::Role& role : mart->roles) roles.push_back(&role);
   if (caller.role || roles.empty()) roles = {TRY(Policy::make(mart, caller))->role()};
 
-  const auto physical = bind::Catalog::physical(mart->dialect, mart->schema);
   std::string script =
       "-- Run this as the tables' owner, with the right to create roles, and again whenever the mart changes.\n"
       "BEGIN;\nSET LOCAL standard_conforming_strings = on;\nSET LOCAL client_min_messages = warning;\n";
   for (const mart::Role* role : roles) {
     const auto policy = TRY(Policy::make(mart, TRY(stand_in(*mart, role, caller))));
-    script += TRY(RoleScript(*policy, caller, physical).write());
+    script += TRY(RoleScript(*policy, caller).write());
   }
   return script + "\nCOMMIT;\n";
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "bind/binder.h"
+#include "policy/subqueries.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
@@ -12,15 +13,17 @@
 namespace martlet::policy {
 namespace {
 
-std::string qualified(std::string_view schema, std::string_view table, Dialect dialect) {
-  return cat(sql::identifier(schema, dialect), '.', sql::identifier(table, dialect));
-}
-
 // Prints the owner's SQL so that nothing around it can change what its names mean.
 class Pinning : public sql::Rewriter {
  public:
-  Pinning(const bind::BoundQuery& query, OwnerSql& owner, const AttributeSql* attribute)
-      : query_(query), owner_(owner), attribute_(attribute) {
+  Pinning(const bind::BoundQuery& query, const db::Schema& schema, const TableSql& tables,
+          const AttributeSql* attribute)
+      : query_(query),
+        schema_(schema),
+        tables_(tables),
+        attribute_(attribute),
+        more_groups_(
+            dependent_groups(query, schema, [&](const bind::Relation& one) { return tables.contains(&one); })) {
     for (const bind::Block* block : query.blocks()) {
       for (const bind::Relation* relation : block->relations) relations_[relation->syntax] = relation;
     }
@@ -35,17 +38,30 @@ class Pinning : public sql::Rewriter {
       return write((*attribute_)(parameter->name.text, compared_with_[&expr]), printer);
     }
     note_comparison(expr);
-    return false;
+    // A table has an alias and no schema here, so main.orders.id becomes orders.id.
+    const auto* column = expr.as<sql::ColumnRef>();
+    if (column == nullptr || column->parts.size() <= 2 || !std::holds_alternative<bind::Slot>(query_.binding(expr)))
+      return false;
+    printer.expression({.node = sql::ColumnRef{column->parts.last(2)}, .id = expr.id});
+    return true;
   }
 
   bool table(const sql::TableRef& syntax, sql::Printer& printer) override {
-    const bind::CatalogTable* table = relations_.at(&syntax)->table;
-    if (table == nullptr) return false;
-    write(table->id ? owner_.from(*table->id) : qualified(table->schema, table->name, printer.dialect()), printer);
-    if (syntax.alias.absent() && !table->id) return true;
+    const bind::Relation* relation = relations_.at(&syntax);
+    if (relation->table == nullptr) return false;
+    const auto replaced = tables_.find(relation);
+    printer.write(replaced != tables_.end()
+                      ? replaced->second
+                      : qualified_name(schema_.tables[*relation->table->stored], printer.dialect()));
+    const auto parts = syntax.as<sql::NamedTable>()->parts;
+    if (syntax.alias.absent() && replaced == tables_.end()) return true;
     printer.write(" AS ");
-    printer.name(syntax.alias.absent() ? syntax.as<sql::NamedTable>()->parts.back() : syntax.alias);
+    printer.name(syntax.alias.absent() ? parts.back() : syntax.alias);
     return true;
+  }
+
+  void after_group_by(const sql::Select& select, sql::Printer& printer) override {
+    if (const auto more = more_groups_.find(&select); more != more_groups_.end()) printer.write(more->second);
   }
 
   Result<std::string> checked(std::string text) {
@@ -74,8 +90,10 @@ class Pinning : public sql::Rewriter {
   }
 
   const bind::BoundQuery& query_;
-  OwnerSql& owner_;
+  const db::Schema& schema_;
+  const TableSql& tables_;
   const AttributeSql* attribute_;
+  std::unordered_map<const sql::Select*, std::string> more_groups_;
   std::map<const sql::TableRef*, const bind::Relation*> relations_;
   std::map<const sql::Expr*, const bind::CatalogColumn*> compared_with_;
   std::optional<Error> error_;
@@ -83,11 +101,41 @@ class Pinning : public sql::Rewriter {
 
 }  // namespace
 
+std::string pinned_query(const bind::BoundQuery& query, const db::Schema& schema, const TableSql& tables) {
+  Pinning pinning(query, schema, tables, nullptr);
+  return sql::print(*query.tree().query, query.dialect(), &pinning);
+}
+
+Result<std::string> pinned_condition(const bind::BoundQuery& query, const db::Schema& schema, const TableSql& tables,
+                                     const AttributeSql& attribute) {
+  Pinning pinning(query, schema, tables, &attribute);
+  return pinning.checked(sql::print(*query.root().select->where, query.dialect(), &pinning));
+}
+
+Status for_each_attribute(
+    const bind::BoundQuery& filter, const db::Schema& schema,
+    const std::function<Status(std::string_view name, const bind::CatalogColumn* column)>& visit) {
+  TableSql tables;  // the text is not wanted
+  for (const bind::Block* block : filter.blocks()) {
+    for (const bind::Relation* relation : block->relations) tables[relation];
+  }
+  const auto note = [&](std::string_view name, const bind::CatalogColumn* column) {
+    return visit(name, column).transform([] { return std::string(); });
+  };
+  TRY(pinned_condition(filter, schema, tables, note));
+  return {};
+}
+
+std::string qualified_name(const db::TableInfo& table, Dialect dialect) {
+  return cat(sql::identifier(table.schema, dialect), '.', sql::identifier(table.name, dialect));
+}
+
 bind::CatalogColumn stored_column(const mart::Mart& mart, mart::ColumnId id) {
+  if (const auto* stored = std::get_if<std::size_t>(&mart.tables[id.table].origin))
+    return bind::catalog_column(mart.schema.tables[*stored], id.column, mart.dialect);
   const mart::Column& column = mart.column(id);
-  const auto* stored = std::get_if<std::size_t>(&mart.tables[id.table].origin);
-  const Type type = stored != nullptr ? mart.schema.tables[*stored].columns[id.column].type : column.type;
-  return {.name = column.name, .type = type, .type_name = column.type_name};
+  const bool may_be_collated = column.type == Type::text || mart.dialect == Dialect::sqlite;
+  return {.name = column.name, .type = column.type, .type_name = column.type_name, .collated = may_be_collated};
 }
 
 bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId id) {
@@ -97,7 +145,8 @@ bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId id) {
       .schema = stored != nullptr ? mart.schema.tables[*stored].schema : mart.schema.default_schema,
       .name = table.name,
       .id = id,
-      .key = table.key};
+      .key = table.key,
+      .stored = stored != nullptr ? std::optional(*stored) : std::nullopt};
   for (std::size_t i = 0; i < table.columns.size(); ++i) whole.columns.push_back(stored_column(mart, {id, i}));
   return whole;
 }
@@ -122,50 +171,16 @@ std::unexpected<Error> mistake_in(std::string_view what, const sql::Refusal& ref
   return bad_input(cat("in ", what, ": ", refusal.message), place, refusal.suggestions);
 }
 
-const bind::Catalog& OwnerSql::physical() {
-  if (!physical_) physical_ = bind::Catalog::physical(mart_.dialect, mart_.schema);
-  return *physical_;
-}
-
-const bind::Catalog& OwnerSql::physical_and_mart() {
-  if (physical_and_mart_) return *physical_and_mart_;
-  bind::Catalog& catalog = physical_and_mart_.emplace(mart_.dialect, mart_.schema);
-  catalog.trust();
-  for (mart::TableId id = 0; id < mart_.tables.size(); ++id) catalog.add(whole_table(mart_, id));
-  for (const bind::CatalogTable& table : physical().tables()) {
-    if (table.schema != mart_.schema.default_schema || !mart_.find_table(table.name)) catalog.add(table);
-  }
-  return catalog;
-}
-
-Result<bind::BoundQuery> OwnerSql::bind_derived(mart::TableId id) {
-  const mart::Table& table = mart_.tables[id];
-  auto bound = bind::bind(std::get<sql::Tree>(table.origin), physical());
-  if (!bound) return mistake_in(cat("the sql of ", table.name), bound.error(), table.place);
-  return *std::move(bound);
-}
-
-Result<std::string> OwnerSql::from(mart::TableId id) {
-  if (const auto* stored = std::get_if<std::size_t>(&mart_.tables[id].origin)) {
-    const db::TableInfo& table = mart_.schema.tables[*stored];
-    return qualified(table.schema, table.name, mart_.dialect);
-  }
-  const bind::BoundQuery bound = TRY(bind_derived(id));
-  Pinning pinning(bound, *this, nullptr);
-  return pinning.checked(cat('(', sql::print(*bound.tree().query, mart_.dialect, &pinning), ')'));
-}
-
-Result<std::string> OwnerSql::filter(mart::TableId id, const mart::Expression& expression,
-                                     const AttributeSql& attribute) {
-  const std::string& name = mart_.tables[id].name;
+Result<bind::BoundQuery> bind_filter(const mart::Mart& mart, mart::TableId table, const mart::Expression& filter,
+                                     const bind::Catalog& catalog) {
+  const std::string& name = mart.tables[table].name;
   const std::string text =
-      cat("SELECT 1 FROM ", quote_name(name), " WHERE (", sql::print(expression.root(), mart_.dialect), ')');
-  const auto bound = sql::parse_query(text, mart_.dialect, {.parameters = true}).and_then([&](const sql::Tree& tree) {
-    return bind::bind(tree, physical_and_mart());
+      cat("SELECT 1 FROM ", quote_name(name), " WHERE (", sql::print(filter.root(), mart.dialect), ')');
+  auto bound = sql::parse_query(text, mart.dialect, {.parameters = true}).and_then([&](const sql::Tree& tree) {
+    return bind::bind(tree, catalog);
   });
-  if (!bound) return mistake_in(cat("the row filter of ", name), bound.error(), expression.place);
-  Pinning pinning(*bound, *this, &attribute);
-  return pinning.checked(sql::print(*bound->root().select->where, mart_.dialect, &pinning));
+  if (!bound) return mistake_in(cat("the row filter of ", name), bound.error(), filter.place);
+  return *std::move(bound);
 }
 
 }  // namespace martlet::policy

@@ -1,10 +1,11 @@
-// SQL that the mart's owner wrote, which reads the source unscoped: derived tables and row filters.
+// SQL that the mart's owner wrote: views, derived tables, row filters and the mart's expressions.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "base/result.h"
 #include "bind/bound.h"
@@ -15,32 +16,25 @@ namespace martlet::policy {
 
 // Gives the SQL for the attribute `name`. `column` is what it is compared with, if that is a plain column.
 using AttributeSql = std::function<Result<std::string>(std::string_view name, const bind::CatalogColumn* column)>;
+// What stands for each table of a query that is not to be read under its qualified name.
+using TableSql = std::unordered_map<const bind::Relation*, std::string>;
 
-// Not for sharing between threads.
-class OwnerSql {
- public:
-  explicit OwnerSql(const mart::Mart& mart) : mart_(mart) {}
-
-  // A derived table's query, bound to physical tables. It borrows from this object.
-  Result<bind::BoundQuery> bind_derived(mart::TableId table);
-  // What follows FROM to read a table whole: its qualified name, or its query in brackets.
-  Result<std::string> from(mart::TableId table);
-  // A row filter, for a FROM in which the table goes by its name in the mart.
-  Result<std::string> filter(mart::TableId table, const mart::Expression& expression, const AttributeSql& attribute);
-
- private:
-  const bind::Catalog& physical();
-  const bind::Catalog& physical_and_mart();
-
-  const mart::Mart& mart_;
-  std::optional<bind::Catalog> physical_;
-  std::optional<bind::Catalog> physical_and_mart_;
-};
+// These print a query, or only its WHERE, so that nothing around it can change what its names mean.
+std::string pinned_query(const bind::BoundQuery& query, const db::Schema& schema, const TableSql& tables);
+Result<std::string> pinned_condition(const bind::BoundQuery& query, const db::Schema& schema, const TableSql& tables,
+                                     const AttributeSql& attribute);
+// Each attribute of a row filter, with the column that it is compared with, if that is a plain one.
+Status for_each_attribute(const bind::BoundQuery& filter, const db::Schema& schema,
+                          const std::function<Status(std::string_view name, const bind::CatalogColumn* column)>& visit);
+std::string qualified_name(const db::TableInfo& table, Dialect dialect);
 
 // With the engine's own type, whatever the file says of it: what can fail at run time depends on that.
 bind::CatalogColumn stored_column(const mart::Mart& mart, mart::ColumnId id);
 // All of a table's columns, with none restricted.
 bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId table);
+// Binds a row filter as the WHERE of a SELECT from its table.
+Result<bind::BoundQuery> bind_filter(const mart::Mart& mart, mart::TableId table, const mart::Expression& filter,
+                                     const bind::Catalog& catalog);
 // Binds an expression of the mart as the one item of a SELECT from its table, with the tables that it joins to around.
 sql::OrRefusal<bind::BoundQuery> bind_with_tables(const mart::Mart& mart, std::optional<mart::TableId> table,
                                                   const mart::Expression& expression, const bind::Catalog& catalog);

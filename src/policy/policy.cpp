@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 #include "policy/grants.h"
-#include "policy/row_sql.h"
+#include "policy/rules.h"
+#include "policy/scopes.h"
+#include "policy/wall.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
@@ -41,15 +43,24 @@ std::string why_turned_away(const mart::Mart& mart, const Caller& caller, const 
   return "";
 }
 
-std::string shown_columns(const bind::CatalogTable& table, Dialect dialect) {
-  if (std::ranges::all_of(table.columns, usable, &bind::CatalogColumn::access)) return "";
-  std::vector<std::string> shown;
-  for (const bind::CatalogColumn& column : table.columns) {
-    const std::string name = sql::identifier(column.name, dialect);
-    if (usable(column.access)) shown.push_back(name);
-    if (column.access == Access::masked) shown.push_back(cat(quote_text(mask_text), " AS ", name));
+// A session that logs in as a role made by `grants` may read some tables only through that role's views.
+Status use_views_of_grants(ScopeWriter writer, const mart::Mart& mart, const bind::Catalog& catalog,
+                           std::vector<Scope>& scopes, std::string& time_zone_query) {
+  for (const bind::CatalogTable& table : catalog.tables()) {
+    const auto view = view_for(mart.schema, select_of(TRY(writer.scope(*table.id))));
+    if (!view) continue;
+    std::vector<std::string> names;
+    for (const bind::CatalogColumn& column : table.columns) {
+      if (column.access < Access::denied) names.push_back(sql::identifier(column.name, mart.dialect));
+    }
+    Scope& scope = scopes[*table.id];
+    scope.columns = join(names, ", ");
+    scope.from = *view;
+    if (!scope.where.empty()) scope.where = "1 = 1";
   }
-  return join(shown, ", ");
+  if (const auto view = view_for(mart.schema, TRY(writer.time_zone_query())))
+    time_zone_query = "SELECT * FROM " + *view;
+  return {};
 }
 
 bind::Catalog with_all_denied(const mart::Mart& mart, const bind::Catalog& catalog) {
@@ -82,7 +93,10 @@ Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::M
   // Ignoring it would show every row to a caller who was meant to see one tenant's.
   if (caller.tenant && !mart.has_tenants())
     return bad_input("a tenant was named, but no table of this mart has `tenant`");
-  Policy policy(std::move(shared), std::move(caller), role, TRY(catalog_for(mart, role)));
+  Sources sources(mart);
+  const RowConditions conditions = TRY(row_conditions(sources, role));
+  bind::Catalog catalog = TRY(catalog_for(sources, role, conditions));
+  Policy policy(std::move(shared), std::move(caller), role, std::move(catalog));
   const Caller& who = policy.caller_;
   policy.turned_away_ = why_turned_away(mart, who, role);
 
@@ -101,23 +115,16 @@ Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::M
         cat("the role ", role->name, " needs the attribute ", in_quotes(name), " (--attr ", name, "=VALUE)");
     return "NULL";
   };
-  const RowConditions conditions = TRY(row_conditions(mart, role));
-  OwnerSql owner(mart);
-  RowSql rows(mart, conditions, owner, as_literals);
-  for (const bind::CatalogTable& table : policy.catalog_.tables()) {
-    policy.scopes_.push_back({shown_columns(table, mart.dialect), TRY(owner.from(*table.id)),
-                              sql::identifier(table.name, mart.dialect), TRY(rows.where(*table.id))});
+  ScopeWriter writer(sources, role, conditions, policy.catalog_, as_literals);
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) policy.scopes_.push_back(TRY(writer.scope(id)));
+  policy.enums_ = writer.plain_enums();
+  std::string zones = TRY(writer.time_zone_query());
+  if (is_behind_wall(mart.schema)) {
+    const ScopeWriter for_any_caller(sources, role, conditions, policy.catalog_,
+                                     caller_from_statement(who.tenant.has_value()));
+    TRY(use_views_of_grants(for_any_caller, mart, policy.catalog_, policy.scopes_, zones));
   }
-
-  // One who spans all tenants has no one zone, and gets the default.
-  if (const auto* zone = std::get_if<mart::ColumnId>(&mart.time_zone);
-      zone != nullptr && (who.tenant || !mart.has_tenants())) {
-    const Scope& scope = policy.scopes_[zone->table];
-    const std::string where = TRY(rows.where(zone->table, true));
-    policy.time_zone_query_ =
-        cat(policy.tag_, "SELECT DISTINCT ", sql::identifier(mart.column(*zone).name, mart.dialect), " FROM ",
-            scope.from, " AS ", scope.alias, where.empty() ? "" : " WHERE ", where);
-  }
+  if (!zones.empty()) policy.time_zone_query_ = policy.tag_ + zones;
   if (!policy.turned_away_.empty()) policy.catalog_ = with_all_denied(mart, policy.catalog_);
   return std::make_shared<const Policy>(std::move(policy));
 }

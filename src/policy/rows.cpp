@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "policy/policy.h"
+#include "policy/rules.h"
 
 namespace martlet::policy {
 namespace {
@@ -15,7 +15,14 @@ bool links_along(const RowCondition& condition, mart::JoinId join) {
   return linked != nullptr && linked->join == join;
 }
 
-void add_role_rules(const mart::Mart& mart, const mart::Role& role, RowConditions& conditions) {
+bool is_inherited(const RowCondition& condition) {
+  return std::holds_alternative<RowCondition::Inherited>(condition.test);
+}
+
+Status add_role_rules(Sources& sources, const mart::Role& role, RowConditions& conditions) {
+  const mart::Mart& mart = sources.mart();
+  std::vector<std::set<mart::TableId>> made_of;
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) made_of.push_back(TRY(sources.made_of(id)));
   std::vector<bool> opted_out(mart.tables.size());
   for (const mart::RowRule& rule : role.rows) {
     auto& own = conditions[rule.table];
@@ -29,16 +36,28 @@ void add_role_rules(const mart::Mart& mart, const mart::Role& role, RowCondition
   }
   for (bool grew = true; grew;) {
     grew = false;
+    for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
+      if (opted_out[id] || std::ranges::any_of(conditions[id], is_inherited)) continue;
+      if (std::ranges::all_of(made_of[id], [&](mart::TableId part) { return conditions[part].empty(); })) continue;
+      conditions[id].push_back({RowCondition::Inherited{}});
+      grew = true;
+    }
     for (mart::JoinId id = 0; id < mart.joins.size(); ++id) {
       const mart::Join& join = mart.joins[id];
       const auto along = [&](const RowCondition& condition) { return links_along(condition, id); };
-      // A parent that is restricted only by `via` this very join has nothing to pass down it.
-      if (join.from == join.to || opted_out[join.from] || std::ranges::all_of(conditions[join.to], along)) continue;
+      // A parent has nothing to pass down if it is restricted only by `via` this very join, or by being made of the
+      // child.
+      const auto from_child = [&](const RowCondition& condition) {
+        return along(condition) || (is_inherited(condition) && made_of[join.to].contains(join.from));
+      };
+      if (join.from == join.to || opted_out[join.from] || std::ranges::all_of(conditions[join.to], from_child))
+        continue;
       if (std::ranges::any_of(conditions[join.from], along)) continue;
       conditions[join.from].push_back({Linked{id, join.to}});
       grew = true;
     }
   }
+  return {};
 }
 
 class CycleFinder {
@@ -93,10 +112,16 @@ bool RowCondition::is_for_tenant() const {
 }
 
 Result<RowConditions> row_conditions(const mart::Mart& mart, const mart::Role* role) {
+  Sources sources(mart);
+  return row_conditions(sources, role);
+}
+
+Result<RowConditions> row_conditions(Sources& sources, const mart::Role* role) {
+  const mart::Mart& mart = sources.mart();
   RowConditions conditions(mart.tables.size());
-  if (role != nullptr) {
+  if (role != nullptr && !role->rows.empty()) {
     TRY(check_mutual_via(mart, *role));
-    add_role_rules(mart, *role, conditions);
+    TRY(add_role_rules(sources, *role, conditions));
     CycleFinder finder(mart, conditions);
     for (mart::TableId table = 0; table < mart.tables.size(); ++table) {
       const auto cycle = finder.from(table);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "policy/wall.h"
 #include "profile/probe.h"
 #include "sql/printer.h"
 
@@ -122,7 +123,8 @@ Draft draft_of(const db::Schema& schema, Dialect dialect) {
   // The default schema's tables go first, so that they keep their own names.
   for (const bool in_default : {true, false}) {
     for (const db::TableInfo& source : schema.tables) {
-      if ((source.schema == schema.default_schema) != in_default || source.is_partition) continue;
+      if ((source.schema == schema.default_schema) != in_default) continue;
+      if (source.is_partition || policy::is_made_by_grants(source)) continue;
       std::string name = source.name;
       // Only PostgreSQL tells cases apart.
       while (!taken.insert(dialect == Dialect::postgres ? name : lower(name)).second)

@@ -14,6 +14,7 @@
 #include "rules/prose.h"
 #include "rules/scan.h"
 #include "rules/screen.h"
+#include "tools/visible.h"
 
 namespace martlet::rules {
 namespace {
@@ -62,7 +63,8 @@ std::vector<std::string> names_of(const std::vector<mart::JoinId>& joins, const 
   return names;
 }
 
-std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const mart::Mart& mart) {
+std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, tools::Session& session) {
+  const mart::Mart& mart = session.mart();
   Doubt doubt{tools::Outcome::clarify};
   std::vector<std::string> questions;
   for (const Obstacle& obstacle : obstacles) {
@@ -78,8 +80,8 @@ std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, const 
         break;
       case Obstacle::Kind::missing_unit:
         missing = mart.column(*obstacle.column).name;
-        for (const mart::ListedValue& value : mart.column(*obstacle.column).values)
-          options.push_back("in " + value.text);
+        for (const std::string& unit : tools::visible_values(session, *obstacle.column))
+          options.push_back("in " + unit);
         options.push_back("by " + query::plain_words(missing));
         questions.push_back(cat(sentence(obstacle.message), " In which ", query::plain_words(missing), '?'));
         break;
@@ -131,7 +133,7 @@ Reader::Reader(std::shared_ptr<tools::Session> session)
     : session_(std::move(session)),
       terrain_(session_->policy()),
       lexicon_(terrain_),
-      listed_(ValueIndex::listed(terrain_)),
+      listed_(ValueIndex::listed(terrain_, *session_)),
       values_(terrain_, *session_) {
   for (const mart::Verified& verified : terrain_.mart().verified)
     verified_.push_back(gist_of(tokenize(verified.question)));
@@ -159,9 +161,10 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
   Scene scene{terrain_, lexicon_, question, tokenize(question)};
   if (scene.tokens.size() > most_tokens)
     return refuse("unsupported", cat("A question may have at most ", most_tokens, " words and signs."));
-  if (const auto known = verified_.empty() ? verified_.end() : std::ranges::find(verified_, gist_of(scene.tokens));
-      known != verified_.end()) {
-    const mart::Verified& verified = terrain_.mart().verified[known - verified_.begin()];
+  const std::string gist = verified_.empty() ? "" : gist_of(scene.tokens);
+  for (std::size_t i = 0; i < verified_.size(); ++i) {
+    const mart::Verified& verified = terrain_.mart().verified[i];
+    if (verified_[i] != gist || !tools::is_visible(*session_, verified)) continue;
     return metrics::Compiled{.sql = verified.sql,
                              .reading = {"the verified answer to " + in_quotes(verified.question)}};
   }
@@ -183,7 +186,7 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
     query.period = Period{};
     compiled = metrics::compile(query, terrain_.policy(), today);
   }
-  if (!compiled) return doubt_from(compiled.error(), terrain_.mart());
+  if (!compiled) return doubt_from(compiled.error(), *session_);
   TRY(check_named_rows(query, terrain_, *session_));
   for (metrics::ResultColumn& column : compiled->columns) {
     const auto is_share = [&](const Measure& measure) {

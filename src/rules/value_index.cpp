@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "rules/values.h"
+#include "tools/visible.h"
 
 namespace martlet::rules {
 namespace {
@@ -31,8 +32,9 @@ Value typed(const std::string& text, Type type) {
 
 }  // namespace
 
-ValueIndex ValueIndex::listed(const Terrain& terrain) {
+ValueIndex ValueIndex::listed(const Terrain& terrain, tools::Session& session) {
   ValueIndex index;
+  index.session_ = &session;
   for (TableId table = 0; table < terrain.mart().tables.size(); ++table) {
     const auto& columns = terrain.mart().tables[table].columns;
     for (std::size_t number = 0; number < columns.size(); ++number) {
@@ -103,9 +105,18 @@ std::vector<const ValueIndex::Stored*> ValueIndex::entries_with(std::string_view
   std::vector<const Stored*> found;
   for (auto at = buckets_.empty() ? no_entry : buckets_[bucket_of(key)]; at != no_entry; at = entries_[at].next) {
     const Entry& entry = entries_[at];
-    if (std::string_view(keys_).substr(entry.key_start, entry.key_size) == key) found.push_back(&stored_[entry.stored]);
+    if (std::string_view(keys_).substr(entry.key_start, entry.key_size) == key &&
+        is_visible(stored_[entry.stored], key))
+      found.push_back(&stored_[entry.stored]);
   }
   return found;
+}
+
+bool ValueIndex::is_visible(const Stored& stored, std::string_view key) const {
+  if (session_ == nullptr || is_null(stored.value)) return true;
+  const std::string text = to_text(stored.value);
+  return tools::is_visible(*session_, std::get<ColumnId>(sources_[stored.source].field.target), text)
+      .value_or(key == value_key(text));
 }
 
 std::vector<std::string> ValueIndex::values() const {

@@ -27,8 +27,9 @@ struct ValueSource {
 // Filled once, then shared between threads.
 class ValueIndex {
  public:
-  // The closed lists and null labels of the mart file, which cost no query.
-  static ValueIndex listed(const Terrain& terrain);
+  // The closed lists and null labels of the mart file, as far as the caller may be told of them. A value is looked up
+  // in the caller's rows when a word matches it. It borrows the session.
+  static ValueIndex listed(const Terrain& terrain, tools::Session& session);
 
   void add(ValueSource source, TableId table, const std::vector<std::string>& values);
   // Appends a sense for each source that has a value with this key (value_key).
@@ -57,8 +58,10 @@ class ValueIndex {
   void link(std::uint32_t entry);
   [[nodiscard]] std::size_t bucket_of(std::string_view key) const;
   [[nodiscard]] std::vector<const Stored*> entries_with(std::string_view key) const;
+  [[nodiscard]] bool is_visible(const Stored& stored, std::string_view key) const;
 
-  std::vector<Sense> senses_;  // one for each source, without its filter
+  tools::Session* session_ = nullptr;  // set for the closed lists
+  std::vector<Sense> senses_;          // one for each source, without its filter
   std::vector<ValueSource> sources_;
   std::vector<Stored> stored_;
   std::string keys_;

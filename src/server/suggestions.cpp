@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "query/tables.h"
+#include "tools/visible.h"
 
 namespace martlet::server {
 namespace {
@@ -26,13 +27,14 @@ struct Subject {
 
 class Candidates {
  public:
-  explicit Candidates(const policy::Policy& policy) : policy_(policy), mart_(policy.mart()) {}
+  explicit Candidates(tools::Session& session) : session_(session), policy_(session.policy()), mart_(session.mart()) {}
 
   // Each subject starts at another form of question, and each round moves it on, so that the first few differ in both.
   [[nodiscard]] Texts all() const {
     Texts questions;
     for (const mart::Verified& verified : mart_.verified) {
-      if (questions.size() < most_of_one_kind / 2) questions.push_back(verified.question);
+      if (questions.size() < most_of_one_kind / 2 && tools::is_visible(session_, verified))
+        questions.push_back(verified.question);
     }
     const std::vector<Subject> subjects = this->subjects();
     for (std::size_t round = 0; round < most_of_one_kind; ++round) {
@@ -85,6 +87,7 @@ class Candidates {
     return {table, key.empty() ? SIZE_MAX : key.front()};
   }
 
+  tools::Session& session_;
   const policy::Policy& policy_;
   const mart::Mart& mart_;
 };
@@ -127,7 +130,7 @@ Texts Suggestions::of(const std::shared_ptr<tools::Session>& session, agent::Ass
     if (const auto known = found_.find(caller); known != found_.end()) return known->second.questions;
   }
   Texts questions;
-  for (std::string& candidate : Candidates(session->policy()).all()) {
+  for (std::string& candidate : Candidates(*session).all()) {
     if (questions.size() == most_offered || cancel || monotonic_ms() - start > search_ms) break;
     auto question = answerable(std::move(candidate), session, assistant, cancel);
     if (question && !std::ranges::contains(questions, *question)) questions.push_back(*std::move(question));

@@ -1,4 +1,5 @@
 // The FROM clause: tables, subqueries, table functions and joins.
+#include <array>
 #include <optional>
 
 #include "sql/grammar.h"
@@ -67,6 +68,16 @@ TableRef* table_without_alias(Cursor& in) {
   return in.at("(") ? bracketed_tables(in) : table_or_function(in, begin, lateral);
 }
 
+// TABLESAMPLE system(100%), which keeps every row. The guard uses it as an optimiser barrier.
+void skip_whole_sample(Cursor& in) {
+  if (!in.at("TABLESAMPLE")) return;
+  constexpr std::array<std::string_view, 5> rest{"system", "(", "100", "%", ")"};
+  for (std::size_t i = 0; i < rest.size(); ++i) {
+    if (in.peek(static_cast<std::ptrdiff_t>(i) + 1).text != rest.at(i)) return;
+  }
+  for (std::size_t i = 0; i <= rest.size(); ++i) in.take();
+}
+
 TableRef* single_table(Cursor& in) {
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
@@ -82,6 +93,7 @@ TableRef* single_table(Cursor& in) {
     table->alias = prefix_alias;
   }
   if (in.sqlite()) in.accept("NOT", "INDEXED");  // a hint that changes no result
+  if (in.duckdb()) skip_whole_sample(in);
   table->span = in.since(begin);
   return table;
 }

@@ -17,7 +17,7 @@ constexpr std::size_t most_choices = 1000;
 class Caster {
  public:
   Caster(tools::Workspace& workspace, const policy::Caller& given, Random random)
-      : workspace_(workspace), mart_(workspace.mart()), owner_(mart_), given_(given), random_(random) {}
+      : workspace_(workspace), mart_(workspace.mart()), sources_(mart_), given_(given), random_(random) {}
 
   Result<Cast> cast() && {
     TRY(workspace_.session(given_));  // an unknown role is the user's mistake
@@ -67,13 +67,14 @@ class Caster {
     for (const mart::RowRule& rule : role.rows) {
       const auto* filter = std::get_if<mart::Expression>(&rule.rule);
       if (filter == nullptr) continue;
-      const auto choose = [&](std::string_view name, const bind::CatalogColumn* compared) -> Result<std::string> {
+      const auto choose = [&](std::string_view name, const bind::CatalogColumn* compared) -> Status {
         const auto column = compared != nullptr ? mart_.tables[rule.table].find_column(compared->name) : std::nullopt;
         const Words values = column ? TRY(values_of({rule.table, *column}, caller.tenant)) : Words();
         if (!values.empty()) caller.attributes.emplace(name, random_.pick(values));
-        return "NULL";
+        return {};
       };
-      TRY(owner_.filter(rule.table, *filter, choose));
+      const bind::BoundQuery bound = TRY(policy::bind_filter(mart_, rule.table, *filter, sources_.for_filters()));
+      TRY(policy::for_each_attribute(bound, mart_.schema, choose));
     }
     return {};
   }
@@ -83,11 +84,11 @@ class Caster {
     if (tenant)
       caller.tenant = [&](const auto& stored) { return policy::literal_for(*tenant, &stored, mart_.dialect); };
     const policy::RowConditions conditions = TRY(policy::row_conditions(mart_, nullptr));
-    const std::string where = TRY(policy::RowSql(mart_, conditions, owner_, caller).where(column.table));
+    policy::Scope scope = TRY(policy::RowSql(sources_, conditions, caller).scope(column.table));
     const std::string name = sql::identifier(mart_.column(column).name, mart_.dialect);
-    const std::string sql = cat("SELECT DISTINCT ", name, " FROM ", TRY(owner_.from(column.table)), " AS ",
-                                sql::identifier(mart_.tables[column.table].name, mart_.dialect), " WHERE ", name,
-                                " IS NOT NULL", where.empty() ? "" : " AND ", where, " ORDER BY 1");
+    scope.columns = "DISTINCT " + name;
+    scope.where = cat(name, " IS NOT NULL", scope.where.empty() ? "" : " AND ", scope.where);
+    const std::string sql = policy::select_of(scope) + " ORDER BY 1";
     const ResultSet result =
         TRY(workspace_.unguarded_database().run(sql, {.max_rows = most_choices, .seconds = mart_.limits.seconds}));
     Words values;
@@ -97,7 +98,7 @@ class Caster {
 
   tools::Workspace& workspace_;
   const mart::Mart& mart_;
-  policy::OwnerSql owner_;
+  policy::Sources sources_;
   const policy::Caller& given_;
   Random random_;
   Words tenants_;

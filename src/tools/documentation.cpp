@@ -10,6 +10,7 @@
 #include "query/tables.h"
 #include "sql/printer.h"
 #include "tools/relevance.h"
+#include "tools/visible.h"
 
 namespace martlet::tools {
 namespace {
@@ -211,6 +212,7 @@ class Writer {
   }
 
   void add_verified(const mart::Verified& verified) {
+    if (!is_visible(session_, verified)) return;
     const auto verdict = session_.check(verified.sql, {.meaning_checks = false, .approved_by_person = true});
     if (!verdict.approved) return;
     Definition& entry = add(Definition::Kind::verified, {.name = verified.question});

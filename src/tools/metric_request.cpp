@@ -9,6 +9,7 @@
 #include "query/tables.h"
 #include "tools/metric_period.h"
 #include "tools/tool_arguments.h"
+#include "tools/visible.h"
 
 namespace martlet::tools {
 namespace {
@@ -77,7 +78,8 @@ Result<std::vector<Value>> values_in(const Json& given, const Operator& op) {
 }
 
 // A listed value's own spelling, for its synonym or another case.
-Value as_stored(Value value, const Field& field, const mart::Mart& mart) {
+Value as_stored(Value value, const Field& field, Session& session) {
+  const mart::Mart& mart = session.mart();
   const auto column = query::column_of(field, mart);
   const auto* text = std::get_if<std::string>(&value);
   if (!column || text == nullptr) return value;
@@ -85,7 +87,8 @@ Value as_stored(Value value, const Field& field, const mart::Mart& mart) {
   std::vector<std::string> meant;
   for (const mart::ListedValue& listed : mart.column(*column).values) {
     if (listed.text == *text) return value;
-    if (name_key(listed.text) == key || std::ranges::contains(listed.synonyms, key, name_key))
+    const bool is_meant = name_key(listed.text) == key || std::ranges::contains(listed.synonyms, key, name_key);
+    if (is_meant && is_visible(session, *column, listed.text).value_or(name_key(listed.text) == key))
       meant.push_back(listed.text);
   }
   return meant.size() == 1 ? Value(meant[0]) : value;
@@ -172,7 +175,7 @@ class RequestReader {
     if (op.kind == Operator::Kind::is_null) return {Filter::IsNull{field}, op.negated};
     if (op.kind == Operator::Kind::compare) return {Filter::Compare{field, op.comparison, values[0]}};
     if (op.kind == Operator::Kind::contains) return {Filter::Text{.field = field, .text = to_text(values[0])}};
-    for (Value& value : values) value = as_stored(std::move(value), field, mart_);
+    for (Value& value : values) value = as_stored(std::move(value), field, session_);
     return {Filter::OneOf{field, std::move(values)}, op.negated};
   }
 

@@ -9,7 +9,7 @@ Error shown_failure(Error error, const guard::ApprovedQuery& query, db::Database
   return {.kind = ErrorKind::database,
           .message =
               "the query failed on a row. The database's message is withheld, because a view, a derived table or a "
-              "row filter may have failed on a row that is not yours; the mart's owner can run `martlet validate`"};
+              "row filter may have failed on a row that is not yours"};
 }
 
 }  // namespace martlet::tools

@@ -103,6 +103,74 @@ TEST_F(Grants, LetMartletWorkThroughTheRole) {
   }
 }
 
+// Scopes that read what the role may not: a filter on a denied column, a subquery, a view and a derived table.
+class GrantsOfViews : public Grants {
+ protected:
+  static const std::string& source() {
+    static const std::string made = test::make_database_from_script(Dialect::postgres, R"sql(
+CREATE TABLE sales (org int, region text, item text, cost int, zone text);
+INSERT INTO sales VALUES (1, 'north', 'tea', 98765, 'Asia/Tokyo'), (1, 'south', 'jam', 5, 'Asia/Tokyo'), (2, 'north', 'ham', 7, 'UTC');
+CREATE TABLE members (org int, login text, region text);
+INSERT INTO members VALUES (1, 'ann', 'north'), (2, 'ann', 'south');
+CREATE TABLE stock (org int, n int);
+INSERT INTO stock VALUES (1, 3), (2, 400);
+CREATE VIEW items AS SELECT item, cost FROM sales;
+)sql");
+    return made;
+  }
+  static mart::Loaded load_as(std::string_view user, std::string_view more_denied = "") {
+    return must(mart::load_text(cat("martlet: 1\nname: v\nsource: ", as(user), R"yaml(
+timezone: {column: sales.zone}
+tables:
+  sales: {tenant: org}
+  members: {tenant: org}
+  items: {tenant: shared}
+  costs: {sql: "SELECT org, count(*) AS n, sum(cost) AS total FROM sales GROUP BY 1", tenant: org}
+  stocks: {sql: "SELECT org, sum(n) AS n FROM stock GROUP BY 1", tenant: org}
+roles:
+  clerk:
+    rows: {sales: "region IN (SELECT region FROM members WHERE login = :login)"}
+    deny: [members, sales.org, sales.region, sales.cost, sales.zone)yaml",
+                                    more_denied, "]\n"),
+                                "mart.yaml"));
+  }
+  static std::string as(std::string_view user) { return replace_all(source(), "//martlet@", cat("//", user, '@')); }
+  static void grant(const policy::Caller& caller) {
+    const auto ran = psql(source(), must(policy::grants_script(load_as("martlet").mart, caller)));
+    ASSERT_EQ(ran.status, 0) << ran.err;
+  }
+  static std::string through(const mart::Loaded& loaded, const std::string& tenant, const std::string& sql) {
+    const auto outcome =
+        must(must(tools::Workspace::over(loaded))->session({"clerk", tenant, {{"login", "ann"}}}))->query(sql, {});
+    return outcome.succeeded() ? Json::of(outcome.result.rows).dump() : tools::to_json(outcome, sql).dump();
+  }
+};
+
+TEST_F(GrantsOfViews, GiveNoDeniedColumnAndNoTableWithoutAPolicy) {
+  grant({"clerk", "1", {{"login", "ann"}}});
+  const std::string role = "martlet_v_clerk_1_login_ann";
+  for (const char* sql :
+       {"SELECT cost FROM sales", "SELECT region FROM sales", "SELECT org FROM sales", "SELECT zone FROM sales",
+        "SELECT 1 FROM members", "SELECT 1 FROM stock", "SELECT 1 FROM items"}) {
+    EXPECT_TRUE(psql(as(role), sql).err.contains("permission denied")) << sql;
+  }
+  EXPECT_TRUE(psql(as(role), cat("SELECT * FROM ", role, "_keys.keys_1")).err.contains("permission denied"));
+  EXPECT_EQ(psql(as(role), "SELECT item FROM sales").out, "tea\n");
+  EXPECT_EQ(psql(as(role), cat("SELECT * FROM ", role, "_views.items, ", role, "_views.stocks")).out, "tea|1|3\n");
+  EXPECT_EQ(through(load_as(role), "1", "SELECT * FROM items"), R"([["tea"]])");
+  EXPECT_EQ(through(load_as(role), "2", "SELECT * FROM items"), "[]");
+}
+
+TEST_F(GrantsOfViews, ServeMartletUntilTheMartChanges) {
+  grant({});
+  const mart::Loaded loaded = load_as("martlet_v_clerk");
+  EXPECT_EQ(through(loaded, "1", "SELECT * FROM sales, items, stocks"), R"([["tea", "tea", 1, 3]])");
+  EXPECT_EQ(through(loaded, "2", "SELECT n, (SELECT count(*) FROM sales) FROM stocks"), "[[400, 0]]");
+  EXPECT_EQ(through(loaded, "1", "SELECT extract(timezone_hour FROM now())::int"), "[[9]]");
+  EXPECT_TRUE(
+      through(load_as("martlet_v_clerk", ", stocks.org"), "1", "SELECT * FROM stocks").contains("permission denied"));
+}
+
 // The same server, with primary keys and indexes.
 TEST(GuardOnPostgres, KeepsKeysWorkingThroughAScope) {
   const std::string location = test::make_database_from_script(Dialect::postgres, R"sql(

@@ -5,6 +5,8 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "db/sqlite/handle.h"
+#include "db/writer.h"
 #include "support/helpers.h"
 
 namespace martlet::test {
@@ -59,6 +61,18 @@ std::vector<TableData> tables_for(const std::string& role) {
     std::erase_if(tables, [](const TableData& data) { return data.name == "wages"; });
   }
   return tables;
+}
+
+// With these, a scope trusts the key of a `via`, and hides the order of a denied column.
+void add_indexes(const std::string& location, Dialect dialect) {
+  for (const char* index :
+       {"CREATE UNIQUE INDEX by_id ON orders (id)", "CREATE INDEX by_cost ON items (shop_id, cost)"}) {
+    if (dialect == Dialect::postgres) must(must(db::open_writer(location))->execute(index));
+    if (dialect != Dialect::sqlite) continue;
+    db::SqliteHandle file;
+    must(file.open(location, SQLITE_OPEN_READWRITE));
+    must(file.execute(index));
+  }
 }
 
 }  // namespace
@@ -147,6 +161,7 @@ Tenants& Tenants::on(Dialect dialect) {
   Tenants& tenants = all[dialect];
   if (!tenants.workspace) {
     tenants.location = make_database(dialect, tenants_tables());
+    add_indexes(tenants.location, dialect);
     const std::string text = cat(tenants_mart(), "source: ", Json(tenants.location).dump(), '\n');
     tenants.workspace = must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml"))));
   }

@@ -7,6 +7,7 @@
 #include "meaning/checks.h"
 #include "meaning/comparisons.h"
 #include "meaning/idle_joins.h"
+#include "meaning/listed_values.h"
 #include "meaning/vocabulary.h"
 
 namespace martlet::meaning {
@@ -154,7 +155,12 @@ class Unit {
         shut_out.push_back(analysis_.literal(analysis_.term(comparison.frame(), other)).value_or(""));
       }
     });
-    const auto remains = [&](const mart::ListedValue& value) { return !std::ranges::contains(shut_out, value.text); };
+    // A unit that only others' rows hold does not count, or shutting it out would show that it is listed.
+    const auto remains = [&](const mart::ListedValue& value) {
+      return !std::ranges::contains(shut_out, value.text) &&
+             (shut_out.empty() ||
+              bears_out(analysis_.policy(), analysis_.lookup(), column_, value.text).value_or(true));
+    };
     if (!listed.empty() && std::ranges::count_if(listed, remains) <= 1) return true;
     return std::ranges::any_of(analysis_.sites_of(*aggregate_.frame), [&](const Site* site) {
       const auto* call = site->as<sql::Call>();
@@ -183,7 +189,7 @@ void report(Analysis& analysis, const Site& aggregate, ColumnId amount, ColumnId
   if (!analysis.may_name(unit)) {
     return analysis.report(aggregate.expr->span, cat(analysis.name(amount), " holds amounts in different units", adds));
   }
-  std::vector<std::string> units = visible_values(analysis, unit);
+  std::vector<std::string> units = visible_values(analysis.policy(), analysis.lookup(), unit);
   std::string message = cat(analysis.name(amount), " holds amounts in the different units of ", analysis.name(unit),
                             adds, "; group by ", analysis.name(unit), ", or keep one of its values");
   if (!units.empty()) message += cat(": ", quoted_list(units, "or"));

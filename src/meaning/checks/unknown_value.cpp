@@ -8,6 +8,7 @@
 
 #include "meaning/checks.h"
 #include "meaning/comparisons.h"
+#include "meaning/listed_values.h"
 #include "meaning/vocabulary.h"
 
 namespace martlet::meaning {
@@ -93,6 +94,27 @@ bool matches_pattern(std::string_view text, std::string_view pattern, bool any_c
   return pattern.find_first_not_of('%', next) == std::string_view::npos;
 }
 
+// Such a value is shown to the caller anyway, and a query that follows the mart's definitions names it.
+bool is_in_a_definition(const mart::Mart& mart, std::string_view value) {
+  const std::string quoted = quote_text(value);
+  const auto has = [&](const mart::Expression& expression) { return expression.text().contains(quoted); };
+  const auto in_metric = [&](const mart::Metric& metric) {
+    const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
+    return aggregation != nullptr && (has(aggregation->sql) || (aggregation->where && has(*aggregation->where)));
+  };
+  return std::ranges::any_of(mart.tables,
+                             [&](const mart::Table& table) { return table.filter && has(*table.filter); }) ||
+         std::ranges::any_of(mart.metrics, in_metric) ||
+         std::ranges::any_of(mart.segments, has, &mart::Segment::where) ||
+         std::ranges::any_of(mart.dimensions, has, &mart::Dimension::sql);
+}
+
+// To let a listed value pass that the caller's rows lack would tell them that someone else's have it.
+bool is_theirs(const Analysis& analysis, mart::ColumnId column, std::string_view value) {
+  return is_in_a_definition(analysis.mart(), value) ||
+         bears_out(analysis.policy(), analysis.lookup(), column, value).value_or(true);
+}
+
 bool admits(const Analysis& analysis, const Domain& domain, const sql::Like* like, std::string_view literal) {
   const auto fits = [&](std::string_view value, Type type) {
     if (like != nullptr && like->keyword == "ILIKE") return matches_pattern(fold(value), fold(literal), true);
@@ -102,11 +124,14 @@ bool admits(const Analysis& analysis, const Domain& domain, const sql::Like* lik
   };
   const auto is_listed = [&](const Domain::Listed& listed) {
     const mart::Column& column = analysis.mart().column(listed.column);
-    return std::ranges::any_of(column.values, [&](const mart::ListedValue& value) {
-      if (listed.change == nullptr) return fits(value.text, column.type);
+    const auto is_meant = [&](const std::string& value) {
+      if (listed.change == nullptr) return fits(value, column.type);
       // Engines differ on the case of letters outside ASCII.
-      return fits(listed.change(value.text), column.type) ||
-             (listed.change(literal) == literal && fold(value.text) == fold(literal));
+      return fits(listed.change(value), column.type) ||
+             (listed.change(literal) == literal && fold(value) == fold(literal));
+    };
+    return std::ranges::any_of(column.values, [&](const mart::ListedValue& value) {
+      return is_meant(value.text) && is_theirs(analysis, listed.column, value.text);
     });
   };
   return std::ranges::any_of(domain.columns, is_listed) ||
@@ -137,7 +162,7 @@ std::vector<std::string> likely_meant(const mart::Column& column, std::string_vi
 void report_unlisted(Analysis& analysis, const Domain::Listed& listed, const sql::Expr& where,
                      std::string_view literal) {
   const mart::Column& column = analysis.mart().column(listed.column);
-  std::vector<std::string> visible = visible_values(analysis, listed.column);
+  std::vector<std::string> visible = visible_values(analysis.policy(), analysis.lookup(), listed.column);
   std::vector<std::string> suggestions = likely_meant(column, literal, visible);
   std::string message = cat(analysis.name(listed.column), " never holds ", analysis.written(where));
   if (column.null_label && iequals(*column.null_label, literal)) {

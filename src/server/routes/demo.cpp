@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "policy/owner_sql.h"
+#include "policy/row_sql.h"
 #include "server/routes.h"
 #include "sql/printer.h"
 #include "tools/caller.h"
@@ -60,7 +60,8 @@ class Choices {
 
   // A column's values, each with a label and a tenant. A foreign key is labelled as the row that it leads to is.
   Result<std::vector<Row>> read(mart::ColumnId column, bool with_tenant) {
-    const std::string used = cat("(SELECT ", name_of(column), " FROM ", TRY(owner_.from(column.table)), ')');
+    const std::string used =
+        cat("(SELECT ", name_of(column), " FROM ", TRY(policy::unscoped_from(mart_, column.table)), ')');
     const auto join = std::ranges::find_if(mart_.joins, [&](const mart::Join& one) {
       return one.from == column.table && one.from_columns == std::vector{column.column};
     });
@@ -71,13 +72,12 @@ class Choices {
     const std::string sql =
         cat("SELECT DISTINCT ", name_of(column), ", ", labelled ? std::string(table.label->text()) : name_of(column),
             ", ", tenanted ? name_of({column.table, table.tenancy.column}) : "NULL", " FROM ",
-            TRY(owner_.from(column.table)), " WHERE ", name_of(column), " IN ", used, " ORDER BY 1");
+            TRY(policy::unscoped_from(mart_, column.table)), " WHERE ", name_of(column), " IN ", used, " ORDER BY 1");
     return TRY(database_.run(sql, {.max_rows = most_choices})).rows;
   }
 
   db::Database& database_;
   const mart::Mart& mart_;
-  policy::OwnerSql owner_{mart_};
 };
 
 Result<Json> example_json(const Site& site) {
