@@ -21,7 +21,7 @@ foreach(name IN LISTS martlet_modules)
   martlet_unite(test_${name})
   # A module's tests may drive it through the layers above; static linking takes only what they use.
   target_link_libraries(test_${name} PRIVATE martlet_test_support martlet_${name})
-  if(name MATCHES "^(bind|policy|meaning|guard|metrics|profile)$")
+  if(name MATCHES "^(bind|policy|meaning|guard|query|metrics|profile)$")
     target_link_libraries(test_${name} PRIVATE martlet_tools)
   elseif(name STREQUAL "examples")
     target_link_libraries(test_examples PRIVATE martlet_profile martlet_rules)

@@ -52,15 +52,22 @@ class Mart:
         return other
 
     def ask(
-        self, question: str, *, after: Answer | None = None, hint: str | None = None, approve: bool = False
+        self,
+        question: str | None = None,
+        *,
+        form: Mapping[str, Any] | str | None = None,
+        after: Answer | None = None,
+        hint: str | None = None,
+        approve: bool = False,
     ) -> Answer:
         """Answers, asks back or refuses: see the answer's `outcome`.
 
         With `after`, the question may be a reply to that question back, or follow it up, as "by month" does. `hint` is
-        knowledge for a model.
+        knowledge for a model. In place of a question, `form` takes an answer's `form`, edited or not, or a form's text.
         """
         previous = after.question if after else None
-        return result_in(Answer, self._call("ask", question=question, previous=previous, hint=hint, approve=approve))
+        reply = self._call("ask", question=question, form=form, previous=previous, hint=hint, approve=approve)
+        return result_in(Answer, reply)
 
     def query(
         self,

@@ -120,6 +120,8 @@ class Answer(Table):
     missing: list[str]  # of a question back
     options: list[str]
     findings: list[Finding]
+    notes: list[str]  # what to know so as not to be misled by the rows
+    form: dict[str, Any] | None = field(repr=False)  # the question as it was understood, which `ask` also takes
     question: str = field(repr=False)  # the whole question that was understood
     engine: str = field(repr=False)  # "rules" or "agent"
     sql: str | None = field(repr=False)
@@ -146,4 +148,4 @@ def result_in(kind: type[Record], reply: dict[str, Any]) -> Record:
     raw = with_floats(reply)
     parts: dict[str, Any] = {"findings": Finding, "checks": Check, "citations": Citation, "trace": TraceStep}
     lists = {key: [record(part, item) for item in raw.get(key, [])] for key, part in parts.items()}
-    return record(kind, {**raw, **lists, "rows": rows, "raw": raw})
+    return record(kind, {**raw, **lists, "rows": rows, "form": reply.get("form"), "raw": raw})

@@ -7,9 +7,11 @@
 #include "agent/consult.h"
 #include "agent/declining.h"
 #include "base/text.h"
+#include "query/resolve.h"
 #include "rules/engine.h"
-#include "rules/prose.h"
 #include "rules/reader.h"
+#include "tools/read_form.h"
+#include "tools/sentence.h"
 
 namespace martlet::agent {
 namespace {
@@ -30,7 +32,7 @@ bool is_readable(const std::string& question) {
 rules::Conversation conversation_of(const Inquiry& inquiry, rules::Reader& reader, bool has_model) {
   if (inquiry.conversation) return *inquiry.conversation;
   rules::Conversation conversation;
-  if (inquiry.previous.empty()) return conversation;
+  if (inquiry.previous.empty() || inquiry.previous.starts_with(tools::form_prefix)) return conversation;
   const Answer answer = reader.answer(inquiry.previous, not_run);
   conversation.add(inquiry.previous, answer);
   if (has_model && !is_barred(answer) && is_readable(inquiry.previous)) conversation.last = inquiry.previous;
@@ -49,6 +51,37 @@ Answer ask_rules(Turn& turn, rules::Reader& reader) {
   answer.trace.erase(answer.trace.begin(), answer.trace.begin() + reading_steps);
   turn.record(answer.trace);
   return answer;
+}
+
+// A form's `question` is its text after a prefix, so that it can be logged, approved and asked again like any other.
+Json form_in(const Inquiry& inquiry) {
+  const std::string_view prefix = trim(tools::form_prefix);
+  const std::string_view question = trim(inquiry.question);
+  if (!inquiry.form.is_null() || !question.starts_with(prefix)) return inquiry.form;
+  return trim(question.substr(prefix.size()));
+}
+
+Response respond_to_form(const Json& form, const Settings& settings, const Inquiry& inquiry, tools::Session& session) {
+  constexpr std::size_t longest_echo = 2000;
+  const double start = monotonic_ms();
+  const auto question = tools::read_form(session, form, tools::Asker::form);
+  Response response{
+      .question = question ? tools::as_question(query::form_of(*question, session.policy()))
+                           : cat(tools::form_prefix,
+                                 shortened(form.is(Json::Kind::string) ? form.text() : form.dump(), longest_echo))};
+  Turn turn(settings, inquiry, session, response.question, "");
+  turn.record({.actor = tools::TraceStep::Actor::human,
+               .step = "question",
+               .detail = Json::object({{"taken_as", response.question}})});
+  turn.record({.step = "read", .ms = monotonic_ms() - start, .detail = Json::object({{"engine", "form"}})});
+  auto prepared =
+      question.and_then([&](const auto& bound) { return tools::prepare_question(session, bound, tools::Asker::form); });
+  const auto run = [&](const std::string& sql) { return turn.run_with_approval(sql); };
+  response.answer = prepared ? tools::answer_prepared(session, *std::move(prepared), run) : prepared.error();
+  if (question && settings.meaning_checks) tools::add_misspellings(response.answer, *question, session);
+  response.answer.trace = turn.take_trace();
+  response.conversation.options = response.answer.options;
+  return response;
 }
 
 // One question, and the choice of who answers it.
@@ -116,13 +149,13 @@ class Route {
     const std::string& sql = turn_.inquiry().resume_sql;
     if (mode == Mode::rules || mode == Mode::automatic) {
       const auto reading = reader_.read(turn_.question());
-      if (reading && reading->sql == sql) return ask_rules(turn_, reader_);
+      if (reading && reading->compiled.sql == sql) return ask_rules(turn_, reader_);
       if (!reading && is_barred({.reason = reading.error().reason})) mode = Mode::rules;
     }
     if (mode == Mode::agent || mode == Mode::automatic) return consult(Mode::agent).answer;
     response_.engine = mode;
     Answer answer = turn_.run_with_approval(sql);
-    if (answer.outcome == Outcome::answered) answer.message = rules::describe_result(answer.result, {});
+    if (answer.outcome == Outcome::answered) answer.message = tools::describe_result(answer.result, {});
     return answer;
   }
 
@@ -143,6 +176,7 @@ class Router final : public Assistant {
   [[nodiscard]] const Settings& settings() const override { return settings_; }
 
   Response respond(const Inquiry& inquiry, const std::shared_ptr<tools::Session>& session) override {
+    if (const Json form = form_in(inquiry); !form.is_null()) return respond_to_form(form, settings_, inquiry, *session);
     const double start = monotonic_ms();
     const Mode asked = inquiry.mode.value_or(settings_.mode);
     if (const Status usable = check_model(settings_, asked); !usable)
@@ -154,6 +188,8 @@ class Router final : public Assistant {
     const rules::Conversation& before = response.conversation;
     if (!before.last.empty() || !before.options.empty())
       response.question = rules::whole_question(*reader, before, inquiry.question);
+    if (const Json form = form_in({.question = response.question}); !form.is_null())  // an option, by its number
+      return respond_to_form(form, settings_, inquiry, *session);
     // Where the rules could make nothing whole of the two, a model is shown both.
     const std::string earlier = response.question == inquiry.question ? before.last : "";
 
@@ -182,6 +218,13 @@ std::optional<Mode> mode_named(std::string_view name) {
 }
 
 const std::string& name_of(Mode mode) { return mode_names.at(std::to_underlying(mode)); }
+
+Status check_asks(const Inquiry& inquiry) {
+  const bool has_question = !trim(inquiry.question).empty();
+  if (has_question == inquiry.form.is_null()) return {};
+  return bad_input(has_question ? "give a \"question\" or a \"form\", and not both"
+                                : "the request has no \"question\" or \"form\"");
+}
 
 Json to_json(const Response& response) {
   Json json = tools::to_json(response.answer);

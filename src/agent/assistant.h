@@ -47,6 +47,7 @@ struct Approval {
 struct Inquiry {
   std::string question;  // a question, a reply to a question back, an option's number, or a fragment such as "by month"
   std::string previous;  // the Response::question of the turn before, if this may follow from it
+  Json form;             // in place of `question`, a query::Question as JSON or as text; no model is asked
   std::string hint;      // knowledge that comes with the question, for a model
   // In place of `previous`, the Response::conversation of the turn before: it also holds the options that a model gave.
   std::optional<rules::Conversation> conversation;
@@ -59,6 +60,9 @@ struct Inquiry {
   std::string resume_sql;  // the SQL that an earlier asking stopped at; it is put to `approve` and run first
   const std::atomic<bool>* cancel = nullptr;
 };
+
+// That it has a question or a form, and not both.
+Status check_asks(const Inquiry& inquiry);
 
 struct Response {
   tools::Answer answer;

@@ -1,7 +1,7 @@
 #include "agent/meter.h"
 
 #include "base/text.h"
-#include "rules/prose.h"
+#include "tools/sentence.h"
 
 namespace martlet::agent {
 namespace {
@@ -70,6 +70,6 @@ void Meter::count_failure(const Error& error, double ms) {
       {.requests = 1, .tokens = std::nullopt, .usd = std::nullopt, .usd_without_cache = std::nullopt, .model_ms = ms};
 }
 
-tools::Answer failure(const Error& error) { return {.message = rules::sentence(one_line(error.describe()))}; }
+tools::Answer failure(const Error& error) { return {.message = tools::sentence(one_line(error.describe()))}; }
 
 }  // namespace martlet::agent

@@ -2,8 +2,8 @@
 
 #include "agent/provenance.h"
 #include "base/text.h"
-#include "rules/prose.h"
 #include "tools/prose.h"
+#include "tools/sentence.h"
 
 namespace martlet::agent {
 namespace {
@@ -41,7 +41,7 @@ Result<Rows> rows_of(tools::Answer answered, Turn& turn, std::string_view known)
     answer.findings.push_back(
         {"wrong_today", cat("the SQL goes by the database's clock, where today in this mart is ", today->text())});
   }
-  answer.message = rules::describe_result(answer.result, answer.formats);
+  answer.message = tools::describe_result(answer.result, answer.formats);
   return rows;
 }
 

@@ -64,7 +64,9 @@ std::vector<std::string> finding_lines(const tools::Answer& answer) {
 }
 
 std::string answer_text(const tools::Answer& answer) {
-  return cat(one_line(answer.message), '\n', body_text(answer), answer.cost ? cost_text(*answer.cost) : "");
+  std::string notes;
+  for (const std::string& note : answer.notes) notes += cat("Note: ", one_line(note), '\n');
+  return cat(one_line(answer.message), '\n', notes, body_text(answer), answer.cost ? cost_text(*answer.cost) : "");
 }
 
 Exit exit_for(const tools::Answer& answer) {

@@ -24,6 +24,7 @@ Status show(const agent::Response& response, const Arguments& arguments) {
   }
   TRY(emit(render(answer.result, format_of(arguments))));
   if (answer.result.truncated) tell(cut_notice(answer.result));
+  for (const std::string& note : answer.notes) tell("Note: " + one_line(note));
   for (const std::string& line : answer.cost ? finding_lines(answer) : std::vector<std::string>()) tell(one_line(line));
   return {};
 }
@@ -46,11 +47,13 @@ agent::Inquiry inquiry_of(std::string question) {
 }
 
 Result<Exit> serve_batch(const Arguments& arguments) {
-  if (arguments.has("question"))
+  if (arguments.has("question") || arguments.has("--form"))
     return bad_input("--batch reads its requests from standard input, and takes no question");
-  const auto reply = [](const Request& request) {
-    return to_json(
-        request.assistant->respond({.question = request.question, .cancel = &interrupted()}, request.session));
+  const auto reply = [](const Request& request) -> Result<Json> {
+    agent::Inquiry inquiry{.question = request.question, .form = (*request.line)["form"], .cancel = &interrupted()};
+    inquiry.previous = TRY(text_member(*request.line, "previous"));
+    if (!inquiry.form.is_null()) TRY(agent::check_asks(inquiry));
+    return to_json(request.assistant->respond(inquiry, request.session));
   };
   return run_batch(arguments, {.needs = "question", .failure = Json::object({{"outcome", "failed"}}), .reply = reply});
 }
@@ -80,10 +83,12 @@ Result<Exit> converse(const Arguments& arguments, agent::Assistant& assistant) {
 Result<Exit> ask(const Arguments& arguments) {
   if (arguments.has("--batch")) return serve_batch(arguments);
   const auto assistant = TRY(open_assistant(arguments));
-  if (!arguments.has("question")) return converse(arguments, *assistant);
-  const std::string question = join(arguments.all("question"), " ");
-  if (trim(question).empty()) return bad_input("the question is empty");
-  const agent::Response response = assistant->respond(inquiry_of(question), TRY(open_session(arguments)));
+  if (!arguments.has("question") && !arguments.has("--form")) return converse(arguments, *assistant);
+  agent::Inquiry inquiry = inquiry_of(join(arguments.all("question"), " "));
+  inquiry.form = arguments.text("--form");
+  if (trim(inquiry.question).empty() && inquiry.form.is_null()) return bad_input("the question is empty");
+  TRY(agent::check_asks(inquiry));
+  const agent::Response response = assistant->respond(inquiry, TRY(open_session(arguments)));
   if (interrupted()) return Exit::interrupted;
   TRY(show(response, arguments));
   return exit_for(response.answer);
@@ -94,14 +99,16 @@ const Registration ask_command(10, [] {
                         .value = "QUESTION",
                         .help = "What to ask; without it, a conversation on standard input",
                         .repeats = true};
-  return Command{.name = "ask",
-                 .summary = "Answer a question in plain English, ask back, or refuse",
-                 .examples = {"martlet ask \"top 5 products by revenue last month\"",
-                              "martlet ask --role analyst --format csv \"orders by month\" > orders.csv",
-                              "martlet ask --model openai:gpt-4.1-mini \"which products are worth keeping?\"",
-                              "martlet ask    # a conversation"},
-                 .options = with_common_options(with_assistant_options({question, format_option(), batch_option()})),
-                 .run = ask};
+  const Option form{.names = "--form", .value = "FORM", .help = "In place of a question, its form, as text or JSON"};
+  return Command{
+      .name = "ask",
+      .summary = "Answer a question in plain English, ask back, or refuse",
+      .examples = {"martlet ask \"top 5 products by revenue last month\"",
+                   "martlet ask --role analyst --format csv \"orders by month\" > orders.csv",
+                   "martlet ask --model openai:gpt-4.1-mini \"which products are worth keeping?\"",
+                   "martlet ask --form \"list customers where not has(orders)\"", "martlet ask    # a conversation"},
+      .options = with_common_options(with_assistant_options({question, form, format_option(), batch_option()})),
+      .run = ask};
 });
 
 }  // namespace

@@ -19,7 +19,8 @@ Result<Json> object_in(const InputLine& line) {
 }
 
 Result<Json> reply_to(const Json& line, const Batch& batch, live::LiveMart& mart, const policy::Caller& flags) {
-  if (line[batch.needs].is_null()) return bad_input(cat("the request has no ", in_quotes(batch.needs)));
+  if (line[batch.needs].is_null() && (batch.needs != "question" || line["form"].is_null()))
+    return bad_input(cat("the request has no ", in_quotes(batch.needs)));
   Request request{.line = &line};
   request.sql = TRY(text_member(line, "sql"));
   request.question = TRY(text_member(line, "question"));

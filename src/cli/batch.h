@@ -26,7 +26,7 @@ Result<std::string> text_member(const Json& line, std::string_view key);
 struct Batch {
   std::string needs;  // the key that each line must have: "sql" or "question"
   Json failure;       // what a bad line's reply holds besides `error`, such as {"allowed": false}
-  std::function<Json(const Request&)> reply;  // gives an object, to which the line's `id` is added
+  std::function<Result<Json>(const Request&)> reply;  // gives an object, to which the line's `id` is added
 };
 
 Option batch_option();  // --batch

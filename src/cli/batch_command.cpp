@@ -45,8 +45,9 @@ Result<Json> docs(const Request& request) {
 }
 
 Result<Json> ask_request(const Request& request, agent::Assistant& assistant) {
-  if (trim(request.question).empty()) return bad_input("the question is empty");
-  agent::Inquiry inquiry{.question = request.question, .cancel = &interrupted()};
+  agent::Inquiry inquiry{.question = request.question, .form = (*request.line)["form"], .cancel = &interrupted()};
+  if (trim(request.question).empty() && inquiry.form.is_null()) return bad_input("the question is empty");
+  TRY(agent::check_asks(inquiry));
   inquiry.previous = TRY(text_member(*request.line, "previous"));
   inquiry.hint = TRY(text_member(*request.line, "hint"));
   if (TRY(switch_member(*request.line, "approve"))) {

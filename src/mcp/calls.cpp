@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "mcp/data.h"
+#include "query/lookup.h"
 #include "tools/tool_arguments.h"
 #include "tools/tool_text.h"
 #include "tools/toolbox.h"
@@ -71,7 +72,10 @@ std::string grounds_text(const agent::Response& response) {
 Result<ToolResult> ask(const Json& given, const Context& context) {
   const Json arguments = TRY(tools::object_for(given, descriptions()["ask"]["parameters"], ask_name));
   agent::Inquiry inquiry{.cancel = context.cancel};
-  inquiry.question = TRY(tools::text_of(arguments["question"], "question"));
+  if (!tools::is_left_out(arguments["form"])) inquiry.form = arguments["form"];
+  if (!tools::is_left_out(arguments["question"]))
+    inquiry.question = TRY(tools::text_of(arguments["question"], "question"));
+  TRY(agent::check_asks(inquiry));
   if (!tools::is_left_out(arguments["previous"]))
     inquiry.previous = TRY(tools::text_of(arguments["previous"], "previous"));
   std::string whole_question = inquiry.question, advice(waiting);
@@ -154,7 +158,7 @@ OrFault<Json> call_tool(const Message& message, const Context& context) {
     const Json offered = offered_tools(context);
     std::vector<std::string> names;
     for (const Json& tool : offered.items()) names.push_back(tool["name"].text());
-    return fault(Code::invalid_params, tools::unknown_name("tool", name, names).error().describe());
+    return fault(Code::invalid_params, query::unknown_name("tool", name, names).error().describe());
   }
   if (!arguments.is_null() && !arguments.is(Json::Kind::object))
     return fault(Code::invalid_params, "arguments is an object");

@@ -25,6 +25,7 @@ struct Doubt {
   std::vector<std::string> missing;
   std::vector<std::string> options;
   std::optional<Extent> about;  // the words that an option replaces; without it, an option is added at the end
+  Json form;                    // where the question was understood, and still has no answer
 };
 template <class T>
 using OrDoubt = std::expected<T, Doubt>;

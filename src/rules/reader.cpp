@@ -11,15 +11,15 @@
 #include "rules/named_rows.h"
 #include "rules/nouns.h"
 #include "rules/output.h"
-#include "rules/prose.h"
 #include "rules/scan.h"
 #include "rules/screen.h"
+#include "tools/sentence.h"
 #include "tools/visible.h"
 
 namespace martlet::rules {
 namespace {
 
-using metrics::Obstacle;
+using tools::sentence;
 
 // Past these, a question is no longer one that the grammar reads, and its cost would grow with the square.
 constexpr std::size_t most_tokens = 400;
@@ -53,57 +53,23 @@ Done check_dates(const Scene& scene, const Phrases& phrases) {
   return {};
 }
 
-std::vector<std::string> names_of(const std::vector<mart::JoinId>& joins, const mart::Mart& mart) {
-  std::vector<std::string> names;
-  for (const mart::JoinId id : joins) {
-    const mart::Join& join = mart.joins[id];
-    names.push_back(
-        query::plain_words(join.name.empty() ? mart.column({join.from, join.from_columns[0]}).name : join.name));
-  }
-  return names;
-}
-
-std::unexpected<Doubt> doubt_from(const std::vector<Obstacle>& obstacles, tools::Session& session) {
-  const mart::Mart& mart = session.mart();
-  Doubt doubt{tools::Outcome::clarify};
-  std::vector<std::string> questions;
-  for (const Obstacle& obstacle : obstacles) {
-    std::string missing;
-    std::vector<std::string> options;
-    switch (obstacle.kind) {
-      case Obstacle::Kind::access_denied: return refuse("access_denied", sentence(obstacle.message));
-      case Obstacle::Kind::unsupported: return refuse("unsupported", sentence(obstacle.message));
-      case Obstacle::Kind::missing_period:
-        missing = "time_window";
-        options = {"last month", "this month", "last year", "year to date"};
-        questions.push_back(sentence(obstacle.message) + " For which period?");
-        break;
-      case Obstacle::Kind::missing_unit:
-        missing = mart.column(*obstacle.column).name;
-        for (const std::string& unit : tools::visible_values(session, *obstacle.column))
-          options.push_back("in " + unit);
-        options.push_back("by " + query::plain_words(missing));
-        questions.push_back(cat(sentence(obstacle.message), " In which ", query::plain_words(missing), '?'));
-        break;
-      case Obstacle::Kind::ambiguous_path:
-        missing = "column";
-        questions.push_back(cat(sentence(obstacle.message),
-                                " Ask again, naming one: ", list_of(names_of(obstacle.joins, mart), "or"), '.'));
-        break;
-    }
-    if (doubt.missing.empty()) doubt.options = std::move(options);
-    if (std::ranges::contains(doubt.missing, missing)) {
-      questions.pop_back();
-    } else {
-      doubt.missing.push_back(std::move(missing));
-    }
-  }
-  doubt.message = join(questions, " ");
-  return std::unexpected(std::move(doubt));
-}
-
 tools::Answer answer_from(const Doubt& doubt) {
-  return {doubt.outcome, doubt.message, doubt.reason, doubt.missing, doubt.options};
+  tools::Answer answer{doubt.outcome, doubt.message, doubt.reason, doubt.missing, doubt.options};
+  answer.form = doubt.form;
+  return answer;
+}
+
+std::unexpected<Doubt> doubt_from(const tools::Answer& answer) {
+  return std::unexpected(
+      Doubt{answer.outcome, answer.message, answer.reason, answer.missing, answer.options, std::nullopt, answer.form});
+}
+
+// A verified question has SQL, and no form.
+tools::Answer verified_answer(const metrics::Compiled& verified, const tools::Runner& run) {
+  tools::Answer answer = run(verified.sql);
+  answer.reading = verified.reading;
+  if (answer.outcome == tools::Outcome::answered) answer.message = tools::describe_result(answer.result, {});
+  return answer;
 }
 
 OrDoubt<Plan> plan_for(Scene& scene, Clauses& clauses) {
@@ -152,7 +118,7 @@ std::pair<Scene, Phrases> Reader::scan_only(std::string_view words) {
   return {std::move(scene), std::move(phrases)};
 }
 
-OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
+OrDoubt<Reading> Reader::read(std::string_view question) {
   if (question.size() > max_question_bytes)
     return refuse("unsupported", cat("A question may be at most ", max_question_bytes, " bytes long."));
   if (const std::string& why = terrain_.policy().turned_away(); !why.empty())
@@ -165,8 +131,9 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
   for (std::size_t i = 0; i < verified_.size(); ++i) {
     const mart::Verified& verified = terrain_.mart().verified[i];
     if (verified_[i] != gist || !tools::is_visible(*session_, verified)) continue;
-    return metrics::Compiled{.sql = verified.sql,
-                             .reading = {"the verified answer to " + in_quotes(verified.question)}};
+    return Reading{
+        {.compiled = {.sql = verified.sql, .reading = {"the verified answer to " + in_quotes(verified.question)}}},
+        true};
   }
   TRY(screen_writes(scene));
   Phrases phrases = TRY(phrases_of(scene));
@@ -179,23 +146,25 @@ OrDoubt<metrics::Compiled> Reader::read(std::string_view question) {
     TRY(screen_hints(scene));
   query::BoundQuestion query = TRY(std::move(plan)).query;
 
-  const Date today = TRY(today_of(*session_));
-  auto compiled = metrics::compile(query, terrain_.policy(), today);
-  if (!compiled && clauses.notes.all_time && !query.period &&
-      std::ranges::contains(compiled.error(), Obstacle::Kind::missing_period, &Obstacle::kind)) {
+  auto prepared = tools::prepare_question(*session_, query, tools::Asker::person);
+  if (!prepared && clauses.notes.all_time && !query.period &&
+      std::ranges::contains(prepared.error().missing, "time_window")) {
     query.period = Period{};
-    compiled = metrics::compile(query, terrain_.policy(), today);
+    prepared = tools::prepare_question(*session_, query, tools::Asker::person);
   }
-  if (!compiled) return doubt_from(compiled.error(), *session_);
+  if (!prepared) return doubt_from(prepared.error());
   TRY(check_named_rows(query, terrain_, *session_));
-  for (metrics::ResultColumn& column : compiled->columns) {
+  for (metrics::ResultColumn& column : prepared->compiled.columns) {
     const auto is_share = [&](const Measure& measure) {
       return measure.name == column.name && column.name == "share" && !measure.times_100;
     };
     if (std::ranges::any_of(query.measures, is_share)) column.format = mart::Format::percent;
   }
-  compiled->reading.insert_range(compiled->reading.begin(), scene.remarks);
-  return *std::move(compiled);
+  prepared->compiled.reading.insert_range(prepared->compiled.reading.begin(), scene.remarks);
+  for (const std::string& remark : scene.remarks) {
+    if (remark.starts_with("read ")) prepared->compiled.notes.push_back(cat("I ", remark, '.'));
+  }
+  return Reading{*std::move(prepared)};
 }
 
 // The question without what was not understood, then plain questions about what it named. Each is tried first.
@@ -254,20 +223,14 @@ tools::Answer Reader::answer(std::string_view question) {
   return answer(question, [&](const std::string& sql) { return tools::answer_with(*session_, sql, question); });
 }
 
-tools::Answer Reader::answer(std::string_view question, const Runner& run) {
+tools::Answer Reader::answer(std::string_view question, const tools::Runner& run) {
   const double start = monotonic_ms();
-  OrDoubt<metrics::Compiled> reading = read(question);
+  const OrDoubt<Reading> reading = read(question);
   tools::TraceStep step{.step = "read", .ms = monotonic_ms() - start, .detail = Json::object({{"engine", "rules"}})};
-  tools::Answer answer = reading ? run(reading->sql) : answer_from(reading.error());
-  if (reading) {
-    step.detail.set("reading", reading->reading);
-    answer.reading = std::move(reading->reading);
-    answer.notes = std::move(reading->notes);
-  }
-  if (answer.outcome == tools::Outcome::answered) {
-    answer.formats = std::move(reading->columns);
-    answer.message = describe_result(answer.result, answer.formats);
-  }
+  tools::Answer answer = !reading               ? answer_from(reading.error())
+                         : reading->is_verified ? verified_answer(reading->compiled, run)
+                                                : tools::answer_prepared(*session_, *reading, run);
+  if (reading) step.detail.set("reading", answer.reading);
   if (!reading && (answer.reason == "unsupported" || answer.reason == "out_of_scope") &&
       question.size() <= max_question_bytes)
     answer.options = nearest_questions(question);

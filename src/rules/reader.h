@@ -1,7 +1,6 @@
 // One caller's reader: a question in, and SQL or a doubt out. Safe from any thread.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,21 +9,24 @@
 
 #include "rules/phrase.h"
 #include "rules/values.h"
+#include "tools/answer_question.h"
 
 namespace martlet::rules {
+
+struct Reading : tools::Prepared {
+  bool is_verified = false;  // the SQL is the mart's own, and there is no question behind it
+};
 
 class Reader {
  public:
   explicit Reader(std::shared_ptr<tools::Session> session);
 
   // It runs no query but those that look up names and numbered rows.
-  OrDoubt<metrics::Compiled> read(std::string_view question);
+  OrDoubt<Reading> read(std::string_view question);
   // Reads, runs the SQL and puts the result into words. A refusal comes with the nearest questions that can be
   // answered.
   tools::Answer answer(std::string_view question);
-  // `run` is handed the SQL, and gives what tools::answer_with does.
-  using Runner = std::function<tools::Answer(const std::string& sql)>;
-  tools::Answer answer(std::string_view question, const Runner& run);
+  tools::Answer answer(std::string_view question, const tools::Runner& run);
 
   // Where the question has one of the mart's `ambiguous` words, outside any longer name.
   [[nodiscard]] std::optional<Extent> ambiguous_word(std::string_view question) const;

@@ -48,8 +48,8 @@ Result<Json> read_body(const Request& request, const std::vector<Field>& fields)
       for (const Field& known : fields) names.push_back(known.name);
       return unknown("field", name, names);
     }
-    if (!value.is_null() && !value.is(field->kind))
-      return bad_input(cat(in_quotes(name), " must be ", name_of(field->kind)));
+    if (!value.is_null() && !value.is(field->kind) && !(field->or_string && value.is(Json::Kind::string)))
+      return bad_input(cat(in_quotes(name), " must be ", name_of(field->kind), field->or_string ? " or a string" : ""));
   }
   for (const Field& field : fields) {
     if (field.required && (*body)[field.name].is_null())

@@ -12,7 +12,8 @@ namespace martlet::server {
 struct Field {
   std::string name;
   Json::Kind kind = Json::Kind::string;
-  bool required = false;  // any other may be absent or null
+  bool required = false;   // any other may be absent or null
+  bool or_string = false;  // a string will do too
 };
 
 Status check_parameters(const Request& request, const std::vector<std::string>& known);

@@ -24,8 +24,9 @@ struct Route {
   std::vector<std::string> parameters;
 };
 
-const std::vector<Field> question_fields{
-    {"question"}, {"previous"}, {"conversation", Kind::object}, {"engine"}, {"approval"}};
+const std::vector<Field> question_fields{{"question"}, {"form", Kind::object, false, true},
+                                         {"previous"}, {"conversation", Kind::object},
+                                         {"engine"},   {"approval"}};
 const std::vector<Field> sql_fields{
     {"sql", Kind::string, true}, {"question"}, {"strict", Kind::boolean}, {"max_rows", Kind::number}};
 const std::vector<Field> demo_fields{{"example", Kind::string, true}, {"role"}, {"tenant"}, {"attrs", Kind::object}};

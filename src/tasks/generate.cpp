@@ -159,6 +159,7 @@ Json to_json(const Task& task) {
   Json json = eval::to_json(task.item);
   json.set("values", task.values);
   if (!task.solution.empty()) json.set("solution", task.solution);
+  if (!task.form.is_null()) json.set("form", task.form);
   return json;
 }
 

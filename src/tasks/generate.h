@@ -31,6 +31,7 @@ struct Task {
   std::string difficulty;
   std::string solution;             // the gold as its caller would write it, where that differs
   std::vector<std::string> values;  // those that the question names
+  Json form;                        // the query::Question, of a task that has an answer
 };
 Json to_json(const Task& task);  // a line of a suite
 

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "query/resolve.h"
 #include "tasks/drafter.h"
 #include "tasks/gold.h"
 #include "tools/caller.h"
@@ -62,6 +63,8 @@ class Search {
                      .difficulty = shape_.difficulty,
                      .solution = std::move(verified->solution),
                      .values = draft.values};
+    if (std::holds_alternative<eval::ExpectAnswer>(draft.expect))
+      attempt_.task->form = query::form_json(query::form_of(*draft.query, survey.session->policy()));
     return {};
   }
 

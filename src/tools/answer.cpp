@@ -115,6 +115,7 @@ Json to_json(const Answer& answer) {
   json.set("sql", or_null(answer.sql))
       .set("reading", answer.reading)
       .set("notes", answer.notes)
+      .set("form", answer.form)
       .set("findings", to_json(answer.findings, answer.sql));
   Json citations = Json::array();
   for (const retrieval::Section& section : answer.citations) citations.push(retrieval::to_json(section));

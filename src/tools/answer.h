@@ -39,6 +39,7 @@ struct Answer {
   std::string sql;                             // in the mart's names; the trace has it as it ran
   std::vector<std::string> reading;            // how the question was read
   std::vector<std::string> notes;              // what to know so as not to be misled by the rows
+  Json form;  // the query::Question that was understood; null where the rows came from SQL, or none was
   std::vector<meaning::Finding> findings;
   std::vector<retrieval::Section> citations;
   std::vector<TraceStep> trace;

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "query/lookup.h"
 #include "sql/printer.h"
 #include "tools/memo.h"
-#include "tools/metric_names.h"
 #include "tools/tool_arguments.h"
 #include "tools/tool_calls.h"
 #include "tools/tool_text.h"
@@ -131,10 +131,10 @@ Result<ToolResult> list_tables(const ToolCall& call) {
 }
 
 Result<ToolResult> describe_table(const ToolCall& call) {
-  const auto table = table_named(TRY(text_of(call.arguments["table"], "table")), call.session.policy());
+  const auto table = query::Names(call.session.policy()).table(TRY(text_of(call.arguments["table"], "table")));
   if (!table) {
-    if (const auto* error = std::get_if<Error>(&table.error())) return std::unexpected(*error);
-    ToolResult refusal = result_of(std::get<Answer>(table.error()), call.options);
+    if (table.error().kind != query::FormError::Kind::denied) return std::unexpected(table.error().error);
+    ToolResult refusal = result_of({Outcome::refused, table.error().error.message, "access_denied"}, call.options);
     refusal.query.reset();
     return refusal;
   }

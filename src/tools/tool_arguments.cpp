@@ -10,7 +10,6 @@ namespace martlet::tools {
 namespace {
 
 constexpr std::size_t longest_echo = 100;
-constexpr std::size_t most_listed = 20;
 
 bool names_a_caller(std::string_view key) {
   constexpr std::array<std::string_view, 7> words{"tenant", "role", "caller", "user", "attr", "attrs", "attributes"};
@@ -60,33 +59,6 @@ Result<std::string> text_of(const Json& value, std::string_view name, std::size_
   if (text.empty()) return bad_input(cat(in_quotes(name), " takes text that is not empty"));
   if (text.size() > longest) return bad_input(cat(in_quotes(name), " is longer than its limit of ", longest, " bytes"));
   return std::string(text);
-}
-
-Result<std::vector<Json>> items_of(const Json& value, std::string_view name, std::size_t most) {
-  const Json list = unwrapped(value);
-  if (is_left_out(list) || list == Json::object()) return {};
-  if (!list.is(Json::Kind::array)) return std::vector<Json>(1, list);
-  if (list.items().size() > most)
-    return bad_input(cat(in_quotes(name), " has more than its limit of ", most, " items"));
-  return list.items();
-}
-
-Result<std::vector<std::string>> texts_of(const Json& value, std::string_view name) {
-  std::vector<std::string> texts;
-  const std::vector<Json> items = TRY(items_of(value, name));
-  for (const Json& item : items) {
-    if (!is_left_out(item)) texts.push_back(TRY(text_of(item, name)));
-  }
-  return texts;
-}
-
-std::unexpected<Error> unknown_name(std::string_view kind, std::string_view name, std::span<const std::string> known) {
-  name = first_bytes(name, longest_echo);
-  const std::string message = cat("unknown ", kind, ' ', in_quotes(name));
-  if (auto near = nearest(name, known); !near.empty() || known.empty()) return bad_input(message, {}, std::move(near));
-  const std::size_t listed = std::min(known.size(), most_listed);
-  return bad_input(cat(message, "; use one of ", join(known.first(listed), ", "),
-                       listed < known.size() ? cat(" or ", known.size() - listed, " more") : ""));
 }
 
 }  // namespace martlet::tools

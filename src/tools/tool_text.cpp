@@ -153,6 +153,7 @@ std::string answer_text(const Answer& answer, std::size_t bytes) {
   if (answer.outcome != Outcome::answered) return within(findings_text(answer) + verdict_text(answer), bytes);
   std::string out = cat(findings_text(answer), verdict_text(answer), labelled("Read as: ", answer.reading),
                         labelled("Note: ", answer.notes), labelled("Units: ", unit_notes(answer)));
+  for (const std::string& note : answer.notes) out += cat("Note: ", inert_line(note), '\n');
   if (!answer.result.columns.empty()) out += rows_text(answer.result, bytes - std::min(bytes, out.size()));
   return within(std::move(out), bytes);
 }
@@ -164,7 +165,7 @@ Json answer_content(const Answer& answer) {
   json.set("missing", answer.missing).set("options", answer.options).set("columns", answer.result.columns);
   json.set("rows", Json::of(answer.result.rows)).set("truncated", answer.result.truncated);
   json.set("sql", or_null(answer.sql)).set("reading", answer.reading).set("units", unit_notes(answer));
-  json.set("findings", to_json(answer.findings, answer.sql));
+  json.set("notes", answer.notes).set("form", answer.form).set("findings", to_json(answer.findings, answer.sql));
   return json;
 }
 

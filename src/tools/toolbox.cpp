@@ -5,6 +5,8 @@
 #include <array>
 
 #include "base/text.h"
+#include "query/constructs.h"
+#include "query/lookup.h"
 #include "tools/data.h"
 #include "tools/tool_arguments.h"
 #include "tools/tool_calls.h"
@@ -43,14 +45,25 @@ std::size_t tables_seen(const policy::Policy& policy) {
   return count;
 }
 
+// query_metrics lists the commonest keys of a form, and takes them all.
+const Json& parameters_taken(const Entry& entry) {
+  static const Json of_form = [] {
+    Json keys = description_of({"query_metrics"})["parameters"]["properties"];
+    for (const query::Parameter& parameter : query::node_of(query::Construct::Kind::question).construct->parameters)
+      keys.set(parameter.key, true);
+    return Json::object({{"properties", keys}});
+  }();
+  return entry.run == query_metrics ? of_form : description_of(entry)["parameters"];
+}
+
 Result<ToolResult> dispatch(Session& session, std::string_view name, const Json& given, const ToolOptions& options) {
   const auto* entry = std::ranges::find(entries, name, &Entry::name);
   if (entry == entries.end() || !is_offered(*entry, session, options)) {
     std::vector<std::string> names;
     for (const llm::Tool& tool : tools_for(session, options)) names.push_back(tool.name);
-    return unknown_name("tool", name, names);
+    return query::unknown_name("tool", name, names);
   }
-  const Json arguments = TRY(object_for(given, description_of(*entry)["parameters"], name));
+  const Json arguments = TRY(object_for(given, parameters_taken(*entry), name));
   const std::string& turned_away = session.policy().turned_away();
   if (turned_away.empty() || entry->run == run_sql) return entry->run({session, arguments, options});
   ToolResult refusal = result_of({Outcome::refused, turned_away, "access_denied"}, options);

@@ -1,4 +1,4 @@
-# The fuzz target is a project of its own, since it needs clang and only the lowest modules. scripts/fuzz builds it.
+# The fuzz targets are a project of their own, since they need clang and only the lowest modules. scripts/fuzz builds it.
 cmake_minimum_required(VERSION 3.28)
 project(martlet_fuzz LANGUAGES CXX)
 
@@ -14,7 +14,7 @@ list(FILTER sources EXCLUDE REGEX "/bind/(grain|lineage)[^/]*$")
 
 add_compile_options(-Og -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all)
 include_directories(${root}/src ${root}/tests ${CMAKE_BINARY_DIR}/generated)
-# Only the one header is taken from the build environment, whose C++ library is another compiler's.
+# Only headers are taken from the build environment, whose C++ library is another compiler's.
 add_compile_options(-idirafter ${MARTLET_TOOLCHAIN}/build/include)
 
 add_library(fuzzed STATIC ${sources} ${root}/src/base/text.cpp ${root}/src/base/dialect.cpp ${CMAKE_BINARY_DIR}/generated/sql/data.cpp)
@@ -25,3 +25,15 @@ target_compile_options(fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 add_executable(fuzz_sql fuzz_sql.cpp ${root}/tests/sql/shape.cpp)
 target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzz_sql PRIVATE fuzzed ${MARTLET_TOOLCHAIN}/build/lib/libutf8proc.so)
+
+file(GLOB form_sources CONFIGURE_DEPENDS ${root}/src/query/form_*.cpp)
+list(APPEND form_sources ${root}/src/query/constructs.cpp)
+foreach(name IN ITEMS date json json_reader result value)
+  list(APPEND form_sources ${root}/src/base/${name}.cpp)
+endforeach()
+add_executable(fuzz_form fuzz_form.cpp ${form_sources})
+set_target_properties(fuzz_form PROPERTIES UNITY_BUILD ON)
+martlet_unite(fuzz_form)
+target_compile_options(fuzz_form PRIVATE -fsanitize=fuzzer-no-link)
+target_link_options(fuzz_form PRIVATE -fsanitize=fuzzer,address,undefined)
+target_link_libraries(fuzz_form PRIVATE fuzzed ${MARTLET_TOOLCHAIN}/build/lib/libutf8proc.so)

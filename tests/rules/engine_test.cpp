@@ -11,12 +11,12 @@
 #include "base/text.h"
 #include "rules/conversation.h"
 #include "rules/fixture.h"
-#include "rules/prose.h"
 #include "rules/reader.h"
 #include "rules/values.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
+#include "tools/sentence.h"
 
 namespace martlet::rules {
 namespace {
@@ -63,7 +63,7 @@ TEST(Sentences, DoNotSayHighestTwice) {
   const ResultSet result{
       {"letter", "highest_fee"},
       {{"a", std::int64_t{2}}, {"b", std::int64_t{1}}, {"c", std::int64_t{4}}, {"d", std::int64_t{3}}}};
-  EXPECT_EQ(describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true}}),
+  EXPECT_EQ(tools::describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true}}),
             "Of 4 rows, the highest fee runs from b (1) to c (4).");
 }
 
@@ -72,7 +72,8 @@ TEST(Sentences, NameTheEndsOfOneFigureUnlessThatWouldMislead) {
     ResultSet result{.columns = {"letter", "visits"}, .truncated = truncated};
     for (const std::int64_t figure : figures)
       result.rows.push_back({cat(static_cast<char>('a' + result.rows.size())), figure});
-    return describe_result(result, std::vector<metrics::ResultColumn>{{}, {.is_measure = true, .unit_column = unit}});
+    return tools::describe_result(result,
+                                  std::vector<metrics::ResultColumn>{{}, {.is_measure = true, .unit_column = unit}});
   };
   EXPECT_EQ(told({2, 1, 3, 4000}, false, {}), "Of 4 rows, d (4,000) has the highest visits, and b (1) the lowest.");
   EXPECT_EQ(told({4, 3, 2, 1}, false, {}), "4 rows, starting with a (4), b (3) and c (2).");

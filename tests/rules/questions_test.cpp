@@ -8,6 +8,7 @@
 #include "rules/fixture.h"
 #include "support/helpers.h"
 #include "support/paths.h"
+#include "tools/read_form.h"
 
 namespace martlet::rules {
 namespace {
@@ -44,6 +45,14 @@ void expect_answer(tools::Workspace& workspace, const tools::Answer& answer, con
   }
 }
 
+void expect_form_agrees(tools::Session& session, const tools::Answer& answer) {
+  const auto question = tools::read_form(session, answer.form, tools::Asker::form);
+  const tools::Answer again =
+      question ? tools::answer_question(session, *question, tools::Asker::form) : question.error();
+  EXPECT_EQ(Json::of(again.result.rows).dump(), Json::of(answer.result.rows).dump()) << answer.form.dump() << '\n'
+                                                                                     << again.message;
+}
+
 void run_case_file(const std::string& name) {
   const auto workspace = test::open_example(name);
   const auto engine = make_engine();
@@ -55,8 +64,11 @@ void run_case_file(const std::string& name) {
         questions.push_back(line.substr(2));
         continue;
       }
-      for (const std::string& question : questions)
-        expect_answer(*workspace, engine->ask(question, session), line, question);
+      for (const std::string& question : questions) {
+        const tools::Answer answer = engine->ask(question, session);
+        expect_answer(*workspace, answer, line, question);
+        if (answer.outcome == Outcome::answered && !answer.form.is_null()) expect_form_agrees(*session, answer);
+      }
       questions.clear();
     }
     EXPECT_TRUE(questions.empty()) << block.where << ": questions without an expectation";

@@ -67,6 +67,18 @@ TEST_F(Approvals, AYesFromSomeoneElseLetsTheQuestionGoOnOnce) {
   EXPECT_NE(again["approval"]["id"], approval["id"]);
 }
 
+TEST_F(Approvals, AFormWaitsAndGoesOnAsAQuestionDoes) {
+  const Json stopped = asker_.post("/v1/ask", Json::object({{"form", "count(guests) by phone"}}));
+  ASSERT_EQ(stopped["reason"], "approval_required");
+  EXPECT_EQ(stopped["approval"]["question"], "form: count(guests) by guests.phone");
+  decide(approver_, stopped["approval"], true);
+  const Json answer = go_on(asker_, stopped["approval"]).json();
+  EXPECT_EQ(answer["rows"], approver_.ask(phone_question)["rows"]);
+  EXPECT_EQ(answer["rows"], approver_.post("/v1/ask", Json::object({{"form", answer["form"]}}))["rows"]);
+  EXPECT_EQ(answer["rows"],
+            approver_.mcp("ask", Json::object({{"form", answer["form"]}}))["result"]["structuredContent"]["rows"]);
+}
+
 TEST_F(Approvals, ANoIsAHumanStepAndGivesNoRows) {
   const Json last = asker_.ask("number of guests");
   const Json approval =

@@ -10,6 +10,7 @@
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "tasks/verify.h"
+#include "tools/read_form.h"
 
 namespace martlet::tasks {
 namespace {
@@ -38,6 +39,11 @@ void expect_sound_gold(const Task& task, tools::Workspace& workspace) {
   const auto outcome = session->query(*gold_in(task), {.question = task.item.question, .strict = true});
   ASSERT_TRUE(outcome.succeeded()) << tools::to_json(outcome, *gold_in(task)).dump();
   EXPECT_TRUE(same_rows(task, rows, outcome.result.rows));
+
+  const auto question = tools::read_form(*session, task.form, tools::Asker::form);
+  ASSERT_TRUE(question) << question.error().message;
+  const tools::Answer answer = tools::answer_question(*session, *question, tools::Asker::form);
+  EXPECT_TRUE(same_rows(task, rows, answer.result.rows)) << answer.message;
 }
 
 }  // namespace

@@ -43,6 +43,7 @@ export function answerView(answer, reply, approval) {
     "answer",
     standing ? badge(...standing) : answer.engine !== "rules" && badge("arm1", "Written by a model, and checked"),
     having(element("p", "sentence", approval ? waiting : answer.message), { tabindex: "-1" }),
+    ...answer.notes.map((note) => element("p", "note", note)),
     ...answer.findings.map(warning),
     chart,
     ...(answer.rows.length > 0 ? rowsView(answer, answer.question) : []),

@@ -14,7 +14,8 @@
  * @typedef {Caller & {id: string, time: string, name: string, question: string, sql: string, state: string,
  *   decided_by: string?, mine: boolean, can_decide: boolean}} Approval
  * @typedef {Rows & {outcome: string, message: string, reason: string?, options: string[], sql: string?,
- *   reading: string[], findings: Finding[], citations: Citation[], trace: Step[], cost: Cost?, question: string,
+ *   reading: string[], notes: string[], findings: Finding[], citations: Citation[], trace: Step[], cost: Cost?,
+ *   question: string,
  *   conversation: object, engine: string, approval: Approval?}} Answer
  * @typedef {Caller & {name: string, access: string, may_approve: boolean, may_evaluate: boolean, turned_away: string?,
  *   mart: {name: string, description: string}}} Me

@@ -452,12 +452,15 @@ components:
 
     Question:
       type: object
-      description: It needs `question` or `approval`.
+      description: It needs `question`, `form` or `approval`.
       additionalProperties: false
       properties:
         question:
           type: string
           description: A question, one of the last answer's `options`, or a fragment such as "by month".
+        form:
+          type: [object, string, "null"]
+          description: In place of `question`, an answer's `form`, edited or not; or a form's text. See docs/form.md.
         previous:
           type: [string, "null"]
           description: The `question` of the last answer, if this one may follow from it.
@@ -484,8 +487,7 @@ components:
     Answer:
       type: object
       required: [outcome, message, reason, missing, options, columns, formats, rows, truncated, sql, reading, notes,
-                 findings,
-                 citations, trace, cost, question, engine, approval]
+                 form, findings, citations, trace, cost, question, engine, approval]
       properties:
         outcome: {enum: [answered, clarify, refused, failed], description: Only `answered` has rows.}
         message: {type: string, description: A sentence for a person.}
@@ -505,6 +507,9 @@ components:
         sql: {type: [string, "null"], description: In the mart's names. The trace has it as it ran.}
         reading: {$ref: "#/components/schemas/Texts", description: How the question was read.}
         notes: {$ref: "#/components/schemas/Texts", description: What to know so as not to be misled by the rows.}
+        form:
+          type: [object, "null"]
+          description: The question as it was understood. Null where the rows came from SQL, or it was not understood.
         findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         citations: {type: array, items: {$ref: "#/components/schemas/Citation"}}
         trace: {type: array, items: {$ref: "#/components/schemas/Step"}}

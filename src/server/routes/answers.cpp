@@ -45,7 +45,8 @@ Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
     inquiry.question = call.body["question"].text();
     inquiry.previous = call.body["previous"].text();
     inquiry.conversation = conversation_in(call.body["conversation"]);
-    if (trim(inquiry.question).empty()) return refuse(400, "the body has no \"question\"");
+    inquiry.form = call.body["form"];
+    if (const Status asked = agent::check_asks(inquiry); !asked) return refuse(400, asked.error().message);
   } else {
     store::Approval approval = TRY(desk.reopen(call.body["approval"].text()));
     inquiry.question = std::move(approval.question);

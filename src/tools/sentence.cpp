@@ -1,13 +1,13 @@
 // Formats money, fractions and dates, and sums a result up in a sentence.
-#include "rules/prose.h"
+#include "tools/sentence.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
 #include "query/names.h"
+#include "query/quantity.h"
 
-namespace martlet::rules {
+namespace martlet::tools {
 namespace {
 
 using metrics::ResultColumn;
@@ -15,22 +15,6 @@ using metrics::ResultColumn;
 constexpr std::size_t most_rows_told = 3;
 constexpr std::size_t most_cells_told = 4;
 constexpr std::size_t longest_cell = 60;
-
-std::string grouped(const Decimal& number) {
-  std::string text = number.text;
-  const std::size_t first = text.starts_with('-') ? 1 : 0;
-  for (std::size_t at = std::min(text.find('.'), text.size()); at > first + 3; at -= 3) text.insert(at - 3, ",");
-  return text;
-}
-
-std::string money(const Decimal& amount, const std::string& unit, int places) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> signs{
-      {{"USD", "$"}, {"EUR", "€"}, {"GBP", "£"}, {"JPY", "¥"}}};
-  const std::string digits = grouped(amount.rounded(places));
-  const auto* sign = std::ranges::find(signs, unit, &std::pair<std::string_view, std::string_view>::first);
-  if (sign == signs.end()) return unit.empty() ? digits : cat(digits, ' ', unit);
-  return digits.starts_with('-') ? cat('-', sign->second, digits.substr(1)) : cat(sign->second, digits);
-}
 
 std::string period_name(Date date, query::TimeGrain grain) {
   using enum query::TimeGrain;
@@ -104,16 +88,17 @@ std::string format_value(const Value& value, const ResultColumn& column, const R
     if (const auto date = column.grain ? Date::parse(text) : std::nullopt) return period_name(*date, *column.grain);
     return shortened(text, longest_cell);
   }
-  if (column.format == mart::Format::percent) return grouped(number->shifted(2).rounded(1)) + '%';
+  if (column.format == mart::Format::percent) return query::with_commas(number->shifted(2).rounded(1)) + '%';
   const std::string unit = column.unit_column && !is_null(row[*column.unit_column])
                                ? one_line(to_text(row[*column.unit_column]))
                                : column.unit;
   const Decimal scaled = number->shifted(-column.minor_units);
   const bool is_currency = unit.size() == 3 && unit == upper(unit);
   if (column.format == mart::Format::money || column.minor_units > 0 || is_currency)
-    return money(scaled, unit, unit == "JPY" ? 0 : std::max(column.minor_units, 2));
+    return query::money_text(scaled.rounded(unit == "JPY" ? 0 : std::max(column.minor_units, 2)), unit);
   if (!column.is_measure) return number->text;
-  return cat(grouped(scaled.rounded(scaled.text.starts_with("0.") ? 4 : 2).trimmed()), unit.empty() ? "" : " ", unit);
+  return cat(query::with_commas(scaled.rounded(scaled.text.starts_with("0.") ? 4 : 2).trimmed()),
+             unit.empty() ? "" : " ", unit);
 }
 
 std::string describe_result(const ResultSet& result, std::span<const ResultColumn> formats) {
@@ -127,11 +112,12 @@ std::string describe_result(const ResultSet& result, std::span<const ResultColum
   std::vector<std::string> rows;
   for (const Row& row : std::span(result.rows).first(std::min(result.rows.size(), most_rows_told)))
     rows.push_back(describe_row(result, formats, row, figures > 1));
-  const std::string count = cat(result.truncated ? "more than " : "", grouped({cat(result.rows.size())}), " rows");
+  const std::string count =
+      cat(result.truncated ? "more than " : "", query::with_commas({cat(result.rows.size())}), " rows");
   if (const auto ends = rows.size() < result.rows.size() ? extremes_of(result, formats) : std::nullopt)
     return sentence(cat("of ", count, ", ", *ends));
   return sentence(cat(count, rows.size() < result.rows.size() ? ", starting with " : ": ",
                       figures == 0 && result.columns.size() > 1 ? join(rows, "; ") : list_of(rows, "and")));
 }
 
-}  // namespace martlet::rules
+}  // namespace martlet::tools

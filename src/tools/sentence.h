@@ -8,7 +8,7 @@
 #include "base/value.h"
 #include "metrics/compiler.h"
 
-namespace martlet::rules {
+namespace martlet::tools {
 
 std::string sentence(std::string_view clause);  // with a capital and a full stop
 
@@ -18,4 +18,4 @@ std::string format_value(const Value& value, const metrics::ResultColumn& column
 // One sentence. `formats` has an entry for each column, or none at all.
 std::string describe_result(const ResultSet& result, std::span<const metrics::ResultColumn> formats);
 
-}  // namespace martlet::rules
+}  // namespace martlet::tools

@@ -1,0 +1,55 @@
+#include "tools/answer_question.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "query/describe.h"
+#include "query/resolve.h"
+#include "query/validate.h"
+#include "tools/obstacles.h"
+#include "tools/sentence.h"
+
+namespace martlet::tools {
+
+std::string as_question(const query::Question& form) { return cat(form_prefix, query::form_text(form)); }
+
+std::expected<Prepared, Answer> prepare_question(Session& session, query::BoundQuestion question, Asker asker) {
+  if (const Status valid = query::validate(question, session.mart()); !valid)
+    return std::unexpected(mistake_in_form(valid.error(), asker));
+  const Result<Date> today = session.today();
+  if (!today) return std::unexpected(Answer{Outcome::failed, sentence(today.error().message)});
+  auto compiled = metrics::compile(question, session.policy(), *today);
+  if (!compiled) return std::unexpected(answer_to(compiled.error(), question, session, asker));
+  return Prepared{std::move(question), *std::move(compiled), asker};
+}
+
+Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
+  auto& [question, compiled, asker] = prepared;
+  std::vector<std::string> reading = query::describe(question, session.policy());
+  for (std::string& line : compiled.reading) {
+    if (!std::ranges::contains(reading, line)) reading.push_back(std::move(line));
+  }
+  // The meaning checks learn from the reading which columns were asked for.
+  Answer answer = run ? run(compiled.sql) : answer_with(session, compiled.sql, join(reading, "; "));
+  answer.reading = std::move(reading);
+  if (answer.reason != "access_denied") answer.form = query::form_json(query::form_of(question, session.policy()));
+  if (answer.outcome != Outcome::answered) return answer;
+  answer.formats = std::move(compiled.columns);
+  answer.notes.insert_range(answer.notes.begin(), compiled.notes);
+  answer.message = describe_result(answer.result, answer.formats);
+  return answer;
+}
+
+Answer answer_question(Session& session, const query::BoundQuestion& question, Asker asker, const Runner& run) {
+  const double started = monotonic_ms();
+  auto prepared = prepare_question(session, question, asker);
+  if (!prepared) return std::move(prepared).error();
+  TraceStep step{
+      .step = "compile", .ms = monotonic_ms() - started, .detail = Json::object({{"sql", prepared->compiled.sql}})};
+  Answer answer = answer_prepared(session, *std::move(prepared), run);
+  answer.trace.insert(answer.trace.begin(), std::move(step));
+  return answer;
+}
+
+}  // namespace martlet::tools
