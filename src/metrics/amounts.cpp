@@ -28,6 +28,15 @@ void add_amounts(const mart::Expression& whole, const sql::Expr& expr, std::vect
   }
 }
 
+void add_amounts(const Field& field, const mart::Mart& mart, std::vector<mart::ColumnId>& found) {
+  if (const auto* column = std::get_if<mart::ColumnId>(&field.target)) found.push_back(*column);
+  if (const auto* computed = std::get_if<Field::Computed>(&field.target)) {
+    const mart::Expression& written = mart.dimensions[computed->dimension].sql;
+    add_amounts(written, written.root(), found);
+  }
+  for (const Field& operand : operands_of(field)) add_amounts(operand, mart, found);
+}
+
 // Whether each group holds one thing's rows on its several dates.
 bool one_series_each(const Figure& figure, const std::vector<Group>& groups, const mart::Mart& mart) {
   const mart::Table& table = mart.tables[figure.table];
@@ -75,6 +84,7 @@ bool is_level_across(Job& job, const Plan& plan, const Figure& figure, const std
 
 Adding adding_of(Job& job, const Plan& plan, const Figure& figure, const std::vector<std::size_t>& within) {
   if (!figure.zero_if_empty() || is_level_across(job, plan, figure, within)) return Adding::never;
+  if (figure.window && !std::ranges::contains(within, figure.window->along)) return Adding::never;
   if (figure.inner || figure.function == Function::count_distinct || figure.back != Duration{}) return Adding::overlaps;
   const auto repeats = [&](const Group& group) {
     const auto location = group.field ? locate(job, figure.table, *group.field) : std::nullopt;
@@ -107,12 +117,8 @@ std::vector<mart::ColumnId> amounts_in(const Figure& figure, const mart::Mart& m
   std::vector<mart::ColumnId> found;
   if (figure.counts()) return found;
   if (figure.call) add_amounts(figure.metric->sql, *figure.call, found);
-  if (!figure.field) return found;
-  if (const auto* column = std::get_if<mart::ColumnId>(&figure.field->target)) found.push_back(*column);
-  if (const auto* computed = std::get_if<Field::Computed>(&figure.field->target)) {
-    const mart::Expression& written = mart.dimensions[computed->dimension].sql;
-    add_amounts(written, written.root(), found);
-  }
+  if (figure.field) add_amounts(*figure.field, mart, found);
+  if (figure.paired_with) add_amounts(*figure.paired_with, mart, found);
   return found;
 }
 
@@ -133,13 +139,38 @@ mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure) {
     }
     stock = own;
   }
-  const bool averages = figure.function == Function::average || figure.function == Function::median;
+  const bool averages = figure.function == Function::average || figure.function == Function::median ||
+                        figure.function == Function::percentile || figure.function == Function::standard_deviation;
   return stock != mart::Stock::none && averages ? averaged_stock(job, plan, figure, stock) : stock;
 }
 
 bool holds_levels_across(Job& job, const Plan& plan, const std::vector<std::size_t>& within) {
   return std::ranges::any_of(plan.figures,
                              [&](const Figure& figure) { return is_level_across(job, plan, figure, within); });
+}
+
+bool reads_levels_across(Job& job, const Plan& plan, const Calculation& calculation,
+                         const std::vector<std::size_t>& within) {
+  if (const auto* read = std::get_if<Calculation::Read>(&calculation.kind))
+    return is_level_across(job, plan, plan.figures[read->figure], within);
+  return std::ranges::any_of(calculation.operands, [&](const Calculation& operand) {
+    return reads_levels_across(job, plan, operand, within);
+  });
+}
+
+bool is_zero_without_rows(const Plan& plan, const Calculation& calculation) {
+  if (const auto* read = std::get_if<Calculation::Read>(&calculation.kind))
+    return plan.figures[read->figure].zero_if_empty();
+  using Op = Measure::Arithmetic::Op;
+  const auto* written = std::get_if<Calculation::Written>(&calculation.kind);
+  const auto* op = std::get_if<Op>(&calculation.kind);
+  const bool keeps_zero = (written && is_linear(*written->root, written->places)) ||
+                          (op && *op != Op::divide && *op != Op::growth) ||
+                          std::holds_alternative<Calculation::TimesHundred>(calculation.kind) ||
+                          std::holds_alternative<Calculation::Rounded>(calculation.kind);
+  return keeps_zero && std::ranges::all_of(calculation.operands, [&](const Calculation& operand) {
+           return is_zero_without_rows(plan, operand);
+         });
 }
 
 Adding adding_of(Job& job, const Plan& plan, const Calculation& calculation, const std::vector<std::size_t>& within) {
@@ -156,6 +187,8 @@ Adding adding_of(Job& job, const Plan& plan, const Calculation& calculation, con
           [&](const Calculation::Written& written) { return if_linear(is_linear(*written.root, written.places)); },
           [&](Op op) { return if_linear(op == Op::add || op == Op::subtract); },
           [](const Calculation::Share&) { return Adding::never; }, [](Calculation::Running) { return Adding::never; },
+          [](const Calculation::Constant&) { return Adding::never; },
+          [](Calculation::Rounded) { return Adding::never; }, [](const Calculation::Rank&) { return Adding::never; },
           [&](Calculation::TimesHundred) { return if_linear(true); }},
       calculation.kind);
 }

@@ -16,6 +16,10 @@ mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure);
 // Whether any figure is a level whose date differs between groups that agree on those of `within`.
 bool holds_levels_across(Job& job, const Plan& plan, const std::vector<std::size_t>& within);
 
+bool reads_levels_across(Job& job, const Plan& plan, const Calculation& calculation,
+                         const std::vector<std::size_t>& within);
+bool is_zero_without_rows(const Plan& plan, const Calculation& calculation);
+
 // How a calculation's values in the groups that agree on `within` relate to its value over all of them.
 enum class Adding : std::uint8_t {
   exactly,

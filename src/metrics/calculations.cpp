@@ -5,15 +5,12 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/formulas.h"
 #include "metrics/spelling.h"
 #include "sql/printer.h"
 
 namespace martlet::metrics {
 namespace {
-
-Sql zero_for_null(const Sql& value) {
-  return value.nullable ? Sql{cat("coalesce(", value.text, ", 0)"), Binding::atom, value.type, false} : value;
-}
 
 // As a divisor, null does as well as zero, and reads better.
 Sql divisor(const Calculation& calculation, const Operands& operands) {
@@ -59,31 +56,62 @@ class Substitution : public sql::Rewriter {
 Sql arithmetic(Measure::Arithmetic::Op op, const std::vector<Calculation>& sides, const Operands& operands) {
   const Sql left = calculated(sides[0], operands);
   const Sql right = calculated(sides[1], operands);
-  const auto infix = [&](std::string_view sign, Binding binding, Binding tighter) {
-    return Sql{cat(left.at(binding), sign, right.at(tighter)), binding, Type::unknown, left.nullable || right.nullable};
+  const auto by = [&](Operator plain) {
+    Sql result = operated(plain, left, right, operands.dialect);
+    result.type = Type::unknown;
+    return result;
   };
   using enum Measure::Arithmetic::Op;
   switch (op) {
-    case add: return infix(" + ", Binding::sum, Binding::product);
-    case subtract: return infix(" - ", Binding::sum, Binding::product);
-    case multiply: return infix(" * ", Binding::product, Binding::atom);
+    case add: return by(Operator::add);
+    case subtract: return by(Operator::subtract);
+    case multiply: return by(Operator::multiply);
     case divide: return quotient(left, divisor(sides[1], operands), operands.dialect);
-    case growth:
-      return quotient(infix(" - ", Binding::sum, Binding::product), divisor(sides[1], operands), operands.dialect);
+    case growth: return quotient(by(Operator::subtract), divisor(sides[1], operands), operands.dialect);
   }
   std::unreachable();
 }
 
-Sql summed_over(const Sql& value, const std::vector<Sql>& partition, std::string_view order) {
-  std::vector<std::string> clauses;
-  if (!partition.empty()) clauses.push_back("PARTITION BY " + join(texts_of(partition), ", "));
-  if (!order.empty()) clauses.push_back(cat("ORDER BY ", order));
-  return {cat("sum(", value.text, ") OVER (", join(clauses, " "), ')'), Binding::atom, value.type, value.nullable};
+Sql summed_over(const Sql& value, const std::vector<Sql>& partition, const std::vector<std::string>& order) {
+  return {over(cat("sum(", value.text, ')'), partition, order).text, Binding::atom, value.type, value.nullable};
+}
+
+// A group with no figure has no place, and nor has the null group, which is not one of the things ranked.
+Sql ranked(const Calculation::Rank& rank, Sql value, const Operands& operands) {
+  std::vector<Sql> named;
+  for (std::size_t group = 0; group < operands.groups.size(); ++group) {
+    const Sql& shown = operands.groups[group][operands.plan.groups[group].shown()];
+    if (shown.nullable && !std::ranges::contains(rank.within, group)) named.push_back(null_test(shown, false));
+  }
+  if (!named.empty()) value = only_where(all_of(named), value);
+  const Sql place = over("rank()", keys_of(operands.plan, operands.groups, rank.within),
+                         {ordering(value, !rank.ascending, operands.dialect)});
+  return value.nullable ? only_where(null_test(value, false), place) : place;
+}
+
+bool is_window(const Calculation& calculation) {
+  return std::holds_alternative<Calculation::Running>(calculation.kind) ||
+         std::holds_alternative<Calculation::Rank>(calculation.kind) ||
+         (std::holds_alternative<Calculation::Share>(calculation.kind) && calculation.operands.size() == 1);
+}
+
+// Gives whether the calculation has a window that is not ready.
+bool find_inner_windows(const Calculation& calculation, bool beneath, const Ready& ready,
+                        std::vector<const Calculation*>& found) {
+  if (std::ranges::contains(ready, &calculation, &Ready::value_type::first)) return false;
+  bool has_one = false;
+  for (const Calculation& operand : calculation.operands)
+    has_one |= find_inner_windows(operand, beneath || is_window(calculation), ready, found);
+  if (is_window(calculation) && beneath && !has_one) found.push_back(&calculation);
+  return has_one || is_window(calculation);
 }
 
 }  // namespace
 
 Sql calculated(const Calculation& calculation, const Operands& operands) {
+  if (const auto known = std::ranges::find(operands.ready, &calculation, &Ready::value_type::first);
+      known != operands.ready.end())
+    return known->second;
   const std::vector<Calculation>& parts = calculation.operands;
   const auto of_read = [&](Calculation::Read read) {
     const Sql& value = operands.figures[read.figure];
@@ -92,25 +120,30 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
   const auto of_share = [&](const Calculation::Share& share) {
     const Sql total = parts.size() == 2 ? divisor(parts[1], operands)
                                         : summed_over(divisor(parts[0], operands),
-                                                      keys_of(operands.plan, operands.groups, share.within), "");
+                                                      keys_of(operands.plan, operands.groups, share.within), {});
     return quotient(calculated(parts[0], operands), total, operands.dialect);
   };
   const auto of_running = [&](Calculation::Running running) {
     std::vector<std::size_t> others = first_indexes(operands.groups.size());
     std::erase(others, running.along);
     return summed_over(calculated(parts[0], operands), keys_of(operands.plan, operands.groups, others),
-                       ordering(operands.groups[running.along].front(), false, operands.dialect));
+                       {ordering(operands.groups[running.along].front(), false, operands.dialect)});
   };
   const auto of_percent = [&](Calculation::TimesHundred) {
     const Sql fraction = calculated(parts[0], operands);
     return Sql{"100 * " + fraction.at(Binding::product), Binding::product, fraction.type, fraction.nullable};
   };
-  return std::visit(Overloaded{of_read, of_share, of_running, of_percent,
-                               [&](const Calculation::Written& written) {
-                                 return Substitution(calculation, operands).of(*written.root);
-                               },
-                               [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
-                    calculation.kind);
+  return std::visit(
+      Overloaded{
+          of_read, of_share, of_running, of_percent,
+          [](const Calculation::Constant& constant) { return constant.value; },
+          [&](Calculation::Rounded kind) {
+            return rounded(calculated(parts[0], operands), kind.places, operands.dialect);
+          },
+          [&](const Calculation::Rank& rank) { return ranked(rank, calculated(parts[0], operands), operands); },
+          [&](const Calculation::Written& written) { return Substitution(calculation, operands).of(*written.root); },
+          [&](Measure::Arithmetic::Op op) { return arithmetic(op, parts, operands); }},
+      calculation.kind);
 }
 
 std::optional<std::size_t> only_figure(const Calculation& calculation) {
@@ -121,9 +154,13 @@ std::optional<std::size_t> only_figure(const Calculation& calculation) {
 }
 
 bool uses_window(const Calculation& calculation) {
-  const bool own = std::holds_alternative<Calculation::Running>(calculation.kind) ||
-                   (std::holds_alternative<Calculation::Share>(calculation.kind) && calculation.operands.size() == 1);
-  return own || std::ranges::any_of(calculation.operands, uses_window);
+  return is_window(calculation) || std::ranges::any_of(calculation.operands, uses_window);
+}
+
+std::vector<const Calculation*> inner_windows(const Plan& plan, const Ready& ready) {
+  std::vector<const Calculation*> found;
+  for (const Calculation& calculation : plan.calculations) find_inner_windows(calculation, false, ready, found);
+  return found;
 }
 
 std::vector<Sql> keys_of(const Plan& plan, const std::vector<std::vector<Sql>>& groups,

@@ -24,6 +24,15 @@ struct ResultColumn {
   std::optional<query::TimeGrain> grain;
 };
 
+// Something about an answer that only the rows can tell, such as a tie. It holds if the answer has `least_rows` rows or
+// more, and `sql` is empty or gives a row.
+struct Probe {
+  std::string sql;
+  std::size_t least_rows = 0;
+  std::string sentence;  // to add to the notes
+  bool refuses = false;  // the answer must not be given, and the sentence says why
+};
+
 struct Compiled {
   std::string sql;
   std::vector<ResultColumn> columns;
@@ -31,6 +40,7 @@ struct Compiled {
   std::vector<std::string> reading;
   // What the reader must know so as not to be misled, a sentence each: "June is not over yet."
   std::vector<std::string> notes;
+  std::vector<Probe> probes;  // for after the query has run
 };
 
 // Why a query has no right answer as it stands.

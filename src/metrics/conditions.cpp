@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "metrics/spelling.h"
 #include "metrics/stocks.h"
+#include "metrics/subquestions.h"
 #include "metrics/table_filters.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -16,16 +17,6 @@ namespace martlet::metrics {
 namespace {
 
 Condition condition(Rows& rows, const Filter& filter);
-
-Condition all_together(const std::vector<Condition>& parts) {
-  std::vector<Sql> tests;
-  std::vector<Node> needs;
-  for (const Condition& part : parts) {
-    tests.push_back(part.sql);
-    needs.append_range(part.needs);
-  }
-  return {all_of(tests), std::move(needs)};
-}
 
 // ---- Rows below ----
 
@@ -52,10 +43,22 @@ bool is_junction(const Filter& filter) {
 
 std::optional<Descent> descent_for(Rows& rows, const Filter& filter) {
   if (is_junction(filter)) return std::nullopt;
-  for (const Field& field : fields_of(filter, rows.job().mart)) {
-    const auto location = rows.locate(field);
-    if (auto descent = location ? descent_along(rows, location->route) : std::nullopt) return descent;
+  const mart::Mart& mart = rows.job().mart;
+  std::vector<Field> leaves;
+  for (const Field& field : fields_of(filter, mart)) leaves.append_range(leaves_of(field));
+  std::optional<Descent> longest;
+  for (const Field& leaf : leaves) {
+    const auto location = rows.locate(leaf);
+    auto descent = location ? descent_along(rows, location->route) : std::nullopt;
+    if (descent && (!longest || descent->route.size() > longest->route.size())) longest = std::move(descent);
   }
+  const auto within_reach = [&](const Field& leaf) {
+    return std::ranges::any_of(
+        longest->route, [&](const Step& step) { return leads_to(step.destination(mart), table_of(leaf, mart), mart); });
+  };
+  if (!longest || leaves.size() == 1 || std::ranges::all_of(leaves, within_reach)) return longest;
+  rows.job().refuse(cat(display_name(leaves.front(), mart), " and ", display_name(leaves.back(), mart),
+                        " cannot be compared, since no row has one of each"));
   return std::nullopt;
 }
 
@@ -95,6 +98,7 @@ std::optional<Route> route_below(Job& job, const Filter::Has& has) {
     const mart::Join& join = job.mart.joins[id];
     if (join.from == has.of && join.to == has.of && has.via.value_or(id) == id) return Route{{id, true}};
   }
+  if (has.via) return choose_route(job, has.of, has.table, has.via);  // across a bridge
   job.refuse(cat("no join leads from ", job.mart.tables[has.of].name, " to itself"));
   return std::nullopt;
 }
@@ -104,12 +108,15 @@ Condition has_condition(Rows& rows, const Filter::Has& has) {
   const auto owner = rows.locate({Field::Entity{has.of}});
   const auto route = route_below(job, has);
   if (!owner || !route) return {};
-  std::vector<Filter> filters = has.where;
-  if (has.period) {
-    const auto during = period_filter(job, has.table, job.mart.tables[has.table].time, *has.period);
+  const auto during =
+      has.period ? period_filter(job, has.table, job.mart.tables[has.table].time, *has.period) : std::nullopt;
+  const auto any = [&](std::vector<Filter> filters) {
     if (during) filters.push_back(*during);
-  }
-  return exists(rows, {rows.follow(0, owner->route), *route}, filters);
+    return exists(rows, {rows.follow(0, owner->route), *route}, filters);
+  };
+  const Condition some = any(has.where);
+  if (!has.only || has.where.empty()) return some;
+  return all_together({some, {complement(any({{Filter::AllOf{has.where}, true}}).sql)}});
 }
 
 // ---- Tests of one field ----
@@ -119,7 +126,7 @@ class FieldTest {
   FieldTest(Rows& rows, const Field& field) : rows_(rows), job_(rows.job()), field_(field) {
     if (const auto location = rows.locate(field)) subject_ = rows.tested(*location);
     // A computed field may have a value where its table has no row.
-    if (column_of(field, job_.mart)) needs_ = {subject_.node};
+    needs_ = column_of(field, job_.mart) ? std::vector{subject_.node} : subject_.needs;
   }
 
   Condition one_of(const std::vector<Value>& values, bool negated) {
@@ -155,8 +162,19 @@ class FieldTest {
   }
 
   Condition compare(Comparison op, const Field& field) {
+    if (const auto* constant = derived_as<Derivation::Literal>(field)) return compare(op, constant->value);
+    if (derived_as<Derivation::Today>(field)) return compare(op, Value(job_.today));
     const FieldTest other(rows_, field);
     needs_.append_range(other.needs_);
+    const Sql& left = subject_.value;
+    const Sql& right = other.subject_.value;
+    if (!are_comparable(left.type, right.type, job_.dialect))
+      job_.refuse(cat(display_name(field_, job_.mart), " cannot be compared with ", display_name(field, job_.mart)));
+    // A date stands for the whole of its day.
+    if (is_time(left.type) && is_time(right.type) && (left.type == Type::date) != (right.type == Type::date))
+      return {compared(truncated(left, TimeGrain::day, job_.mart), spelling_of(op),
+                       truncated(right, TimeGrain::day, job_.mart)),
+              needs_};
     return {compared(comparable(), spelling_of(op), other.comparable()), needs_};
   }
 
@@ -236,24 +254,15 @@ Condition segment_condition(Rows& rows, const mart::Segment& segment) {
 
 Condition any_condition(Rows& rows, const std::vector<Filter>& filters) {
   if (filters.size() == 1) return condition(rows, filters.front());
-  std::vector<Sql> tests;
-  std::vector<Node> needs;
-  for (const Filter& filter : filters) {
-    const Condition one = condition(rows, filter);
-    if (tests.empty()) needs = one.needs;
-    std::erase_if(needs, [&](Node node) { return !std::ranges::contains(one.needs, node); });
-    tests.push_back(one.sql);
-  }
-  return {any_of(tests), needs};
+  std::vector<Condition> parts;
+  for (const Filter& filter : filters) parts.push_back(condition(rows, filter));
+  return any_one_of(parts);
 }
 
 Condition condition(Rows& rows, const Filter& filter) {
   const auto as_asked = [&](const Condition& test) { return filter.negated ? Condition{complement(test.sql)} : test; };
-  const auto not_lowered = [&] {
-    rows.job().refuse("that condition cannot be compiled");
-    return Condition{{"NULL"}};
-  };
-  if (const auto* has = std::get_if<Filter::Has>(&filter.test); has && has->only) return not_lowered();
+  if (const auto* all = std::get_if<Filter::AllOf>(&filter.test); all && all->filters.size() == 1)
+    return condition(rows, {all->filters.front().test, all->filters.front().negated != filter.negated});
   if (const auto descent = descent_for(rows, filter)) return as_asked(exists(rows, *descent, {Filter{filter.test}}));
   return std::visit(
       Overloaded{
@@ -269,7 +278,8 @@ Condition condition(Rows& rows, const Filter& filter) {
             return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment]));
           },
           [&](const Filter::Has& test) { return as_asked(has_condition(rows, test)); },
-          [&](const Filter::HasEvery&) { return not_lowered(); }, [&](const Filter::In&) { return not_lowered(); },
+          [&](const Filter::HasEvery& test) { return as_asked(condition(rows, as_counts(test, rows.job().mart))); },
+          [&](const Filter::In& test) { return membership(rows, test, filter.negated); },
           [&](const Filter::AnyOf& test) { return as_asked(any_condition(rows, test.filters)); },
           [&](const Filter::AllOf& test) { return as_asked(all_together(filter_conditions(rows, test.filters))); }},
       filter.test);
@@ -312,6 +322,26 @@ std::vector<const sql::Expr*> strict_operands(const sql::Expr& test) {
 }
 
 }  // namespace
+
+Condition all_together(const std::vector<Condition>& parts) {
+  std::vector<Sql> tests;
+  std::vector<Node> needs;
+  for (const Condition& part : parts) {
+    tests.push_back(part.sql);
+    needs.append_range(part.needs);
+  }
+  return {all_of(tests), std::move(needs)};
+}
+
+Condition any_one_of(const std::vector<Condition>& parts) {
+  std::vector<Sql> tests;
+  std::vector<Node> needs = parts.empty() ? std::vector<Node>{} : parts.front().needs;
+  for (const Condition& part : parts) {
+    std::erase_if(needs, [&](Node node) { return !std::ranges::contains(part.needs, node); });
+    if (!std::ranges::contains(tests, part.sql)) tests.push_back(part.sql);
+  }
+  return {any_of(tests), std::move(needs)};
+}
 
 std::vector<Sql> impose(Rows& rows, const std::vector<Condition>& conditions) {
   std::vector<Sql> tests;
@@ -361,6 +391,8 @@ std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional
   job.refuse(cat(job.mart.tables[table].name, " has no time column, so it cannot be limited to a period"));
   return std::nullopt;
 }
+
+bool would_repeat(Rows& rows, const Field& field) { return descent_for(rows, {Filter::IsNull{field}}).has_value(); }
 
 bool crosses_to_many(const Rows& rows, const Filter& filter) {
   return std::ranges::any_of(fields_of(filter, rows.job().mart), [&](const Field& field) {

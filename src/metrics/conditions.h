@@ -15,6 +15,8 @@ struct Condition {
   bool operator==(const Condition& other) const { return sql == other.sql; }
 };
 
+Condition all_together(const std::vector<Condition>& parts);
+Condition any_one_of(const std::vector<Condition>& parts);
 // Makes conditions hold for all the rows: gives their SQL, and tightens the joins that they need.
 std::vector<Sql> impose(Rows& rows, const std::vector<Condition>& conditions);
 
@@ -25,6 +27,8 @@ std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Exp
 // The period as a filter on a time column; an obstacle if there is none.
 std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time,
                                     const Period& period);
+// Whether reading a field would take a one-to-many join that the rows do not hold yet.
+bool would_repeat(Rows& rows, const Field& field);
 // Whether a filter tests something that a row has many of, other than by a Has.
 bool crosses_to_many(const Rows& rows, const Filter& filter);
 

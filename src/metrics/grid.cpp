@@ -6,53 +6,16 @@
 
 #include "base/text.h"
 #include "metrics/calculations.h"
+#include "metrics/exports.h"
 #include "metrics/scan.h"
 #include "metrics/spelling.h"
 #include "metrics/spine.h"
+#include "metrics/statistics.h"
+#include "metrics/windows.h"
 #include "query/names.h"
 
 namespace martlet::metrics {
 namespace {
-
-// Fills a CTE's items, and gives for each the SQL that reads it. An expression that comes twice is selected once.
-class Exports {
- public:
-  Exports(Job& job, const Plan& plan, Select select, std::string_view wanted)
-      : job_(job), plan_(plan), names_(plan.names), select_(std::move(select)), cte_(job.cte_name(wanted)) {}
-
-  void groups(std::vector<std::vector<Sql>>& groups) {
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-      for (std::size_t i = 0; i < groups[group].size(); ++i) {
-        select_.items.push_back({groups[group][i], plan_.groups[group].names[i]});
-        groups[group][i] = reading(select_.items.back());
-      }
-    }
-  }
-
-  void value(Sql& value, std::string_view wanted) {
-    const auto known = std::ranges::find(select_.items, value, &Select::Item::value);
-    value = reading(known != select_.items.end() ? *known : select_.items.emplace_back(value, names_.fresh(wanted)));
-  }
-
-  // Gives a SELECT that reads the CTE.
-  Select finish() {
-    job_.add_cte(cte_, text_of(select_, job_.dialect));
-    Select reader{.from = {cte_}, .sole_table = Select::SoleTable{cte_}};
-    for (const Select::Item& item : select_.items) reader.sole_table->columns.push_back(item.name);
-    return reader;
-  }
-
- private:
-  [[nodiscard]] Sql reading(const Select::Item& item) const {
-    return {cat(cte_, '.', job_.identifier(item.name)), Binding::atom, item.value.type, item.value.nullable};
-  }
-
-  Job& job_;
-  const Plan& plan_;
-  Namer names_;
-  Select select_;
-  std::string cte_;
-};
 
 // A function over the groups of a plan inside this one.
 Source second_step(Job& job, const Plan& plan, std::size_t index) {
@@ -66,13 +29,13 @@ Source second_step(Job& job, const Plan& plan, std::size_t index) {
   for (std::size_t i = 0; i < figure.by.size(); ++i) source.group_by(figure.by[i], grid.groups[i]);
   source.figures = {index};
   const bool of_groups = figure.function == Function::count;
-  source.values = {aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect)};
+  source.values = {
+      aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect, figure.percent)};
   return source;
 }
 
 void make_cte(Job& job, const Plan& plan, Source& source) {
-  Exports exports(job, plan, std::move(source.select), source.name);
-  exports.groups(source.groups);
+  Exports exports = exports_of(job, plan, std::move(source.select), source.groups, source.name);
   for (std::size_t i = 0; i < source.values.size(); ++i)
     exports.value(source.values[i], plan.figures[source.figures[i]].name);
   source.select = exports.finish();
@@ -122,7 +85,10 @@ bool is_needed(const Plan& plan, const Source& source) {
 std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const Source& source) {
   std::vector<Sql> matches;
   for (std::size_t group = 0; group < plan.groups.size(); ++group) {
-    for (std::size_t key = 0; key < plan.groups[group].key_count && !source.groups[group].empty(); ++key) {
+    // Nothing in the SQL shows that a day's number decides its name, so both are matched.
+    const Grouping& grouping = plan.groups[group];
+    const std::size_t count = grouping.group.grain == TimeGrain::day_of_week ? 2 : grouping.key_count;
+    for (std::size_t key = 0; key < std::min(count, source.groups[group].size()); ++key) {
       const Sql& theirs = source.groups[group][key];
       const Sql& ours = grid.groups[group][key];
       const bool earlier = source.back != Duration{} && plan.time_group(job.mart) == group;
@@ -139,6 +105,19 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
                          : join_clause(cat(is_needed(plan, source) ? "JOIN " : "LEFT JOIN ", source.name), matches);
 }
 
+std::vector<Source> window_sources(Job& job, const Plan& plan, const Grid& groups) {
+  std::vector<Source> sources = scans_of(job, plan, &groups);
+  for (std::size_t index = 0; index < plan.figures.size(); ++index) {
+    const Figure& figure = plan.figures[index];
+    if (!figure.inner || !figure.window) continue;
+    const Grid units =
+        wrapped(job, *figure.inner, grid_of(job, *figure.inner), "per_" + snake_case(name_of(figure.window->unit)));
+    sources.push_back(across_units(job, plan, figure, units, groups));
+    sources.back().figures = {index};
+  }
+  return sources;
+}
+
 Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
   std::vector<std::string> filled;
   for (Source& source : sources) {
@@ -148,8 +127,12 @@ Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
   const Source& first = *std::ranges::find_if(sources, &Source::makes_groups);
   const bool first_has_all = plan.groups.empty() || (filled.size() == 1 && !plan.include_empty);
   Grid grid = first_has_all ? Grid{{.from = {first.name}}, first.groups} : all_groups(job, plan, sources, filled);
+  for (Source& source : window_sources(job, plan, grid)) {
+    make_cte(job, plan, source);
+    sources.push_back(std::move(source));
+  }
   for (Source& source : sources) {
-    if (first_has_all && &source == &first) continue;
+    if (source.name == grid.select.from.front()) continue;
     grid.select.from.push_back(join_to(job, plan, grid, source));
     for (Sql& value : source.values) value.nullable |= grid.select.from.back().starts_with("LEFT");
   }
@@ -193,27 +176,47 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
 Grid grid_of(Job& job, const Plan& plan) {
   std::vector<Source> sources = scans_of(job, plan);
   for (std::size_t index = 0; index < plan.figures.size(); ++index) {
-    if (plan.figures[index].inner) sources.push_back(second_step(job, plan, index));
+    if (plan.figures[index].inner && !plan.figures[index].window) sources.push_back(second_step(job, plan, index));
   }
-  const bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty());
-  Grid grid = aggregating ? Grid{sources.front().select, sources.front().groups} : joined(job, plan, sources);
+  const bool has_windows =
+      std::ranges::any_of(plan.figures, [](const Figure& figure) { return figure.window.has_value(); });
+  bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty()) && !has_windows;
+  Grid grid;  // constants alone have no source
+  if (!sources.empty())
+    grid = aggregating ? Grid{sources.front().select, sources.front().groups} : joined(job, plan, sources);
 
   std::vector<Sql> figures(plan.figures.size());
   for (const Source& source : sources) {
     for (std::size_t i = 0; i < source.figures.size(); ++i) figures[source.figures[i]] = source.values[i];
   }
-  for (const Calculation& calculation : plan.calculations) {
-    grid.values.push_back(calculated(calculation, {plan, grid.groups, figures, job.dialect}));
+  Ready ready;
+  const Operands operands{plan, grid.groups, figures, job.dialect, ready};
+  for (auto inner = inner_windows(plan, ready); !inner.empty(); inner = inner_windows(plan, ready)) {
+    for (const Calculation* calculation : inner) ready.emplace_back(calculation, calculated(*calculation, operands));
+    Exports exports = exports_of(job, plan, std::move(grid.select), grid.groups, "figures");
+    for (std::size_t i = 0; i < figures.size(); ++i) exports.value(figures[i], plan.figures[i].name);
+    for (auto& [calculation, value] : ready) exports.value(value, "figure");
+    grid.select = exports.finish();
+    aggregating = false;
   }
+  for (const Calculation& calculation : plan.calculations) grid.values.push_back(calculated(calculation, operands));
   grid.windowed = std::ranges::any_of(plan.calculations, uses_window);
   return thinned(job, plan, std::move(grid), aggregating);
 }
 
-Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name, Select::Item* extra) {
-  Exports exports(job, plan, std::move(grid.select), name);
-  exports.groups(grid.groups);
+Exports exports_of(Job& job, const Plan& plan, Select select, std::vector<std::vector<Sql>>& groups,
+                   std::string_view name) {
+  Exports exports(job, std::move(select), name, plan.names);
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (std::size_t i = 0; i < groups[group].size(); ++i)
+      exports.column(groups[group][i], plan.groups[group].names[i]);
+  }
+  return exports;
+}
+
+Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name) {
+  Exports exports = exports_of(job, plan, std::move(grid.select), grid.groups, name);
   for (std::size_t i = 0; i < grid.values.size(); ++i) exports.value(grid.values[i], plan.calculation_names[i]);
-  if (extra) exports.value(extra->value, extra->name);
   return {exports.finish(), std::move(grid.groups), std::move(grid.values)};
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "metrics/exports.h"
 #include "metrics/plan.h"
 
 namespace martlet::metrics {
@@ -20,7 +21,10 @@ struct Grid {
 // With the plan's thresholds applied.
 Grid grid_of(Job& job, const Plan& plan);
 
-// Makes the grid a CTE, and gives one that reads it. `extra` is one more item, and is changed to read it likewise.
-Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name, Select::Item* extra = nullptr);
+// Makes the grid a CTE, and gives one that reads it.
+Grid wrapped(Job& job, const Plan& plan, Grid grid, std::string_view name);
+// Starts a CTE with the columns of the plan's groups, and changes those to read it.
+Exports exports_of(Job& job, const Plan& plan, Select select, std::vector<std::vector<Sql>>& groups,
+                   std::string_view name);
 
 }  // namespace martlet::metrics

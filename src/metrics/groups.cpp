@@ -1,9 +1,11 @@
 // Lays out and writes the columns of a group.
 #include "metrics/groups.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/derived.h"
 #include "metrics/spelling.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -18,12 +20,19 @@ std::string key_name(const std::string& entity, const mart::Column& column) {
 
 }  // namespace
 
+Group plain_group(const Group& group) {
+  const auto* start = group.field && !group.grain ? derived_as<Derivation::StartOf>(*group.field) : nullptr;
+  return start ? Group{operands_of(*group.field).front(), start->grain} : group;
+}
+
 Grouping grouping_of(Job& job, const Group& group, Namer& names) {
   Grouping grouping{.group = group};
   std::string name = snake_case(display_name(group, job.mart));
   std::vector<std::string> keys;
   if (group.grain == TimeGrain::day_of_week) keys = {"day_number"};
   if (!group.grain && !group.field) job.refuse("a group needs a field or a grain");
+  if (group.field && is_literal(*group.field))
+    job.refuse(cat(display_name(*group.field, job.mart), " is the same in every row"));
   if (!group.grain && group.field) {
     const auto* entity = std::get_if<Field::Entity>(&group.field->target);
     const auto column = column_of(*group.field, job.mart);
@@ -55,6 +64,13 @@ std::optional<Anchor> anchor_of(const Field& field, const mart::Mart& mart) {
 std::optional<Route> route_to_fixed(const Field& group, const Field& field, const mart::Mart& mart) {
   const auto anchor = anchor_of(group, mart);
   if (!anchor) return std::nullopt;
+  if (std::holds_alternative<Field::Derived>(field.target)) {
+    // Its operands are found from the anchor's table, where the group's own way has been taken already.
+    const auto fixed = [&](const Field& leaf) {
+      return (!leaf.via || leaf.via != group.via) && route_to_fixed(group, leaf, mart);
+    };
+    return !is_literal(field) && std::ranges::all_of(leaves_of(field), fixed) ? std::optional(Route{}) : std::nullopt;
+  }
   const bool taken = field.via == group.via || (!anchor->onward.empty() && field.via == anchor->onward.front().join);
   const auto found = routes(anchor->table, table_of(field, mart), taken ? std::nullopt : field.via, mart);
   if (found.size() != 1 || repeats_rows(found.front())) return std::nullopt;
@@ -85,8 +101,9 @@ std::vector<Sql> group_columns(Rows& rows, const Grouping& grouping, const Locat
     Location whole{field, location.route};
     whole.route.append_range(anchor_of(location.field, job.mart)->onward);
     whole.route.append_range(*rest);
-    rows.value(whole);  // it is grouped by, which a mask does not allow
-    columns.push_back(rows.shown(whole));
+    const Node from = std::holds_alternative<Field::Derived>(field.target) ? rows.follow(0, whole.route) : 0;
+    rows.value(whole, from);  // it is grouped by, which a mask does not allow
+    columns.push_back(rows.shown(whole, from));
   }
   columns.resize(keys_only ? grouping.key_count : grouping.names.size());
   return columns;

@@ -20,6 +20,7 @@ struct Grouping {
   [[nodiscard]] std::size_t first_carried() const { return key_count + (labelled ? 1 : 0); }
 };
 
+Group plain_group(const Group& group);  // the start of a date's month is that date by month
 Grouping grouping_of(Job& job, const Group& group, Namer& names);
 
 // The table of which a field picks one row: an entity's, a unique column's, or the one that a foreign key leads to.

@@ -36,10 +36,13 @@ void Job::require(bind::Access access, std::string_view what) {
 }
 
 void Job::note(Topic topic, std::string clause) {
+  if (depth > 0 && topic != Topic::measure && topic != Topic::table_filter) return;
   if (std::ranges::any_of(reading_, [&](const auto& note) { return note.second == clause; })) return;
   const auto later = std::ranges::find_if(reading_, [&](const auto& note) { return note.first > topic; });
   reading_.emplace(later, topic, std::move(clause));
 }
+
+void Job::add_probe(Probe probe) { probes_.push_back(std::move(probe)); }
 
 void Job::add_note(std::string sentence) {
   if (!std::ranges::contains(notes_, sentence)) notes_.push_back(std::move(sentence));
@@ -68,6 +71,10 @@ std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select,
   Compiled compiled{with + text_of(select, dialect), std::move(columns)};
   for (auto& [topic, clause] : reading_) compiled.reading.push_back(std::move(clause));
   compiled.notes = std::move(notes_);
+  compiled.probes = std::move(probes_);
+  for (Probe& probe : compiled.probes) {
+    if (!probe.sql.empty()) probe.sql.insert(0, with);
+  }
   return compiled;
 }
 

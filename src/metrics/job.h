@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,9 @@ namespace martlet::metrics {
 
 enum class Topic : std::uint8_t { measure, group, filter, table_filter, ranking };  // in the order that they are read
 
+struct Statement;
+enum class Purpose : std::uint8_t;
+
 class Job {
  public:
   Job(const policy::Policy& callers_policy, Date callers_today);
@@ -25,11 +29,20 @@ class Job {
   const Dialect dialect;
   const Date today;
 
+  struct Subquestion {
+    BoundQuestion query;
+    Purpose purpose;
+    std::shared_ptr<const Statement> statement;
+  };
+  std::vector<Subquestion> subquestions;  // those that have a CTE
+  int depth = 0;                          // of the question in hand, inside others
+
   void obstruct(Obstacle obstacle);
   void refuse(std::string message);                          // as unsupported
   void require(bind::Access access, std::string_view what);  // an obstacle, unless the caller may compute with it
   [[nodiscard]] bool obstructed() const { return !obstacles_.empty(); }
   void note(Topic topic, std::string clause);  // a line of the reading
+  void add_probe(Probe probe);                 // its SQL may read the CTEs
   void add_note(std::string sentence);         // one of Compiled::notes
 
   [[nodiscard]] std::string identifier(std::string_view name) const;
@@ -43,6 +56,7 @@ class Job {
   std::vector<Obstacle> obstacles_;
   std::vector<std::pair<Topic, std::string>> reading_;
   std::vector<std::string> notes_;
+  std::vector<Probe> probes_;
   Namer cte_names_;
   std::vector<std::string> ctes_;
   bool recursive_ = false;

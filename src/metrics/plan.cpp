@@ -2,12 +2,17 @@
 #include "metrics/plan.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
+#include "metrics/derived.h"
+#include "metrics/empty_groups.h"
+#include "metrics/units.h"
+#include "metrics/windows.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/functions.h"
@@ -18,6 +23,7 @@ namespace {
 
 // Formulas that each use the next one twice double with every level.
 constexpr std::size_t max_figures = 1000;
+constexpr int most_steps = 10'000;
 
 // What the query and the measures around a figure say of its rows.
 struct Setting {
@@ -27,6 +33,9 @@ struct Setting {
   std::vector<std::size_t> by;
   Duration back;
   std::string suffix;  // tells its figures' names from others of the same metric
+  std::optional<Window> window;
+  bool widened = false;     // its period is not the one that was asked for
+  bool every_step = false;  // a figure per group takes in the groups with no rows
 };
 
 std::optional<Function> function_of(const sql::Call& call) {
@@ -46,8 +55,10 @@ std::optional<Function> function_of(const sql::Call& call) {
 bool bounds_time(const Filter& filter, const mart::Mart& mart) {
   if (filter.negated || std::holds_alternative<Filter::IsNull>(filter.test)) return false;
   return std::ranges::any_of(fields_of(filter, mart), [&](const Field& field) {
-    const auto column = column_of(field, mart);
-    return column && (is_time(mart.column(*column).type) || mart.tables[column->table].time == column);
+    return std::ranges::any_of(leaves_of(field), [&](const Field& leaf) {
+      const auto column = column_of(leaf, mart);
+      return column && (is_time(mart.column(*column).type) || mart.tables[column->table].time == column);
+    });
   });
 }
 
@@ -60,6 +71,13 @@ std::optional<Duration> step_along(TimeGrain grain, TimeGrain step) {
   if (grain == TimeGrain::week && length.months == 12) return Duration{.days = 52 * 7};
   if (grain == TimeGrain::week) return step == grain ? std::optional(length) : std::nullopt;
   return length.months != 0 && length.months % own.months == 0 ? std::optional(length) : std::nullopt;
+}
+
+bool is_yes_or_no(const mart::Column& column, const Value& tested) {
+  constexpr std::array words{"0", "1", "y", "n", "yes", "no", "t", "f", "true", "false"};
+  const auto is_word = [&](const mart::ListedValue& value) { return std::ranges::contains(words, lower(value.text)); };
+  return column.type == Type::boolean || std::holds_alternative<bool>(tested) ||
+         (!column.values.empty() && std::ranges::all_of(column.values, is_word));
 }
 
 class Planner {
@@ -99,11 +117,6 @@ class Planner {
   Calculation expand(const MeasurePointer& measure, const Setting& setting) {
     if (measure) return expand(*measure, setting);
     job_.refuse("a calculation lacks a measure");
-    return read({}, setting);
-  }
-
-  Calculation expand(const auto& /*kind*/, const Setting& setting) {
-    job_.refuse("that kind of figure cannot be compiled");
     return read({}, setting);
   }
 
@@ -153,6 +166,7 @@ class Planner {
                   .table = aggregate.table,
                   .function = aggregate.function,
                   .field = aggregate.field,
+                  .percent = checked_percent(aggregate.percent),
                   .time = mart_.tables[aggregate.table].time};
     const bool of_rows = !figure.field || figure.field == Field{Field::Entity{figure.table}};
     if (of_rows && figure.counts()) {
@@ -163,6 +177,62 @@ class Planner {
     }
     job_.note(Topic::measure, cat(figure.name, " is taken over ", mart_.tables[figure.table].name));
     return read(std::move(figure), setting);
+  }
+
+  double checked_percent(double percent) {
+    if (!(percent >= 0 && percent <= 100)) job_.refuse("a percentile must be from 0 to 100");
+    return percent;
+  }
+
+  Calculation expand(const Measure::Rate& rate, Setting setting) {
+    if (rate.where.empty()) job_.refuse("a rate needs a condition");
+    job_.note(Topic::measure,
+              cat(display_name(Measure{rate}, mart_), " is taken over ", mart_.tables[rate.table].name));
+    // A row that says neither yes nor no is no part of the rate.
+    Filter sole = rate.where.size() == 1 ? rate.where.front() : Filter{Filter::AllOf{}};
+    sole.negated = false;
+    const bool tests_a_value =
+        std::holds_alternative<Filter::OneOf>(sole.test) || std::holds_alternative<Filter::Compare>(sole.test);
+    for (const auto& [field, value] :
+         tests_a_value ? fixed_by({sole}, mart_) : std::vector<std::pair<Field, Value>>{}) {
+      const auto column = column_of(field, mart_);
+      if (column && is_yes_or_no(mart_.column(*column), value))
+        setting.filters.push_back({Filter::IsNull{field}, true});
+    }
+    return read({.name = display_name(Measure{rate}, mart_),
+                 .table = rate.table,
+                 .rate_of = rate.where,
+                 .time = mart_.tables[rate.table].time},
+                setting);
+  }
+
+  Calculation expand(const Measure::Correlation& pair, const Setting& setting) {
+    return read({.name = display_name(Measure{pair}, mart_),
+                 .table = pair.table,
+                 .field = pair.left,
+                 .paired_with = pair.right,
+                 .time = mart_.tables[pair.table].time},
+                setting);
+  }
+
+  Calculation expand(const Measure::Constant& constant, const Setting& /*setting*/) {
+    return {Calculation::Constant{constant.value, constant_value(job_, constant.value)}};
+  }
+
+  Calculation expand(const Measure::Rounded& rounded, const Setting& setting) {
+    Calculation operand = expand(rounded.of, setting);
+    return {Calculation::Rounded{stored_places(job_, rounded.places, quantity_of(job_, plan_, operand))},
+            {std::move(operand)}};
+  }
+
+  Calculation expand(const Measure::Rank& rank, const Setting& setting) {
+    const auto is_group = [&](std::size_t group) { return group < plan_.groups.size(); };
+    if (!std::ranges::all_of(rank.within, is_group) || setting.back != Duration{} ||
+        setting.by.size() != plan_.groups.size()) {
+      job_.refuse("a rank must be among the groups that the query has");
+      return expand(rank.of, setting);
+    }
+    return {Calculation::Rank{rank.within, rank.ascending}, {expand(rank.of, setting)}};
   }
 
   Calculation expand(const Measure::Arithmetic& arithmetic, const Setting& setting) {
@@ -182,7 +252,7 @@ class Planner {
   }
 
   Calculation expand(const Measure::Previous& previous, Setting setting) {
-    if (previous.steps != 1) job_.refuse("several steps back cannot be compiled");
+    if (!is_step_count(previous.steps)) return expand(previous.of, setting);
     setting.suffix += " before";
     const auto along = single_time_group();
     if (!along || !std::ranges::contains(setting.by, *along))
@@ -190,16 +260,20 @@ class Planner {
     // The groups are those that have rows now, even if only the earlier figure is asked for.
     Setting now = setting;
     now.suffix.clear();
+    now.window.reset();
     if (setting.back == Duration{}) expand(previous.of, now);
     const TimeGrain grain = *step_of(plan_.groups[*along].group, mart_);
     const TimeGrain step = previous.step.value_or(grain);
     const Duration back = step_along(grain, step).value_or(Duration{});
-    setting.back = {setting.back.months + back.months, setting.back.days + back.days};
+    setting.back = {setting.back.months + back.months * previous.steps, setting.back.days + back.days * previous.steps};
     if (back == Duration{} || (setting.back.months != 0 && setting.back.days != 0)) {
       job_.refuse(cat("no ", name_of(grain), " begins exactly one ", name_of(step), " before another"));
     }
     job_.note(Topic::measure, cat("each ", name_of(grain), " is compared with the whole ", name_of(grain),
-                                  step == grain ? "" : cat(" one ", name_of(step)), " before it"));
+                                  previous.steps > 1 ? cat(' ', previous.steps, ' ', name_of(step), 's')
+                                  : step == grain    ? ""
+                                                     : cat(" one ", name_of(step)),
+                                  " before it"));
     return expand(previous.of, setting);
   }
 
@@ -208,7 +282,7 @@ class Planner {
       job_.refuse("an earlier figure needs a time group, or a period and a step");
       return expand(previous.of, setting);
     }
-    const auto earlier = [&](Date date) { return stepped(date, *previous.step, -1); };
+    const auto earlier = [&](Date date) { return stepped(date, *previous.step, -previous.steps); };
     setting.period = {setting.period->start.transform(earlier), setting.period->end.transform(earlier)};
     return expand(previous.of, setting);
   }
@@ -227,25 +301,136 @@ class Planner {
     return {Calculation::Running{*along}, {std::move(operand)}};
   }
 
+  bool is_step_count(int steps) {
+    if (steps < 1 || steps > most_steps) job_.refuse(cat("a number of steps must be from 1 to ", most_steps));
+    return steps >= 1 && steps <= most_steps;
+  }
+
+  // The day after the last that has come, or after the period's last if that is earlier.
+  [[nodiscard]] Date end_so_far(const std::optional<Period>& period) const {
+    const Date tomorrow = job_.today.plus_days(1);
+    if (!period || !period->end) return tomorrow;
+    return period->start > job_.today ? *period->end : std::min(*period->end, tomorrow);
+  }
+
+  // One for the query's time group, if the figure goes by it.
+  std::optional<Window> window_for(const Setting& setting) {
+    const auto along = single_time_group();
+    if (!along || !std::ranges::contains(setting.by, *along)) return std::nullopt;
+    return Window{*along, *step_of(plan_.groups[*along].group, mart_)};
+  }
+
+  Calculation expand(const Measure::Rolling& rolling, Setting setting) {
+    std::optional<Window> window = window_for(setting);
+    if (!is_step_count(rolling.steps)) return expand(rolling.of, setting);
+    if (rolling.step ? is_cyclic(*rolling.step) : !window) {
+      job_.refuse("a rolling figure needs a time group, or a step such as a day or a month");
+      return expand(rolling.of, setting);
+    }
+    const Date end = end_so_far(setting.period);
+    const TimeGrain step = rolling.step ? *rolling.step : window->grain;
+    if (!window) {
+      setting.period = {stepped(start_of(end.plus_days(-1), step, mart_), step, 1 - rolling.steps), end};
+      if (!rolling.function) return expand(rolling.of, setting);
+      setting.every_step = true;
+      return expand(Measure::PerGroup{*rolling.function, rolling.of, {{.grain = step}}}, setting);
+    }
+    window->length = {length_of(step).months * rolling.steps, length_of(step).days * rolling.steps};
+    const bool fits = step == window->grain || step == TimeGrain::day ||
+                      (step == TimeGrain::month && length_of(window->grain).months != 0);
+    if (fits) window->unit = step;
+    if (step == TimeGrain::day && step != window->grain) window->cutoff = end;
+    if (rolling.function && !fits)
+      job_.refuse(cat("a ", name_of(window->grain), " is not made of whole ", name_of(step), 's'));
+    return expand_window(rolling.of, *window, rolling.function, std::move(setting));
+  }
+
+  Calculation expand(const Measure::ToDate& so_far, Setting setting) {
+    if (so_far.grain && is_cyclic(*so_far.grain)) job_.refuse(cat("a ", name_of(*so_far.grain), " has no first day"));
+    std::optional<Window> window = window_for(setting);
+    if (!window) {
+      const Date end = end_so_far(setting.period);
+      setting.period = {
+          so_far.grain.transform([&](TimeGrain grain) { return start_of(end.plus_days(-1), grain, mart_); }), end};
+      return expand(so_far.of, setting);
+    }
+    window->since = so_far.grain;
+    if (!so_far.grain || so_far.grain == window->grain) {
+      window->unit = window->grain;
+    } else if (length_of(*so_far.grain).months != 0 && length_of(window->grain).months != 0) {
+      window->unit = TimeGrain::month;
+    }
+    return expand_window(so_far.of, *window, std::nullopt, std::move(setting));
+  }
+
+  Calculation expand_window(const MeasurePointer& of, const Window& window, std::optional<Function> function,
+                            Setting setting) {
+    if (!of || setting.window) {
+      job_.refuse("a rolling or to-date figure needs a measure that is not itself one");
+      return expand(of, setting);
+    }
+    // The groups are those that have rows now.
+    Setting now = setting;
+    now.back = {};
+    const Calculation plain = expand(of, now);
+    setting.suffix += window.length ? " rolling" : " to date";
+    std::vector<std::size_t> others = setting.by;
+    std::erase(others, window.along);
+    if (function.value_or(Function::sum) == Function::sum && reads_levels_across(job_, plan_, plain, others))
+      job_.refuse("a level cannot be added up across dates: ask for its average, or for the level itself");
+    if (function == Function::count || function == Function::count_distinct || function == Function::percentile)
+      job_.refuse(cat("there is no rolling ", name_of(*function), " of figures"));
+    // What adds up is aggregated for each unit first, so that a row is not read once for every window.
+    if (!function && adding_of(job_, plan_, plain, others) == Adding::exactly) function = Function::sum;
+    if (!function) {
+      setting.window = window;
+      return expand(of, setting);
+    }
+    auto inner = std::make_shared<Plan>(Plan{.lifting = plan_.lifting, .names = plan_.names});
+    for (const std::size_t group : setting.by) {
+      inner->groups.push_back(plan_.groups[group]);
+      if (group == window.along) inner->groups.back().group.grain = window.unit;
+    }
+    Setting within = setting;
+    within.by = first_indexes(inner->groups.size());
+    within.back = {};
+    within.widened = true;
+    if (setting.back != Duration{}) reach_back(within.filters, within.period, setting.back, setting.time);
+    // Any other function must know when the rows begin, so as to take no zeros from before then.
+    reach_into(within.filters, within.period, function == Function::sum ? window : Window{window.along, window.grain},
+               setting.time);
+    Planner(job_, *inner).add(*of, within);
+    if (inner->figures.empty()) return plain;
+    plan_.figures.push_back({.name = snake_case(display_name(*of, mart_) + setting.suffix),
+                             .function = function,
+                             .inner = std::move(inner),
+                             .by = setting.by,
+                             .back = setting.back,
+                             .window = window});
+    return {Calculation::Read{plan_.figures.size() - 1}};
+  }
+
   Calculation expand(const Measure::PerGroup& steps, const Setting& setting) {
-    if (steps.function > Function::median) job_.refuse("that function cannot be compiled");
     if (steps.per.empty() || (!steps.of && steps.function != Function::count)) {
       job_.refuse("a figure per group needs groups and a measure");
       return read({}, setting);
     }
+    if (setting.window) job_.refuse("a figure per group cannot be taken over a rolling or to-date window");
     auto inner = std::make_shared<Plan>(Plan{.lifting = plan_.lifting, .names = plan_.names});
     for (const std::size_t group : setting.by) inner->groups.push_back(plan_.groups[group]);
     for (const Group& group : steps.per) {
       inner->without_null.push_back(inner->groups.size());  // the rows of no one are not one more
-      inner->groups.push_back(grouping_of(job_, group, inner->names));
+      inner->groups.push_back(grouping_of(job_, plain_group(group), inner->names));
       inner->lifting.push_back(group);
     }
     Setting within = setting;
     within.by = first_indexes(inner->groups.size());
     within.back = {};
+    within.window.reset();
+    within.every_step = false;
     if (setting.back != Duration{}) reach_back(within.filters, within.period, setting.back);
     // With groups of its own, the query asks for those that are empty, and not for empty ones inside them.
-    inner->include_empty = plan_.include_empty && plan_.groups.empty();
+    inner->include_empty = setting.every_step || (plan_.include_empty && plan_.groups.empty());
     inner->filters = within.filters;
     inner->period = within.period;
 
@@ -254,17 +439,19 @@ class Planner {
     if (steps.of) planner.add(*steps.of, within);
     for (const Threshold& threshold : steps.having) planner.add(threshold, within);
 
-    if (inner->calculations.empty()) {
+    if (inner->figures.empty()) {
       const auto& field = steps.per.front().field;
       if (!field) job_.refuse("a count of time groups needs a measure");
       planner.add({Measure::Aggregate{.table = field ? table_of(*field, mart_) : 0}}, within);
     }
+    inner->include_empty |= thresholds_admit_empty_groups(job_, *inner);
     if (steps.function == Function::sum && holds_levels_across(job_, *inner, first_indexes(setting.by.size()))) {
       job_.refuse("a level cannot be added up across dates");
     }
     plan_.figures.push_back({.name = snake_case(display_name(Measure{steps}, mart_) + setting.suffix),
                              .function = steps.function,
                              .inner = std::move(inner),
+                             .percent = checked_percent(steps.percent),
                              .by = setting.by,
                              .back = setting.back});
     return {Calculation::Read{plan_.figures.size() - 1}};
@@ -282,10 +469,22 @@ class Planner {
     const Group& group = plan_.groups[*plan_.time_group(mart_)].group;
     const TimeGrain grain = *step_of(group, mart_);
     const auto earlier = [&](Date date) { return stepped(start_of(date, grain, mart_), back, -1); };
-    const auto move = [&](Period& days) {
+    move_bounds(filters, period, group, time, [&](Period& days) {
       days = {days.start.transform(earlier),
               days.end.transform([&](Date end) { return stepped(earlier(end.plus_days(-1)), grain, 1); })};
-    };
+    });
+  }
+
+  // The same, so that they take in the whole of the first step's window.
+  void reach_into(std::vector<Filter>& filters, std::optional<Period>& period, const Window& window,
+                  std::optional<mart::ColumnId> time) const {
+    move_bounds(filters, period, plan_.groups[window.along].group, time, [&](Period& days) {
+      days.start = days.start.and_then([&](Date start) { return earliest_read(window, start, mart_); });
+    });
+  }
+
+  static void move_bounds(std::vector<Filter>& filters, std::optional<Period>& period, const Group& group,
+                          std::optional<mart::ColumnId> time, sql::Callback<void(Period&)> move) {
     const std::optional<Field> own = time.transform([](mart::ColumnId column) { return Field{column}; });
     const std::optional<Field> along = group.field ? group.field : own;
     if (period && (!own || along == own)) move(*period);
@@ -296,16 +495,18 @@ class Planner {
   }
 
   Calculation read(Figure figure, const Setting& setting) {
-    if (figure.function > Function::median) job_.refuse("that function cannot be compiled");
     if (setting.time) figure.time = setting.time;
     figure.name = snake_case(figure.name + setting.suffix);
     figure.filters = setting.filters;
     figure.by = setting.by;
     figure.back = setting.back;
+    figure.window = setting.window;
     std::optional<Period> period = setting.period;
     if (setting.back != Duration{}) reach_back(figure.filters, period, setting.back, figure.time);
+    if (setting.window) reach_into(figure.filters, period, *setting.window, figure.time);
     if (const auto during = period ? period_filter(job_, figure.table, figure.time, *period) : std::nullopt) {
-      if (setting.back == Duration{}) job_.note(Topic::filter, describe(*during, mart_));
+      if (setting.back == Duration{} && !setting.window && !setting.widened)
+        job_.note(Topic::filter, describe(*during, mart_));
       figure.filters.push_back(*during);
     }
     plan_.figures.push_back(std::move(figure));

@@ -15,6 +15,18 @@ namespace martlet::metrics {
 
 struct Plan;
 
+// A stretch of time that ends with each step of a time group. With no length and no `since`, it is all time before.
+struct Window {
+  std::size_t along = 0;  // the group
+  TimeGrain grain = TimeGrain::day;
+  TimeGrain unit = TimeGrain::day;  // every window is made of whole ones
+  std::optional<Duration> length;
+  std::optional<TimeGrain> since;
+  std::optional<Date> cutoff;  // the step that holds it ends there
+
+  bool operator==(const Window&) const = default;
+};
+
 struct Figure {
   std::string name;
   mart::TableId table = 0;
@@ -25,11 +37,15 @@ struct Figure {
   const mart::Aggregation* metric = nullptr;
   const sql::Expr* call = nullptr;
   std::shared_ptr<const Plan> inner;  // its groups begin with those of `by`
+  double percent = 0;                 // of a percentile
+  std::vector<Filter> rate_of;        // it is the fraction of the rows that meet these
+  std::optional<Field> paired_with;   // it is the correlation of `field` with this
 
   std::vector<Filter> filters;  // its period among them
   std::optional<mart::ColumnId> time;
-  std::vector<std::size_t> by;  // the plan's groups that it is broken down by
-  Duration back;                // how far before a row's time group it is read
+  std::vector<std::size_t> by;   // the plan's groups that it is broken down by
+  Duration back;                 // how far before a row's time group it is read
+  std::optional<Window> window;  // with `inner`, whose time group then goes by the unit, it is over its figures
 
   [[nodiscard]] bool counts() const { return function == Function::count || function == Function::count_distinct; }
   [[nodiscard]] bool zero_if_empty() const { return counts() || function == Function::sum; }
@@ -53,7 +69,18 @@ struct Calculation {
     std::size_t along = 0;
   };
   struct TimesHundred {};
-  std::variant<Read, Written, Measure::Arithmetic::Op, Share, Running, TimesHundred> kind;
+  struct Constant {
+    Field field;
+    Sql value;
+  };
+  struct Rounded {
+    int places = 0;  // of the stored number
+  };
+  struct Rank {
+    std::vector<std::size_t> within;
+    bool ascending = false;
+  };
+  std::variant<Read, Written, Measure::Arithmetic::Op, Share, Running, TimesHundred, Constant, Rounded, Rank> kind;
   std::vector<Calculation> operands;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/derived.h"
 #include "metrics/spelling.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -99,6 +100,15 @@ std::optional<Route> choose_route(Job& job, mart::TableId from, mart::TableId to
 }
 
 std::optional<Location> locate(Job& job, mart::TableId from, const Field& field) {
+  if (std::holds_alternative<Field::Derived>(field.target)) {
+    Location whole{field};
+    for (const Field& leaf : leaves_of(field)) {
+      const auto location = locate(job, from, leaf);
+      if (!location) return std::nullopt;
+      if (repeats_rows(location->route) && location->route.size() > whole.route.size()) whole.route = location->route;
+    }
+    return whole;
+  }
   const Field meant = as_seen_from(from, field, job.mart);
   return choose_route(job, from, table_of(meant, job.mart), meant.via).transform([&](Route route) {
     return Location{meant, std::move(route)};
@@ -127,12 +137,20 @@ bool Rows::repeats() const {
 
 std::optional<Location> Rows::locate(Field field) const {
   if (field.via && std::ranges::contains(behind_, *field.via, &Step::join)) field.via.reset();
-  return metrics::locate(job_, table(), field);
+  if (!std::holds_alternative<Field::Derived>(field.target) || behind_.empty())
+    return metrics::locate(job_, table(), field);
+  Location whole{field};
+  for (const Field& leaf : leaves_of(field)) {
+    const auto location = locate(leaf);
+    if (!location) return std::nullopt;
+    if (repeats_rows(location->route)) whole.route = location->route;
+  }
+  return whole;
 }
 
 std::optional<Node> Rows::child(Node node, Step step) const {
   for (Node other = 1; other < nodes_.size(); ++other) {
-    if (nodes_[other].parent == node && nodes_[other].step == step) return other;
+    if (nodes_[other].parent == node && nodes_[other].step == step && nodes_[other].cte.empty()) return other;
   }
   return std::nullopt;
 }
@@ -236,8 +254,10 @@ Rows::Reached Rows::value(const Location& location, Node from) {
                                },
                                [&](Field::Entity) { return entity(location, from); },
                                [&](const Field::Derived&) {
-                                 job_.refuse("a derived value cannot be compiled");
-                                 return Reached{{"NULL"}, from};
+                                 const bool showing = std::exchange(showing_, false);
+                                 Reached reached = derived_value(*this, location.field, from);
+                                 showing_ = showing;
+                                 return reached;
                                }},
                     location.field.target);
 }
@@ -248,6 +268,15 @@ std::vector<Sql> Rows::identity(const Location& location) {
   const std::vector<std::size_t>& columns = key_of(job_.mart.tables[row->table]);
   if (columns.empty() || (columns.size() == 1 && !has_label(job_, row->table))) return {value(location).value};
   return key(follow(0, location.route));
+}
+
+std::vector<Rows::Reached> Rows::key_at(const Location& entity, Node from) {
+  const std::vector<std::size_t>& columns = key_of(job_.mart.tables[table_of(entity.field, job_.mart)]);
+  if (columns.size() == 1) return {column_along(from, entity.route, columns.front())};
+  const Node node = follow(from, entity.route);
+  std::vector<Reached> parts;
+  for (const std::size_t index : columns) parts.push_back({column(node, index), node});
+  return parts;
 }
 
 Sql Rows::value(const Field& field) {
@@ -277,10 +306,42 @@ std::string Rows::table_text(Node node) const {
   return cat(job_.identifier(name), alias(node) == name ? "" : " AS " + job_.identifier(alias(node)));
 }
 
+Node Rows::attach(Node node, const std::string& cte, const std::vector<std::pair<Sql, Sql>>& matches) {
+  const auto same = [&](const Joined& other) { return other.cte == cte && other.matches == matches; };
+  if (const auto known = std::ranges::find_if(nodes_, same); known != nodes_.end()) return known - nodes_.begin();
+  const std::string name = std::ranges::contains(nodes_, cte, &Joined::cte) ? job_.cte_name("other_figures") : cte;
+  nodes_.push_back({table(node), name, node, {}, matches.empty(), cte, matches});
+  return nodes_.size() - 1;
+}
+
+Sql Rows::attached(Node node, Sql column) const {
+  column.text.replace(0, nodes_[node].cte.size(), alias(node));
+  column.nullable = true;
+  return column;
+}
+
+void Rows::join_last(const std::string& cte, const std::vector<Sql>& matches) {
+  last_joins_.push_back(join_clause("JOIN " + cte, matches));
+}
+
+std::string Rows::attachment_text(Node node) const {
+  const Joined& joined = nodes_[node];
+  if (joined.matches.empty()) return "CROSS JOIN " + joined.cte;
+  std::vector<Sql> tests;
+  for (const auto& [theirs, ours] : joined.matches) tests.push_back(compared(attached(node, theirs), "=", ours));
+  return join_clause(
+      cat(joined.inner ? "JOIN " : "LEFT JOIN ", joined.cte, joined.alias == joined.cte ? "" : " AS " + joined.alias),
+      tests);
+}
+
 void Rows::fill(Select& select) const {
   select.from = {table_text(0)};
   for (Node node = 1; node < nodes_.size(); ++node) {
     const Joined& joined = nodes_[node];
+    if (!joined.cte.empty()) {
+      select.from.push_back(attachment_text(node));
+      continue;
+    }
     const mart::Join& join = job_.mart.joins[joined.step.join];
     const auto side = [&](Node at, bool many) {
       std::vector<Sql> columns;
@@ -292,7 +353,8 @@ void Rows::fill(Select& select) const {
         cat(optional(node) ? "LEFT JOIN " : "JOIN ", table_text(node), " ON ",
             join_condition(side(node, joined.step.down), side(joined.parent, !joined.step.down)).text));
   }
-  if (nodes_.size() == 1 && behind_.empty()) select.sole_table = {job_.identifier(alias(0)), columns_named_};
+  select.from.append_range(last_joins_);
+  if (select.from.size() == 1 && behind_.empty()) select.sole_table = {job_.identifier(alias(0)), columns_named_};
 }
 
 bool has_label(const Job& job, mart::TableId table) {

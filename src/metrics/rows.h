@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "metrics/job.h"
@@ -16,6 +17,7 @@ namespace martlet::metrics {
 using Node = std::size_t;  // one table of the tree; the root is 0
 
 // Where a field is: the route from the root, and the field, which may be a counterpart of the one asked for.
+// A derived field has the route of an operand that repeats rows, if any does, and otherwise none.
 struct Location {
   Field field;
   Route route;
@@ -53,15 +55,23 @@ class Rows {
 
   struct Reached {
     Sql value;
-    Node node = 0;  // where it was read
+    Node node = 0;            // where it was read
+    std::vector<Node> needs;  // of a derived value: tables without which it is null
   };
   // A field's value, `route` away from a node. An entity gives its label, else its key.
   Reached value(const Location& location, Node from = 0);
   std::vector<Sql> identity(const Location& location);  // the same, but an entity gives its key
+  std::vector<Reached> key_at(const Location& entity, Node from = 0);
   Sql value(const Field& field);
   Reached tested(const Location& location);  // for a filter, to which a key is no stand-in for a label that is denied
   // The same for showing: a mask is let through, and null gives the column's `null_label`.
   Sql shown(const Location& location, Node from = 0);
+
+  // Joins a CTE that has at most one row for each of a node's, on pairs of its columns and ours. With no pairs, the CTE
+  // must have exactly one row.
+  Node attach(Node node, const std::string& cte, const std::vector<std::pair<Sql, Sql>>& matches);
+  [[nodiscard]] Sql attached(Node node, Sql column) const;                  // one of that CTE's columns
+  void join_last(const std::string& cte, const std::vector<Sql>& matches);  // an inner join, which may repeat rows
 
   void fill(Select& select) const;  // its FROM clause
 
@@ -72,11 +82,14 @@ class Rows {
     Node parent = 0;
     Step step;
     bool inner = true;
+    std::string cte;  // of one that is attached, as SQL; so is its alias
+    std::vector<std::pair<Sql, Sql>> matches;
   };
 
   std::string fresh_alias(mart::TableId table, std::string_view join_name);
   [[nodiscard]] Sql unchecked(Node node, std::size_t index) const;
   [[nodiscard]] std::string table_text(Node node) const;
+  [[nodiscard]] std::string attachment_text(Node node) const;
   Reached column_along(Node from, Route route, std::size_t index);
   Reached entity(const Location& location, Node from);
 
@@ -85,6 +98,7 @@ class Rows {
   Namer aliases_;
   std::vector<Joined> nodes_;
   std::vector<std::string> columns_named_;
+  std::vector<std::string> last_joins_;
   bool showing_ = false;
 };
 

@@ -8,9 +8,12 @@
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
+#include "metrics/repeats.h"
 #include "metrics/spelling.h"
+#include "metrics/statistics.h"
 #include "metrics/stocks.h"
 #include "metrics/table_filters.h"
+#include "metrics/windows.h"
 #include "query/names.h"
 #include "query/tables.h"
 
@@ -28,6 +31,8 @@ struct ScanKey {
   Route descent;  // to a field that is counted below the table, which repeats the rows
   mart::Stock stock = mart::Stock::none;
   std::vector<Period> stock_periods;
+  std::optional<Window> window;
+  bool once_each = false;  // a group repeats the rows, and the figure needs each of them once
 
   bool operator==(const ScanKey&) const = default;
 };
@@ -40,16 +45,21 @@ ScanKey key_for(Job& job, const Plan& plan, const Figure& figure) {
     const auto* during = std::get_if<Filter::During>(&filter.test);
     if (during && key.stock != mart::Stock::none) key.stock_periods.push_back(during->period);
   }
+  key.window = figure.window;
+  key.once_each = !survives_repeats(figure) && std::ranges::any_of(key.groups, [&](const Group& group) {
+    const auto place = group.field ? locate(job, figure.table, *group.field) : std::nullopt;
+    return place && repeats_rows(place->route);
+  });
+  // A parent's value is one side of each row's pair. Averaged over the join, it would be taken for a repeat.
+  if (figure.paired_with && !key_of(job.mart.tables[figure.table]).empty())
+    key.once_each |= table_of(*figure.paired_with, job.mart) != table_of(*figure.field, job.mart);
   return key;
-}
-
-bool survives_repeats(const Figure& figure) {
-  return figure.counts() || figure.function == Function::minimum || figure.function == Function::maximum;
 }
 
 class Scan {
  public:
-  Scan(Job& job, const Plan& plan, const ScanKey& key) : job_(job), plan_(plan), key_(key), rows_(job, key.table) {}
+  Scan(Job& job, const Plan& plan, const ScanKey& key, const Grid* groups)
+      : job_(job), plan_(plan), key_(key), result_groups_(groups), rows_(job, key.table) {}
 
   Source write(const std::vector<std::size_t>& members) {
     const Figure& first = plan_.figures[members.front()];
@@ -64,21 +74,42 @@ class Scan {
     std::vector<std::vector<Condition>> own;
     for (const std::size_t member : members) own.push_back(conditions_of(plan_.figures[member]));
     source.select.where = impose(rows_, take_shared(own));
-    std::vector<Sql> alternatives;
+    std::vector<Condition> alternatives;
     for (std::size_t i = 0; i < members.size(); ++i) {
       std::vector<Sql> tests;
       for (const Condition& condition : own[i]) tests.push_back(condition.sql);
-      if (!std::ranges::contains(alternatives, all_of(tests))) alternatives.push_back(all_of(tests));
+      alternatives.push_back(all_together(own[i]));
       source.values.push_back(value_of(plan_.figures[members[i]], std::move(tests)));
     }
     // So that no group is made of rows that count for nothing.
-    if (std::ranges::none_of(own, &std::vector<Condition>::empty)) source.select.where.push_back(any_of(alternatives));
+    if (std::ranges::none_of(own, &std::vector<Condition>::empty))
+      source.select.where.append_range(impose(rows_, {any_one_of(alternatives)}));
     add_groups(source);  // again, since joins that have been made inner leave fewer keys nullable
+    if (key_.once_each) source.group_rows_by(key_of_rows());
     rows_.fill(source.select);
+    if (key_.once_each) aggregate_rows(source);
     return source;
   }
 
  private:
+  // So far the source has a row for each row of the table in each of its groups.
+  void aggregate_rows(Source& source) {
+    Exports exports = exports_of(job_, plan_, std::move(source.select), source.groups,
+                                 snake_case(job_.mart.tables[key_.table].name) + "_once");
+    for (std::size_t i = 0; i < source.values.size(); ++i)
+      exports.value(source.values[i], plan_.figures[source.figures[i]].name);
+    for (Sql& second : paired_) exports.value(second, "paired_value");
+    source.select = exports.finish();
+    for (const std::size_t group : key_.by) source.group_rows_by(source.groups[group]);
+    for (std::size_t i = 0, pair = 0; i < source.values.size(); ++i) {
+      const Figure& figure = plan_.figures[source.figures[i]];
+      Sql& value = source.values[i];
+      value = figure.paired_with
+                  ? correlated(value, paired_[pair++], "", job_.dialect)
+                  : aggregated(figure.function.value_or(Function::sum), value, "", job_.dialect, figure.percent);
+    }
+  }
+
   void add_groups(Source& source) {
     source.select.group_by.clear();
     for (std::size_t i = 0; i < key_.by.size(); ++i) {
@@ -89,6 +120,12 @@ class Scan {
       std::vector<Sql> columns = location ? group_columns(rows_, grouping, *location, !source.makes_groups)
                                           : std::vector<Sql>(grouping.names.size());
       if (field && always_dated(*field, source.figures)) columns.front().nullable = false;
+      if (location && key_.window && key_.window->along == key_.by[i]) {
+        if (!step_)
+          step_ =
+              join_windows(rows_, rows_.value(*location).value, plan_.figures[source.figures.front()], *result_groups_);
+        columns = {*step_};
+      }
       source.group_by(key_.by[i], std::move(columns));
     }
   }
@@ -103,10 +140,13 @@ class Scan {
   }
 
   std::vector<Condition> conditions_of(const Figure& figure) {
-    refuse_repeats(figure);
-    TableFilters table_filters(rows_, figure.filters, plan_.lifting);
-    if (const auto location = figure.field ? rows_.locate(*figure.field) : std::nullopt)
-      table_filters.add_reached(*location);
+    check_repeats(rows_, figure, key_.groups);
+    std::vector<Filter> named = figure.filters;
+    named.append_range(figure.rate_of);
+    TableFilters table_filters(rows_, named, plan_.lifting);
+    for (const std::optional<Field>& field : {figure.field, figure.paired_with}) {
+      if (const auto location = field ? rows_.locate(*field) : std::nullopt) table_filters.add_reached(*location);
+    }
     std::vector<Condition> conditions;
     if (figure.metric) {
       table_filters.add_reached(*figure.metric);
@@ -117,25 +157,6 @@ class Scan {
     conditions.append_range(table_filters.conditions());
     conditions.append_range(stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting));
     return conditions;
-  }
-
-  void refuse_repeats(const Figure& figure) {
-    if (survives_repeats(figure)) return;
-    const auto refuse = [&](const std::string& what) {
-      job_.refuse(cat(plain_words(figure.name), " cannot be split by ", what, ", since a row of ",
-                      job_.mart.tables[figure.table].name, " may go with several"));
-    };
-    for (const Group& group : key_.groups) {
-      if (group.field && crosses_to_many(rows_, {Filter::IsNull{*group.field}}))
-        refuse(display_name(*group.field, job_.mart));
-    }
-    for (const Filter& filter : figure.filters) {
-      if (crosses_to_many(rows_, filter)) refuse(display_name(fields_of(filter, job_.mart).front(), job_.mart));
-    }
-    if (figure.field && (table_of(*figure.field, job_.mart) != figure.table || figure.field->via)) {
-      job_.refuse(cat(display_name(*figure.field, job_.mart), " does not belong to each row of ",
-                      job_.mart.tables[figure.table].name, ", and would be repeated"));
-    }
   }
 
   static std::vector<Condition> take_shared(std::vector<std::vector<Condition>>& own) {
@@ -152,16 +173,19 @@ class Scan {
   Sql value_of(const Figure& figure, std::vector<Sql> tests) {
     const sql::Call* call = figure.call ? figure.call->as<sql::Call>() : nullptr;
     if (call && call->filter) tests.push_back(rows_.expression(0, figure.metric->sql, call->filter));
+    if (!figure.rate_of.empty()) return rate_of(figure, std::move(tests));
     const Sql argument = argument_of(figure, call);
+    if (figure.paired_with) return correlation_of(argument, *figure.paired_with, std::move(tests));
+    if (key_.once_each) return aggregated(Function::maximum, argument, filter_clause(tests), job_.dialect);
     const bool counts_keys = figure.function == Function::count && rows_.repeats();
     if (counts_keys && argument.nullable) tests.push_back(null_test(argument, false));
-    const std::string filter = tests.empty() ? "" : cat(" FILTER (WHERE ", all_of(tests).text, ')');
+    const std::string filter = filter_clause(tests);
 
     Sql value;
     if (counts_keys) {
       value = aggregated(Function::count_distinct, row_key(), filter, job_.dialect);
     } else if (!call || (call->function == "avg" && !call->distinct)) {
-      value = aggregated(figure.function.value_or(Function::count), argument, filter, job_.dialect);
+      value = aggregated(figure.function.value_or(Function::count), argument, filter, job_.dialect, figure.percent);
     } else {
       sql::Expr unfiltered = *figure.call;
       std::get<sql::Call>(unfiltered.node).filter = nullptr;
@@ -169,8 +193,33 @@ class Scan {
       value = {rows_.expression(0, figure.metric->sql, &unfiltered).text + filter};
     }
     const bool always_has_rows = !key_.by.empty() && tests.empty() && !argument.nullable;
-    value.nullable = !figure.counts() && !(figure.function && always_has_rows);
+    value.nullable =
+        !figure.counts() && !(figure.function && figure.function != Function::standard_deviation && always_has_rows);
     return value;
+  }
+
+  static std::string filter_clause(const std::vector<Sql>& tests) {
+    return tests.empty() ? "" : cat(" FILTER (WHERE ", all_of(tests).text, ')');
+  }
+
+  Sql rate_of(const Figure& figure, std::vector<Sql> tests) {
+    const auto count = [&] {
+      if (rows_.repeats()) return aggregated(Function::count_distinct, row_key(), filter_clause(tests), job_.dialect);
+      return aggregated(Function::count, {"*"}, filter_clause(tests), job_.dialect);
+    };
+    const Sql all = count();
+    for (const Condition& condition : filter_conditions(rows_, figure.rate_of)) tests.push_back(condition.sql);
+    return quotient(count(), all, job_.dialect);
+  }
+
+  Sql correlation_of(const Sql& left, const Field& other, std::vector<Sql> tests) {
+    const Sql right = rows_.value(other);
+    if (!is_number(right.type) && right.type != Type::unknown)
+      job_.refuse(cat(display_name(other, job_.mart), " is not a number"));
+    tests.append_range(std::vector{null_test(left, false), null_test(right, false)});
+    if (!key_.once_each) return correlated(left, right, filter_clause(tests), job_.dialect);
+    paired_.push_back(aggregated(Function::maximum, right, filter_clause(tests), job_.dialect));
+    return aggregated(Function::maximum, left, filter_clause(tests), job_.dialect);
   }
 
   Sql argument_of(const Figure& figure, const sql::Call* call) {
@@ -199,24 +248,29 @@ class Scan {
                                 : whole;
   }
 
-  Sql row_key() {
-    const std::vector<Sql> key = rows_.key(0);
+  Sql row_key() { return as_one_value(key_of_rows(), job_.dialect); }
+
+  std::vector<Sql> key_of_rows() {
+    std::vector<Sql> key = rows_.key(0);
     if (key.empty())
       job_.refuse(cat(job_.mart.tables[key_.table].name, " has no key, so its rows cannot be counted once each"));
-    return as_one_value(key, job_.dialect);
+    return key;
   }
 
   Job& job_;
   const Plan& plan_;
   const ScanKey& key_;
+  const Grid* result_groups_;
   Rows rows_;
+  std::optional<Sql> step_;  // of the window that a row is joined to
+  std::vector<Sql> paired_;  // the second value of each correlation, where rows are taken once each
 };
 
 }  // namespace
 
 Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::string& subject) {
   Source source{.groups = std::vector<std::vector<Sql>>(plan.groups.size()), .back = figure.back};
-  source.makes_groups = figure.back == Duration{} && figure.by.size() == plan.groups.size();
+  source.makes_groups = figure.back == Duration{} && !figure.window && figure.by.size() == plan.groups.size();
   const Grouping* only = figure.by.size() == 1 ? &plan.groups[figure.by.front()] : nullptr;
   source.name =
       figure.by.empty() ? subject + "_total" : cat(subject, "_by_", only ? only->names[only->shown()] : "group");
@@ -224,17 +278,21 @@ Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::st
 }
 
 void Source::group_by(std::size_t group, std::vector<Sql> columns) {
-  for (const Sql& column : columns) {
-    if (!std::ranges::contains(select.group_by, column)) select.group_by.push_back(column);
-  }
+  group_rows_by(columns);
   groups[group] = std::move(columns);
 }
 
-std::vector<Source> scans_of(Job& job, const Plan& plan) {
+void Source::group_rows_by(const std::vector<Sql>& columns) {
+  for (const Sql& column : columns) {
+    if (!std::ranges::contains(select.group_by, column)) select.group_by.push_back(column);
+  }
+}
+
+std::vector<Source> scans_of(Job& job, const Plan& plan, const Grid* groups) {
   std::vector<ScanKey> keys;
   std::vector<std::vector<std::size_t>> members;
   for (std::size_t index = 0; index < plan.figures.size(); ++index) {
-    if (plan.figures[index].inner) continue;
+    if (plan.figures[index].inner || plan.figures[index].window.has_value() != (groups != nullptr)) continue;
     ScanKey key = key_for(job, plan, plan.figures[index]);
     const std::size_t scan = std::ranges::find(keys, key) - keys.begin();
     if (scan == keys.size()) keys.push_back(std::move(key));
@@ -243,7 +301,7 @@ std::vector<Source> scans_of(Job& job, const Plan& plan) {
   }
   std::vector<Source> sources;
   for (std::size_t scan = 0; scan < keys.size(); ++scan)
-    sources.push_back(Scan(job, plan, keys[scan]).write(members[scan]));
+    sources.push_back(Scan(job, plan, keys[scan], groups).write(members[scan]));
   return sources;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "metrics/plan.h"
+#include "metrics/grid.h"
 
 namespace martlet::metrics {
 
@@ -21,9 +21,11 @@ struct Source {
   // For figures that have the groups and the step back of this one.
   static Source shaped_like(const Figure& figure, const Plan& plan, const std::string& subject);
   void group_by(std::size_t group, std::vector<Sql> columns);
+  void group_rows_by(const std::vector<Sql>& columns);
 };
 
 // For every figure that aggregates a table's rows. Those that can share a pass do.
-std::vector<Source> scans_of(Job& job, const Plan& plan);
+// Given the result's groups, it is for the figures that have a window, and otherwise for the rest.
+std::vector<Source> scans_of(Job& job, const Plan& plan, const Grid* groups = nullptr);
 
 }  // namespace martlet::metrics

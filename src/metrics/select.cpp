@@ -137,6 +137,13 @@ Sql complement(const Sql& condition) {
   return {"NOT " + known, Binding::comparison, Type::boolean, false};
 }
 
+Sql over(std::string_view call, const std::vector<Sql>& partition, const std::vector<std::string>& order) {
+  std::vector<std::string> clauses;
+  if (!partition.empty()) clauses.push_back("PARTITION BY " + join(texts_of(partition), ", "));
+  if (!order.empty()) clauses.push_back("ORDER BY " + join(order, ", "));
+  return {cat(call, " OVER (", join(clauses, " "), ')'), Binding::atom, Type::integer, false};
+}
+
 std::vector<std::string> texts_of(const std::vector<Sql>& expressions) {
   std::vector<std::string> texts;
   for (const Sql& expression : expressions) texts.push_back(expression.text);

@@ -29,6 +29,7 @@ Sql null_test(const Sql& value, bool is_null);
 Sql all_of(const std::vector<Sql>& conditions);  // true for none
 Sql any_of(const std::vector<Sql>& conditions);  // false for none
 Sql complement(const Sql& condition);            // true where it is false or null
+Sql over(std::string_view call, const std::vector<Sql>& partition, const std::vector<std::string>& order);
 std::vector<std::string> texts_of(const std::vector<Sql>& expressions);
 
 // Hands out names that differ from one another in more than case.

@@ -15,8 +15,6 @@ Sql cast(const Sql& value, std::string_view name, Type type) {
   return {cat("CAST(", value.text, " AS ", name, ')'), Binding::atom, type, value.nullable};
 }
 
-Sql as_double(const Sql& value) { return value.type == Type::real ? value : cast(value, "DOUBLE", Type::real); }
-
 std::optional<Sql> number_literal(std::string digits, Type type, Dialect dialect) {
   if (type == Type::text) return constant(quote_text(digits), type);
   if (type == Type::boolean && (digits == "0" || digits == "1"))
@@ -45,34 +43,6 @@ std::optional<Sql> text_literal(const std::string& text, Type type, Dialect dial
   if (type != Type::boolean) return constant(quote_text(text), Type::text);
   if (iequals(text, "true") || iequals(text, "false")) return constant(upper(text), type);
   return number_literal(text, type, dialect);
-}
-
-// Trino's own median is approximate.
-Sql trino_median(const Sql& value, std::string_view filter) {
-  const std::string sorted = cat("array_sort(array_agg(", as_double(value).text, ')', filter, ')');  // nulls last
-  const std::string count = cat("nullif(count(", value.text, ')', filter, ", 0)");
-  const auto element = [&](const std::string& twice_its_place) {
-    return cat("element_at(", sorted, ", CAST(ceil(", twice_its_place, " / 2e0) AS BIGINT))");
-  };
-  return {cat('(', element(count), " + ", element(cat('(', count, " + 1)")), ") / 2e0"), Binding::product, Type::real};
-}
-
-Sql median(const Sql& value, std::string_view filter, Dialect dialect) {
-  if (dialect == Dialect::trino) return trino_median(value, filter);
-  if (dialect == Dialect::postgres)
-    return {cat("percentile_cont(0.5) WITHIN GROUP (ORDER BY ", value.text, ')', filter)};
-  // DuckDB would cut the midpoint of two decimals to their scale.
-  const bool widen = dialect == Dialect::duckdb && value.type != Type::integer;
-  return {cat("median(", widen ? as_double(value).text : value.text, ')', filter)};
-}
-
-// A time as the session's clock shows it. A zoned value of Trino's keeps its own zone unless it is told otherwise.
-Sql on_local_clock(const Sql& time, Dialect dialect) {
-  if (dialect == Dialect::trino && time.type == Type::timestamptz) {
-    return cast({cat("at_timezone(", time.text, ", current_timezone())"), Binding::atom, time.type, time.nullable},
-                "TIMESTAMP(6)", Type::timestamp);
-  }
-  return against_dates(time, dialect);
 }
 
 // The first arguments of one of SQLite's date functions.
@@ -123,13 +93,30 @@ std::string first_day(const Sql& time, TimeGrain grain, const mart::Mart& mart) 
   return date(cut(unit, local, {.months = (first_month(grain, mart) - 1) % months}));
 }
 
+}  // namespace
+
+Sql as_double(const Sql& value) { return value.type == Type::real ? value : cast(value, "DOUBLE", Type::real); }
+
+// A time as the session's clock shows it. A zoned value of Trino's keeps its own zone unless it is told otherwise.
+Sql on_local_clock(const Sql& time, Dialect dialect) {
+  if (dialect == Dialect::trino && time.type == Type::timestamptz) {
+    return cast({cat("at_timezone(", time.text, ", current_timezone())"), Binding::atom, time.type, time.nullable},
+                "TIMESTAMP(6)", Type::timestamp);
+  }
+  return against_dates(time, dialect);
+}
+
 std::string time_part(std::string_view part, std::string_view sqlite_format, const Sql& time, Dialect dialect) {
   if (dialect == Dialect::sqlite) return sqlite_number(sqlite_format, time);
   const std::string extracted = cat("extract(", part, " FROM ", on_local_clock(time, dialect).text, ')');
   return dialect == Dialect::postgres ? cat("CAST(", extracted, " AS INTEGER)") : extracted;
 }
 
-}  // namespace
+bool are_comparable(Type one, Type other, Dialect dialect) {
+  const auto known = [](Type type) { return type != Type::unknown && type != Type::other; };
+  return dialect == Dialect::sqlite || !known(one) || !known(other) || one == other ||
+         (is_number(one) && is_number(other)) || (is_time(one) && is_time(other));
+}
 
 std::string_view spelling_of(Comparison op) {
   switch (op) {
@@ -207,27 +194,6 @@ Sql as_one_value(const std::vector<Sql>& parts, Dialect dialect) {
 std::string ordering(const Sql& value, bool descending, Dialect dialect) {
   const bool nulls_first = dialect == (descending ? Dialect::postgres : Dialect::sqlite);
   return cat(value.text, descending ? " DESC" : "", nulls_first && value.nullable ? " NULLS LAST" : "");
-}
-
-Sql aggregated(Function function, const Sql& value, std::string_view filter, Dialect dialect) {
-  const auto call = [&](std::string_view opening, const Sql& argument, Type type, bool nullable = true) {
-    return Sql{cat(opening, argument.text, ')', filter), Binding::atom, type, nullable};
-  };
-  // PostgreSQL has no min or max of booleans.
-  const bool truth = value.type == Type::boolean && dialect == Dialect::postgres;
-  switch (function) {
-    case Function::count: return call("count(", value, Type::integer, false);
-    case Function::count_distinct: return call("count(DISTINCT ", value, Type::integer, false);
-    case Function::sum: return call("sum(", value, value.type);
-    // Trino would round an average of decimals to their scale.
-    case Function::average: return call("avg(", dialect == Dialect::trino ? as_double(value) : value, Type::real);
-    case Function::minimum: return call(truth ? "bool_and(" : "min(", value, value.type);
-    case Function::maximum: return call(truth ? "bool_or(" : "max(", value, value.type);
-    case Function::percentile:
-    case Function::standard_deviation:
-    case Function::median: return median(value, filter, dialect);
-  }
-  std::unreachable();
 }
 
 Sql quotient(const Sql& left, const Sql& right, Dialect dialect) {

@@ -88,6 +88,10 @@ class Spine {
   [[nodiscard]] std::optional<Field> seen_from(const Field& root, Field field) const {
     const mart::TableId table = table_of(root, mart_);
     if (field == root) return Field{root.target};
+    if (std::holds_alternative<Field::Derived>(field.target)) {
+      const auto unchanged = [&](const Field& leaf) { return seen_from(root, leaf) == leaf; };
+      return std::ranges::all_of(leaves_of(field), unchanged) ? std::optional(field) : std::nullopt;
+    }
     if (!lists_things(root) || (root.via && field.via != root.via)) return std::nullopt;
     if (root.via) field.via.reset();
     const auto found = routes(table, table_of(field, mart_), field.via, mart_);
@@ -163,6 +167,12 @@ class Spine {
     for (const Filter& filter : plan_.filters) {
       if (auto moved = narrowing(root, filter)) filters.push_back(*std::move(moved));
     }
+    // An order that lies outside the period is not one with no lines in it.
+    const std::optional<mart::ColumnId> time = plan_.figures.front().time;
+    const auto dated_alike = [&](const Figure& figure) { return figure.time == time; };
+    if (plan_.period && time && anchor_of(root, mart_) && std::ranges::all_of(plan_.figures, dated_alike)) {
+      if (auto moved = narrowing(root, {Filter::During{{*time}, *plan_.period}})) filters.push_back(*std::move(moved));
+    }
     return filters;
   }
 
@@ -198,6 +208,8 @@ class Spine {
     const Field& field = *group_at(group).field;
     const auto* id = std::get_if<mart::ColumnId>(&field.target);
     if (!id || plan_.groups[group].names.size() != 1 || anchor_of(field, mart_)) return std::nullopt;
+    // The list may have values that only other callers' rows hold.
+    if (!job_.policy.scope(id->table).where.empty()) return std::nullopt;
     const mart::Column& column = mart_.column(*id);
     std::vector<mart::ListedValue> values = column.values;
     for (const Filter& filter : narrowing(field)) {

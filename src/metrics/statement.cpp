@@ -1,38 +1,52 @@
-// Writes an ORDER BY.
+// Checks a question's shape, and hands it to the listing, the summary or the set operation.
 #include "metrics/statement.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
-#include "metrics/spelling.h"
 
 namespace martlet::metrics {
+namespace {
 
-void Sorting::add(const Sql& value, bool descending) {
-  if (!std::ranges::contains(terms_, value, &std::pair<Sql, bool>::first)) terms_.emplace_back(value, descending);
+bool points_inside(const BoundQuestion& query) {
+  const auto is_group = [&](std::size_t index) { return index < query.groups.size(); };
+  const auto exists = [&](const Term& term) {
+    return std::visit(Overloaded{[&](Term::OfGroup of) { return is_group(of.index); },
+                                 [&](Term::OfMeasure of) { return of.index < query.measures.size(); },
+                                 [](const Field&) { return true; }},
+                      term.of);
+  };
+  return std::ranges::all_of(query.columns, exists) && std::ranges::all_of(query.order, exists, &Order::term) &&
+         std::ranges::all_of(query.limit_per, is_group);
 }
 
-std::vector<std::string> Sorting::clause(const std::vector<Select::Item>& items) const {
-  std::vector<std::string> parts;
-  for (auto [value, descending] : terms_) {
-    const auto item = std::ranges::find(items, value, &Select::Item::value);
-    if (item != items.end() && !item->alias(job_.dialect).empty()) value.text = item->alias(job_.dialect);
-    parts.push_back(ordering(value, descending, job_.dialect));
+}  // namespace
+
+Statement statement_of(Job& job, const BoundQuestion& query, Purpose purpose) {
+  if (!points_inside(query)) {
+    job.refuse("the query shows or sorts by a group or a measure that it does not have");
+    return {};
   }
-  return parts;
+  if (!query.combined.empty()) return combination_of(job, query, purpose);
+  return query.listing ? listing_of(job, query, purpose) : summary_of(job, query, purpose);
 }
 
-void Sorting::apply_to(Statement& statement) const {
-  std::vector<Select::Item>& items = statement.select.items;
-  // In Trino's ORDER BY, a column of the result hides a table of the same name.
-  const std::string sorted = job_.dialect == Dialect::trino ? lower(" " + join(clause(items), " ")) : "";
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const std::string qualifier = lower(job_.identifier(items[i].name)) + ".";
-    if (!sorted.contains(" " + qualifier) && !sorted.contains("(" + qualifier)) continue;
-    items[i].name += statement.columns[i].is_measure ? "_value" : "_name";
-    statement.columns[i].name = items[i].name;
+Exports exports_of(Job& job, Statement& statement, std::string_view name) {
+  Namer taken;
+  for (const Select::Item& item : statement.select.items) taken.reserve(item.name);
+  Exports exports(job, statement.select, name, std::move(taken));
+  for (Select::Item& item : statement.select.items) exports.column(item.value, item.name);
+  for (std::size_t i = 0; i < statement.outputs.size(); ++i) {
+    for (Sql& key : statement.outputs[i].keys) exports.value(key, statement.select.items[i].name + "_key");
   }
-  statement.select.order_by = clause(items);
+  return exports;
+}
+
+void close(Exports& exports, Statement& statement) {
+  Select reader = exports.finish();
+  reader.items = std::move(statement.select.items);
+  statement.select = std::move(reader);
 }
 
 }  // namespace martlet::metrics

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/spelling.h"
+#include "metrics/statistics.h"
 #include "metrics/table_filters.h"
 #include "query/tables.h"
 
@@ -21,6 +22,8 @@ bool follows_time(const Field& field, mart::TableId table, const mart::Mart& mar
   const auto time = mart.tables[table].time;
   if (!time) return false;
   if (column_of(field, mart) == time) return true;
+  if (std::holds_alternative<Field::Derived>(field.target))
+    return std::ranges::all_of(leaves_of(field), [&](const Field& leaf) { return follows_time(leaf, table, mart); });
   if (const auto* computed = std::get_if<Field::Computed>(&field.target)) {
     const auto& references = mart.dimensions[computed->dimension].sql.references;
     if (std::ranges::all_of(references, [&](const auto& one) { return one.column == *time; })) return true;
@@ -51,7 +54,9 @@ bool on_one_date(mart::TableId table, const std::vector<Filter>& filters, const 
 mart::Stock stock_tested(const Rows& rows, const std::vector<Filter>& filters) {
   const mart::Mart& mart = rows.job().mart;
   for (const Filter& filter : filters) {
-    for (const Field& field : fields_of(filter, mart)) {
+    std::vector<Field> leaves;
+    for (const Field& field : fields_of(filter, mart)) leaves.append_range(leaves_of(field));
+    for (const Field& field : leaves) {
       const auto column = column_of(field, mart);
       if (column && column->table == rows.table() && mart.column(*column).stock != mart::Stock::none) {
         return mart.column(*column).stock;

@@ -3,8 +3,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/amounts.h"
 #include "metrics/calculations.h"
+#include "metrics/empty_groups.h"
 #include "metrics/grid.h"
+#include "metrics/ranking.h"
 #include "metrics/statement.h"
 #include "metrics/units.h"
 #include "query/names.h"
@@ -21,9 +24,10 @@ struct Cell {
 
 class Summary {
  public:
-  Summary(Job& job, const BoundQuestion& query)
+  Summary(Job& job, const BoundQuestion& query, Purpose purpose)
       : job_(job),
         query_(query),
+        purpose_(purpose),
         plan_{.lifting = query.groups,
               .include_empty = query.include_empty,
               .filters = query.filters,
@@ -31,28 +35,37 @@ class Summary {
 
   Statement write() {
     for (const Group& group : query_.groups) {
-      plan_.groups.push_back(grouping_of(job_, group, plan_.names));
+      plan_.groups.push_back(grouping_of(job_, plain_group(group), plan_.names));
       job_.note(Topic::group, cat("by ", display_name(group, job_.mart),
                                   group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
     }
-    if (job_.obstructed()) return {};
+    if (std::ranges::contains(query_.groups, Group{})) return {};
+    if (!query_.rows_per.empty()) job_.refuse("rows for each parent need a listing, and not measures or groups");
+    if (purpose_ == Purpose::figures) lift_own_filter();
     std::vector<Cell> columns;
     for (const Term& term : query_.columns.empty() ? default_terms() : query_.columns) columns.push_back(cell_of(term));
+    for (const Cell& cell : columns) keys_.push_back(key_cells(cell));
     for (const Order& order : query_.order) order_.push_back(cell_of(order.term));
     drop_nulls_from_candidates();
     add_measures(job_, plan_, query_);
-    if (plan_.calculations.empty() && !plan_.groups.empty()) count_rows_of_groups();
-    if (plan_.figures.empty() || columns.empty()) job_.refuse("the query asks for nothing");
+    if (plan_.figures.empty() && !plan_.groups.empty()) count_rows_of_groups();
+    if (columns.empty() || (plan_.figures.empty() && !plan_.groups.empty())) {
+      job_.refuse("the query asks for nothing");
+      return {};
+    }
+    plan_.include_empty |= thresholds_admit_empty_groups(job_, plan_);
     std::vector<Quantity> quantities;
     for (const Calculation& calculation : plan_.calculations)
       quantities.push_back(quantity_of(job_, plan_, calculation));
-    if (plan_.figures.empty()) return {};
 
     grid_ = grid_of(job_, plan_);
-    const Sorting sorting = query_.limit && !query_.limit_per.empty() ? limit_within_groups() : sorted();
+    if (grid_.windowed && has_cut(query_)) grid_ = wrapped(job_, plan_, std::move(grid_), "figures");
     Statement statement = shown(columns, quantities);
-    if (!plan_.groups.empty()) sorting.apply_to(statement);
-    if (query_.limit_per.empty()) statement.select.limit = query_.limit;
+    if (!plan_.groups.empty()) {
+      apply(job_, ranking(), query_, purpose_, statement);
+    } else if (query_.offset != 0 || query_.limit == 0) {
+      statement.select.limit = 0;
+    }
     return statement;
   }
 
@@ -64,9 +77,15 @@ class Summary {
     return terms;
   }
 
+  void lift_own_filter() {
+    const auto& filter = job_.mart.tables[table_of(*query_.groups.front().field, job_.mart)].filter;
+    if (!filter) return;
+    for (const auto& reference : filter->references) plan_.lifting.push_back({Field{reference.column}});
+  }
+
   // A ranking or a threshold picks among things, and null is not one unless the mart has a label for it.
   void drop_nulls_from_candidates() {
-    if (query_.having.empty() && !query_.limit) return;
+    if (query_.having.empty() && !has_cut(query_)) return;
     for (std::size_t index = 0; index < query_.groups.size(); ++index) {
       const Group& group = query_.groups[index];
       const bool labelled = !group.grain && null_label_of(*group.field, job_.mart);
@@ -79,6 +98,7 @@ class Summary {
     const auto named = std::ranges::find_if(query_.groups, [](const Group& group) { return group.field.has_value(); });
     if (named == query_.groups.end()) return;
     BoundQuestion counted = query_;
+    counted.having.clear();
     counted.measures = {{Measure::Aggregate{.table = table_of(*named->field, job_.mart)}}};
     add_measures(job_, plan_, counted);
   }
@@ -91,7 +111,7 @@ class Summary {
   }
 
   Cell cell_of(const Field& field) {
-    const auto plain = [&](const Grouping& grouping) { return !grouping.group.grain && grouping.group.field == field; };
+    const auto plain = [&](const Grouping& grouping) { return grouping.group == plain_group({field}); };
     const auto fixes = [&](const Grouping& grouping) {
       return !grouping.group.grain && route_to_fixed(*grouping.group.field, field, job_.mart);
     };
@@ -107,11 +127,31 @@ class Summary {
       return {place(owner), owner->first_carried() + index};
     }
     const auto fixed = fixed_by(query_.filters, job_.mart);
-    if (std::ranges::none_of(fixed, [&](const auto& entry) { return entry.first == field; })) {
+    const auto has_one_value = [&](const Field& leaf) {
+      return std::ranges::contains(fixed, leaf, &std::pair<Field, Value>::first) ||
+             std::ranges::contains(query_.groups, Group{leaf});
+    };
+    if (!has_one_value(field) && !std::ranges::all_of(leaves_of(field), has_one_value)) {
       job_.refuse(cat(display_name(field, job_.mart), " may have several values in one group"));
     }
     plan_.groups.push_back(grouping_of(job_, {field}, plan_.names));
     return {plan_.groups.size() - 1, plan_.groups.back().shown()};
+  }
+
+  // Another question matches a group by its keys, and an entity that a group fixes by that entity's.
+  std::vector<Cell> key_cells(const Cell& cell) {
+    std::vector<Cell> keys;
+    if (purpose_ == Purpose::answer || !cell.group) return keys;
+    if (cell.index == plan_.groups[*cell.group].shown()) {
+      for (std::size_t i = 0; i < plan_.groups[*cell.group].key_count; ++i) keys.push_back({cell.group, i});
+      return keys;
+    }
+    const Field field = *field_of(cell);
+    if (const auto* entity = std::get_if<Field::Entity>(&field.target)) {
+      for (const std::size_t index : key_of(job_.mart.tables[entity->table]))
+        keys.push_back(cell_of(Field{mart::ColumnId{entity->table, index}, field.via}));
+    }
+    return keys;
   }
 
   [[nodiscard]] const Sql& sql_of(const Cell& cell) const {
@@ -121,6 +161,9 @@ class Summary {
   // Entities sort by their labels; a day's name, or a number with a label for null, by its key.
   void sort_by(Sorting& sorting, const Cell& cell, bool descending) const {
     const Grouping* grouping = cell.group ? &plan_.groups[*cell.group] : nullptr;
+    const auto field = field_of(cell);
+    if (const auto in_calendar = field ? calendar_order(*field, sql_of(cell), job_.mart) : std::nullopt)
+      sorting.add(*in_calendar, descending);
     if (!grouping || cell.index != grouping->shown()) return sorting.add(sql_of(cell), descending);
     const auto* entity = grouping->group.field ? std::get_if<Field::Entity>(&grouping->group.field->target) : nullptr;
     if (entity && has_label(job_, entity->table)) return sorting.add(sql_of(cell), descending);
@@ -134,39 +177,21 @@ class Summary {
     }
   }
 
-  // `free` are the groups that may differ between the rows being sorted.
-  Sorting sorted(const std::vector<std::size_t>& free) {
-    Sorting sorting(job_);
-    if (order_.empty()) sort_by_groups(sorting, free);
+  Ranking ranking() {
+    const std::vector<std::size_t> apart = has_cut(query_) ? query_.limit_per : std::vector<std::size_t>{};
+    std::vector<std::size_t> free = first_indexes(plan_.groups.size());
+    std::erase_if(free, [&](std::size_t group) { return std::ranges::contains(apart, group); });
+    Ranking ranking{.partition = keys_of(plan_, grid_.groups, apart)};
+    sort_by_groups(ranking.partitions, apart);
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const bool descending = query_.order[i].descending;
-      sort_by(sorting, order_[i], descending);
+      sort_by(ranking.asked, order_[i], descending);
       job_.note(Topic::ranking,
                 cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
     }
-    for (const Sql& key : keys_of(plan_, grid_.groups, free)) sorting.add(key);
-    return sorting;
-  }
-
-  Sorting sorted() { return sorted(first_indexes(plan_.groups.size())); }
-
-  Sorting limit_within_groups() {
-    if (grid_.windowed) grid_ = wrapped(job_, plan_, std::move(grid_), "figures");
-    std::vector<std::size_t> free = first_indexes(plan_.groups.size());
-    std::erase_if(free, [&](std::size_t group) { return std::ranges::contains(query_.limit_per, group); });
-    const std::string order = join(sorted(free).clause(), ", ");
-    const std::string partition = join(texts_of(keys_of(plan_, grid_.groups, query_.limit_per)), ", ");
-    Select::Item place{
-        {.text = cat("row_number() OVER (PARTITION BY ", partition, order.empty() ? "" : " ORDER BY ", order, ')'),
-         .nullable = false},
-        "place"};
-    grid_ = wrapped(job_, plan_, std::move(grid_), "ranked", &place);
-    grid_.select.where.push_back(compared(place.value, "<=", {cat(*query_.limit)}));
-
-    Sorting sorting(job_);
-    sort_by_groups(sorting, query_.limit_per);
-    sorting.add(place.value);
-    return sorting;
+    if (order_.empty()) sort_by_groups(ranking.tie_breaks, free);
+    for (const Sql& key : keys_of(plan_, grid_.groups, free)) ranking.tie_breaks.add(key);
+    return ranking;
   }
 
   [[nodiscard]] std::string name_of(const Cell& cell) const {
@@ -185,7 +210,7 @@ class Summary {
   Statement shown(const std::vector<Cell>& cells, const std::vector<Quantity>& quantities) {
     std::vector<std::optional<Field>> fields;
     for (const Cell& cell : cells) fields.push_back(field_of(cell));
-    Statement statement{std::move(grid_.select)};
+    Statement statement{grid_.select};
     Namer names;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       Quantity quantity = cells[i].group ? Quantity{} : quantities[cells[i].index];
@@ -195,19 +220,26 @@ class Summary {
       if (cells[i].group && !fields[i]) column.grain = plan_.groups[*cells[i].group].group.grain;
       statement.select.items.push_back({sql_of(cells[i]), column.name});
       statement.columns.push_back(std::move(column));
+      Output& output = statement.outputs.emplace_back(fields[i], std::vector<Sql>{}, quantity);
+      for (const Cell& key : keys_[i]) output.keys.push_back(sql_of(key));
+      output.zero_if_empty = !cells[i].group && is_zero_without_rows(plan_, plan_.calculations[cells[i].index]);
     }
     return statement;
   }
 
   Job& job_;
   const BoundQuestion& query_;
+  Purpose purpose_;
   Plan plan_;
   Grid grid_;
   std::vector<Cell> order_;
+  std::vector<std::vector<Cell>> keys_;  // of each column
 };
 
 }  // namespace
 
-Statement summary_of(Job& job, const BoundQuestion& query) { return Summary(job, query).write(); }
+Statement summary_of(Job& job, const BoundQuestion& query, Purpose purpose) {
+  return Summary(job, query, purpose).write();
+}
 
 }  // namespace martlet::metrics

@@ -56,6 +56,7 @@ void TableFilters::lift(const Filter& filter) {
 }
 
 void TableFilters::lift(const Field& field) {
+  for (const Field& operand : operands_of(field)) lift(operand);
   // Along a self-join it is another row's value that is picked.
   if (field.via && mart_.joins[*field.via].from == mart_.joins[*field.via].to) return;
   if (const auto* computed = std::get_if<Field::Computed>(&field.target))
@@ -110,6 +111,9 @@ void TableFilters::add_reached(const mart::Aggregation& metric) {
 }
 
 void TableFilters::add_reached(const Location& aggregated) {
+  for (const Field& operand : operands_of(aggregated.field)) {
+    if (const auto location = rows_.locate(operand)) add_reached(*location);
+  }
   if (const auto column = column_of(aggregated.field, mart_)) reads(*column);
   add_with_parents(0);
   if (repeats_rows(aggregated.route)) return;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/amounts.h"
+#include "metrics/subquestions.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/walk.h"
@@ -180,12 +181,30 @@ Quantity row_quantity(Job& job, const mart::Expression& whole, const sql::Expr& 
   });
 }
 
-Quantity field_quantity(Job& job, const Field& field) {
-  if (const auto column = column_of(field, job.mart)) return stored_quantity(*column, job.mart);
-  const auto* computed = std::get_if<Field::Computed>(&field.target);
-  if (!computed) return {};
-  const mart::Expression& written = job.mart.dimensions[computed->dimension].sql;
-  return row_quantity(job, written, written.root());
+Op op_of(Operator op) {
+  switch (op) {
+    case Operator::add: return Op::add;
+    case Operator::subtract: return Op::subtract;
+    case Operator::multiply: return Op::multiply;
+    case Operator::divide: return Op::divide;
+  }
+  std::unreachable();
+}
+
+Quantity derived_quantity(Job& job, const Derivation& how) {
+  return std::visit(
+      Overloaded{[&](const Derivation::Arithmetic& sum) {
+                   return combined(job, op_of(sum.op), field_quantity(job, sum.left), field_quantity(job, sum.right));
+                 },
+                 [&](const Derivation::Bucket& bucket) { return field_quantity(job, bucket.of); },
+                 [&](const Derivation::Rounded& rounded) { return field_quantity(job, rounded.of); },
+                 [&](const Derivation::Scalar& scalar) { return scalar_of(job, scalar).outputs.front().quantity; },
+                 [&](const Derivation::FigureOf& figure) { return figures_of(job, figure).outputs.back().quantity; },
+                 [](const Derivation::Literal&) { return Quantity{}; }, [](Derivation::Today) { return Quantity{}; },
+                 [](const Derivation::DatePart&) { return Quantity{}; },
+                 [](const Derivation::StartOf&) { return Quantity{}; },
+                 [](const Derivation::Elapsed&) { return Quantity{}; }},
+      how.kind);
 }
 
 // `within` are the groups that stay apart, once everything around the figure has been added up.
@@ -202,15 +221,24 @@ class Units {
       Units(job_, plan_, std::move(apart)).of(operands.front());
       return Quantity{.format = mart::Format::percent};
     };
-    return std::visit(Overloaded{[&](Calculation::Read read) { return of(plan_.figures[read.figure]); },
-                                 [&](const Calculation::Written& written) { return of(written, operands); },
-                                 [&](Op op) { return combined(job_, op, of(operands[0]), of(operands[1])); }, of_share,
-                                 [&](Calculation::Running) { return of(operands.front()); },
-                                 [&](Calculation::TimesHundred) {
-                                   of(operands.front());
-                                   return Quantity{.format = mart::Format::number};
-                                 }},
-                      calculation.kind);
+    return std::visit(
+        Overloaded{
+            [&](Calculation::Read read) { return of(plan_.figures[read.figure]); },
+            [&](const Calculation::Written& written) { return of(written, operands); },
+            [&](Op op) { return combined(job_, op, of(operands[0]), of(operands[1])); }, of_share,
+            [&](Calculation::Running) { return of(operands.front()); },
+            [&](Calculation::Rounded) { return of(operands.front()); },
+            [&](const Calculation::Constant& constant) { return field_quantity(job_, constant.field); },
+            [&](const Calculation::Rank& rank) {
+              of_share(
+                  {rank.within});  // amounts that are ranked together must have one unit, as those in one total must
+              return Quantity{};
+            },
+            [&](Calculation::TimesHundred) {
+              of(operands.front());
+              return Quantity{.format = mart::Format::number};
+            }},
+        calculation.kind);
   }
 
  private:
@@ -228,11 +256,17 @@ class Units {
   Quantity of(const Figure& figure) {
     if (figure.inner) return of_inner(figure);
     if (figure.counts()) return {};
+    if (!figure.rate_of.empty()) return {.format = mart::Format::percent};
     Quantity quantity;
     if (figure.call) quantity = row_quantity(job_, figure.metric->sql, *figure.call);
     if (figure.field) quantity = field_quantity(job_, *figure.field);
-    for (const mart::ColumnId amount : amounts_in(figure, job_.mart)) {
-      const auto* unit = std::get_if<mart::ColumnId>(&job_.mart.column(amount).unit);
+    std::vector<const mart::ColumnId*> units;
+    for (const mart::ColumnId amount : amounts_in(figure, job_.mart))
+      units.push_back(std::get_if<mart::ColumnId>(&job_.mart.column(amount).unit));
+    // Each row's own figure is in one unit, but the rows may differ.
+    const std::optional<mart::ColumnId> own = quantity.unit.empty() ? quantity.unit_column : std::nullopt;
+    if (own) units.push_back(&*own);
+    for (const mart::ColumnId* unit : units) {
       if (!unit) continue;
       if (converts(figure, *unit, job_.mart)) {
         quantity.unit_column.reset();
@@ -246,7 +280,7 @@ class Units {
              *unit});
       }
     }
-    return quantity;
+    return figure.paired_with ? Quantity{} : quantity;
   }
 
   Quantity of_inner(const Figure& figure) {
@@ -266,6 +300,22 @@ class Units {
 };
 
 }  // namespace
+
+Quantity field_quantity(Job& job, const Field& field) {
+  if (const auto column = column_of(field, job.mart)) return stored_quantity(*column, job.mart);
+  if (const auto* worked_out = std::get_if<Field::Derived>(&field.target))
+    return derived_quantity(job, *worked_out->how);
+  const auto* computed = std::get_if<Field::Computed>(&field.target);
+  if (!computed) return {};
+  const mart::Expression& written = job.mart.dimensions[computed->dimension].sql;
+  return row_quantity(job, written, written.root());
+}
+
+int stored_places(Job& job, int places, const Quantity& quantity) {
+  constexpr int most = 18;
+  if (places < -most || places > most) job.refuse(cat("a number can be rounded to at most ", most, " places"));
+  return std::clamp(places, -most, most) - quantity.minor_units;
+}
 
 Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation) {
   return Units(job, plan, first_indexes(plan.groups.size())).of(calculation);

@@ -20,6 +20,9 @@ struct Quantity {
 
 // Notes a missing_unit obstacle wherever the calculation would mix units.
 Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation);
+Quantity field_quantity(Job& job, const Field& field);
+// Places of a number as it is shown, in its stored units: dollars to 1 place are cents to -1.
+int stored_places(Job& job, int places, const Quantity& quantity);
 // Of a field as it is stored, in rows of `table` that pass these filters.
 Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters);
 

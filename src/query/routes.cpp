@@ -56,6 +56,30 @@ std::vector<Route> routes_by_bridges(TableId from, TableId to, const mart::Mart&
   return found;
 }
 
+// The shortest ways across several bridges, for tables that nothing simpler connects.
+std::vector<Route> long_routes(TableId from, TableId to, const mart::Mart& mart) {
+  constexpr std::size_t most_steps = 6;
+  constexpr std::size_t most_ways = 4;  // to one table; more than one is ambiguous already
+  std::vector<std::vector<Route>> ways(mart.tables.size());
+  ways[from] = {Route{}};
+  for (std::size_t length = 0; length < most_steps && ways[to].empty(); ++length) {
+    for (mart::JoinId id = 0; id < mart.joins.size(); ++id) {
+      for (const Step step : {Step{id, false}, Step{id, true}}) {
+        const TableId origin = step.down ? mart.joins[id].to : mart.joins[id].from;
+        std::vector<Route>& onward = ways[step.destination(mart)];
+        if (ways[origin].empty() || ways[origin].front().size() != length) continue;
+        if (!onward.empty() && (onward.front().size() <= length || onward.size() >= most_ways)) continue;
+        onward.append_range(each_then_each(ways[origin], {{step}}));
+      }
+    }
+  }
+  const auto named = [&](const Route& route) {
+    return std::ranges::any_of(route, [&](const Step& step) { return !mart.joins[step.join].name.empty(); });
+  };
+  if (!std::ranges::all_of(ways[to], named)) std::erase_if(ways[to], named);
+  return ways[to];
+}
+
 // Bridges of every length are kept, so that `via` can pick a longer one.
 std::vector<Route> candidates(TableId from, TableId to, const mart::Mart& mart) {
   std::vector<Route> found = routes_up(from, to, mart);
@@ -65,13 +89,22 @@ std::vector<Route> candidates(TableId from, TableId to, const mart::Mart& mart) 
     const std::vector<Route> up = routes_up(from, above, mart);
     if (!up.empty() && above != from) found.append_range(each_then_each(up, routes_by_bridges(above, to, mart)));
   }
-  return found;
+  return found.empty() ? long_routes(from, to, mart) : found;
 }
 
 std::vector<Route> routes_through(TableId from, TableId to, mart::JoinId via, const mart::Mart& mart) {
   const mart::Join& join = mart.joins[via];
   const std::vector<Route> onward = each_then_each({{Step{via, false}}}, routes_up(join.to, to, mart));
-  if (!onward.empty()) return each_then_each(shortest(candidates(from, join.from, mart)), onward);
+  if (!onward.empty()) {
+    std::vector<Route> before = shortest(candidates(from, join.from, mart));
+    // To come down this join and go back up it would lead nowhere, so a bridge is entered by another of its joins.
+    std::erase_if(before, [&](const Route& route) { return takes(route, via); });
+    for (mart::JoinId other = 0; other < mart.joins.size() && before.empty(); ++other) {
+      if (other != via && mart.joins[other].from == join.from && mart.joins[other].to == from)
+        before = {{{other, true}}};
+    }
+    if (!before.empty()) return each_then_each(before, onward);
+  }
   const std::vector<Route> below = each_then_each({{Step{via, true}}}, shortest(candidates(join.from, to, mart)));
   return each_then_each(routes_up(from, join.to, mart), below);
 }

@@ -18,6 +18,7 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 // Steps up, then down to one table that bridges the two ends, then up again. Any of the three may be empty.
+// Where there is no such way, a route may cross several bridges.
 using Route = std::vector<Step>;
 
 Route upward(const mart::JoinPath& path);

@@ -25,14 +25,18 @@ std::vector<Field> operands_of(const Field& field) {
   using Fields = std::vector<Field>;
   const auto* worked_out = std::get_if<Field::Derived>(&field.target);
   if (!worked_out) return {};
-  return std::visit(
+  Fields operands = std::visit(
       Overloaded{[](const Derivation::Literal&) { return Fields{}; }, [](Derivation::Today) { return Fields{}; },
                  [](const Derivation::Scalar&) { return Fields{}; },
                  [](const Derivation::Elapsed& span) { return Fields{span.from, span.to}; },
                  [](const Derivation::Arithmetic& sum) { return Fields{sum.left, sum.right}; },
-                 [&](const Derivation::FigureOf& of) { return Fields{{Field::Entity{of.entity}, field.via}}; },
+                 [](const Derivation::FigureOf& of) { return Fields{{Field::Entity{of.entity}}}; },
                  [](const auto& other) { return Fields{other.of}; }},
       worked_out->how->kind);
+  for (Field& operand : operands) {
+    if (!operand.via) operand.via = field.via;
+  }
+  return operands;
 }
 
 std::vector<Field> leaves_of(const Field& field) {

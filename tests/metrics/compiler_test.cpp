@@ -209,7 +209,10 @@ TEST_F(Compiler, RefusesWhatAJoinWouldRepeat) {
                   {.measures = {freight}, .filters = {is("products", {"rake"})}});
   expect_obstacle(Kind::unsupported, "repeated",
                   {.measures = {aggregate(Function::sum, "products.weight", "order_lines")}});
-  expect_obstacle(Kind::unsupported, "several", {.listing = table("orders"), .columns = {{field("products")}}});
+  const Field padded =
+      derived({Derivation::Arithmetic{Operator::add, field("order_lines.quantity"), field("products.weight")}});
+  expect_obstacle(Kind::unsupported, "repeated",
+                  {.measures = {{Measure::Aggregate{Function::sum, table("order_lines"), padded}}}});
   expect_obstacle(Kind::unsupported, "several values",
                   {.measures = {units_}, .groups = {{field("categories")}}, .columns = {{field("products.name")}}});
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <numeric>
+#include <memory>
 #include <set>
 
 #include "base/text.h"
@@ -46,9 +46,11 @@ struct Recipe {
   std::function<Value(StoreRow)> of = [](StoreRow) { return Value(1.0); };
   std::vector<Filter> where;
   mart::Stock stock = mart::Stock::none;
+  double percent = 0;
+  bool any_state = false;
 };
 
-Number fold_values(Function function, std::vector<Value> values) {
+Number fold_values(Function function, std::vector<Value> values, double percent = 0) {
   std::erase_if(values, [](const Value& value) { return is_null(value); });
   std::ranges::sort(values, [](const Value& one, const Value& other) { return compare_values(one, other) < 0; });
   if (function == Function::count_distinct) values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -61,15 +63,26 @@ Number fold_values(Function function, std::vector<Value> values) {
   if (function == Function::average) return sum / count;
   if (function == Function::median)
     return (*to_double(values[(values.size() - 1) / 2]) + *to_double(values[values.size() / 2])) / 2;
+  if (function == Function::percentile) {
+    const double place = percent / 100 * (count - 1);
+    const double below = *to_double(values[static_cast<std::size_t>(place)]);
+    return below +
+           (*to_double(values[static_cast<std::size_t>(std::ceil(place))]) - below) * (place - std::floor(place));
+  }
+  if (function == Function::standard_deviation) {
+    double squares = 0;
+    for (const Value& value : values) squares += std::pow(*to_double(value) - sum / count, 2);
+    return values.size() < 2 ? Number() : std::sqrt(squares / (count - 1));
+  }
   return to_double(function == Function::minimum ? values.front() : values.back());
 }
 
-Series folded(Function function, const std::map<Key, std::vector<Value>>& groups) {
+Series folded(Function function, const std::map<Key, std::vector<Value>>& groups, double percent) {
   Series series;
   std::map<Key, Number> numbers;
   for (const auto& [key, values] : groups) {
     series.keys.insert(key);
-    numbers[key] = fold_values(function, values);
+    numbers[key] = fold_values(function, values, percent);
   }
   series.at = [=](const Key& key) { return numbers.contains(key) ? numbers.at(key) : fold_values(function, {}); };
   return series;
@@ -89,8 +102,16 @@ Series combined(Measure::Arithmetic::Op op, Series left, const Series& right) {
 
 Value as_value(Number number) { return number ? Value(*number) : Value(); }
 
-int compare_directed(const Value& one, const Value& other, bool descending) {
-  return descending && !is_null(one) && !is_null(other) ? compare_values(other, one) : compare_values(one, other);
+Number correlation_of(const std::vector<Value>& lefts, const std::vector<Value>& rights) {
+  const Number spread = computed(Measure::Arithmetic::Op::multiply, fold_values(Function::standard_deviation, lefts),
+                                 fold_values(Function::standard_deviation, rights));
+  if (spread.value_or(0) == 0) return std::nullopt;
+  const double left_mean = *fold_values(Function::average, lefts);
+  const double right_mean = *fold_values(Function::average, rights);
+  double sum = 0;
+  for (std::size_t i = 0; i < lefts.size(); ++i)
+    sum += (*to_double(lefts[i]) - left_mean) * (*to_double(rights[i]) - right_mean);
+  return sum / static_cast<double>(lefts.size() - 1) / *spread;
 }
 
 class Evaluation {
@@ -98,73 +119,53 @@ class Evaluation {
   Evaluation(const mart::Mart& mart, const BoundQuestion& query)
       : mart_(mart), query_(query), rows_(mart), parts_(mart) {}
 
-  std::vector<Row> summary() {
-    const Setting setting{query_.groups, query_.filters, query_.period};
-    std::vector<Series> measures;
-    std::set<Key> all;
-    for (const Measure& measure : query_.measures)
-      all.insert_range(measures.emplace_back(series(measure, setting)).keys);
-    std::vector<Key> keys = passing(std::move(all), query_.having, setting, query_.include_empty);
-    if (query_.limit || !query_.having.empty()) std::erase_if(keys, [&](const Key& key) { return is_nameless(key); });
-    sort(keys, measures);
-    std::vector<Row> rows;
-    std::map<Key, std::size_t> taken;
-    for (const Key& key : keys) {
-      if (query_.limit && ++taken[cells_at(key, query_.limit_per)] > *query_.limit) continue;
-      rows.emplace_back();
-      for (const Cell& cell : key) rows.back().push_back(cell.label);
-      for (const Series& measure : measures) rows.back().push_back(as_value(measure.at(key)));
-    }
-    return rows;
+  std::vector<NaiveRow> rows() {
+    std::vector<NaiveRow> found = sorted_and_cut(query_.listing ? naive_listing(rows_, query_) : summary(), query_);
+    for (const auto& other : query_.combined)
+      found = combine_rows(std::move(found), other.op, Evaluation(mart_, *other.with).rows());
+    return found;
   }
 
-  std::vector<Row> listing() {
-    std::vector<StoreRow> kept = rows_.all(*query_.listing);
-    std::erase_if(kept, [&](StoreRow row) {
-      return !(rows_.names_state(query_.filters) || rows_.counts(row)) || !rows_.passes(row, query_.filters) ||
-             !in_period(row, query_.period);
-    });
-    for (auto order = query_.order.rbegin(); order != query_.order.rend(); ++order) {
-      const Field& field = std::get<Field>(order->term.of);
-      std::ranges::stable_sort(kept, [&](StoreRow one, StoreRow other) {
-        return compare_directed(rows_.value(one, field), rows_.value(other, field), order->descending) < 0;
-      });
-    }
-    std::vector<Row> rows;
-    for (const StoreRow row : kept) {
-      rows.emplace_back();
-      for (const Term& term : query_.columns) rows.back().push_back(rows_.shown(row, std::get<Field>(term.of)));
-    }
-    if (query_.distinct) {
-      const auto before = [](const Value& one, const Value& other) { return compare_values(one, other) < 0; };
-      std::ranges::sort(rows, [&](const Row& one, const Row& other) {
-        return std::ranges::lexicographical_compare(one, other, before);
-      });
-      rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-    }
-    rows.resize(std::min(rows.size(), query_.limit.value_or(rows.size())));
-    return rows;
+  // An order has its own figures even if it was voided.
+  std::vector<Value> figures(mart::TableId entity) {
+    any_state_ = entity == parts_.table("orders");
+    const Series each = series(query_.measures.front(), {query_.groups});
+    std::vector<Value> found;
+    for (const StoreRow row : rows_.all(entity)) found.push_back(as_value(each.at({{row.values->front()}})));
+    return found;
   }
 
  private:
-  // ---- Dates, a day at a time ----
-
-  [[nodiscard]] bool opens(Date day, TimeGrain grain) const {
-    if (grain == TimeGrain::day) return true;
-    if (grain == TimeGrain::week) return day.weekday() == mart_.week_start;
-    const bool fiscal = grain == TimeGrain::fiscal_quarter || grain == TimeGrain::fiscal_year;
-    const int into_year = day.month() + 12 - (fiscal ? mart_.fiscal_year_start : 1);
-    const int months = grain == TimeGrain::month                                           ? 1
-                       : grain == TimeGrain::half                                          ? 6
-                       : grain == TimeGrain::quarter || grain == TimeGrain::fiscal_quarter ? 3
-                                                                                           : 12;
-    return day.day() == 1 && into_year % months == 0;
+  std::vector<NaiveRow> summary() {
+    const Setting setting{query_.groups, query_.filters, query_.period};
+    std::vector<Series> measures;
+    for (const Measure& measure : query_.measures)
+      all_groups_.insert_range(measures.emplace_back(series(measure, setting)).keys);
+    std::vector<Key> keys = passing(all_groups_, query_.having, setting, query_.include_empty);
+    if (query_.limit || query_.offset != 0 || !query_.having.empty())
+      std::erase_if(keys, [&](const Key& key) { return is_nameless(key, query_.limit_per); });
+    std::vector<NaiveRow> rows;
+    for (const Key& key : keys) {
+      NaiveRow& row = rows.emplace_back();
+      for (std::size_t group = 0; group < key.size(); ++group) {
+        const bool apart = std::ranges::contains(query_.limit_per, group);
+        Row& place = apart ? row.partition : row.tie_breaks;
+        if (!query_.groups[group].grain && (apart || query_.order.empty())) place.push_back(key[group].label);
+        place.push_back(key[group].key);
+        row.shown.push_back(key[group].label);
+        row.keys.push_back(key[group].key);
+      }
+      for (const Series& measure : measures) row.keys.push_back(row.shown.emplace_back(as_value(measure.at(key))));
+      for (const Order& by : query_.order)
+        row.order.push_back(row.shown[key.size() + std::get<Term::OfMeasure>(by.term.of).index]);
+    }
+    return rows;
   }
 
-  // The nearest first day, starting from this one.
+  // ---- Dates, a day at a time ----
+
   [[nodiscard]] Date opening(Date day, TimeGrain grain, int direction = -1) const {
-    while (!opens(day, grain)) day = day.plus_days(direction);
-    return day;
+    return rows_.opening(day, grain, direction);
   }
 
   [[nodiscard]] Cell time_cell(const Value& time, TimeGrain grain) const {
@@ -209,9 +210,13 @@ class Evaluation {
   }
 
   [[nodiscard]] Series aggregate(const Recipe& recipe, const Setting& setting) const {
+    return folded(recipe.function, gathered(recipe, setting), recipe.percent);
+  }
+
+  [[nodiscard]] std::map<Key, std::vector<Value>> gathered(const Recipe& recipe, const Setting& setting) const {
     const Group by_state{parts_.field("orders.state")};
-    const bool any_state = std::ranges::contains(query_.groups, by_state) || rows_.names_state(setting.filters) ||
-                           rows_.names_state(recipe.where);
+    const bool any_state = any_state_ || recipe.any_state || std::ranges::contains(query_.groups, by_state) ||
+                           rows_.names_state(setting.filters) || rows_.names_state(recipe.where);
     mart::TableId walked = recipe.table;
     for (const Group& group : setting.groups) {
       if (group.field && !rows_.is_above(rows_.table(*group.field), recipe.table))
@@ -227,7 +232,7 @@ class Evaluation {
       const Key key = key_of(row, fact, setting.groups);
       if (seen[key].insert(row.values).second) groups[key].push_back(recipe.of(row));
     }
-    return folded(recipe.function, groups);
+    return groups;
   }
 
   [[nodiscard]] Series metric(std::string_view name, const Setting& setting) const {
@@ -273,20 +278,121 @@ class Evaluation {
             [=](const Key& key) { return computed(Measure::Arithmetic::Op::multiply, plain.at(key), 100); }};
   }
 
-  [[nodiscard]] Series series(const auto& /*kind*/, const Setting& /*setting*/) const { return {}; }
-
   [[nodiscard]] Series series(const Measure::Named& named, const Setting& setting) const {
     return metric(mart_.metrics[named.metric].name, setting);
   }
 
   [[nodiscard]] Series series(const Measure::Aggregate& kind, const Setting& setting) const {
-    Recipe recipe{kind.table, kind.function};
+    Recipe recipe{.table = kind.table, .function = kind.function, .percent = kind.percent};
     if (kind.field)
       recipe.of = [&](StoreRow row) {
         return std::holds_alternative<Field::Entity>(kind.field->target) ? rows_.identity(row, *kind.field)
                                                                          : rows_.value(row, *kind.field);
       };
     return aggregate(recipe, setting);
+  }
+
+  [[nodiscard]] Series series(const Measure::Rate& kind, const Setting& setting) const {
+    return aggregate({.table = kind.table,
+                      .function = Function::average,
+                      .of = [&](StoreRow row) { return Value(rows_.passes(row, kind.where) ? 1.0 : 0.0); },
+                      .any_state = rows_.names_state(kind.where)},
+                     setting);
+  }
+
+  [[nodiscard]] Series series(const Measure::Correlation& kind, const Setting& setting) const {
+    const auto side = [&](const Field& field) {
+      const auto of = [&](StoreRow row) {
+        return is_null(rows_.value(row, kind.left)) || is_null(rows_.value(row, kind.right)) ? Value()
+                                                                                             : rows_.value(row, field);
+      };
+      auto groups = gathered({.table = kind.table, .of = of}, setting);
+      for (auto& [key, values] : groups) std::erase_if(values, [](const Value& value) { return is_null(value); });
+      return groups;
+    };
+    const auto lefts = side(kind.left);
+    const auto rights = side(kind.right);
+    return {folded(Function::count, lefts, 0).keys, [=](const Key& key) {
+              return lefts.contains(key) ? correlation_of(lefts.at(key), rights.at(key)) : Number();
+            }};
+  }
+
+  [[nodiscard]] Series series(const Measure::Constant& kind, const Setting& /*setting*/) const {
+    return {{}, [number = to_double(rows_.value({}, kind.value))](const Key&) { return number; }};
+  }
+
+  [[nodiscard]] Series series(const Measure::Rounded& kind, const Setting& setting) const {
+    const Series plain = series(*kind.of, setting);
+    return {plain.keys, [=](const Key& key) { return to_double(round_to(as_value(plain.at(key)), kind.places)); }};
+  }
+
+  [[nodiscard]] Series series(const Measure::Rank& kind, const Setting& setting) const {
+    const Series each = series(*kind.of, setting);
+    return {each.keys, [=, this](const Key& key) -> Number {
+              if (!each.at(key) || is_nameless(key, kind.within)) return std::nullopt;
+              const auto is_ahead = [&](const Key& other) {
+                const bool rival = !(cells_at(key, kind.within) < cells_at(other, kind.within)) &&
+                                   !(cells_at(other, kind.within) < cells_at(key, kind.within));
+                return rival && !is_nameless(other, kind.within) &&
+                       holds(kind.ascending ? Comparison::less : Comparison::greater, as_value(each.at(other)),
+                             as_value(each.at(key)));
+              };
+              return 1.0 + static_cast<double>(std::ranges::count_if(all_groups_, is_ahead));
+            }};
+  }
+
+  // The figure over the days that `days_read` gives for each step's first day and the next one's. Time is the first
+  // group.
+  [[nodiscard]] Series windowed(const Measure& of, const Setting& setting,
+                                const std::function<Period(Date, Date)>& days_read) const {
+    const TimeGrain grain = *setting.groups.front().grain;
+    const auto known = std::make_shared<std::map<Date, Series>>();
+    return {series(of, setting).keys, [=, this](const Key& key) {
+              const Date day = is_null(key.front().key) ? Date{} : std::get<Date>(key.front().key);  // 1970 has no rows
+              Setting within{{setting.groups.begin() + 1, setting.groups.end()},
+                             setting.filters,
+                             days_read(day, opening(day.plus_days(1), grain, 1))};
+              if (setting.period && setting.period->end)
+                within.period->end = std::min(within.period->end, setting.period->end);
+              if (!known->contains(day)) known->emplace(day, series(of, within));
+              return known->at(day).at({key.begin() + 1, key.end()});
+            }};
+  }
+
+  [[nodiscard]] Series series(const Measure::ToDate& kind, const Setting& setting) const {
+    return windowed(*kind.of, setting, [=, this](Date /*start*/, Date next) {
+      return Period{kind.grain.transform([&](TimeGrain grain) { return opening(next.plus_days(-1), grain); }), next};
+    });
+  }
+
+  [[nodiscard]] Series series(const Measure::Rolling& kind, Setting setting) const {
+    const TimeGrain grain = *setting.groups.front().grain;
+    const TimeGrain step = kind.step.value_or(grain);
+    const std::optional<Date> end = setting.period ? setting.period->end : std::nullopt;
+    const Date cutoff = std::min(end.value_or(Date{1'000'000}), mart_.today->plus_days(1));
+    const auto days_read = [=, this](Date start, Date next) {
+      if (step != grain && start < cutoff && cutoff < next) next = cutoff;
+      Date first = next;
+      for (int count = 0; count < kind.steps; ++count) first = opening(first.plus_days(-1), step);
+      return Period{first, next};
+    };
+    if (!kind.function) return windowed(*kind.of, setting, days_read);
+    const std::set<Key> keys = series(*kind.of, setting).keys;
+    setting.groups.front().grain = step;
+    setting.period = Period{Date{}, end};
+    const Series each = series(*kind.of, setting);
+    return {keys, [=, this](Key key) {
+              std::vector<Value> values;
+              if (is_null(key.front().key) || each.keys.empty()) return fold_values(*kind.function, values);
+              const Date start = std::get<Date>(key.front().key);
+              const Period days = days_read(start, opening(start.plus_days(1), grain, 1));
+              for (Date day = std::max(*days.start, std::get<Date>(each.keys.begin()->front().key)); day < *days.end;
+                   day = opening(day.plus_days(1), step, 1)) {
+                key.front().key = day;
+                values.push_back(as_value(each.at(key)));
+              }
+              return fold_values(*kind.function, values);
+            }};
   }
 
   [[nodiscard]] Series series(const Measure::Arithmetic& kind, const Setting& setting) const {
@@ -316,8 +422,11 @@ class Evaluation {
     return {keys, [=, this](Key key) {
               const auto* day = std::get_if<Date>(&key.front().key);
               Date earlier{};  // a day with no rows, for the group that has no date
-              if (day && kind.step) earlier = grain == TimeGrain::week ? day->plus_days(-364) : day->plus_months(-12);
-              if (day && !kind.step) earlier = opening(day->plus_days(-1), grain);
+              if (day) earlier = *day;
+              for (int count = 0; day && count < kind.steps; ++count) {
+                const Date year_before = grain == TimeGrain::week ? earlier.plus_days(-364) : earlier.plus_months(-12);
+                earlier = kind.step ? year_before : opening(earlier.plus_days(-1), grain);
+              }
               key.front().key = earlier;
               return always.at(key);
             }};
@@ -339,12 +448,12 @@ class Evaluation {
   [[nodiscard]] Series series(const Measure::PerGroup& kind, Setting setting) const {
     const auto outer = static_cast<std::ptrdiff_t>(setting.groups.size());
     setting.groups.append_range(kind.per);
-    const Series each = series(kind.of ? *kind.of : *kind.having.front().measure, setting);
+    Series each = series(kind.of ? *kind.of : *kind.having.front().measure, setting);
     std::map<Key, std::vector<Value>> groups;
     for (const Key& key : passing(each.keys, kind.having, setting, false)) {
       if (!is_null(key.back().key)) groups[{key.begin(), key.begin() + outer}].push_back(as_value(each.at(key)));
     }
-    return folded(kind.function, groups);
+    return folded(kind.function, groups, kind.percent);
   }
 
   // ---- Groups ----
@@ -400,20 +509,25 @@ class Evaluation {
     return cells;
   }
 
-  [[nodiscard]] std::vector<Key> passing(std::set<Key> keys, const std::vector<Threshold>& having,
+  [[nodiscard]] std::vector<Key> passing(std::set<Key>& all, const std::vector<Threshold>& having,
                                          const Setting& setting, bool include_empty) const {
     std::vector<Series> tested;
-    for (const Threshold& threshold : having)
-      keys.insert_range(tested.emplace_back(series(*threshold.measure, setting)).keys);
+    for (const Threshold& threshold : having) {
+      all.insert_range(tested.emplace_back(series(*threshold.measure, setting)).keys);
+      // A group with no rows is asked for if it would pass.
+      const Key unknown(setting.groups.size(), {std::string("no such group")});
+      include_empty |= holds(threshold.op, as_value(tested.back().at(unknown)), std::get<Value>(threshold.other));
+    }
     std::vector<Key> spine{{}};
     for (const Group& group : include_empty ? setting.groups : std::vector<Group>{}) {
       std::vector<Key> longer;
-      for (const Cell& cell : group.grain ? every_time(*group.grain, keys) : every_value(*group.field)) {
+      for (const Cell& cell : group.grain ? every_time(*group.grain, all) : every_value(*group.field)) {
         for (const Key& key : spine) longer.emplace_back(key).push_back(cell);
       }
       spine = longer;
     }
-    if (include_empty || setting.groups.empty()) keys.insert_range(spine);
+    if (include_empty || setting.groups.empty()) all.insert_range(spine);
+    std::set<Key> keys = all;
     for (std::size_t i = 0; i < having.size(); ++i) {
       std::erase_if(keys, [&](const Key& key) {
         return !holds(having[i].op, as_value(tested[i].at(key)), std::get<Value>(having[i].other));
@@ -422,39 +536,19 @@ class Evaluation {
     return {keys.begin(), keys.end()};
   }
 
-  [[nodiscard]] bool is_nameless(const Key& key) const {
+  [[nodiscard]] static bool is_nameless(const Key& key, const std::vector<std::size_t>& except) {
     for (std::size_t group = 0; group < key.size(); ++group) {
-      if (is_null(key[group].label) && !std::ranges::contains(query_.limit_per, group)) return true;
+      if (is_null(key[group].label) && !std::ranges::contains(except, group)) return true;
     }
     return false;
-  }
-
-  // The keys come in the order of their keys, which settles ties.
-  void sort(std::vector<Key>& keys, const std::vector<Series>& measures) const {
-    std::vector<std::size_t> leading = query_.limit_per;
-    if (query_.order.empty()) {
-      leading.resize(query_.groups.size());
-      std::ranges::iota(leading, 0);
-    }
-    std::ranges::stable_sort(keys, [&](const Key& one, const Key& other) {
-      for (const std::size_t group : leading) {
-        const int by_label = query_.groups[group].grain ? 0 : compare_values(one[group].label, other[group].label);
-        if (const int order = by_label != 0 ? by_label : compare_values(one[group].key, other[group].key))
-          return order < 0;
-      }
-      for (const Order& by : query_.order) {
-        const Series& measure = measures[std::get<Term::OfMeasure>(by.term.of).index];
-        if (const int order = compare_directed(as_value(measure.at(one)), as_value(measure.at(other)), by.descending))
-          return order < 0;
-      }
-      return false;
-    });
   }
 
   const mart::Mart& mart_;
   const BoundQuestion& query_;
   NaiveRows rows_;
   QueryParts parts_;
+  std::set<Key> all_groups_;  // before any threshold
+  bool any_state_ = false;
 };
 
 std::string row_text(const std::vector<Row>& rows, std::size_t index) {
@@ -467,14 +561,29 @@ std::string row_text(const std::vector<Row>& rows, std::size_t index) {
 }  // namespace
 
 std::vector<Row> naive_answer(const mart::Mart& store, const BoundQuestion& query) {
-  return query.listing ? Evaluation(store, query).listing() : Evaluation(store, query).summary();
+  std::vector<Row> rows;
+  for (const NaiveRow& row : Evaluation(store, query).rows()) rows.push_back(row.shown);
+  return rows;
+}
+
+std::vector<Row> naive_keys(const mart::Mart& store, const BoundQuestion& query) {
+  std::vector<Row> rows;
+  for (const NaiveRow& row : Evaluation(store, query).rows()) rows.push_back(row.keys);
+  return rows;
+}
+
+std::vector<Value> naive_figures(const mart::Mart& store, const Derivation::FigureOf& figure) {
+  const BoundQuestion query{.measures = {*figure.figure},
+                            .groups = {{Field{Field::Entity{figure.entity}, figure.via}}}};
+  return Evaluation(store, query).figures(figure.entity);
 }
 
 std::string difference(const std::vector<Row>& expected, const std::vector<Row>& actual) {
   const auto alike = [](const Value& one, const Value& other) {
-    const auto left = to_double(one);
-    const auto right = to_double(other);
-    return left && right ? std::abs(*left - *right) <= 1e-9 * std::abs(*left) : to_text(one) == to_text(other);
+    const auto left = number_in(one);
+    const auto right = number_in(other);
+    return left && right ? std::abs(*left - *right) <= 1e-9 * std::max(std::abs(*left), 1e-3)
+                         : to_text(one) == to_text(other);
   };
   for (std::size_t i = 0; i < std::max(expected.size(), actual.size()); ++i) {
     if (i < expected.size() && i < actual.size() && std::ranges::equal(expected[i], actual[i], alike)) continue;

@@ -10,6 +10,10 @@
 namespace martlet::test {
 
 std::vector<Row> naive_answer(const mart::Mart& store, const query::BoundQuestion& query);
+// The same rows, with each entity's id in place of its label.
+std::vector<Row> naive_keys(const mart::Mart& store, const query::BoundQuestion& query);
+// The figure of each row of the entity's table, in order.
+std::vector<Value> naive_figures(const mart::Mart& store, const query::Derivation::FigureOf& figure);
 
 // The first difference, or nothing if the rows agree, in order. Numbers agree to nine digits, and dates as text.
 std::string difference(const std::vector<Row>& expected, const std::vector<Row>& actual);

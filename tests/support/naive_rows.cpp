@@ -37,10 +37,16 @@ bool matches(const Value& value, const Filter::Text& test) {
 
 }  // namespace
 
+// SQLite gives 1 and 0 for yes and no.
+std::optional<double> number_in(const Value& value) {
+  const auto* truth = std::get_if<bool>(&value);
+  return truth ? std::optional(*truth ? 1.0 : 0.0) : to_double(value);
+}
+
 int compare_values(const Value& one, const Value& other) {
   if (is_null(one) || is_null(other)) return static_cast<int>(is_null(one)) - static_cast<int>(is_null(other));
-  const auto left = to_double(one);
-  const auto right = to_double(other);
+  const auto left = number_in(one);
+  const auto right = number_in(other);
   if (left && right) return static_cast<int>(*left > *right) - static_cast<int>(*left < *right);
   return to_text(one).compare(to_text(other));
 }
@@ -63,6 +69,7 @@ bool is_within(const Value& time, const Period& period) {
 
 mart::TableId NaiveRows::table(const Field& field) const {
   if (const auto* column = std::get_if<mart::ColumnId>(&field.target)) return column->table;
+  if (std::holds_alternative<Field::Derived>(field.target)) return table(*first_leaf(field));
   const auto* entity = std::get_if<Field::Entity>(&field.target);
   return entity ? entity->table : table("products");
 }
@@ -108,6 +115,7 @@ Value NaiveRows::cell(StoreRow row, std::string_view column) const {
 }
 
 Value NaiveRows::value(StoreRow row, const Field& field) const {
+  if (const auto* worked = std::get_if<Field::Derived>(&field.target)) return derive(row, *worked->how);
   row = holder(row, field);
   if (const auto* column = std::get_if<mart::ColumnId>(&field.target))
     return row.values ? (*row.values)[column->column] : Value();
@@ -144,6 +152,7 @@ bool NaiveRows::is_about(mart::TableId subject, const Filter& filter) const {
     return std::ranges::all_of(*parts, [&](const Filter& part) { return is_about(subject, part); });
   }
   if (const auto* has = std::get_if<Filter::Has>(&filter.test)) return is_above(has->of, subject);
+  if (const auto* every = std::get_if<Filter::HasEvery>(&filter.test)) return is_above(every->has.of, subject);
   if (const auto* in = std::get_if<Filter::InSegment>(&filter.test))
     return is_above(mart.segments[in->segment].table, subject);
   const Field& field = *tested_field(filter);
@@ -156,14 +165,37 @@ bool NaiveRows::tests_only(mart::ColumnId column, const Filter& filter) {
   return std::ranges::all_of(*parts, [&](const Filter& part) { return tests_only(column, part); });
 }
 
-bool NaiveRows::has_below(StoreRow row, const Filter::Has& has) const {
+// Across a bridge, they are the bridge's rows.
+std::vector<StoreRow> NaiveRows::rows_below(StoreRow row, const Filter::Has& has) const {
   const StoreRow owner = above(row, has.of);
   const bool any_state = has.of == table("orders") || names_state(has.where);
-  return owner.values && std::ranges::any_of(all(has.table), [&](StoreRow below) {
-           return above(below, has.of).values == owner.values && (any_state || counts(below)) &&
-                  passes(below, has.where) &&
-                  (!has.period || is_within(value(below, {*mart.tables[has.table].time}), *has.period));
-         });
+  std::vector<StoreRow> found =
+      all(is_above(has.of, has.table) ? has.table : bridge(has.of, {Field::Entity{has.table}}));
+  std::erase_if(found, [&](StoreRow below) {
+    return !owner.values || above(below, has.of).values != owner.values || !above(below, has.table).values ||
+           !(any_state || counts(below)) ||
+           (has.period && !is_within(value(below, {*mart.tables[has.table].time}), *has.period));
+  });
+  return found;
+}
+
+bool NaiveRows::has_below(StoreRow row, const Filter::Has& has) const {
+  const std::vector<StoreRow> below = rows_below(row, has);
+  const auto passing = [&](StoreRow one) { return passes(one, has.where); };
+  return std::ranges::any_of(below, passing) && (!has.only || std::ranges::all_of(below, passing));
+}
+
+bool NaiveRows::has_every(StoreRow row, const Filter::HasEvery& test) const {
+  const std::vector<StoreRow> below = rows_below(row, test.has);
+  bool any = false;
+  for (const StoreRow candidate : all(table(test.each))) {
+    const Value wanted = identity(candidate, test.each);
+    if (is_null(wanted) || !passes(candidate, test.among)) continue;
+    any = true;
+    const auto is_it = [&](StoreRow one) { return identity(one, test.each) == wanted && passes(one, test.has.where); };
+    if (std::ranges::none_of(below, is_it)) return false;
+  }
+  return any;
 }
 
 bool NaiveRows::meets(StoreRow row, const Filter& filter) const {
@@ -183,14 +215,22 @@ bool NaiveRows::meets(StoreRow row, const Filter& filter) const {
                  },
                  [&](const Filter::Compare& test) {
                    const auto* field = std::get_if<Field>(&test.other);
-                   return holds(test.op, value(row, test.field),
-                                field ? value(row, *field) : std::get<Value>(test.other));
+                   const Value own = value(row, test.field);
+                   const Value other = field ? value(row, *field) : std::get<Value>(test.other);
+                   const bool by_day = std::holds_alternative<Date>(other) && !is_null(own);
+                   return holds(test.op, by_day ? Value(day_of(own)) : own, other);
                  },
                  [&](const Filter::Text& test) { return matches(value(row, test.field), test); },
                  [&](const Filter::IsNull& test) { return is_null(value(row, test.field)); },
                  [&](const Filter::During& test) { return is_within(value(row, test.field), test.period); }, in_segment,
                  [&](const Filter::Has& test) { return has_below(row, test); },
-                 [](const Filter::HasEvery&) { return false; }, [](const Filter::In&) { return false; },
+                 [&](const Filter::HasEvery& test) { return has_every(row, test); },
+                 [&](const Filter::In& test) {
+                   const Value own = identity(row, test.field);
+                   return std::ranges::any_of(keys_given_by(test.question), [&](const Row& one) {
+                     return holds(Comparison::equal, own, one.front());
+                   });
+                 },
                  [&](const Filter::AnyOf& test) {
                    return std::ranges::any_of(test.filters, [&](const Filter& part) { return passes(row, part); });
                  },

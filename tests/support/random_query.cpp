@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "support/store.h"
+#include "support/random_parts.h"
 
 namespace martlet::test {
 namespace {
@@ -19,16 +19,18 @@ enum class Subject : std::uint8_t {
   customers,  // counted, by their own fields and their orders'
 };
 
-class Generator {
+class Generator : private RandomParts {
  public:
-  Generator(const mart::Mart& mart, Random& random, bool plain) : parts_(mart), random_(random), plain_(plain) {}
+  Generator(const mart::Mart& mart, Random& random, bool plain) : RandomParts(mart, random, plain) {}
 
   BoundQuestion query() {
     subject_ = random_.pick(std::array{Subject::orders, Subject::orders, Subject::lines, Subject::lines, Subject::stock,
                                        Subject::customers});
+    if (fancy(6)) return combination();
+    if (fancy(6)) return across_a_bridge();
     if (random_.chance(55)) query_.period = period();
     for (int count = random_.between(0, 2); count > 0; --count) add_filter();
-    if (subject_ != Subject::stock && fancy(12)) return listing();
+    if (subject_ != Subject::stock && fancy(16)) return listing();
     add_groups();
     for (int count = random_.between(1, plain_ ? 2 : 3); count > 0; --count) query_.measures.push_back(measure());
     if (!query_.groups.empty()) add_ranking();
@@ -37,60 +39,6 @@ class Generator {
   }
 
  private:
-  bool fancy(int percent) { return !plain_ && random_.chance(percent); }
-  Value number(int low, int high) { return std::int64_t{random_.between(low, high)}; }
-  Comparison comparison() { return static_cast<Comparison>(random_.between(plain_ ? 2 : 0, 5)); }
-
-  Period period() {
-    constexpr std::array starts{"2025-10-01", "2025-11-01", "2025-11-02", "2025-11-03",
-                                "2025-12-17", "2026-01-01", "2026-03-08", "2026-03-09"};
-    const Date start = *Date::parse(random_.pick(starts));
-    const Date end = random_.chance(50) ? start.plus_months(random_.between(1, 4))
-                                        : start.plus_days(random_.pick(std::array{1, 7, 45, 120}));
-    if (random_.chance(10)) return {.start = start};
-    return random_.chance(10) ? Period{.end = end} : Period{start, end};
-  }
-
-  Filter order_filter() {
-    switch (random_.below(plain_ ? 6 : 11)) {
-      case 0: return parts_.is("orders.channel", {"app", "counter"});
-      case 1: return parts_.is("orders.state", {"voided"});
-      case 2: return parts_.is("shops", {"harbour"});
-      case 3: return parts_.is("customers.tier", {"gold"});
-      case 4: return parts_.segment("remote_orders");
-      case 5: return {Filter::Compare{parts_.field("orders.freight"), comparison(), number(2, 8)}};
-      case 6: return parts_.segment("untiered_customers");
-      case 7: return {Filter::OneOf{parts_.field("shops", "pickup shop"), {"depot", "airport"}}};
-      case 8: return {Filter::During{parts_.field("orders.shipped_at"), period()}};
-      case 9:
-        return {Filter::Compare{parts_.field("orders.shop_id"), comparison(), parts_.field("orders.pickup_shop_id")}};
-      default: return {Filter::Has{parts_.table("orders"), parts_.table("order_lines"), {product_filter()}}};
-    }
-  }
-
-  Filter product_filter() {
-    switch (random_.below(plain_ ? 3 : 6)) {
-      case 0: return parts_.is("categories", {"tools", "paint"});
-      case 1: return parts_.is("products", {"brush"});
-      case 2: return {Filter::Compare{parts_.field("products.weight"), comparison(), Value(std::int64_t{500})}};
-      case 3: return {Filter::IsNull{parts_.field("categories")}};
-      case 4: return parts_.is("weight_band", {"heavy"});
-      default:
-        return {Filter::Text{parts_.field("products.name"), static_cast<Filter::Text::Match>(random_.below(3)), "R"}};
-    }
-  }
-
-  Filter customer_filter() {
-    switch (random_.below(plain_ ? 2 : 5)) {
-      case 0: return parts_.is("customers.city", {"reno", "taos"});
-      case 1: return parts_.is("customers.tier", {"silver"});
-      case 2: return {Filter::OneOf{parts_.field("customers", "referrer"), {"noor", "mei"}}};
-      case 3: return {Filter::Has{parts_.table("customers"), parts_.table("orders"), {}, period()}};
-      default:
-        return {Filter::Has{parts_.table("customers"), parts_.table("order_lines"), {product_filter()}, period()}};
-    }
-  }
-
   Filter single_filter() {
     Filter filter = subject_ == Subject::customers ? customer_filter()
                     : subject_ == Subject::stock   ? product_filter()
@@ -111,10 +59,24 @@ class Generator {
     }
   }
 
+  Field own_number() {
+    return subject_ == Subject::customers ? customer_number()
+           : subject_ == Subject::stock   ? product_number()
+                                          : order_number();
+  }
+
+  Field derived_group() {
+    if (subject_ == Subject::customers || subject_ == Subject::stock || random_.chance(70)) return own_number();
+    if (random_.chance(50))
+      return derived({Derivation::DatePart{Derivation::DatePart::Part::weekend, parts_.field("orders.placed_at")}});
+    return derived({Derivation::Bucket{parts_.field("orders.freight"), Value(Decimal{"2.5"})}});
+  }
+
   Field group_field() {
     const auto one_of = [&](std::initializer_list<const char*> names) {
       return parts_.field(names.begin()[random_.below(names.size())]);
     };
+    if (fancy(25)) return derived_group();
     if (subject_ == Subject::customers) {
       return fancy(20) ? parts_.field("customers", "referrer")
                        : one_of({"customers.tier", "customers.city", "orders.channel"});
@@ -183,6 +145,68 @@ class Generator {
     return parts_.aggregate(function, of_freight ? "orders.freight" : "order_lines.quantity");
   }
 
+  Measure statistic() {
+    const Function function =
+        random_.pick(std::array{Function::sum, Function::average, Function::maximum, Function::count_distinct,
+                                Function::percentile, Function::standard_deviation});
+    const double percent = function == Function::percentile ? random_.pick(std::array{0.0, 25.0, 90.0, 99.5}) : 0;
+    const Field quantity = parts_.field("order_lines.quantity");
+    const mart::TableId lines = parts_.table("order_lines");
+    if (subject_ == Subject::customers) return {Measure::Rate{parts_.table("customers"), {customer_filter()}}};
+    switch (random_.below(subject_ == Subject::stock ? 4 : 6)) {
+      case 0: return {Measure::Aggregate{function, lines, quantity, percent}};
+      case 1:
+        return {Measure::Aggregate{
+            function, lines,
+            derived({Derivation::Arithmetic{Operator::multiply, quantity, parts_.field("products.weight")}}), percent}};
+      case 2:
+        return {Measure::Correlation{lines, quantity,
+                                     parts_.field(random_.chance(50) ? "products.weight" : "order_lines.line_number")}};
+      case 3: return {Measure::Rounded{shared(parts_.metric("units_per_line"))}};
+      case 4: return {Measure::Rate{parts_.table("orders"), {order_filter()}}};
+      default: {
+        // A sum of whole orders by their lines' products would be refused.
+        const bool split = subject_ == Subject::lines && function == Function::sum;
+        return {Measure::Aggregate{split ? Function::average : function, parts_.table("orders"), own_order_number(),
+                                   percent}};
+      }
+    }
+  }
+
+  Measure window() {
+    const TimeGrain own = *query_.groups.front().grain;
+    const Measure of = subject_ == Subject::stock ? sum() : random_.chance(75) ? exact() : ratio();
+    if (random_.chance(35)) {
+      return {Measure::ToDate{shared(of), random_.pick(std::array<std::optional<TimeGrain>, 3>{
+                                              std::nullopt, TimeGrain::quarter, TimeGrain::fiscal_year})}};
+    }
+    Measure::Rolling rolling{shared(of), random_.between(2, 9)};
+    if (own != TimeGrain::day && random_.chance(30)) rolling.step = TimeGrain::day;
+    if (random_.chance(40))
+      rolling.function = random_.pick(std::array{Function::average, Function::minimum, Function::median});
+    return {rolling};
+  }
+
+  Measure rank() {
+    const Measure of = random_.chance(25) ? Measure{Measure::ShareOfTotal{shared(sum())}} : exact();
+    const bool within_first = query_.groups.size() > 1 && random_.chance(50);
+    return {Measure::Rank{shared(of), std::vector<std::size_t>(within_first ? 1 : 0), random_.chance(30)}};
+  }
+
+  Measure with_constant() {
+    const Field constant = random_.chance(50) ? literal(3) : scalar(parts_.count("products"));
+    return {
+        Measure::Arithmetic{random_.chance(50) ? Measure::Arithmetic::Op::multiply : Measure::Arithmetic::Op::divide,
+                            shared(exact()), shared({Measure::Constant{constant}})}};
+  }
+
+  // One that a group with no rows passes only where the naive evaluation can list such groups.
+  Threshold threshold(MeasurePointer measure, bool may_admit_empty, int least, int most) {
+    if (may_admit_empty) return {std::move(measure), comparison(), number(least, most)};
+    return {std::move(measure), random_.chance(50) ? Comparison::greater : Comparison::greater_equal,
+            number(std::max(least, 1), most)};
+  }
+
   Measure narrowed(Measure measure) {
     if (query_.include_empty || random_.chance(50)) {
       measure.filters = {single_filter()};
@@ -193,11 +217,13 @@ class Generator {
   }
 
   Measure per_group() {
-    Measure::PerGroup steps{random_.pick(std::array{Function::average, Function::maximum, Function::count}),
-                            shared(parts_.metric("units_sold")),
-                            {{parts_.field(subject_ == Subject::stock ? "products" : "customers")}}};
+    Measure::PerGroup steps{
+        random_.pick(std::array{Function::average, Function::maximum, Function::count, Function::percentile}),
+        shared(parts_.metric("units_sold")),
+        {{parts_.field(subject_ == Subject::stock ? "products" : "customers")}}};
     if (steps.function == Function::count || random_.chance(30))
-      steps.having = {{steps.of, comparison(), number(2, 20)}};
+      steps.having = {threshold(steps.of, query_.groups.empty(), 0, 20)};
+    if (steps.function == Function::percentile) steps.percent = 75;
     if (steps.function == Function::count) steps.of = nullptr;
     return {steps};
   }
@@ -205,7 +231,12 @@ class Generator {
   Measure measure() {
     if (!fancy(50)) return random_.chance(75) ? exact() : ratio();
     const bool of_lines = subject_ != Subject::customers;
-    switch (random_.below(7)) {
+    if (along_time_ && random_.chance(35)) return window();
+    switch (random_.below(11)) {
+      case 7:
+      case 8: return statistic();
+      case 9: return query_.groups.empty() ? exact() : rank();
+      case 10: return with_constant();
       case 0: return narrowed(exact());
       case 1: {
         const Measure left = exact();
@@ -222,7 +253,8 @@ class Generator {
       }
       case 4:
         return along_time_ ? Measure{Measure::Previous{
-                                 shared(exact()), random_.chance(20) ? std::optional(TimeGrain::year) : std::nullopt}}
+                                 shared(exact()), random_.chance(20) ? std::optional(TimeGrain::year) : std::nullopt,
+                                 random_.between(1, 2)}}
                            : ratio();
       case 5: return along_time_ && of_lines ? Measure{Measure::RunningTotal{shared(sum())}} : exact();
       default: return of_lines && !query_.include_empty ? per_group() : exact();
@@ -230,12 +262,20 @@ class Generator {
   }
 
   void add_ranking() {
-    if (random_.chance(20)) query_.having.push_back({shared(exact()), comparison(), number(0, 12)});
+    const auto is_only_group = [&](const char* name) {
+      return query_.groups == std::vector<Group>{{parts_.field(name)}};
+    };
+    const bool listable =
+        (subject_ == Subject::orders || subject_ == Subject::lines) &&
+        (query_.include_empty ||
+         std::ranges::any_of(std::array{"shops", "customers", "products", "categories"}, is_only_group));
+    if (random_.chance(listable ? 50 : 20)) query_.having.push_back(threshold(shared(exact()), listable, 0, 12));
     if (!random_.chance(35)) return;
     query_.measures.insert(query_.measures.begin(), exact());
     query_.order = {{{Term::OfMeasure{0}}, random_.chance(70)}};
     query_.limit = random_.between(1, 5);
     if (query_.groups.size() > 1 && fancy(60)) query_.limit_per = {0};
+    if (fancy(25)) query_.offset = random_.between(1, 2);
   }
 
   BoundQuestion listing() {
@@ -245,15 +285,44 @@ class Generator {
     const auto names =
         of_customers ? std::array{"customers.name", "customers.tier"} : std::array{"orders.channel", "customers"};
     for (const char* name : names) query_.columns.push_back({parts_.field(name)});
-    if (query_.distinct) return query_;
-    query_.order = {{{parts_.field(of_customers ? "customers.tier" : "orders.freight")}, random_.chance(50)}};
-    if (random_.chance(50)) query_.limit = random_.between(1, 9);
+    if (random_.chance(30)) query_.columns.push_back({own_number()});
+    if (random_.chance(25))
+      query_.columns.push_back({parts_.field(of_customers && random_.chance(50) ? "orders.channel" : "products")});
+    if (query_.distinct && random_.chance(50)) return query_;
+    const Field plain = parts_.field(of_customers ? "customers.city" : "orders.freight");
+    query_.order = {{{random_.chance(40) ? own_number() : plain}, random_.chance(50)}};
+    if (random_.chance(60)) query_.limit = random_.chance(40) ? 1 : random_.between(2, 9);
+    if (random_.chance(20)) query_.offset = random_.between(1, 3);
+    if (query_.limit && !query_.distinct && !of_customers && random_.chance(40))
+      query_.rows_per = {parts_.field(random_.chance(50) ? "customers" : "shops")};
     return query_;
   }
 
-  QueryParts parts_;
-  Random& random_;
-  bool plain_;
+  BoundQuestion combination() {
+    const Field shown = parts_.field(random_.chance(50) ? "customers" : "customers.city");
+    const auto side = [&] {
+      return BoundQuestion{.listing = parts_.table("customers"), .filters = {customer_filter()}, .columns = {{shown}}};
+    };
+    query_ = side();
+    for (int count = random_.between(1, 3); count > 0; --count) {
+      const auto op = static_cast<BoundQuestion::Combination::Op>(random_.below(3));
+      query_.combined.push_back({op, std::make_shared<const BoundQuestion>(side())});
+    }
+    return query_;
+  }
+
+  // Figures of products, by or for the orders that they are in.
+  BoundQuestion across_a_bridge() {
+    const Function function =
+        random_.pick(std::array{Function::sum, Function::sum, Function::average, Function::median});
+    query_.measures = {parts_.aggregate(function, "products.weight"), parts_.count("products")};
+    if (random_.chance(75))
+      query_.groups = {{parts_.field(random_.pick(std::array{"shops", "customers.tier", "orders.channel"}))}};
+    if (random_.chance(30)) query_.groups.push_back({parts_.field("categories")});
+    if (random_.chance(60)) query_.filters = {parts_.is("customers", {"ada", "mei"})};
+    return query_;
+  }
+
   BoundQuestion query_;
   Subject subject_ = Subject::orders;
   bool has_money_ = false;
