@@ -8,6 +8,7 @@
 #include "query/resolve.h"
 #include "query/validate.h"
 #include "tools/obstacles.h"
+#include "tools/probes.h"
 #include "tools/sentence.h"
 
 namespace martlet::tools {
@@ -37,6 +38,8 @@ Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
   if (answer.outcome != Outcome::answered) return answer;
   answer.formats = std::move(compiled.columns);
   answer.notes.insert_range(answer.notes.begin(), compiled.notes);
+  apply_probes(compiled.probes, session, answer);
+  if (answer.outcome != Outcome::answered) return answer;
   answer.message = describe_result(answer.result, answer.formats);
   return answer;
 }
