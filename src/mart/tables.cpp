@@ -19,9 +19,10 @@ Status placed(Status status, const Node& node) {
   return status;
 }
 
-Result<db::ReadSettings> read_settings_of(const Node& node) {
+Result<db::ReadSettings> read_settings_of(const Node& node, bool takes_types = false) {
   db::ReadSettings settings;
   for (const Node& setting : TRY(entries(node))) {
+    if (takes_types && setting.key == "types") continue;
     // Not trimmed: a tab or a space may be the value.
     if (!setting.is(Kind::scalar)) return bad_input(cat(shown(setting.key), " takes one value"), setting.place);
     TRY(placed(db::check_read_setting(setting.key, setting.text), setting));
@@ -39,7 +40,16 @@ Status add_file_settings(const Node& table, db::FileSettings& settings) {
   const auto cuts = cuts_of(written);
   const bool in_main = !cuts.empty() && iequals(unquoted(cuts.front().first), "main");
   const std::string name = unquoted(in_main ? cuts.front().second : written);
-  for (auto& [setting, value] : TRY(read_settings_of(table["file"]))) settings.tables[name][setting] = value;
+  for (auto& [setting, value] : TRY(read_settings_of(table["file"], true))) settings.tables[name][setting] = value;
+  // These do not make the mart depend on their columns, and a column's own `type` outweighs them.
+  for (const Node& column : TRY(entries(table["file"]["types"]))) {
+    const std::string type = TRY(text_of(column));
+    TRY(placed(db::check_column_type(type), column));
+    const auto has_own = [&](const Node& other) {
+      return iequals(unquoted(other.key), column.key) && other["type"].given();
+    };
+    if (std::ranges::none_of(table["columns"].children, has_own)) settings.column_types[name].emplace(column.key, type);
+  }
   for (const Node& column : TRY(entries(table["columns"]))) {
     TRY(check_keys(column, keys::column));
     if (!column["type"].given()) continue;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/dialect.h"
@@ -69,7 +70,9 @@ struct DraftTable : Described {
   db::TableInfo source;  // a derived table has only columns here
   std::string from;      // as the file says it; empty where the name is enough
   std::string sql;       // of a derived table
-  std::string relation;  // what follows FROM
+  db::ReadSettings file;
+  std::vector<std::pair<std::string, std::string>> file_types;  // by column
+  std::string relation;                                         // what follows FROM
   Words subject;
   std::vector<DraftColumn> columns;
   std::int64_t rows = 0;

@@ -5,6 +5,7 @@
 
 #include "db/files/snapshot.h"
 #include "profile/drafting.h"
+#include "profile/file_readings.h"
 #include "profile/render.h"
 #include "profile/seen.h"
 
@@ -12,14 +13,17 @@ namespace martlet::profile {
 
 Result<Initialized> init(const InitOptions& options) {
   for (const auto& [setting, value] : options.read) TRY(db::check_read_setting(setting, value));
-  const db::Source source{options.source, {.all = options.read}};
+  const db::Source source = source_for_drafting(options);
   // Files that were loaded before open in silence, yet whoever reviews the new mart must know how they were read.
   if (options.open.notify) std::ranges::for_each(db::files::notes_on_snapshot(source), options.open.notify);
   const std::shared_ptr<db::Database> database = TRY(db::open(source, options.open));
   const db::Schema schema = TRY(database->schema());
   if (schema.tables.empty()) return bad_input(db::without_secrets(options.source) + " has no tables");
-  Draft draft = TRY(complete_draft(draft_of(schema, database->dialect()), database, options));
+  Draft draft = draft_of(schema, database->dialect());
+  pin_file_readings(draft, source);
+  draft = TRY(complete_draft(std::move(draft), database, options));
   const std::vector<Entry> entries = entries_of(draft);
+  keep_snapshot_for_mart(source, text_of(render(entries, draft)));
   const auto active = [](const auto& items) {
     return static_cast<std::size_t>(
         std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "mart/mart.h"
+#include "profile/file_readings.h"
 
 namespace martlet::profile {
 namespace {
@@ -100,6 +101,7 @@ Entry table_entry(DraftTable& table) {
   if (table.label) entry.children.push_back({"label", yaml_scalar(table.label->value), &table.label->standing});
   if (table.time) entry.children.push_back({"time", yaml_scalar(table.time->value), &table.time->standing});
   add_section(entry, columns_entry(table));
+  add_section(entry, file_entry(table));
   if (entry.children.empty()) entry.value = "{}";
   return entry;
 }

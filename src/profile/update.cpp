@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "mart/load.h"
 #include "mart/personal.h"
+#include "mart/source.h"
 #include "profile/drafting.h"
+#include "profile/file_readings.h"
 #include "profile/seen.h"
 #include "profile/survey.h"
 #include "profile/yaml_text.h"
@@ -52,6 +54,7 @@ class Updater {
     old_ = TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, load); }));
 
     Draft draft = starting_draft();
+    pin_file_readings(draft, TRY(mart::source_of(options_->path, load)));
     if (!draft.tables.empty()) draft = TRY(complete_draft(std::move(draft), old_.database, *options_));
     TRY(add_values());
     TRY(add_entries(draft));

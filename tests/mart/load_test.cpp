@@ -217,6 +217,7 @@ TEST(Paths, AreBoundedOnALadderOfDiamonds) {
 
 TEST(JsonSchema, KnowsTheKeysThatTheLoaderKnows) {
   std::vector<std::string_view> settings;
+  settings.emplace_back("types");
   for (const db::ReadSetting& setting : db::read_settings()) settings.push_back(setting.name);
   const std::map<std::string, std::span<const std::string_view>> loader{{"mart", keys::mart},
                                                                         {"limits", keys::limits},

@@ -1,7 +1,6 @@
 #include "db/files/build.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -39,12 +38,7 @@ bool is_default_sheet_name(std::string_view name) {
 }
 
 DuckdbOptions duckdb_options(const std::string& path) {
-  // Each thread holds rows of its own, so bounding memory means bounding threads.
-  constexpr long most_threads = 8;
-  return {.path = path,
-          .settings = {{"memory_limit", "1200MB"},
-                       {"threads", cat(std::clamp(sysconf(_SC_NPROCESSORS_ONLN), 1L, most_threads))},
-                       {"temp_directory", path_from(folder_of(path), "spill")}}};
+  return {.path = path, .settings = {{"temp_directory", path_from(folder_of(path), "spill")}}};
 }
 
 class Builder {
@@ -52,7 +46,7 @@ class Builder {
   Builder(DuckdbConnection& connection, const BuildPaths& paths, const Source& source, const Notify& notify)
       : connection_(connection), paths_(paths), source_(source), notify_(notify) {}
 
-  Result<std::vector<std::string>> build(const Listing& listing) {
+  Result<Built> build(const Listing& listing) {
     for (const auto& [path, reason] : listing.passed_over) pass_over(path, reason);
     for (const Entry& entry : listing.entries) TRY(add_tables(entry));
     make_names_unique();
@@ -60,7 +54,7 @@ class Builder {
     for (const Table& table : tables_) has_table = TRY(create(table)) || has_table;
     if (!has_table) return std::unexpected(nothing_to_read());
     for (const Error& skipped : passed_over_) remark_(skipped.place, "passed over: " + skipped.message);
-    return notes_;
+    return Built{notes_, findings_};
   }
 
  private:
@@ -186,11 +180,12 @@ class Builder {
   }
 
   Result<bool> load(const Table& table, const std::vector<Part>& parts) {
-    if (!TRY(load_table(connection_, table.name, parts, source_.files, folder_of(paths_.database), remark_))) {
+    auto findings = TRY(load_table(connection_, table.name, parts, source_.files, folder_of(paths_.database), remark_));
+    if (!findings) {
       pass_over(table.entry->path, "it is empty");
       return false;
     }
-
+    findings_.push_back(*std::move(findings));
     if (parts.size() > 1) remark_({table.entry->path}, cat("read its ", parts.size(), " files as one table"));
 
     return true;
@@ -210,6 +205,7 @@ class Builder {
   const Source& source_;
   const Notify& notify_;
   std::vector<std::string> notes_;
+  std::vector<TableFindings> findings_;
   const Remark remark_ = [this](const Place& place, const std::string& message) {
     notes_.push_back(Error{.message = message, .place = place}.describe());
     if (notify_) notify_(notes_.back());
@@ -220,13 +216,13 @@ class Builder {
 
 }  // namespace
 
-Result<std::vector<std::string>> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
-                                                const Notify& notify) {
+Result<Built> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
+                             const Notify& notify) {
   DuckdbConnection connection = TRY(DuckdbConnection::open(duckdb_options(paths.database)));
-  std::vector<std::string> notes = TRY(Builder(connection, paths, source, notify).build(listing));
+  Built built = TRY(Builder(connection, paths, source, notify).build(listing));
   // Closing would do this too, but could not report a full disk.
   TRY(connection.execute("CHECKPOINT"));
-  return notes;
+  return built;
 }
 
 }  // namespace martlet::db::files

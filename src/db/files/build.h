@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "db/files/findings.h"
 #include "db/files/listing.h"
 #include "db/source.h"
 
@@ -14,8 +15,13 @@ struct BuildPaths {
   std::string links;     // a folder that outlasts the build
 };
 
-// Gives what it told `notify` about how the files were read, without the lines of progress.
-Result<std::vector<std::string>> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
-                                                const Notify& notify);
+struct Built {
+  std::vector<std::string>
+      notes;  // what `notify` was told about how the files were read, without the lines of progress
+  std::vector<TableFindings> findings;
+};
+
+Result<Built> build_database(const BuildPaths& paths, const Listing& listing, const Source& source,
+                             const Notify& notify);
 
 }  // namespace martlet::db::files

@@ -1,6 +1,7 @@
 #include "db/files/column_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <set>
 
@@ -38,35 +39,25 @@ std::string_view order_name(Facts orders) {
   return std::array{"dmy", "mdy", "ymd"}[static_cast<std::size_t>(first_order(orders))];
 }
 
-// DuckDB computes fastest within 18 digits, but a long fraction would leave a product no room there.
-ColumnType decimal_for(const NumberRange& range) {
-  constexpr int narrow_digits = 18;
-  constexpr int narrow_scale = 6;
-  const bool narrow = range.whole_digits + range.scale <= narrow_digits && range.scale <= narrow_scale;
-  return {Kind::decimal, narrow ? narrow_digits : max_decimal_digits, std::min(range.scale, max_decimal_digits)};
-}
-
 bool is_number(Kind kind) { return kind == Kind::integer || kind == Kind::decimal || kind == Kind::real; }
 bool has_date(Kind kind) { return kind == Kind::date || kind == Kind::timestamp || kind == Kind::timestamptz; }
 
-bool names_a_date(std::string_view name) {
-  const auto words = name_words(name);
-  const auto is_date_word = [](const std::string& word) {
-    return std::ranges::contains(std::to_array<std::string_view>({"date", "day", "datum", "fecha", "at", "on"}), word);
-  };
-  return !words.empty() && is_date_word(words.back());
-}
-
 class Planner {
  public:
-  Planner(const Column& column, const ReadOptions& options, const Habits& habits, const Remark& remark)
-      : column_(column), evidence_(column.evidence), options_(options), habits_(habits), remark_(remark) {
+  Planner(const Column& column, std::optional<ColumnType> declared, const ReadOptions& options, const Habits& habits,
+          const Remark& remark)
+      : column_(column),
+        declared_(declared),
+        evidence_(column.evidence),
+        options_(options),
+        habits_(habits),
+        remark_(remark) {
     plan_.name = column.name;
     plan_.time_zone = options.time_zone;
   }
 
   Result<ColumnPlan> plan() {
-    TRY(column_.declared ? follow_declared_type() : infer_type());
+    TRY(declared_ ? follow_declared_type() : infer_type());
     choose_null_words();
     if (plan_.type.kind == Kind::text) {
       choose_trimming();
@@ -86,7 +77,7 @@ class Planner {
 
   // Each cell is held to the type as it is read.
   Status follow_declared_type() {
-    plan_.type = *column_.declared;
+    plan_.type = *declared_;
     const Kind kind = plan_.type.kind;
     if (kind == Kind::text) return {};
     plan_.as_written = false;
@@ -97,6 +88,9 @@ class Planner {
     if (is_number(kind) && any(fact::other_unit)) {
       return stop(*evidence_.first_with(fact::other_unit), " is in another unit than the values before it");
     }
+    // The type drops a unit that the column's values share. On a few, such as 5k, it may be a multiplier.
+    if (is_number(kind) && any(fact::unit_word) && evidence_.count_with(fact::unit_word) * 2 < evidence_.values())
+      return stop(*evidence_.first_with(fact::unit_word), " has letters after its number, which most values do not");
     return kind == Kind::timestamptz ? require_zones() : Status();
   }
 
@@ -133,7 +127,7 @@ class Planner {
         say(first, " is read as whole numbers: every fraction in it is .0");
       }
     }
-    if (is_number(plan_.type.kind)) describe_serial_days(first, range);
+    if (is_number(plan_.type.kind)) describe_serial_days(first);
     return {};
   }
 
@@ -149,13 +143,14 @@ class Planner {
     return any(fact::identifier | fact::other_unit | fact::unit_word);
   }
 
-  void describe_serial_days(const ValueGroup& first, const NumberRange& range) const {
+  void describe_serial_days(const ValueGroup& first) const {
+    const auto type = serial_date_type(column_);
+    if (!type) return;
     ColumnPlan as_date = plan_;
-    as_date.type = {range.has_fraction ? Kind::timestamp : Kind::date};
-    if (!names_a_date(plan_.name)) return;
+    as_date.type = *type;
     if (const auto date = as_date.respell(first.value, Cell::Origin::written)) {
       say(first, cat(" is read as numbers; if ", shown(first.value), " is the date ", *date,
-                     ", give it type: ", lower(as_date.type.sql())));
+                     ", give it type: ", type->word()));
     }
   }
 
@@ -256,7 +251,7 @@ class Planner {
     constexpr auto markers = std::to_array<std::string_view>(
         {"NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "(null)", "\\N", "NaN", "nan"});
     if (options_.null_words) return true;
-    if (evidence_.has_json_strings() || column_.declared) return false;
+    if (evidence_.has_json_strings() || declared_) return false;
     if (word.value == "NA" && any(fact::region_code)) return false;
     if (habits_.null_words.contains(word.value) && !evidence_.has_blanks()) return true;
     return std::ranges::contains(markers, word.value);
@@ -292,7 +287,7 @@ class Planner {
 
   void describe_respelling() {
     if (any(fact::respelled | fact::padded) || evidence_.has_written_blanks()) plan_.as_written = false;
-    if (column_.declared || any(fact::infinite)) return;
+    if (declared_ || any(fact::infinite)) return;
     const ValueGroup* example = evidence_.first_with(plan_.as_written ? 0 : fact::ambiguous);
     if (example == nullptr)
       example = evidence_.first_with(fact::respelled | (is_number(plan_.type.kind) ? fact::json_string : 0));
@@ -302,6 +297,7 @@ class Planner {
   }
 
   const Column& column_;
+  std::optional<ColumnType> declared_;
   const Evidence& evidence_;
   const ReadOptions& options_;
   const Habits& habits_;
@@ -309,13 +305,59 @@ class Planner {
   ColumnPlan plan_;
 };
 
+// A type that only says what the values show anyway must not cost the quick way of loading them.
+Result<ColumnPlan> plan_column(const Column& column, const ReadOptions& options, const Habits& habits,
+                               const Remark& remark) {
+  ColumnPlan plan = TRY(Planner(column, column.declared, options, habits, remark).plan());
+  if (!column.declared) return plan;
+  const Remark silence = say_nothing;
+  const auto inferred = Planner(column, std::nullopt, options, habits, silence).plan();
+  ColumnPlan quick = plan;
+  quick.as_written = true;
+  return inferred && *inferred == quick ? quick : plan;
+}
+
 }  // namespace
+
+// DuckDB computes fastest within 18 digits, but a long fraction would leave a product no room there.
+ColumnType decimal_for(const NumberRange& range) {
+  constexpr int narrow_digits = 18;
+  constexpr int narrow_scale = 6;
+  const bool narrow = range.whole_digits + range.scale <= narrow_digits && range.scale <= narrow_scale;
+  return {Kind::decimal, narrow ? narrow_digits : max_decimal_digits, std::min(range.scale, max_decimal_digits)};
+}
+
+std::optional<ColumnType> serial_date_type(const Column& column) {
+  constexpr auto date_words = std::to_array<std::string_view>(
+      {"date", "datum", "fecha", "dob", "birthdate", "birthday", "datetime", "timestamp"});
+  constexpr auto vague_words = std::to_array<std::string_view>({"day", "week", "month", "period", "at", "on", "dt"});
+  constexpr auto amount_words = std::to_array<std::string_view>({"to", "per", "by", "a"});  // as in "paid to date"
+  const auto words = name_words(column.name);
+  if (words.empty() || (words.size() > 1 && std::ranges::contains(amount_words, words[words.size() - 2])))
+    return std::nullopt;
+  const bool is_plain =
+      std::ranges::contains(date_words, words.back()) ||
+      (std::ranges::contains(date_words, words.front()) && words.back() != "id" && words.back() != "key");
+  if (!is_plain && !std::ranges::contains(vague_words, words.back())) return std::nullopt;
+
+  const Evidence& evidence = column.evidence;
+  const NumberRange& range =
+      evidence.range(evidence.count_with(fact::point) < evidence.count_with(fact::comma) ? ',' : '.');
+  const auto [earliest, latest] =
+      is_plain ? std::pair(10'000, 73'050) : std::pair(32'874, 51'136);  // 1927-2099, 1990-2039
+  if (evidence.first_with(fact::number) == nullptr || evidence.first_without(fact::number | fact::date) != nullptr ||
+      evidence.first_with(fact::identifier | fact::zoned | fact::infinite) != nullptr || !evidence.unit().empty() ||
+      range.lowest < earliest || range.highest > latest)
+    return std::nullopt;
+  return ColumnType{range.has_fraction || evidence.first_with(fact::has_time) != nullptr ? Kind::timestamp
+                                                                                         : Kind::date};
+}
 
 Result<std::vector<ColumnPlan>> plan_columns(std::span<const Column> columns, const ReadOptions& options,
                                              char delimiter, const Remark& remark) {
   const Habits habits = habits_of(columns, delimiter);
   std::vector<ColumnPlan> plans;
-  for (const Column& column : columns) plans.push_back(TRY(Planner(column, options, habits, remark).plan()));
+  for (const Column& column : columns) plans.push_back(TRY(plan_column(column, options, habits, remark)));
   return plans;
 }
 

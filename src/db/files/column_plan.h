@@ -17,6 +17,7 @@ struct Column {
   Evidence evidence;
   std::optional<ColumnType> declared;
   bool unnamed = false;  // the file gives it no name
+  bool no_break_space_in_name = false;
 };
 
 struct ColumnPlan {
@@ -33,6 +34,10 @@ struct ColumnPlan {
   [[nodiscard]] std::optional<std::string> respell(std::string_view text, Cell::Origin origin) const;
   bool operator==(const ColumnPlan&) const = default;
 };
+
+ColumnType decimal_for(const NumberRange& range);
+// A date or a timestamp, if the column is named as one and its numbers are a spreadsheet's days of a likely time.
+std::optional<ColumnType> serial_date_type(const Column& column);
 
 // Fails where values could be read in two ways and neither the settings nor the table's other columns say which.
 Result<std::vector<ColumnPlan>> plan_columns(std::span<const Column> columns, const ReadOptions& options,

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "db/files/stray_quotes.h"
 #include "db/files/text_stream.h"
 
 namespace martlet::db::files {
@@ -20,14 +21,16 @@ struct CsvFormat {
 // Splits one record off the front of some text.
 class Splitter {
  public:
-  enum class Outcome : std::uint8_t { whole, needs_more, text_after_quote, open_quote };
+  enum class Outcome : std::uint8_t { whole, needs_more, text_after_quote, open_quote, too_many_fields };
 
   explicit Splitter(CsvFormat format) : format_(format) {
     for (const char stop : {format.delimiter, format.quote, '\n', '\r'})
       stops_[static_cast<unsigned char>(stop)] = true;
   }
 
-  Outcome split(std::string_view text, bool ends_file, std::vector<Cell>& cells) {
+  Outcome split(std::string_view text, bool ends_file, std::vector<Cell>& cells,
+                std::optional<StrayQuotes> strays = std::nullopt) {
+    strays_ = strays;
     at_ = text.data();
     end_ = at_ + text.size();
     inner_lines_ = 0;
@@ -36,6 +39,7 @@ class Splitter {
     while (true) {
       if (!field(cells.emplace_back().text)) return ends_file ? Outcome::open_quote : Outcome::needs_more;
       if (at_ == end_ || *at_ != format_.delimiter) break;
+      if (cells.size() > max_columns) return Outcome::too_many_fields;
       ++at_;
     }
     // A carriage return that ends the text may be half of a line end.
@@ -61,8 +65,22 @@ class Splitter {
       if (at == end_ || *at != format_.quote) return true;
       // Anywhere but at a field's start, a quote is a letter like any other: 5" nails.
       irregular_ = irregular_ || at != start;
-      if (format_.quote != no_quote && unpadded(text).empty()) return quoted_field(text);
+      if (format_.quote != no_quote && unpadded(text).empty())
+        return strays_ ? field_with_strays(text) : quoted_field(text);
     }
+  }
+
+  bool field_with_strays(std::string_view& text) {
+    const char* const start = at_;
+    const std::int64_t lines_before = inner_lines_;
+    if (quoted_field(text) && (at_ == end_ || *at_ == format_.delimiter || *at_ == '\n' || *at_ == '\r')) return true;
+    auto field = read_stray_field({start, end_}, format_.delimiter, *strays_);
+    if (!field) return false;
+    irregular_ = true;
+    at_ = start + field->size;
+    inner_lines_ = lines_before + std::count(start, at_, '\n');
+    text = unescaped_.emplace_back(std::move(field->value));
+    return true;
   }
 
   bool quoted_field(std::string_view& text) {
@@ -117,6 +135,7 @@ class Splitter {
   }
 
   CsvFormat format_;
+  std::optional<StrayQuotes> strays_;
   std::array<bool, 256> stops_{};
   std::deque<std::string> unescaped_;
   const char* at_ = nullptr;
@@ -134,7 +153,13 @@ std::pair<int, std::size_t> fit(CsvFormat format, std::string_view text) {
   std::map<std::size_t, int> rows_by_width;
   std::vector<Cell> cells;
   for (int row = 0; row < sample_rows && !text.empty(); ++row) {
-    if (splitter.split(text, true, cells) != Splitter::Outcome::whole) break;
+    const Splitter::Outcome outcome = splitter.split(text, true, cells);
+    if (outcome == Splitter::Outcome::too_many_fields) return {1, cells.size()};
+    if (outcome == Splitter::Outcome::open_quote) break;
+    if (outcome != Splitter::Outcome::whole) {
+      text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+      continue;
+    }
     if (cells.size() > 1) ++rows_by_width[cells.size()];
     text.remove_prefix(splitter.position() - text.data());
   }
@@ -169,20 +194,34 @@ std::size_t delimiter_hint(std::string_view text) {
 class CsvReader final : public RecordReader {
  public:
   CsvReader(TextStream stream, CsvFormat format, std::int64_t line)
-      : stream_(std::move(stream)), splitter_(format), line_(line) {}
+      : stream_(std::move(stream)),
+        splitter_(format),
+        line_(line),
+        width_(std::max<std::size_t>(fit(format, stream_.window()).second, 1)) {}
 
   Result<bool> next(Record& record) override {
     while (!stream_.ended() || !stream_.window().empty()) {
       const std::string_view text = stream_.window();
-      switch (splitter_.split(text, stream_.ended(), record.cells)) {
-        case Splitter::Outcome::whole:
-          stream_.consume(splitter_.position() - text.data());
-          record.line = std::exchange(line_, line_ + splitter_.inner_lines() + 1);
-          return true;
-        case Splitter::Outcome::needs_more: TRY(stream_.extend(line_)); break;
-        case Splitter::Outcome::text_after_quote: return bad_quote("text follows a closing quote", text);
-        case Splitter::Outcome::open_quote: return bad_quote("a quote is never closed", text);
+      const Splitter::Outcome outcome = splitter_.split(text, stream_.ended(), record.cells);
+      // A row with stray quotes is tried only with this much in view, so that where the window ends decides nothing.
+      constexpr std::size_t enough_for_strays = 128U << 10;
+      const bool in_view = stream_.ended() || text.size() >= enough_for_strays;
+      switch (outcome) {
+        case Splitter::Outcome::whole: return take_row(record, text);
+        case Splitter::Outcome::too_many_fields:
+          return bad_input(cat("it has more than ", max_columns, " columns"), place_at(stream_.path(), line_));
+        case Splitter::Outcome::needs_more:
+          if (text.size() > max_record_bytes && split_with_strays(text, record.cells)) return take_row(record, text);
+          break;
+        case Splitter::Outcome::text_after_quote:
+        case Splitter::Outcome::open_quote:
+          if (!in_view) break;
+          if (split_with_strays(text, record.cells)) return take_row(record, text);
+          return bad_quote(
+              outcome == Splitter::Outcome::open_quote ? "a quote is never closed" : "text follows a closing quote",
+              text);
       }
+      TRY(stream_.extend(line_));
     }
     return false;
   }
@@ -191,10 +230,34 @@ class CsvReader final : public RecordReader {
     FileTraits traits = stream_.traits();
     traits.delimiter = splitter_.format().delimiter;
     traits.standard_csv = splitter_.standard() && !stream_.recoded();
+    if (rows_with_strays_ > 0) {
+      traits.remarks.push_back(cat("read stray quotes as part of their values in ", counted(rows_with_strays_, "row"),
+                                   ", from line ", first_line_with_strays_));
+    }
     return traits;
   }
 
  private:
+  Result<bool> take_row(Record& record, std::string_view text) {
+    const std::size_t size = splitter_.position() - text.data();
+    if (size > max_record_bytes + 2) return row_too_long(stream_.path(), line_);
+    stream_.consume(size);
+    record.line = std::exchange(line_, line_ + splitter_.inner_lines() + 1);
+    return true;
+  }
+
+  // Whether there is a way to read the row's quotes that gives it the table's number of fields.
+  bool split_with_strays(std::string_view text, std::vector<Cell>& cells) {
+    using enum StrayQuotes;
+    const bool fits = !splitter_.format().backslash_escapes &&
+                      std::ranges::any_of(std::array{paired, unpaired, unquoted}, [&](StrayQuotes reading) {
+                        return splitter_.split(text, stream_.ended(), cells, reading) == Splitter::Outcome::whole &&
+                               cells.size() == width_;
+                      });
+    if (fits && rows_with_strays_++ == 0) first_line_with_strays_ = line_;
+    return fits;
+  }
+
   [[nodiscard]] std::unexpected<Error> bad_quote(std::string_view cause, std::string_view text) const {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     const std::string cure = line.contains("\\\"") ? how_to_set("escape", "backslash") : how_to_set("quote", "none");
@@ -204,6 +267,9 @@ class CsvReader final : public RecordReader {
   TextStream stream_;
   Splitter splitter_;
   std::int64_t line_;
+  std::size_t width_;  // of most of the first rows
+  std::int64_t rows_with_strays_ = 0;
+  std::int64_t first_line_with_strays_ = 0;
 };
 
 }  // namespace

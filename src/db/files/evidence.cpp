@@ -8,10 +8,10 @@
 namespace martlet::db::files {
 namespace {
 
-constexpr auto usual_null_words =
-    std::to_array<std::string_view>({"NA",  "N/A", "N.A.",    "#N/A",    "#NA",     "<NA>",   "NULL",  "(null)", "\\N",
-                                     "NaN", "NaT", "None",    "nil",     "missing", "-",      "--",    "–",      "—",
-                                     "?",   ".",   "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?", "#NUM!", "#NULL!"});
+constexpr auto usual_null_words = std::to_array<std::string_view>(
+    {"NA",      "N/A",     "N.A.",  "#N/A",    "#NA",   "<NA>",   "NULL", "(null)", "\\N", "NaN",
+     "NaT",     "None",    "nil",   "missing", "-",     "--",     "–",    "—",      "?",   ".",
+     "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",  "#NUM!", "#NULL!", "..",   "...",    ":"});
 // MySQL's way of writing that there is no date.
 constexpr std::string_view zero_time = "0000-00-00 00:00:00";
 
@@ -39,7 +39,8 @@ bool may_mean_null(std::string_view text, const ReadOptions& options) {
   if (options.null_words) return std::ranges::contains(*options.null_words, text);
   constexpr std::size_t longest_word = 7;
   if (text.size() > longest_word) return text == zero_time || text == zero_time.substr(0, zero_time.find(' '));
-  if (text.empty() || is_digit(text.front()) || !std::string_view("n#<(\\m-?.\xE2").contains(ascii_lower(text.front())))
+  if (text.empty() || is_digit(text.front()) ||
+      !std::string_view("n#<(\\m-?.:\xE2").contains(ascii_lower(text.front())))
     return false;
   return std::ranges::any_of(usual_null_words, [&](std::string_view word) { return iequals(word, text); });
 }
@@ -89,6 +90,7 @@ Facts Evidence::examine(std::string_view text, Cell::Origin origin) {
     if (is_infinity(text)) return fact::number | fact::infinite | fact::respelled;
   }
   ++untyped_values_;
+  has_no_break_spaces_ = has_no_break_spaces_ || has_no_break_space(text);
   return is_region_code(text) ? fact::region_code : 0;
 }
 
@@ -132,6 +134,8 @@ Facts Evidence::record_number(std::string_view plain, const PlainNumber& number,
     range.scale = std::max(range.scale, number.scale);
     range.has_fraction = range.has_fraction || number.has_fraction;
     range.estimated_sum += number.estimate;
+    range.lowest = std::min(range.lowest, number.estimate);
+    range.highest = std::max(range.highest, number.estimate);
   }
   constexpr int digits_that_always_fit = 18;
   const bool too_wide =
@@ -139,13 +143,32 @@ Facts Evidence::record_number(std::string_view plain, const PlainNumber& number,
   return marks | (number.leading_zero ? fact::identifier : 0) | (too_wide ? fact::beyond_64_bits : 0);
 }
 
-Facts Evidence::examine_moment(std::string_view text) const {
+void Evidence::record_offset(const Timestamp& time) {
+  const auto known =
+      std::ranges::find(offsets_, time.offset_seconds, [](const auto& times) { return times.first.offset_seconds; });
+  if (known == offsets_.end()) {
+    offsets_.emplace_back(time, time);
+  } else {
+    known->first.micros = std::min(known->first.micros, time.micros);
+    known->second.micros = std::max(known->second.micros, time.micros);
+  }
+}
+
+Facts Evidence::examine_moment(std::string_view text) {
   const auto moment = read_moment(text);
   if (!moment) return 0;
   Facts facts = moment->standard ? 0 : fact::respelled;
   if (moment->shape == Moment::Shape::no_date) return facts | fact::time;
   facts |= (moment->micros ? fact::has_time : 0) | (moment->offset_seconds ? fact::zoned : 0);
-  if (moment->shape == Moment::Shape::settled) return moment->date(DateOrder::ymd) ? facts | fact::date : 0;
+  const auto note_offset = [&](Date date) {
+    if (moment->offset_seconds && (facts & fact::ambiguous) == 0)
+      record_offset({date.days * micros_per_day + moment->micros.value_or(0), moment->offset_seconds});
+  };
+  if (moment->shape == Moment::Shape::settled) {
+    const auto date = moment->date(DateOrder::ymd);
+    if (date) note_offset(*date);
+    return date ? facts | fact::date : 0;
+  }
   std::optional<Date> earlier;
   for (const DateOrder order : {DateOrder::dmy, DateOrder::mdy, DateOrder::ymd}) {
     // Nearly every 31/01/24 could be in 2031, but only those who write dashes put a short year first.
@@ -155,6 +178,7 @@ Facts Evidence::examine_moment(std::string_view text) const {
     facts |= fact_of(order) | (earlier && earlier != date ? fact::ambiguous : 0);
     earlier = date;
   }
+  if (earlier) note_offset(*earlier);
   return earlier ? facts : 0;
 }
 

@@ -3,10 +3,13 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/date.h"
 #include "db/files/numbers.h"
 #include "db/files/options.h"
 #include "db/files/records.h"
@@ -60,6 +63,8 @@ struct NumberRange {
   int scale = 0;
   bool has_fraction = false;
   double estimated_sum = 0;
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -std::numeric_limits<double>::infinity();
 };
 
 class Evidence {
@@ -80,25 +85,32 @@ class Evidence {
   [[nodiscard]] const std::vector<ValueGroup>& null_words() const { return null_words_; }
   [[nodiscard]] bool has_json_strings() const { return has_json_strings_; }
   [[nodiscard]] bool has_blanks() const { return has_blanks_; }
-  [[nodiscard]] bool has_written_blanks() const { return has_written_blanks_; }  // spaces alone, or JSON's ""
+  [[nodiscard]] bool has_written_blanks() const { return has_written_blanks_; }    // spaces alone, or JSON's ""
+  [[nodiscard]] bool has_no_break_spaces() const { return has_no_break_spaces_; }  // in what can only be text
+  [[nodiscard]] const std::string& unit() const { return unit_; }                  // the first that a number has
+  // For each offset from UTC, the earliest and the latest time that has it.
+  [[nodiscard]] const std::vector<std::pair<Timestamp, Timestamp>>& offsets() const { return offsets_; }
 
  private:
   Facts examine(std::string_view text, Cell::Origin origin);
   Facts examine_number(std::string_view text, Cell::Origin origin);
   Facts examine_written_number(std::string_view text, Cell::Origin origin);
   Facts record_number(std::string_view plain, const PlainNumber& number, Facts marks);
-  [[nodiscard]] Facts examine_moment(std::string_view text) const;
+  Facts examine_moment(std::string_view text);
+  void record_offset(const Timestamp& time);
 
   const ReadOptions* options_;
   std::vector<ValueGroup> groups_;  // in order of appearance
   std::vector<ValueGroup> null_words_;
   std::array<NumberRange, 2> ranges_;
   std::string unit_;
+  std::vector<std::pair<Timestamp, Timestamp>> offsets_;
   std::int64_t values_ = 0;
   std::int64_t untyped_values_ = 0;
   std::int64_t bytes_ = 0;
   bool has_json_strings_ = false;
   bool has_blanks_ = false;
+  bool has_no_break_spaces_ = false;
   bool has_written_blanks_ = false;
 };
 

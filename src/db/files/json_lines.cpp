@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
+#include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -21,6 +22,7 @@ std::string_view bare_word_at(std::string_view text) {
 
 struct Extent {
   std::size_t size = 0;
+  std::size_t members = 0;
   std::vector<std::size_t> bare_words;
 };
 
@@ -37,6 +39,8 @@ std::optional<Extent> object_extent(std::string_view text) {
       at += letter == '\\' ? 1 : 0;
     } else if (letter == '{' || letter == '}') {
       depth += letter == '{' ? 1 : -1;
+    } else if (letter == ':' && depth == 1) {
+      ++extent.members;
     } else if (letter == 'N' || letter == 'I') {
       extent.bare_words.push_back(text[at - 1] == '-' ? at - 1 : at);
     }
@@ -63,22 +67,17 @@ Result<Json> parse_object(std::string_view text, const Extent& extent) {
 
 class JsonLinesReader final : public RecordReader {
  public:
-  explicit JsonLinesReader(TextStream stream) : stream_(std::move(stream)) {}
+  JsonLinesReader(TextStream stream, std::string encoding)
+      : stream_(std::move(stream)), encoding_(std::move(encoding)) {}
 
   Result<bool> next(Record& record) override {
-    if (!TRY(reach_object())) return false;
-    std::optional<Extent> extent;
-    while (!(extent = object_extent(stream_.window()))) {
-      if (stream_.ended() || stream_.window().size() > max_record_bytes)
-        return malformed("this object is never closed");
-      TRY(stream_.extend(line_));
-    }
-    auto parsed = parse_object(stream_.window(), *extent);
-    if (!parsed) return malformed(parsed.error().message);
-    object_ = *std::move(parsed);
+    constexpr std::size_t many_keys = 256;
+    const std::size_t size = TRY(read_object());
+    if (size == 0) return false;
     record.line = line_;
     TRY(fill(record.cells));
-    advance(extent->size);
+    advance(size);
+    if (keys_.size() > many_keys && !std::exchange(keys_counted_, true)) TRY(count_all_keys());
     return true;
   }
 
@@ -93,6 +92,40 @@ class JsonLinesReader final : public RecordReader {
   }
 
  private:
+  // Gives its size in the window, or 0 at the end of the file.
+  Result<std::size_t> read_object() {
+    if (!TRY(reach_object())) return 0;
+    std::optional<Extent> extent;
+    while (!(extent = object_extent(stream_.window()))) {
+      if (stream_.ended()) return malformed("this object is never closed");
+      if (stream_.window().size() > max_record_bytes)
+        return malformed(cat("this object is never closed, or is longer than ", max_record_bytes >> 20, " MB"));
+      TRY(stream_.extend(line_));
+    }
+    if (extent->size > max_record_bytes) return row_too_long(stream_.path(), line_);
+    if (extent->members > max_columns) return too_many_keys();
+    auto parsed = parse_object(stream_.window(), *extent);
+    if (!parsed) return malformed(parsed.error().message);
+    object_ = *std::move(parsed);
+    return extent->size;
+  }
+
+  // Each row costs a cell for every key so far, so a file with too many is refused by a pass that makes no cells.
+  [[nodiscard]] Status count_all_keys() const {
+    JsonLinesReader ahead(TRY(TextStream::open(stream_.path(), encoding_)), encoding_);
+    while (const std::size_t size = TRY(ahead.read_object())) {
+      for (const auto& [key, value] : ahead.object_.members()) {
+        if (ahead.column_of(key) >= max_columns) return ahead.too_many_keys();
+      }
+      ahead.advance(size);
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::unexpected<Error> too_many_keys() const {
+    return malformed(cat("the objects have more than ", max_columns, " different keys"));
+  }
+
   // Passes over what may stand between objects. False at the end of the file.
   Result<bool> reach_object() {
     while (true) {
@@ -138,7 +171,7 @@ class JsonLinesReader final : public RecordReader {
     std::size_t column = 0;
     for (const auto& [key, value] : object_.members()) {
       if (column >= keys_.size() || keys_[column] != key) column = column_of(key);
-      if (column >= max_columns) return malformed(cat("the objects have more than ", max_columns, " different keys"));
+      if (column >= max_columns) return too_many_keys();
       cells.resize(keys_.size());
       cells[column++] = cell_of(key, value);
     }
@@ -170,6 +203,8 @@ class JsonLinesReader final : public RecordReader {
   }
 
   TextStream stream_;
+  std::string encoding_;
+  bool keys_counted_ = false;
   std::int64_t line_ = 1;
   bool in_array_ = false;
   std::int64_t comments_ = 0;
@@ -183,7 +218,7 @@ class JsonLinesReader final : public RecordReader {
 }  // namespace
 
 Result<std::unique_ptr<RecordReader>> open_json_lines(const std::string& path, const ReadOptions& options) {
-  return std::make_unique<JsonLinesReader>(TRY(TextStream::open(path, options.encoding)));
+  return std::make_unique<JsonLinesReader>(TRY(TextStream::open(path, options.encoding)), options.encoding);
 }
 
 }  // namespace martlet::db::files

@@ -1,29 +1,16 @@
 #include "db/files/layout.h"
 
 #include <algorithm>
-#include <map>
-#include <span>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
-#include "db/files/evidence.h"
+#include "db/files/header_finder.h"
 
 namespace martlet::db::files {
 namespace {
 
 constexpr std::size_t sample_rows = 200;
-constexpr std::size_t most_title_rows = 30;
-
-using Rows = std::span<const SavedRecord>;
-
-std::string_view text_at(const Record& row, std::size_t column) {
-  return column < row.cells.size() ? unpadded(row.cells[column].text) : std::string_view();
-}
-
-bool is_year(std::string_view text) {
-  const auto number = parse_integer(text);
-  return number && *number >= 1800 && *number <= 2200;
-}
 
 Result<std::vector<SavedRecord>> read_sample(RecordReader& reader, std::int64_t from_line) {
   std::vector<SavedRecord> rows;
@@ -34,137 +21,10 @@ Result<std::vector<SavedRecord>> read_sample(RecordReader& reader, std::int64_t 
   return rows;
 }
 
-// The commonest of the rows' measures, and of those the largest.
-template <class Measure>
-std::size_t commonest(Rows rows, Measure measure) {
-  std::map<std::size_t, int> counts;
-  for (const SavedRecord& row : rows) ++counts[measure(*row)];
-  std::pair<int, std::size_t> best;
-  for (const auto& [value, count] : counts) best = std::max(best, {count, value});
-  return best.second;
-}
-
-class HeaderFinder {
- public:
-  HeaderFinder(Rows rows, const ReadOptions& options) : rows_(rows), options_(options) {}
-
-  // The header's index, or that of the first row of values if there is no header.
-  [[nodiscard]] std::size_t first_of_table() const {
-    const std::size_t limit = std::min(rows_.size(), most_title_rows + 1);
-    std::size_t index = 0;
-    while (index < limit && is_sparse(index)) ++index;
-    if (index == limit) return 0;
-    if (names_groups(index)) return index + 1;
-    if (index == 0 || !is_values(index)) return index;
-    // Values cannot be the header, so the row above is one, unless it stands apart as a title.
-    return before_blank(index - 1) && filled_cells(*rows_[index - 1]) == 1 ? index : index - 1;
-  }
-
-  // Whether the row has the types of those below it. Years may head columns of other numbers.
-  [[nodiscard]] bool is_values(std::size_t index) const {
-    bool matches = false;
-    for (std::size_t column = 0; column < rows_[index]->cells.size(); ++column) {
-      const std::string_view text = text_at(*rows_[index], column);
-      const Facts below = readings_below(index, column);
-      if (text.empty() || below == 0 || may_mean_null(text, options_)) continue;
-      if ((readings_of({text}, options_) & below) == 0) return false;
-      matches = matches || !is_year(text) || is_year(text_at(*rows_[index + 1], column));
-    }
-    return matches;
-  }
-
-  // Short words over columns of numbers or dates, and nothing but brackets over the others: "", "kg", "(EUR)".
-  [[nodiscard]] bool is_units(std::size_t index) const {
-    constexpr std::size_t longest_unit = 16;
-    if (index + 1 >= rows_.size() || rows_[index]->cells.size() < 2) return false;
-    bool heads_values = false;
-    for (std::size_t column = 0; column < rows_[index]->cells.size(); ++column) {
-      const std::string_view text = text_at(*rows_[index], column);
-      if (text.empty() || may_mean_null(text, options_)) continue;
-      const bool over_values = readings_below(index, column) != 0;
-      const bool bracketed = text.starts_with('(') || text.starts_with('[');
-      if (text.size() > longest_unit || std::ranges::any_of(text, is_digit) || readings_of({text}, options_) != 0)
-        return false;
-      if (!over_values && !bracketed) return false;
-      heads_values = heads_values || over_values;
-    }
-    return heads_values;
-  }
-
- private:
-  [[nodiscard]] bool before_blank(std::size_t index) const {
-    return index + 1 < rows_.size() && rows_[index + 1]->line > rows_[index]->line + 1;
-  }
-
-  // The end of the unbroken run of rows from `index` that hold no more than a label and its value.
-  [[nodiscard]] std::size_t last_detail(std::size_t index) const {
-    const auto is_detail = [&](std::size_t at) { return at < rows_.size() && filled_cells(*rows_[at]) <= 2; };
-    while (is_detail(index) && is_detail(index + 1) && !before_blank(index)) ++index;
-    return index;
-  }
-
-  [[nodiscard]] std::size_t fullest_below(std::size_t index) const {
-    std::size_t most = 0;
-    for (const SavedRecord& row : rows_.subspan(index + 1)) most = std::max(most, filled_cells(*row));
-    return most;
-  }
-
-  // A title, a comment or a line such as "Exported: today".
-  [[nodiscard]] bool is_sparse(std::size_t index) const {
-    const Record& row = *rows_[index];
-    const std::size_t filled = filled_cells(row);
-    const std::string_view first = first_filled(row);
-    if (index + 1 == rows_.size()) return false;
-    if (first.starts_with("```") || (first.ends_with(':') && filled <= 2)) return true;
-    if (names_types_below(index) && !is_names(index + 1) && filled > 1) return false;
-    const bool is_index_header = row.cells.size() == 2 && text_at(row, 0).empty();
-    const std::size_t width =
-        commonest(rows_.subspan(index + 1), [](const Record& below) { return below.cells.size(); });
-    const bool stands_apart =
-        before_blank(last_detail(index)) || first.starts_with('#') || row.cells.size() + 1 < width;
-    const std::size_t fullest = fullest_below(index);
-    if (fullest == 1) return filled == 1 && before_blank(index) && names_types_below(index + 1);
-    return !is_index_header && (filled * 2 <= fullest || (filled < fullest && stands_apart));
-  }
-
-  // A row such as "Customer,,Order," over the real names.
-  [[nodiscard]] bool names_groups(std::size_t index) const {
-    if (index + 2 >= rows_.size() || filled_cells(*rows_[index]) >= filled_cells(*rows_[index + 1])) return false;
-    return is_names(index) && is_names(index + 1) && names_types_below(index + 1);
-  }
-
-  [[nodiscard]] bool is_names(std::size_t index) const {
-    return std::ranges::none_of(rows_[index]->cells,
-                                [&](const Cell& cell) { return readings_of(cell, options_) != 0; });
-  }
-
-  [[nodiscard]] bool names_types_below(std::size_t index) const {
-    for (std::size_t column = 0; column < rows_[index]->cells.size(); ++column) {
-      const std::string_view text = text_at(*rows_[index], column);
-      if (text.empty() || may_mean_null(text, options_) || readings_of({text}, options_) != 0) continue;
-      if (readings_below(index, column) != 0) return true;
-    }
-    return false;
-  }
-
-  // The readings that the next few values of a column share.
-  [[nodiscard]] Facts readings_below(std::size_t index, std::size_t column) const {
-    constexpr std::size_t enough_rows = 20;
-    Evidence evidence(options_);
-    // The last row may be one of totals.
-    const std::size_t end = std::min(rows_.size() - (index + 2 < rows_.size() ? 1 : 0), index + 1 + enough_rows);
-    for (std::size_t below = index + 1; below < end; ++below) evidence.add({text_at(*rows_[below], column)}, {}, 0);
-    return evidence.shared_facts() & fact::typed;
-  }
-
-  Rows rows_;
-  const ReadOptions& options_;
-};
-
 // Some programs end each row with a delimiter, but not the header; others, the header alone.
 std::size_t width_of(const Layout& layout, Rows body) {
   if (body.empty()) return layout.header.size();
-  const std::size_t usual = commonest(body, [](const Record& row) { return row.cells.size(); });
+  const std::size_t usual = usual_width(body);
   if (layout.header.empty()) return usual;
   const auto is_blank_from = [](const auto& items, std::size_t start, auto text) {
     return std::all_of(items.begin() + start, items.end(), [&](const auto& item) { return text(item).empty(); });
@@ -180,41 +40,95 @@ std::size_t width_of(const Layout& layout, Rows body) {
   return extra_is_blank ? usual : layout.header.size();
 }
 
-void take_header(Layout& layout, Rows& rows) {
-  for (const Cell& cell : rows.front()->cells) layout.header.emplace_back(unpadded(cell.text));
+void take_header(Layout& layout, Rows& rows, std::size_t count = 1) {
+  count = std::min(count, rows.size());
+  layout.header = header_names(rows.first(count));
   layout.header_line = rows.front()->line;
-  layout.first_line = layout.header_line + 1;
-  rows = rows.subspan(1);
+  layout.first_line = rows[count - 1]->line + 1;
+  rows = rows.subspan(count);
 }
 
-// Leaves `rows` at the first row of values.
-Layout guess_header(Rows& rows, const std::string& file, const ReadOptions& options, const Remark& remark) {
-  const HeaderFinder finder(rows, options);
-  const std::size_t index = finder.first_of_table();
-  const std::int64_t first_line = rows.front()->line;
-  if (index > 0) {
-    remark(place_at(file, first_line),
-           cat("skipped ", counted(static_cast<std::int64_t>(index), "row"), " above the table, from ",
-               shown(first_filled(*rows.front())), "; if the header is here, ", how_to_set("header", cat(first_line))));
+class LayoutGuesser {
+ public:
+  LayoutGuesser(Rows rows, const std::string& file, const ReadOptions& options, const Remark& remark)
+      : rows_(rows), finder_(rows, options), file_(file), options_(options), remark_(remark) {}
+
+  // Gives the rows of values too.
+  std::pair<Layout, Rows> guess(bool has_fixed_width) {
+    std::size_t index = past_details(finder_.first_of_table(), has_fixed_width);
+    std::size_t count = options_.header_rows.value_or(options_.reshape ? finder_.header_rows_at(index) : 1);
+    if (!options_.header_rows && options_.reshape && count == 1 && finder_.needs_row_above(index)) count = 2;
+    if (count > 1 && !layout_.found.contains("header") && finder_.is_last_of_header(index)) --index;
+    // With its line given, a header has no row of units but as a row of its own.
+    if (layout_.found.contains("header") && count == 1 && finder_.is_units(index + 1)) count = 2;
+    if (index > 0) {
+      say(0, cat("skipped ", counted(static_cast<std::int64_t>(index), "row"), " above the table, from ",
+                 shown(first_filled(*rows_.front())), "; if the header is here, ", set_header(0)));
+    }
+    Rows body = rows_.subspan(index);
+    layout_.first_line = body.front()->line;
+    if (count == 1 && finder_.is_values(index)) {
+      say(index, cat("this row holds values, so the columns are named column_1 and so on; if it is the header, ",
+                     set_header(index)));
+      return {layout_, body};
+    }
+    take_header(layout_, body, count);
+    if (count > 1 && !options_.header_rows) {
+      layout_.found["header_rows"] = cat(count);
+      say(index, cat("the header has ", count, " rows; if it has not, ", how_to_set("header_rows", "1")));
+    }
+    if (count == 1 && skips_row_below(index)) {
+      layout_.first_line = body.front()->line + 1;
+      body = body.subspan(1);
+    }
+    return {layout_, body};
   }
-  rows = rows.subspan(index);
-  Layout layout{.first_line = rows.front()->line};
-  if (finder.is_values(index)) {
-    remark(place_at(file, layout.first_line),
-           cat("this row holds values, so the columns are named column_1 and so on; if it is the header, ",
-               how_to_set("header", cat(layout.first_line))));
-    return layout;
+
+ private:
+  void say(std::size_t index, const std::string& message) const {
+    remark_(place_at(file_, rows_[index]->line), message);
   }
-  take_header(layout, rows);
-  if (finder.is_units(index + 1)) {
-    remark(place_at(file, rows.front()->line),
-           cat("skipped a row of units, such as ", shown(first_filled(*rows.front())), "; to keep it, ",
-               how_to_set("header", cat(layout.header_line))));
-    layout.first_line = rows.front()->line + 1;
-    rows = rows.subspan(1);
+  [[nodiscard]] std::string set_header(std::size_t index) const {
+    return how_to_set("header", cat(rows_[index]->line));
   }
-  return layout;
-}
+
+  // A mart file may have been written for the block's own columns, unless those could never have been loaded.
+  std::size_t past_details(std::size_t index, bool has_fixed_width) {
+    const auto later = finder_.header_below_details(index);
+    if (!later) return index;
+    if (has_fixed_width && !options_.pad_short_rows && rows_[index]->cells.size() != rows_[*later]->cells.size())
+      return *later;
+    if (!options_.reshape) {
+      say(*later, cat("this row is read as data; if it is the header, ", set_header(*later)));
+      return index;
+    }
+    layout_.found["header"] = cat(rows_[*later]->line);
+    return *later;
+  }
+
+  // A second row of the header is skipped unasked only where that leaves every column's name and type as they were.
+  [[nodiscard]] bool skips_row_below(std::size_t index) const {
+    if (finder_.is_units(index + 1)) {
+      say(index + 1, cat("skipped a row of units, such as ", shown(first_filled(*rows_[index + 1])), "; to keep it, ",
+                         set_header(index)));
+      return true;
+    }
+    const std::size_t count = options_.header_rows ? 1 : finder_.header_rows_at(index);
+    if (count == 1) return false;
+    const bool skips = count == 2 && !finder_.names_types_below(index + 1);
+    say(index + 1,
+        skips ? cat("skipped a second row of the header; to keep it, ", how_to_set("header_rows", "1"))
+              : cat("this row is read as data; if it is part of the header, ", how_to_set("header_rows", cat(count))));
+    return skips;
+  }
+
+  Rows rows_;
+  HeaderFinder finder_;
+  const std::string& file_;
+  const ReadOptions& options_;
+  const Remark& remark_;
+  Layout layout_;
+};
 
 }  // namespace
 
@@ -231,9 +145,11 @@ Result<std::optional<Layout>> find_layout(RecordReader& reader, const std::strin
   }
   if (sample.empty()) return std::nullopt;
   Rows rows = sample;
-  Layout layout = options.header_line ? Layout() : guess_header(rows, file, options, remark);
-  if (header_line > 0) take_header(layout, rows);
-  if (reader.traits().delimiter == '\0') return layout;
+  Layout layout;
+  const bool has_fixed_width = reader.traits().delimiter != '\0';
+  if (!options.header_line) std::tie(layout, rows) = LayoutGuesser(rows, file, options, remark).guess(has_fixed_width);
+  if (header_line > 0) take_header(layout, rows, options.header_rows.value_or(1));
+  if (!has_fixed_width) return layout;
   layout.width = width_of(layout, rows);
   const auto fitting = std::ranges::count(rows, layout.width, [](const SavedRecord& row) { return row->cells.size(); });
   layout.regular = fitting * 5 >= std::ssize(rows) * 4;

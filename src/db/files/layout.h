@@ -20,6 +20,7 @@ struct Layout {
   std::vector<std::int64_t> subtotal_lines;  // in order
   std::size_t width = 0;                     // how many fields each row must have; 0 where the format lets them differ
   bool regular = true;                       // most of the first rows have that many
+  ReadSettings found;                        // what `reshape` worked out, as the settings that would say it
 };
 
 // Reads the file's first rows. Gives nothing for a file that has none.

@@ -15,6 +15,19 @@ namespace {
 
 constexpr std::string_view staged_null = "\\N";
 
+constexpr std::size_t most_narrow_columns = 500;
+
+// Each thread holds rows of its own, so bounding memory means bounding threads. It also reserves a block for each
+// column, most of which a wide table never touches.
+Status set_memory_for(DuckdbConnection& connection, std::size_t columns) {
+  constexpr unsigned most_threads = 8;
+  constexpr std::size_t usual_megabytes = 1200;
+  const bool is_wide = columns > most_narrow_columns;
+  return connection.execute(
+      cat("SET threads = ", is_wide ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, most_threads),
+          "; SET memory_limit = '", usual_megabytes + (is_wide ? columns / 3 : 0), "MB'"));
+}
+
 // The same word is the same value, however the system that saved it composes accents.
 std::string selected(const ColumnPlan& column, const std::string& field) {
   if (column.type.kind != ColumnType::Kind::text) return field;
@@ -33,6 +46,7 @@ Status create_from_csv(DuckdbConnection& connection, const TablePlan& plan, cons
     if (!plan.omitted[index])
       selections.push_back(cat(selected(column, "file." + field), " AS ", quote_name(column.name)));
   }
+  TRY(set_memory_for(connection, plan.columns.size()));
   return connection.execute(
       cat("CREATE OR REPLACE TABLE ", quote_name(plan.name), " AS SELECT ", join(selections, ", "), " FROM read_csv(",
           path_list(paths), ", auto_detect = false, header = true, hive_partitioning = false, ",
@@ -194,19 +208,38 @@ Status load_staged(DuckdbConnection& connection, const TablePlan& plan, const st
   return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
 }
 
+// A mart's SQL may name a value as it is written, so without the setting only those change that the column also has
+// with plain spaces.
+Status finish_table(DuckdbConnection& connection, const TablePlan& plan) {
+  const std::string table = "main." + quote_name(plan.name);
+  for (const std::size_t index : plan.with_no_break_spaces) {
+    const std::string name = quote_name(plan.columns[index].name);
+    const std::string plain = cat("translate(", name, ", '", no_break_space, narrow_no_break_space, "', '  ')");
+    TRY(connection.execute(
+        cat("UPDATE ", table, " SET ", name, " = ", plain, " WHERE ", name, " <> ", plain,
+            plan.replace_no_break_spaces ? "" : cat(" AND ", plain, " IN (SELECT ", name, " FROM ", table, ')'))));
+  }
+  if (plan.unpivot) TRY(connection.execute(unpivot_sql(*plan.unpivot, plan.name, plan.columns, plan.omitted)));
+  // The next table may be given less memory.
+  return plan.columns.size() > most_narrow_columns ? connection.execute("CHECKPOINT") : Status();
+}
+
 }  // namespace
 
-Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
-                        const FileSettings& settings, const std::string& scratch_folder, const Remark& remark) {
+Result<std::optional<TableFindings>> load_table(DuckdbConnection& connection, const std::string& table,
+                                                const std::vector<Part>& parts, const FileSettings& settings,
+                                                const std::string& scratch_folder, const Remark& remark) {
   EarlyLoad early(connection);
   const auto plan =
       TRY(survey(table, parts, settings, remark, [&](TablePlan guess) { early.start(std::move(guess)); }));
-  if (!plan) return false;
+  if (!plan) return std::nullopt;
   if (plan->rows == 0) remark({parts.front().path}, "it has a header but no rows");
   const bool loaded = early.finish(*plan) || (is_tidy(*plan) && load_tidy(connection, *plan));
   // Should DuckDB read a tidy file otherwise than the survey did, the survey's reading is the one that holds.
   if (!loaded || !check_row_count(connection, *plan)) TRY(load_staged(connection, *plan, scratch_folder));
-  return true;
+  if (const Status finished = finish_table(connection, *plan); !finished)
+    return blame(parts.front().path, "cannot load it", finished.error());
+  return plan->findings;
 }
 
 }  // namespace martlet::db::files

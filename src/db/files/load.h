@@ -10,8 +10,9 @@
 namespace martlet::db::files {
 
 // DuckDB reads tidy files itself. Any others are first written out again, as tidy CSV, in `scratch_folder`.
-// False, and no table, if the parts are empty.
-Result<bool> load_table(DuckdbConnection& connection, const std::string& table, const std::vector<Part>& parts,
-                        const FileSettings& settings, const std::string& scratch_folder, const Remark& remark);
+// Nothing, and no table, if the parts are empty.
+Result<std::optional<TableFindings>> load_table(DuckdbConnection& connection, const std::string& table,
+                                                const std::vector<Part>& parts, const FileSettings& settings,
+                                                const std::string& scratch_folder, const Remark& remark);
 
 }  // namespace martlet::db::files

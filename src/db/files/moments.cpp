@@ -14,9 +14,6 @@ constexpr auto months = std::to_array<std::string_view>({"january", "february", 
 constexpr auto weekdays =
     std::to_array<std::string_view>({"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
 
-// As POSIX has it: 69 is 1969 and 68 is 2068.
-int full_year(int year) { return year + (year < 69 ? 2000 : 1900); }
-
 class MomentReader {
  public:
   explicit MomentReader(std::string_view text) : at_(text.data()), end_(at_ + text.size()) {}
@@ -204,6 +201,19 @@ std::optional<Date> Moment::date(DateOrder order) const {
     case DateOrder::ymd: return shape == Shape::short_year ? Date::of(full_year(first), second, third) : std::nullopt;
   }
   std::unreachable();
+}
+
+int full_year(int two_digits) { return two_digits + (two_digits < 69 ? 2000 : 1900); }
+
+std::optional<int> month_named(std::string_view word) {
+  const auto* const month = std::ranges::find_if(months, [&](std::string_view name) {
+    return iequals(word, name) || iequals(word, name.substr(0, name == "september" && word.size() == 4 ? 4 : 3));
+  });
+  return month == months.end() ? std::nullopt : std::optional(static_cast<int>(month - months.begin()) + 1);
+}
+
+std::string month_name(int month) {
+  return cat(upper(months.at(month - 1).substr(0, 1)), months.at(month - 1).substr(1));
 }
 
 std::optional<Moment> read_moment(std::string_view text) { return MomentReader(text).read(); }

@@ -33,6 +33,10 @@ struct Moment {
 // "08:00".
 std::optional<Moment> read_moment(std::string_view text);
 
+std::optional<int> month_named(std::string_view word);  // "March", "mar" or "Sept", counted from 1
+std::string month_name(int month);
+int full_year(int two_digits);  // as POSIX has it: 69 is 1969 and 68 is 2068
+
 // A spreadsheet's count of days, with the time as its fraction. Some workbooks count from 1904.
 std::optional<Timestamp> from_serial_day(std::string_view number, bool from_1904 = false);
 std::string time_of_day(const Timestamp& stamp);  // 08:00:00

@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <array>
 #include <initializer_list>
 #include <utility>
 
@@ -54,6 +55,18 @@ Result<char> parse_decimal_mark(std::string_view value) {
 Result<std::int64_t> parse_header(std::string_view value) {
   if (const auto line = parse_integer(value); line && *line > 0) return *line;
   return choose<std::int64_t>("header", value, {{"none", 0}}, "a line number from 1");
+}
+
+Result<std::size_t> parse_header_rows(std::string_view value) {
+  constexpr int most_rows = 5;
+  if (const auto rows = parse_integer(value); rows && *rows >= 1 && *rows <= most_rows) return *rows;
+  return bad_input(cat("header_rows must be a number from 1 to ", most_rows, ", not ", in_quotes(value)));
+}
+
+Result<PeriodUnit> parse_period_unit(std::string_view value) {
+  using enum PeriodUnit;
+  return choose<PeriodUnit>(
+      "unpivot", value, {{"years", years}, {"quarters", quarters}, {"months", months}, {"days", days}, {"none", none}});
 }
 
 Result<std::string> parse_encoding(std::string_view value) {
@@ -123,6 +136,12 @@ Status ReadOptions::set(std::string_view name, std::string_view value) {
   }
   if (name == "encoding") return assign(encoding, parse_encoding(value));
   if (name == "header") return assign(header_line, parse_header(value));
+  if (name == "header_rows") return assign(header_rows, parse_header_rows(value));
+  if (name == "unpivot") return assign(unpivot, parse_period_unit(value));
+  if (name == "reshape") return assign(reshape, choose<bool>(name, value, {{"auto", true}, {"none", false}}));
+  if (name == "no_break_spaces") {
+    return assign(replace_no_break_spaces, choose<bool>(name, value, {{"replace", true}, {"keep", false}}));
+  }
   if (name == "decimal") return assign(decimal_mark, parse_decimal_mark(value));
   if (name == "date_order") {
     return assign(date_order, choose<DateOrder>(name, value, {{"dmy", dmy}, {"mdy", mdy}, {"ymd", ymd}}));
@@ -143,6 +162,15 @@ Result<ReadOptions> ReadOptions::of(const FileSettings& settings, std::string_vi
     for (const auto& [name, value] : *own) TRY(options.set(name, value));
   }
   return options;
+}
+
+std::string_view name_of(PeriodUnit unit) {
+  return std::array{"none", "years", "quarters", "months", "days"}.at(std::to_underlying(unit));
+}
+
+std::string_view ColumnType::word() const {
+  return std::array{"text", "boolean", "integer", "decimal", "real", "date", "time", "timestamp", "timestamptz"}.at(
+      std::to_underlying(kind));
 }
 
 std::string ColumnType::sql() const {

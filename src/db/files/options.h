@@ -13,6 +13,8 @@
 namespace martlet::db::files {
 
 enum class DateOrder : std::uint8_t { dmy, mdy, ymd };
+enum class PeriodUnit : std::uint8_t { none, years, quarters, months, days };  // from the longest
+std::string_view name_of(PeriodUnit unit);
 inline constexpr char no_quote = '\0';
 
 struct ReadOptions {
@@ -21,6 +23,11 @@ struct ReadOptions {
   std::optional<bool> backslash_escapes;
   std::string encoding;
   std::optional<std::int64_t> header_line;  // 0 for a file with no header
+  std::optional<std::size_t> header_rows;
+  std::optional<PeriodUnit> unpivot;
+  // What would change a table's columns or values is done only by a setting, which `init` finds with this one.
+  bool reshape = false;
+  std::optional<bool> replace_no_break_spaces;
   std::optional<char> decimal_mark;
   std::optional<DateOrder> date_order;
   std::string time_zone;
@@ -42,6 +49,7 @@ struct ColumnType {
   int scale = 0;
 
   [[nodiscard]] std::string sql() const;
+  [[nodiscard]] std::string_view word() const;  // as `type:` has it, without a size
   bool operator==(const ColumnType&) const = default;
 };
 inline constexpr int max_decimal_digits = 38;

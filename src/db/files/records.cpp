@@ -55,6 +55,11 @@ std::string as_name(std::string_view written) {
   return name;
 }
 
+std::unexpected<Error> row_too_long(const std::string& file, std::int64_t line) {
+  return bad_input(cat("this row is longer than ", max_record_bytes >> 20, " MB; is a quote left open?"),
+                   place_at(file, line));
+}
+
 Place place_at(const std::string& file, std::int64_t line) {
   return {file, line <= INT_MAX ? static_cast<int>(line) : 0};
 }

@@ -65,6 +65,10 @@ class RecordReader {
 using OpenReader = std::function<Result<std::unique_ptr<RecordReader>>()>;
 
 inline constexpr std::string_view no_break_space = "\u00a0";
+inline constexpr std::string_view narrow_no_break_space = "\u202f";
+inline bool has_no_break_space(std::string_view text) {
+  return text.contains(no_break_space) || text.contains(narrow_no_break_space);
+}
 // Without the spaces, tabs, no-break spaces and NUL bytes around it.
 std::string_view unpadded(std::string_view text);
 std::size_t filled_cells(const Record& record);
@@ -73,6 +77,7 @@ std::string_view first_filled(const Record& record);  // empty for a blank recor
 // As the name of a table or column: trimmed, on one line, and with its accents composed as keyboards type them.
 std::string as_name(std::string_view written);
 
+std::unexpected<Error> row_too_long(const std::string& file, std::int64_t line);
 Place place_at(const std::string& file, std::int64_t line);
 std::string shown(std::string_view value);                       // quoted, cut short and fit for a terminal
 std::string counted(std::int64_t count, std::string_view noun);  // "1 row", "2 rows"

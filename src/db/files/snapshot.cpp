@@ -2,6 +2,7 @@
 //   source                 the source's path, so that the folder can be removed once the source is gone
 //   FILES-SETTINGS.duckdb  snapshots, named by digests of the files' stamps and of the settings
 //   ….duckdb.notes         what was said while each was built, a line each
+//   ….duckdb.findings      what was worked out about its tables, as JSON
 //   links/                 plain names for Parquet files
 //   draft/                 the snapshot being built
 // Invariants:
@@ -20,6 +21,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <tuple>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -31,7 +33,7 @@ namespace martlet::db::files {
 namespace {
 
 // Raise it whenever the same files would load differently.
-constexpr int format_version = 2;
+constexpr int format_version = 3;
 constexpr std::size_t digest_size = 20;
 constexpr mode_t private_folder = 0700;
 constexpr mode_t private_file = 0600;
@@ -110,11 +112,13 @@ std::vector<std::string> snapshots_in(const std::string& folder) {
 }
 
 std::string notes_path(const std::string& snapshot) { return snapshot + ".notes"; }
+std::string findings_path(const std::string& snapshot) { return snapshot + ".findings"; }
 
 bool remove_if_unused(const std::string& snapshot) {
   const auto lock = Lock::take(snapshot, LOCK_EX | LOCK_NB);
   if (!lock || unlink(snapshot.c_str()) != 0) return false;
   unlink(notes_path(snapshot).c_str());
+  unlink(findings_path(snapshot).c_str());
   return true;
 }
 
@@ -180,6 +184,21 @@ class SourceCache {
   }
 
   [[nodiscard]] Result<std::string> notes() const { return read_file(notes_path(path_of(TRY(list())))); }
+  [[nodiscard]] Result<std::string> findings() const { return read_file(findings_path(path_of(TRY(list())))); }
+
+  // The snapshot itself is linked last, as it is whole only with the other two.
+  [[nodiscard]] Status link_as(const SourceCache& other) const {
+    const Listing listing = TRY(list());
+    const std::string from = path_of(listing);
+    const std::string to = other.path_of(listing);
+    if (!path_exists(from) || path_exists(to)) return {};
+    const auto lock = TRY(lock_folder());
+    std::error_code ignored;
+    std::filesystem::create_hard_link(notes_path(from), notes_path(to), ignored);
+    std::filesystem::create_hard_link(findings_path(from), findings_path(to), ignored);
+    std::filesystem::create_hard_link(from, to, ignored);
+    return {};
+  }
 
  private:
   [[nodiscard]] std::string path_of(const Listing& listing) const {
@@ -204,11 +223,13 @@ class SourceCache {
     remove_tree(draft_folder);
     TRY(make_private_folder(draft_folder));
     TRY(write_file(path_from(folder_, "source"), location_));
-    const auto notes = build_database({draft, path_from(folder_, "links")}, listing, source_, notify_);
+    const auto made = build_database({draft, path_from(folder_, "links")}, listing, source_, notify_);
     const auto after = list();
     const bool unchanged = after && after->stamp == listing.stamp;
-    Status built = notes.and_then([&](const std::vector<std::string>& lines) {
-      return unchanged && !lines.empty() ? write_file(notes_path(path), join(lines, "\n")) : Status();
+    Status built = made.and_then([&](const Built& about) -> Status {
+      if (!unchanged) return {};
+      TRY(write_file(findings_path(path), findings_text(about.findings)));
+      return about.notes.empty() ? Status() : write_file(notes_path(path), join(about.notes, "\n"));
     });
     if (built && unchanged && (chmod(draft.c_str(), private_file) != 0 || rename(draft.c_str(), path.c_str()) != 0)) {
       built = cache_failure(path);
@@ -245,6 +266,17 @@ std::vector<std::string> notes_on_snapshot(const Source& source) {
   if (is_url(source.location)) return {};
   const Result<std::string> notes = SourceCache(source, Notify()).notes();
   return notes ? split(*notes, '\n') : std::vector<std::string>();
+}
+
+std::vector<TableFindings> findings_on_snapshot(const Source& source) {
+  if (is_url(source.location)) return {};
+  return parse_findings(SourceCache(source, Notify()).findings().value_or(""));
+}
+
+void keep_snapshot_as(const Source& source, const FileSettings& settings) {
+  if (is_url(source.location)) return;
+  const Source same{source.location, settings};
+  std::ignore = SourceCache(source, Notify()).link_as(SourceCache(same, Notify()));
 }
 
 }  // namespace martlet::db::files

@@ -28,4 +28,7 @@ std::string stamp_of_source(const Source& source);
 // What was said when the source's present snapshot was built, a line each. Nothing if it has no such snapshot.
 std::vector<std::string> notes_on_snapshot(const Source& source);
 
+// Lets the source's present snapshot, if it has one, also serve under other settings that read its files just the same.
+void keep_snapshot_as(const Source& source, const FileSettings& settings);
+
 }  // namespace martlet::db::files

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "db/files/footer.h"
+#include "db/files/pins.h"
 
 namespace martlet::db::files {
 namespace {
@@ -75,13 +76,16 @@ class PartSurvey {
 
   // Names the columns up to `count`. SQL cannot tell names apart by case.
   void name_columns(const std::vector<std::string>& written, std::size_t count) {
-    std::set<std::string> reserved;
-    for (const std::string& name : written) reserved.insert(lower(name));
+    for (std::size_t index = plan_.columns.size(); index < written.size(); ++index)
+      reserved_.insert(lower(written[index]));
     for (std::size_t index = plan_.columns.size(); index < count; ++index) {
-      const std::string given = index < written.size() ? as_name(written[index]) : "";
+      std::string given = index < written.size() ? as_name(written[index]) : "";
+      const bool had_no_break_space = has_no_break_space(given);
+      if (options_.replace_no_break_spaces.value_or(options_.reshape))
+        given = replace_all(replace_all(given, no_break_space, " "), narrow_no_break_space, " ");
       const std::string stem = given.empty() ? cat("column_", index + 1) : given;
       std::string name = stem;
-      for (int copy = 2; names_.contains(lower(name)) || (name != given && reserved.contains(lower(name))); ++copy) {
+      for (int copy = 2; names_.contains(lower(name)) || (name != given && reserved_.contains(lower(name))); ++copy) {
         name = cat(stem, '_', copy);
       }
       if (!given.empty() && name != given) {
@@ -90,6 +94,7 @@ class PartSurvey {
       }
       names_.insert(lower(name));
       plan_.columns.push_back(columns_.index_of(name, given.empty()));
+      columns_.all()[plan_.columns.back()].no_break_space_in_name |= had_no_break_space;
       sums_at_start_.push_back(sums_of(evidence(index)));
     }
   }
@@ -245,6 +250,7 @@ class PartSurvey {
   const Remark& remark_;
   std::unique_ptr<RecordReader> reader_;
   std::set<std::string> names_;
+  std::set<std::string> reserved_;  // as the file has them
   std::vector<std::array<double, 2>> sums_at_start_;
   std::deque<Held> held_;
   std::vector<GroupStart> group_starts_ = std::vector<GroupStart>(1);  // the first row, and those after subtotals
@@ -252,6 +258,30 @@ class PartSurvey {
   bool uneven_ = false;
   bool warned_of_subtotal_ = false;
 };
+
+void read_serial_dates(std::vector<Column>& columns, const Remark& remark) {
+  for (Column& column : columns) {
+    if (column.declared || !(column.declared = serial_date_type(column))) continue;
+    const ValueGroup& first = *column.evidence.first_with(fact::number);
+    remark(first.place, cat("column ", shown(column.name), ": read numbers such as ", shown(first.value),
+                            " as a spreadsheet's dates; if they are not, give it type: decimal"));
+  }
+}
+
+void plan_no_break_spaces(TablePlan& plan, const std::vector<Column>& columns, const ReadOptions& options,
+                          const Remark& remark) {
+  if (options.replace_no_break_spaces == false) return;
+  plan.replace_no_break_spaces = options.replace_no_break_spaces.value_or(options.reshape);
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (!columns[index].evidence.has_no_break_spaces() || plan.columns[index].type.kind != ColumnType::Kind::text)
+      continue;
+    plan.with_no_break_spaces.push_back(index);
+    if (plan.replace_no_break_spaces) continue;
+    remark({plan.parts.front().part.path},
+           cat("column ", shown(columns[index].name), " has no-break spaces; to make them ", "all plain spaces, ",
+               how_to_set("no_break_spaces", "replace")));
+  }
+}
 
 // False if there is no column to keep.
 Result<bool> decide_columns(TablePlan& plan, std::vector<Column>& columns, const FileSettings& settings,
@@ -261,7 +291,16 @@ Result<bool> decide_columns(TablePlan& plan, std::vector<Column>& columns, const
     plan.omitted.push_back(column.unnamed && column.evidence.values() == 0 && column.evidence.null_words().empty());
   }
   if (!std::ranges::contains(plan.omitted, false)) return false;
+  if (options.reshape) read_serial_dates(columns, remark);
+  const std::string& file = plan.parts.front().part.path;
+  plan.unpivot = TRY(find_unpivot(columns, options, file));
+  const auto all_series = plan.unpivot ? plan.unpivot->series : std::vector<Unpivot::Series>();
+  for (const auto& series : all_series)
+    declare_series(series, TRY(declared_type(settings, plan.name, series.name)), columns);
   plan.columns = TRY(plan_columns(columns, options, plan.parts.front().traits.delimiter, remark));
+  for (const auto& series : all_series) unify_series(series, columns, plan.columns);
+  if (plan.unpivot && !options.unpivot) remark({file}, describe(*plan.unpivot, columns));
+  plan_no_break_spaces(plan, columns, options, remark);
   return true;
 }
 
@@ -286,8 +325,11 @@ Result<std::optional<TablePlan>> survey(const std::string& table, const std::vec
     }
     PartPlan& part_plan = plan.parts.emplace_back(part, *std::move(layout));
     plan.rows += TRY(PartSurvey(part_plan, columns, options, remark).run(midway));
+    if (columns.all().size() > max_columns)
+      return bad_input(cat("with this part, the table has more than ", max_columns, " columns"), {part.path});
   }
   if (!TRY(decide_columns(plan, columns.all(), settings, options, remark))) return std::nullopt;
+  plan.findings = findings_of(plan, columns.all(), options);
   return plan;
 }
 

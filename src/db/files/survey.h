@@ -9,8 +9,10 @@
 
 #include "db/file_settings.h"
 #include "db/files/column_plan.h"
+#include "db/files/findings.h"
 #include "db/files/layout.h"
 #include "db/files/records.h"
+#include "db/files/unpivot.h"
 
 namespace martlet::db::files {
 
@@ -36,6 +38,11 @@ struct TablePlan {
   std::vector<ColumnPlan> columns;
   std::vector<bool> omitted;  // has neither a name nor a value
   std::int64_t rows = 0;
+  // What is done to the table once it is loaded.
+  std::vector<std::size_t> with_no_break_spaces;  // text columns
+  bool replace_no_break_spaces = false;           // in all their values; otherwise where a plain twin is there too
+  std::optional<Unpivot> unpivot;
+  TableFindings findings;
 };
 
 // Is given the plan that a large file's first rows suggest, while the rest are still to be read.

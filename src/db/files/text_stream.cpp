@@ -144,12 +144,15 @@ void TextStream::convert_from(const std::string& encoding) { converter_.reset(ic
 
 Status TextStream::extend(std::int64_t line) {
   text_.erase(0, std::exchange(start_, 0));
-  if (text_.size() > max_record_bytes) {
-    return bad_input(cat("this row is longer than ", max_record_bytes >> 20, " MB; is a quote left open?"),
-                     place_at(path_, line));
+  if (text_.size() > max_record_bytes) return row_too_long(path_, line);
+  // The reader starts a row again each time, so the window doubles for a long one.
+  const std::size_t wanted = std::min(2 * text_.size(), max_record_bytes);
+  bool decoded = true;
+  for (bool first = true; decoded && (first || (!ended_ && text_.size() <= wanted)); first = false) {
+    TRY(read_piece());
+    decoded = decode();
   }
-  TRY(read_piece());
-  if (decode()) return {};
+  if (decoded) return {};
   const std::string_view expected = assumed_windows_ ? "utf-8 or windows-1252" : std::string_view(encoding_);
   return bad_input(
       cat("the text here is not ", expected, "; save the whole file as UTF-8, or ", how_to_set("encoding", "NAME")),

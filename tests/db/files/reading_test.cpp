@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "db/files/csv.h"
+#include "db/files/findings.h"
 #include "db/files/load.h"
 #include "db/files/loaded.h"
 #include "support/helpers.h"
@@ -44,6 +45,19 @@ db::FileSettings settings_from(const std::string& text) {
   return settings;
 }
 
+// With what a load found in the place of leave to find it.
+db::FileSettings pinned(const db::Source& source) {
+  db::FileSettings settings = source.files;
+  settings.all.erase("reshape");
+  for (const db::files::TableFindings& table : db::files::findings_on_snapshot(source)) {
+    settings.tables[table.name].insert(table.settings.begin(), table.settings.end());
+    for (const db::files::ColumnFindings& column : table.columns) {
+      if (!column.type.empty()) settings.column_types[table.name].emplace(column.name, column.type);
+    }
+  }
+  return settings;
+}
+
 void check(const Case& example) {
   SCOPED_TRACE(cat(example.where, ": ", example.title));
   Scratch folder;
@@ -62,6 +76,7 @@ void check(const Case& example) {
   const std::vector<std::string> notes = lines_of(parts["notes"]);
   for (const std::string& note : notes) EXPECT_THAT(loaded.notes, HasSubstr(note));
   EXPECT_EQ(lines_of(loaded.notes).size(), notes.size()) << loaded.notes;
+  EXPECT_EQ(Loaded(folder.path(), pinned({folder.path(), settings_from(parts["settings"])})).tables(), loaded.tables());
 }
 
 class FileCases : public testing::TestWithParam<std::string> {};
@@ -72,7 +87,7 @@ TEST_P(FileCases, LoadAsTheirCaseFileSays) {
   for (const Case& example : cases) check(example);
 }
 
-INSTANTIATE_TEST_SUITE_P(Files, FileCases, testing::Values("values", "layouts", "folders"),
+INSTANTIATE_TEST_SUITE_P(Files, FileCases, testing::Values("values", "layouts", "folders", "reshaping"),
                          [](const auto& test) { return test.param; });
 
 std::string as_utf16(std::u16string_view text, bool big_endian) {
@@ -149,6 +164,51 @@ TEST(FileReading, LongRowsLoadUpToTheStatedLimit) {
   EXPECT_EQ(Loaded(folder.write("a.csv", with_value(3'000'000))).rows("SELECT sum(length(text)) FROM a"), "3000001\n");
   EXPECT_THAT(Loaded(folder.write("b.csv", with_value(17U << 20))).error(),
               HasSubstr("b.csv:2: this row is longer than 16 MB"));
+}
+
+TEST(FileReading, APinnedColumnRefusesAnOddRowAtItsLine) {
+  const std::string text = "qty;day;price;code\n9;13/01/2024;1,5;007\n10;02/01/2024;2,25;012\n";
+  Scratch folder;
+  const std::string path = folder.write("t.csv", text);
+  ASSERT_TRUE(Loaded(path).snapshot);
+  const db::FileSettings settings = pinned({path});
+  for (const char* row : {"seven;01/01/2024;1;1", "5k;01/01/2024;1;1", "1,5;01/01/2024;1;1", "1;01/13/2024;1;1",
+                          "1;soon;1;1", "1;01/01/2024;1.5;1"}) {
+    folder.write("t.csv", text + row);
+    EXPECT_THAT(Loaded(path, settings).error(), HasSubstr("t.csv:4: column")) << row;
+  }
+  folder.write("t.csv", "qty;day;price;code\n1;02/01/2024;1,125;12\n");
+  EXPECT_EQ(Loaded(path, settings).rows("FROM t"), "1 | 2024-01-02 | 1.125 | \"12\"\n");
+}
+
+TEST(FileReading, FindsUnitsAndOffsets) {
+  Scratch folder;
+  const std::string path = folder.write("t.csv",
+                                        "share,fee,at\n5%,$1,2024-01-02T08:00:00-05:00\n6%,$2,2024-01-01T08:00:00-05:"
+                                        "00\n7%,$3,2024-07-01T08:00:00-04:00\n");
+  ASSERT_TRUE(Loaded(path).snapshot);
+  const auto columns = db::files::findings_on_snapshot({path}).at(0).columns;
+  EXPECT_TRUE(columns.at(0).percent);
+  EXPECT_EQ(columns.at(1).currency, "$");
+  ASSERT_EQ(columns.at(2).offsets.size(), 4);
+  EXPECT_EQ(columns.at(2).offsets[0].text(), "2024-01-01T08:00:00-05:00");
+}
+
+TEST(FileReading, ColumnsLoadUpToTheStatedLimit) {
+  Scratch folder;
+  std::string objects;
+  for (std::size_t key = 0; key <= db::files::max_columns; ++key) objects += cat("{\"k", key, "\":1}\n");
+  EXPECT_THAT(Loaded(folder.write("a.jsonl", objects)).error(),
+              HasSubstr("a.jsonl:16385: the objects have more than 16384 different keys"));
+  EXPECT_THAT(Loaded(folder.write("b.csv", "a,b\n1,2\n" + std::string(1'000'000, ','))).error(),
+              HasSubstr("b.csv:3: it has more than 16384 columns"));
+  // Enough to need more than the memory that a narrow table is given.
+  constexpr int columns = 6000;
+  std::vector<std::string> names;
+  for (int column = 0; column < columns; ++column) names.push_back(cat('c', column));
+  const std::string row = join(std::vector<std::string>(columns / 2, "1,x"), ",") + '\n';
+  EXPECT_EQ(Loaded(folder.write("c.csv", cat(join(names, ","), '\n', row, row))).rows("SELECT sum(c5998) FROM c"),
+            "2\n");
 }
 
 // The files are larger than the reader's window, so that quotes, line ends and characters straddle its edge.
