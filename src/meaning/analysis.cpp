@@ -260,6 +260,7 @@ std::string Analysis::spelled(const Source& source, std::size_t column) const {
 }
 
 std::string Analysis::join_condition(const mart::Join& join) const {
+  if (join.range) return "";  // equal columns do not say it
   std::vector<std::string> equalities;
   for (std::size_t i = 0; i < join.from_columns.size(); ++i) {
     const mart::ColumnId from{join.from, join.from_columns[i]};

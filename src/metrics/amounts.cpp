@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/stocks.h"
+#include "metrics/validity.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/walk.h"
@@ -72,7 +73,7 @@ mart::Stock averaged_stock(Job& job, const Plan& plan, const Figure& figure, mar
 }
 
 bool is_level_across(Job& job, const Plan& plan, const Figure& figure, const std::vector<std::size_t>& within) {
-  if (figure.inner || stock_of(job, plan, figure) == mart::Stock::none) return false;
+  if (figure.inner || (!in_force_test(figure) && stock_of(job, plan, figure) == mart::Stock::none)) return false;
   const std::vector<Group> groups = plan.groups_of(figure);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (!groups[i].field || std::ranges::contains(within, figure.by[i])) continue;
@@ -128,6 +129,7 @@ mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure) {
     const mart::Stock own = job.mart.column(column).stock;
     if (own == mart::Stock::none) continue;
     const mart::Table& table = job.mart.tables[column.table];
+    if (table.validity && column.table == figure.table) continue;  // its range says when a row holds
     const auto dated = [&](std::size_t index) { return is_time(table.columns[index].type); };
     const bool undated = !table.time && (figure.time || std::ranges::any_of(key_of(table), dated));
     if (column.table != figure.table && !table.time) continue;

@@ -115,7 +115,8 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
   const std::vector<Calculation>& parts = calculation.operands;
   const auto of_read = [&](Calculation::Read read) {
     const Sql& value = operands.figures[read.figure];
-    return operands.plan.figures[read.figure].zero_if_empty() ? zero_for_null(value) : value;
+    const Figure& figure = operands.plan.figures[read.figure];
+    return figure.zero_if_empty() && !figure.unknown_if_empty ? zero_for_null(value) : value;
   };
   const auto of_share = [&](const Calculation::Share& share) {
     const Sql total = parts.size() == 2 ? divisor(parts[1], operands)

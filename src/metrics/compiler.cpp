@@ -14,6 +14,7 @@ std::expected<Compiled, std::vector<Obstacle>> compile(const BoundQuestion& quer
   if (!policy.turned_away().empty())
     return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
   Job job(policy, today);
+  job.variants = query.variants;
   Statement statement = statement_of(job, query, Purpose::answer);
   for (const Filter& filter : query.filters) job.note(Topic::filter, "only where " + describe(filter, job.mart));
   if (query.limit)

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/grains.h"
 #include "metrics/spelling.h"
 #include "metrics/stocks.h"
 #include "metrics/subquestions.h"
 #include "metrics/table_filters.h"
+#include "metrics/validity.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/walk.h"
@@ -75,7 +77,7 @@ Condition exists(Rows& outer, const Descent& descent, const std::vector<Filter>&
   const mart::Join& join = job.mart.joins[first.join];
   std::vector<Sql> inside;
   std::vector<Sql> outside;
-  for (std::size_t i = 0; i < join.from_columns.size(); ++i) {
+  for (std::size_t i = 0; i < join.from_columns.size() - (join.range ? 1 : 0); ++i) {
     inside.push_back(rows.column(nearest, (first.down ? join.from_columns : join.to_columns)[i]));
     outside.push_back(outer.column(descent.from, (first.down ? join.to_columns : join.from_columns)[i]));
   }
@@ -83,6 +85,10 @@ Condition exists(Rows& outer, const Descent& descent, const std::vector<Filter>&
   TableFilters table_filters(rows, filters, {});
   for (Node node = 0; node <= nearest; ++node) table_filters.add_with_parents(node, first.join);
   std::vector<Condition> conditions{{join_condition(inside, outside)}};
+  const JoinEnd inner_end{rows, nearest};
+  const JoinEnd outer_end{outer, descent.from};
+  for (Sql& bound : join_bounds(first, first.down ? inner_end : outer_end, first.down ? outer_end : inner_end))
+    conditions.push_back({std::move(bound)});
   conditions.append_range(filter_conditions(rows, filters));
   conditions.append_range(table_filters.conditions());
   conditions.append_range(stock_condition(rows, stock_tested(rows, filters), filters, {}, {}));
@@ -190,6 +196,7 @@ class FieldTest {
   Condition during(const Period& period) { return {all_of(bounds(period)), needs_}; }
 
   std::vector<Sql> bounds(const Period& period) {
+    if (subject_.value.date_form != mart::DateForm::date) return stored_bounds(subject_.value, period, job_.dialect);
     if (is_number(subject_.value.type) || subject_.value.type == Type::boolean) {
       job_.refuse(cat(display_name(field_, job_.mart), " is not a date"));
     }
@@ -243,7 +250,9 @@ class FieldTest {
 Condition segment_condition(Rows& rows, const mart::Segment& segment) {
   const auto location = rows.locate({Field::Entity{segment.table}});
   if (!location) return {};
-  const Node node = rows.follow(0, location->route);
+  Route route = location->route;
+  if (!route.empty()) route.back().current = false;
+  const Node node = rows.follow(0, route);
   Condition inside = all_together(written_conditions(rows, node, segment.where));
   // A row with no parent is in none of the parent's segments, not even one that tests for null.
   if (rows.optional(node) && !std::ranges::contains(inside.needs, node)) {
@@ -273,7 +282,11 @@ Condition condition(Rows& rows, const Filter& filter) {
           },
           [&](const Filter::Text& test) { return as_asked(FieldTest(rows, test.field).text(test)); },
           [&](const Filter::IsNull& test) { return FieldTest(rows, test.field).missing(filter.negated); },
-          [&](const Filter::During& test) { return as_asked(FieldTest(rows, test.field).during(test.period)); },
+          [&](const Filter::During& test) {
+            if (test.in_force) return in_force_condition(rows, test);
+            check_grain(rows.job(), test);
+            return as_asked(FieldTest(rows, test.field).during(test.period));
+          },
           [&](const Filter::InSegment& test) {
             return as_asked(segment_condition(rows, rows.job().mart.segments[test.segment]));
           },
@@ -360,7 +373,8 @@ std::vector<Condition> filter_conditions(Rows& rows, const std::vector<Filter>& 
     if (const auto descent = filter.negated ? std::nullopt : descent_for(rows, filter)) {
       const auto absorbs = [&](Joint& joint) { return joint.absorb(*descent, filter, rows.job().mart); };
       if (std::ranges::none_of(joints, absorbs)) joints.push_back({*descent, {filter}});
-    } else if (during) {
+    } else if (during && !during->in_force) {
+      check_grain(rows.job(), *during);
       FieldTest test(rows, during->field);
       for (Sql& bound : test.bounds(during->period)) conditions.push_back({std::move(bound), test.needs()});
     } else {
@@ -384,8 +398,9 @@ std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Exp
 }
 
 std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time,
-                                    const Period& period) {
+                                    const Period& period, bool chosen) {
   if (period.start && period.end && *period.start >= *period.end) job.refuse("the period ends before it starts");
+  if (!chosen && starts_validity(time, job.mart)) return in_force_filter(job, *time, period);
   if (!period.start && !period.end) return std::nullopt;
   if (time) return Filter{Filter::During{{*time}, period}};
   job.refuse(cat(job.mart.tables[table].name, " has no time column, so it cannot be limited to a period"));

@@ -24,9 +24,10 @@ std::vector<Sql> impose(Rows& rows, const std::vector<Condition>& conditions);
 std::vector<Condition> filter_conditions(Rows& rows, const std::vector<Filter>& filters);
 // The parts of one of the mart's conditions on a node's table.
 std::vector<Condition> written_conditions(Rows& rows, Node node, const mart::Expression& where);
-// The period as a filter on a time column; an obstacle if there is none.
+// The period as a filter on a time column; an obstacle if there is none. On the start of a validity range it picks the
+// rows in force, unless the question has `chosen` that column.
 std::optional<Filter> period_filter(Job& job, mart::TableId table, std::optional<mart::ColumnId> time,
-                                    const Period& period);
+                                    const Period& period, bool chosen = false);
 // Whether reading a field would take a one-to-many join that the rows do not hold yet.
 bool would_repeat(Rows& rows, const Field& field);
 // Whether a filter tests something that a row has many of, other than by a Has.

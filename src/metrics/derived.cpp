@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/formulas.h"
+#include "metrics/grains.h"
 #include "metrics/spelling.h"
 #include "metrics/subquestions.h"
 #include "metrics/units.h"
@@ -58,7 +59,7 @@ class Deriver {
 
   Sql time_of(const Field& field, std::size_t index = 0, bool with_hours = false) {
     const Field operand = operands_of(field)[index];
-    const Sql sql = value(operand);
+    const Sql sql = first_day_of(value(operand), job_.dialect);
     if (is_number(sql.type) || sql.type == Type::boolean)
       job_.refuse(cat(display_name(operand, job_.mart), " is not a date"));
     if (with_hours && sql.type == Type::date) job_.refuse(cat(display_name(operand, job_.mart), " has no time of day"));

@@ -6,7 +6,9 @@
 
 #include "base/text.h"
 #include "metrics/derived.h"
+#include "metrics/grains.h"
 #include "metrics/spelling.h"
+#include "metrics/variants.h"
 #include "query/names.h"
 #include "query/tables.h"
 
@@ -58,7 +60,9 @@ std::optional<Anchor> anchor_of(const Field& field, const mart::Mart& mart) {
   const auto* column = std::get_if<mart::ColumnId>(&field.target);
   if (!column) return std::nullopt;
   if (is_unique(*column, mart)) return Anchor{column->table};
-  return join_from(*column, mart).transform([&](mart::JoinId join) { return Anchor{mart.joins[join].to, {{join}}}; });
+  return join_from(*column, mart).transform([&](mart::JoinId join) {
+    return Anchor{mart.joins[join].to, {{join, false, mart.joins[join].as_of.has_value()}}};
+  });
 }
 
 std::optional<Route> route_to_fixed(const Field& group, const Field& field, const mart::Mart& mart) {
@@ -81,7 +85,8 @@ std::vector<Sql> group_columns(Rows& rows, const Grouping& grouping, const Locat
   Job& job = rows.job();
   std::vector<Sql> columns;
   if (const auto grain = grouping.group.grain) {
-    const Sql time = rows.value(location).value;
+    check_grain(job, location.field, *grain);
+    const Sql time = first_day_of(rows.value(location).value, job.dialect);
     if (is_number(time.type) || time.type == Type::boolean ||
         (time.type == Type::date && grain == TimeGrain::hour_of_day)) {
       job.refuse(cat(display_name(location.field, job.mart), " cannot be cut by ", name_of(*grain)));
@@ -91,7 +96,7 @@ std::vector<Sql> group_columns(Rows& rows, const Grouping& grouping, const Locat
   } else {
     columns = rows.identity(location);
     if (!grouping.labelled) columns.clear();
-    columns.push_back(rows.shown(location));
+    columns.push_back(one_spelling(job, location.field, rows.shown(location)));
   }
   for (std::size_t i = 0; i < grouping.carried.size() && !keys_only; ++i) {
     const Field& field = grouping.carried[i];

@@ -28,6 +28,7 @@ class Job {
   const mart::Mart& mart;
   const Dialect dialect;
   const Date today;
+  std::vector<BoundQuestion::Variant> variants;  // the outermost question's
 
   struct Subquestion {
     BoundQuestion query;

@@ -12,6 +12,7 @@
 #include "metrics/statistics.h"
 #include "metrics/table_filters.h"
 #include "metrics/units.h"
+#include "metrics/variants.h"
 #include "query/names.h"
 #include "query/tables.h"
 
@@ -71,7 +72,8 @@ class Listing {
     std::string name = snake_case(display_name(location.field, job_.mart));
     if (names_.taken(name))
       name = cat(snake_case(singular_words(job_.mart.tables[table_of(location.field, job_.mart)].name)), '_', name);
-    select_.items.push_back({rows_.shown(location), names_.fresh(name)});
+    const Sql shown = rows_.shown(location);
+    select_.items.push_back({query_.distinct ? one_spelling(job_, location.field, shown) : shown, names_.fresh(name)});
     fields_.emplace_back(location.field);
     Output& output = outputs_.emplace_back(location.field);
     if (purpose_ == Purpose::answer) return;
@@ -113,7 +115,9 @@ class Listing {
   void filter() {
     std::vector<Filter> filters = query_.filters;
     const auto time = query_.time ? query_.time : table_.time;
-    if (const auto during = query_.period ? period_filter(job_, rows_.table(), time, *query_.period) : std::nullopt) {
+    if (const auto during = query_.period
+                                ? period_filter(job_, rows_.table(), time, *query_.period, query_.time.has_value())
+                                : std::nullopt) {
       job_.note(Topic::filter, describe(*during, job_.mart));
       filters.push_back(*during);
     }
@@ -123,6 +127,7 @@ class Listing {
       const auto column = field && query_.distinct ? column_of(*field, job_.mart) : std::nullopt;
       if (column) table_filters.reads(*column);
     }
+    table_filters.lists(query_);
     table_filters.add_for_all_rows();
     std::vector<Condition> conditions = filter_conditions(rows_, filters);
     conditions.append_range(table_filters.conditions());
@@ -149,7 +154,8 @@ class Listing {
       if (!location) continue;
       Sql value = rows_.value(*location).value;
       const bool shown = std::ranges::contains(fields_, location->field);
-      if (query_.distinct && shown) value = rows_.shown(*location);
+      if (query_.distinct && shown) value = one_spelling(job_, location->field, rows_.shown(*location));
+      if (&order == query_.order.data()) check_sort_unit(job_, rows_.table(), asked->field, query_);
       const auto in_calendar = calendar_order(location->field, value, job_.mart);
       const auto fixes_it = [&](const auto& field) {
         return field && route_to_fixed(*field, location->field, job_.mart);

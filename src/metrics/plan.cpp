@@ -11,7 +11,10 @@
 #include "metrics/conditions.h"
 #include "metrics/derived.h"
 #include "metrics/empty_groups.h"
+#include "metrics/grains.h"
+#include "metrics/stocks.h"
 #include "metrics/units.h"
+#include "metrics/validity.h"
 #include "metrics/windows.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -128,7 +131,8 @@ class Planner {
     if (metric.requires_time_window && !setting.period && std::ranges::none_of(setting.filters, timed)) {
       job_.obstruct({Obstacle::Kind::missing_period, name + " needs a period"});
     }
-    Calculation::Written written{.format = metric.format};
+    if (metric.grain) check_grain(job_, metric, plan_.groups_of({.by = setting.by}), setting.period, setting.filters);
+    Calculation::Written written{.format = metric.format, .metric = &metric};
     std::vector<Calculation> operands;
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
       job_.note(Topic::measure, cat(name, " is ", one_line(formula->tree.text)));
@@ -501,11 +505,12 @@ class Planner {
     figure.by = setting.by;
     figure.back = setting.back;
     figure.window = setting.window;
+    figure.unknown_if_empty = has_gaps(figure, mart_);
     std::optional<Period> period = setting.period;
     if (setting.back != Duration{}) reach_back(figure.filters, period, setting.back, figure.time);
     if (setting.window) reach_into(figure.filters, period, *setting.window, figure.time);
-    if (const auto during = period ? period_filter(job_, figure.table, figure.time, *period) : std::nullopt) {
-      if (setting.back == Duration{} && !setting.window && !setting.widened)
+    if (const auto during = time_filter(job_, plan_, figure, period, setting.time.has_value())) {
+      if (period && setting.back == Duration{} && !setting.window && !setting.widened)
         job_.note(Topic::filter, describe(*during, mart_));
       figure.filters.push_back(*during);
     }

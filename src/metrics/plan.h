@@ -43,9 +43,10 @@ struct Figure {
 
   std::vector<Filter> filters;  // its period among them
   std::optional<mart::ColumnId> time;
-  std::vector<std::size_t> by;   // the plan's groups that it is broken down by
-  Duration back;                 // how far before a row's time group it is read
-  std::optional<Window> window;  // with `inner`, whose time group then goes by the unit, it is over its figures
+  std::vector<std::size_t> by;    // the plan's groups that it is broken down by
+  Duration back;                  // how far before a row's time group it is read
+  std::optional<Window> window;   // with `inner`, whose time group then goes by the unit, it is over its figures
+  bool unknown_if_empty = false;  // a level that was not recorded is not zero
 
   [[nodiscard]] bool counts() const { return function == Function::count || function == Function::count_distinct; }
   [[nodiscard]] bool zero_if_empty() const { return counts() || function == Function::sum; }
@@ -60,6 +61,7 @@ struct Calculation {
     const sql::Expr* root = nullptr;
     std::vector<const sql::Expr*> places;
     mart::Format format = mart::Format::unspecified;
+    const mart::Metric* metric = nullptr;
   };
   // The second operand is the total, where the groups do not add up to it.
   struct Share {

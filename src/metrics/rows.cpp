@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "metrics/derived.h"
 #include "metrics/spelling.h"
+#include "metrics/validity.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/printer.h"
@@ -55,7 +56,7 @@ bool is_declared(const mart::Join& join, const mart::Mart& mart) {
 // Only the source's own constraints promise a parent, and only to a caller who sees all of the parents.
 bool always_matches(const mart::Join& join, const Job& job) {
   const auto not_null = [&](std::size_t column) { return job.mart.column({join.from, column}).not_null; };
-  return std::ranges::all_of(join.from_columns, not_null) && is_declared(join, job.mart) &&
+  return join.is_plain() && std::ranges::all_of(join.from_columns, not_null) && is_declared(join, job.mart) &&
          job.policy.scope(join.to).where.empty();
 }
 
@@ -65,13 +66,6 @@ bool keeps_values(const sql::Expr& expr) {
   const auto* binary = expr.as<sql::Binary>();
   if (!binary) return expr.as<sql::ColumnRef>() != nullptr;
   return binary->op <= sql::BinaryOp::multiply && keeps_values(*binary->left) && keeps_values(*binary->right);
-}
-
-// SQLite has no zoned type, but a column that is declared as one holds instants, in UTC unless they say otherwise.
-Type type_of(const mart::Column& column, Dialect dialect) {
-  const bool plain = dialect != Dialect::sqlite || column.type != Type::timestamp;
-  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz
-                                                                                        : column.type;
 }
 
 Type type_of(const sql::Expr& expr, Dialect dialect) {
@@ -111,6 +105,9 @@ std::optional<Location> locate(Job& job, mart::TableId from, const Field& field)
   }
   const Field meant = as_seen_from(from, field, job.mart);
   return choose_route(job, from, table_of(meant, job.mart), meant.via).transform([&](Route route) {
+    // A thing with a history is one thing, and goes by its current name.
+    if (std::holds_alternative<Field::Entity>(meant.target) && !route.empty() && !route.back().down)
+      route.back().current = job.mart.joins[route.back().join].as_of.has_value();
     return Location{meant, std::move(route)};
   });
 }
@@ -165,8 +162,13 @@ Node Rows::follow(Node node, const Route& route) {
     const mart::TableId table = step.destination(job_.mart);
     job_.require(job_.policy.table_access(table), job_.mart.tables[table].name);
     job_.require(job_.policy.join_access(step.join), cat("the join to ", job_.mart.tables[table].name));
+    // The table that holds the date must be joined first.
+    if (join.as_of && !step.down && !step.current)
+      follow(node, upward(job_.mart.paths(join.from, join.as_of->table).front()));
     nodes_.push_back({table, fresh_alias(table, step.down ? "" : join.name), node, step, always_matches(join, job_)});
-    node = nodes_.size() - 1;
+    const Node parent = std::exchange(node, nodes_.size() - 1);
+    auto bounds = join_bounds(step, {*this, step.down ? node : parent}, {*this, step.down ? parent : node});
+    nodes_[node].bounds = std::move(bounds);
     if (step.down) require(node);
   }
   return node;
@@ -183,7 +185,7 @@ Sql Rows::unchecked(Node node, std::size_t index) const {
   const mart::Column& column = holder.columns[index];
   const bool filled = column.not_null || (holder.key == std::vector{index} && !column.nullable);
   return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom,
-          type_of(column, job_.dialect), !filled || optional(node)};
+          stored_type(column, job_.dialect), !filled || optional(node), column.date_form};
 }
 
 Sql Rows::column(Node node, std::size_t index) {
@@ -224,7 +226,7 @@ Sql Rows::expression(Node node, const mart::Expression& whole, const sql::Expr* 
 Rows::Reached Rows::column_along(Node from, Route route, std::size_t index) {
   while (!route.empty() && !route.back().down) {
     const mart::Join& join = job_.mart.joins[route.back().join];
-    if (join.to_columns != std::vector{index}) break;
+    if (join.to_columns != std::vector{index} || join.range) break;
     job_.require(job_.policy.column_access({join.to, index}), job_.mart.full_name({join.to, index}));
     index = join.from_columns.front();
     route.pop_back();
@@ -267,6 +269,9 @@ std::vector<Sql> Rows::identity(const Location& location) {
   if (!row) return {value(location).value};
   const std::vector<std::size_t>& columns = key_of(job_.mart.tables[row->table]);
   if (columns.empty() || (columns.size() == 1 && !has_label(job_, row->table))) return {value(location).value};
+  // The rows of a thing that has no current version are still its own.
+  if (columns.size() == 1 && is_history(job_.mart.tables[row->table]))
+    return {column_along(0, location.route, columns.front()).value};
   return key(follow(0, location.route));
 }
 
@@ -347,11 +352,13 @@ void Rows::fill(Select& select) const {
       std::vector<Sql> columns;
       for (const std::size_t index : many ? join.from_columns : join.to_columns)
         columns.push_back(unchecked(at, index));
+      if (join.range) columns.pop_back();
       return columns;
     };
-    select.from.push_back(
-        cat(optional(node) ? "LEFT JOIN " : "JOIN ", table_text(node), " ON ",
-            join_condition(side(node, joined.step.down), side(joined.parent, !joined.step.down)).text));
+    std::vector<Sql> matches = joined.bounds;
+    if (const auto own = side(node, joined.step.down); !own.empty())
+      matches.insert(matches.begin(), join_condition(own, side(joined.parent, !joined.step.down)));
+    select.from.push_back(cat(optional(node) ? "LEFT JOIN " : "JOIN ", table_text(node), " ON ", all_of(matches).text));
   }
   select.from.append_range(last_joins_);
   if (select.from.size() == 1 && behind_.empty()) select.sole_table = {job_.identifier(alias(0)), columns_named_};
@@ -366,6 +373,13 @@ bool has_label(const Job& job, mart::TableId table) {
 
 std::optional<std::string> null_label_of(const Field& field, const mart::Mart& mart) {
   return column_of(field, mart).and_then([&](mart::ColumnId column) { return mart.column(column).null_label; });
+}
+
+// SQLite has no zoned type, but a column that is declared as one holds instants, in UTC unless they say otherwise.
+Type stored_type(const mart::Column& column, Dialect dialect) {
+  const bool plain = dialect != Dialect::sqlite || column.type != Type::timestamp;
+  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz
+                                                                                        : column.type;
 }
 
 Binding binding_of(const sql::Expr& expr) {

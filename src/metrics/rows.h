@@ -84,6 +84,7 @@ class Rows {
     bool inner = true;
     std::string cte;  // of one that is attached, as SQL; so is its alias
     std::vector<std::pair<Sql, Sql>> matches;
+    std::vector<Sql> bounds;  // besides its equal columns
   };
 
   std::string fresh_alias(mart::TableId table, std::string_view join_name);
@@ -105,6 +106,7 @@ class Rows {
 // Whether an entity is shown by its label: it has one that the caller may use, and that is not simply its key.
 bool has_label(const Job& job, mart::TableId table);
 std::optional<std::string> null_label_of(const Field& field, const mart::Mart& mart);
+Type stored_type(const mart::Column& column, Dialect dialect);
 Binding binding_of(const sql::Expr& expr);
 // How a join matches its rows, given the columns on each side.
 Sql join_condition(const std::vector<Sql>& left, const std::vector<Sql>& right);

@@ -13,6 +13,9 @@
 #include "metrics/statistics.h"
 #include "metrics/stocks.h"
 #include "metrics/table_filters.h"
+#include "metrics/time_spans.h"
+#include "metrics/validity.h"
+#include "metrics/variants.h"
 #include "metrics/windows.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -33,6 +36,8 @@ struct ScanKey {
   std::vector<Period> stock_periods;
   std::optional<Window> window;
   bool once_each = false;  // a group repeats the rows, and the figure needs each of them once
+  Level level;
+  std::optional<Spread> spread;
 
   bool operator==(const ScanKey&) const = default;
 };
@@ -53,6 +58,8 @@ ScanKey key_for(Job& job, const Plan& plan, const Figure& figure) {
   // A parent's value is one side of each row's pair. Averaged over the join, it would be taken for a repeat.
   if (figure.paired_with && !key_of(job.mart.tables[figure.table]).empty())
     key.once_each |= table_of(*figure.paired_with, job.mart) != table_of(*figure.field, job.mart);
+  if (key.stock != mart::Stock::none) key.level = level_of(figure, job.mart);
+  key.spread = spread_of(job, plan, figure);
   return key;
 }
 
@@ -87,6 +94,7 @@ class Scan {
     add_groups(source);  // again, since joins that have been made inner leave fewer keys nullable
     if (key_.once_each) source.group_rows_by(key_of_rows());
     rows_.fill(source.select);
+    if (key_.spread) spread_over_time(rows_, plan_, *key_.spread, source);
     if (key_.once_each) aggregate_rows(source);
     return source;
   }
@@ -155,7 +163,7 @@ class Scan {
     table_filters.add_for_all_rows();
     conditions.append_range(filter_conditions(rows_, figure.filters));
     conditions.append_range(table_filters.conditions());
-    conditions.append_range(stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting));
+    conditions.append_range(stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting, key_.level));
     return conditions;
   }
 
@@ -177,7 +185,8 @@ class Scan {
     const Sql argument = argument_of(figure, call);
     if (figure.paired_with) return correlation_of(argument, *figure.paired_with, std::move(tests));
     if (key_.once_each) return aggregated(Function::maximum, argument, filter_clause(tests), job_.dialect);
-    const bool counts_keys = figure.function == Function::count && rows_.repeats();
+    const bool counts_keys =
+        figure.function == Function::count && (rows_.repeats() || counts_versions(figure, job_.mart));
     if (counts_keys && argument.nullable) tests.push_back(null_test(argument, false));
     const std::string filter = filter_clause(tests);
 
@@ -240,7 +249,7 @@ class Scan {
   Sql counted(const Location& location) {
     const auto* entity = std::get_if<Field::Entity>(&location.field.target);
     const std::vector<std::size_t> key = entity ? key_of(job_.mart.tables[entity->table]) : std::vector<std::size_t>{};
-    if (key.empty()) return rows_.value(location).value;
+    if (key.empty()) return one_spelling(job_, location.field, rows_.value(location).value);
     if (key.size() == 1) return rows_.value({{mart::ColumnId{entity->table, key.front()}}, location.route}).value;
     const Node node = rows_.follow(0, location.route);
     const Sql whole = as_one_value(rows_.key(node), job_.dialect);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/dialect.h"
+#include "mart/mart.h"
 
 namespace martlet::metrics {
 
@@ -18,6 +19,7 @@ struct Sql {
   Binding binding = Binding::atom;
   Type type = Type::unknown;
   bool nullable = true;
+  mart::DateForm date_form = mart::DateForm::date;  // of a column that holds years or months
 
   // In brackets, if it binds more loosely than `least`.
   [[nodiscard]] std::string at(Binding least) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/grains.h"
 
 namespace martlet::metrics {
 namespace {
@@ -209,6 +210,7 @@ Sql quotient(const Sql& left, const Sql& right, Dialect dialect) {
 }
 
 Sql against_dates(const Sql& time, Dialect dialect) {
+  if (time.date_form != mart::DateForm::date) return first_day_of(time, dialect);
   // SQLite's times are text, and every ISO spelling without an offset sorts rightly against a bare date.
   if (dialect == Dialect::sqlite) return time.type == Type::timestamptz ? against_times(time, dialect) : time;
   return time.type == Type::text ? cast(time, "TIMESTAMP", Type::timestamp) : time;
@@ -220,6 +222,7 @@ Sql against_times(const Sql& time, Dialect dialect) {
 }
 
 Sql truncated(const Sql& time, TimeGrain grain, const mart::Mart& mart) {
+  if (time.date_form != mart::DateForm::date) return truncated(first_day_of(time, mart.dialect), grain, mart);
   if (grain == TimeGrain::hour_of_day) {
     return {time_part("hour", "%H", time, mart.dialect), Binding::atom, Type::integer, time.nullable};
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "metrics/conditions.h"
+#include "metrics/plan.h"
 
 namespace martlet::metrics {
 
@@ -16,9 +17,21 @@ bool on_one_date(mart::TableId table, const std::vector<Filter>& filters, const 
 // The kind of stock that filters test on the rows' own table, if any.
 mart::Stock stock_tested(const Rows& rows, const std::vector<Filter>& filters);
 
+// What decides the date of a level, besides its table and period.
+struct Level {
+  std::vector<std::size_t> things;    // the columns that name a thing, if each is read on a date of its own
+  std::optional<std::size_t> column;  // a date on which this is null is passed over
+  bool runs = false;                  // it is a running total
+  bool operator==(const Level&) const = default;
+};
+Level level_of(const Figure& figure, const mart::Mart& mart);
+// Whether a figure is a level that is recorded only now and then, so that no row means no reading, and not zero.
+bool has_gaps(const Figure& figure, const mart::Mart& mart);
+
 // Keeps the rows of the last or first date that the table has in the period, or in each time group; the latest, if
 // there is neither. `lifting` are the groups that lift table filters. Nothing where there is no date to pick.
 std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std::vector<Filter>& filters,
-                                       const std::vector<Group>& groups, const std::vector<Group>& lifting);
+                                       const std::vector<Group>& groups, const std::vector<Group>& lifting,
+                                       const Level& level = {});
 
 }  // namespace martlet::metrics

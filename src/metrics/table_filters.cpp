@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "query/names.h"
 #include "query/tables.h"
 #include "sql/walk.h"
 
@@ -21,7 +22,8 @@ std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart)
   for (mart::JoinId join = 0; join < mart.joins.size(); ++join) {
     const auto in_key = [&](std::size_t column) { return std::ranges::contains(table.key, column); };
     const mart::Join& link = mart.joins[join];
-    if (link.from == id && link.to != id && std::ranges::all_of(link.from_columns, in_key)) paths.push_back({join});
+    if (link.from == id && link.to != id && link.is_plain() && std::ranges::all_of(link.from_columns, in_key))
+      paths.push_back({join});
   }
   return paths;
 }
@@ -35,7 +37,7 @@ bool fixes_a_value(const sql::Expr& test) {
 }  // namespace
 
 TableFilters::TableFilters(Rows& rows, const std::vector<Filter>& filters, const std::vector<Group>& groups)
-    : rows_(rows), mart_(rows.job().mart) {
+    : rows_(rows), mart_(rows.job().mart), current_(rows, filters, groups) {
   for (const Filter& filter : filters) lift(filter);
   for (const Group& group : groups) {
     if (group.field) lift(*group.field);
@@ -43,6 +45,11 @@ TableFilters::TableFilters(Rows& rows, const std::vector<Filter>& filters, const
 }
 
 void TableFilters::lift(const Filter& filter) {
+  const auto* compare = std::get_if<Filter::Compare>(&filter.test);
+  if (!filter.negated &&
+      (std::holds_alternative<Filter::OneOf>(filter.test) || (compare && compare->op == Comparison::equal))) {
+    if (const auto column = column_of(fields_of(filter, mart_).front(), mart_)) picked_.push_back(*column);
+  }
   const auto lift_all = [&](const std::vector<Filter>& filters) {
     for (const Filter& inner : filters) lift(inner);
   };
@@ -68,18 +75,27 @@ void TableFilters::lift(const Field& field) {
 
 void TableFilters::lift(const mart::Expression& expression) {
   for (const auto& reference : expression.references) lifted_.push_back(reference.column);
+  for (const sql::Expr* part : sql::conjuncts(&expression.root())) {
+    const auto* reference = fixes_a_value(*part) ? expression.reference(*part->as<sql::Binary>()->left) : nullptr;
+    if (reference) picked_.push_back(reference->column);
+  }
 }
 
 // Only as much of the path is joined as holds a filter.
-void TableFilters::add_along(Node node, const mart::JoinPath& path, bool may_lack) {
+void TableFilters::add_along(Node node, const mart::JoinPath& path, bool may_lack, bool last_only) {
   const mart::TableId id = path.empty() ? rows_.table(node) : mart_.joins[path.back()].to;
-  if (path.size() > 1) add_along(node, {path.begin(), path.end() - 1}, may_lack);
+  if (path.size() > 1 && !last_only) add_along(node, {path.begin(), path.end() - 1}, may_lack);
   const auto& filter = mart_.tables[id].filter;
   if (!filter) return;
   const auto lifted = [&](const sql::Expr* part) { return is_lifted(*filter, *part); };
   if (std::ranges::all_of(sql::conjuncts(&filter->root()), lifted)) return;
   const Node holder = rows_.follow(node, upward(path));
-  if (!std::ranges::contains(entries_, holder, &Entry::node)) entries_.push_back({holder, may_lack});
+  const auto known = std::ranges::find(entries_, holder, &Entry::node);
+  if (known == entries_.end()) {
+    entries_.push_back({holder, may_lack});
+  } else if (mart_.tables[id].cascade_filter) {
+    known->may_lack = known->may_lack && may_lack;
+  }
 }
 
 void TableFilters::add_with_parents(Node node, std::optional<mart::JoinId> except) {
@@ -88,6 +104,13 @@ void TableFilters::add_with_parents(Node node, std::optional<mart::JoinId> excep
     if (except) path.erase(std::ranges::find(path, *except), path.end());
     add_along(node, path, false);
   }
+  for (mart::TableId above = 0; above < mart_.tables.size(); ++above) {
+    if (!mart_.tables[above].cascade_filter) continue;
+    for (const mart::JoinPath& path : mart_.paths(rows_.table(node), above)) {
+      if (!except || !std::ranges::contains(path, *except)) add_along(node, path, true, true);
+    }
+  }
+  current_.add(node, except);
 }
 
 void TableFilters::add_for_all_rows() {
@@ -99,6 +122,7 @@ void TableFilters::add_for_all_rows() {
 
 void TableFilters::add_reached(const mart::Aggregation& metric) {
   if (metric.where) lift(*metric.where);
+  current_.reads(metric);
   for (const auto& reference : metric.sql.references) reads(reference.column);
   add_with_parents(0);
   if (const auto paths = metric.time ? mart_.paths(metric.table, metric.time->table) : std::vector<mart::JoinPath>{};
@@ -115,6 +139,7 @@ void TableFilters::add_reached(const Location& aggregated) {
     if (const auto location = rows_.locate(operand)) add_reached(*location);
   }
   if (const auto column = column_of(aggregated.field, mart_)) reads(*column);
+  current_.reads(aggregated.field);
   add_with_parents(0);
   if (repeats_rows(aggregated.route)) return;
   mart::JoinPath path;
@@ -122,12 +147,17 @@ void TableFilters::add_reached(const Location& aggregated) {
   add_along(0, path, true);
 }
 
+void TableFilters::lists(const BoundQuestion& listing) { current_.lists(listing); }
+
 bool TableFilters::is_lifted(const mart::Expression& filter, const sql::Expr& part) const {
   bool lifted = false;
   sql::walk(part, [&](const sql::Expr& expr) {
     if (const auto* reference = filter.reference(expr)) {
-      lifted |= std::ranges::contains(lifted_, reference->column) ||
-                (std::ranges::contains(read_, reference->column) && fixes_a_value(part));
+      // A total such as "World" stays out of a breakdown, and of "not France".
+      lifted |= mart_.column(reference->column).has_totals
+                    ? std::ranges::contains(picked_, reference->column)
+                    : std::ranges::contains(lifted_, reference->column) ||
+                          (std::ranges::contains(read_, reference->column) && fixes_a_value(part));
     }
     return true;
   });
@@ -135,15 +165,16 @@ bool TableFilters::is_lifted(const mart::Expression& filter, const sql::Expr& pa
 }
 
 std::vector<Condition> TableFilters::conditions() {
-  std::vector<Condition> all;
+  std::vector<Condition> all = current_.conditions();
   for (const auto [node, may_lack] : entries_) {
     const mart::Table& table = mart_.tables[rows_.table(node)];
     const std::vector<const sql::Expr*> parts = sql::conjuncts(&table.filter->root());
     std::vector<Condition> written = written_conditions(rows_, node, *table.filter);
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (is_lifted(*table.filter, *parts[i])) continue;
-      rows_.job().note(Topic::table_filter,
-                       cat("only ", table.name, " where ", one_line(table.filter->tree.source(parts[i]->span))));
+      const std::string text = one_line(table.filter->tree.source(parts[i]->span));
+      rows_.job().note(Topic::table_filter, cat("only ", table.name, " where ", text));
+      rows_.job().add_note(cat("Rows of ", plain_words(table.name), " are left out unless ", text, '.'));
       if (rows_.optional(node) && may_lack) {
         written[i] = {any_of({written[i].sql, complement(rows_.present(node))})};
       } else if (rows_.optional(node) && !std::ranges::contains(written[i].needs, node)) {

@@ -1,11 +1,12 @@
-// Which tables' `filter`s a set of rows must pass. A table that is joined only to group or filter by never counts, so
-// that a total is the same however it is broken down.
+// Which tables' `filter`s a set of rows must pass, and whether they must be current. A table that is joined only to
+// group or filter by never counts, so that a total is the same however it is broken down.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "metrics/conditions.h"
+#include "metrics/current_rows.h"
 
 namespace martlet::metrics {
 
@@ -24,6 +25,9 @@ class TableFilters {
   // Lifts a filter that fixes this column to one value, which would leave nothing to learn from reading it.
   void reads(mart::ColumnId column) { read_.push_back(column); }
 
+  void lists(
+      const BoundQuestion& listing);  // one that shows when rows ended, or sorts by a date, is not of current rows
+
   std::vector<Condition> conditions();
 
  private:
@@ -35,7 +39,7 @@ class TableFilters {
   void lift(const Filter& filter);
   void lift(const Field& field);
   void lift(const mart::Expression& expression);
-  void add_along(Node node, const mart::JoinPath& path, bool may_lack);
+  void add_along(Node node, const mart::JoinPath& path, bool may_lack, bool last_only = false);
   [[nodiscard]] bool is_lifted(const mart::Expression& filter, const sql::Expr& part) const;
 
   Rows& rows_;
@@ -43,6 +47,8 @@ class TableFilters {
   std::vector<Entry> entries_;
   std::vector<mart::ColumnId> lifted_;
   std::vector<mart::ColumnId> read_;
+  std::vector<mart::ColumnId> picked_;  // those whose values are asked for by name
+  CurrentRows current_;
 };
 
 }  // namespace martlet::metrics

@@ -105,16 +105,27 @@ bool converts(const Figure& figure, mart::ColumnId unit, const mart::Mart& mart)
 
 // ---- The unit of a result ----
 
+bool is_currency_code(const std::string& unit) { return unit.size() == 3 && unit == upper(unit); }
+
 Quantity stored_quantity(mart::ColumnId id, const mart::Mart& mart) {
   const mart::Column& column = mart.column(id);
   Quantity quantity{.minor_units = column.minor_units};
   if (const auto* unit = std::get_if<std::string>(&column.unit)) quantity.unit = *unit;
   if (const auto* unit = std::get_if<mart::ColumnId>(&column.unit)) quantity.unit_column = *unit;
-  const bool currency_code = quantity.unit.size() == 3 && quantity.unit == upper(quantity.unit);
   const bool currency_column = quantity.unit_column && lower(mart.column(*quantity.unit_column).name).contains("curr");
-  if (currency_code || currency_column || (quantity.unit_column && quantity.minor_units != 0))
+  if (is_currency_code(quantity.unit) || currency_column || (quantity.unit_column && quantity.minor_units != 0))
     quantity.format = mart::Format::money;
   return quantity;
+}
+
+bool are_different_currencies(const Quantity& left, const Quantity& right) {
+  return left.format == mart::Format::money && right.format == mart::Format::money && !left.unit.empty() &&
+         !right.unit.empty() && left.unit != right.unit;
+}
+
+void lack_unit(Job& job, mart::ColumnId unit, std::string_view verb) {
+  job.obstruct({Obstacle::Kind::missing_unit,
+                cat("amounts of more than one ", plain_words(job.mart.column(unit).name), " cannot be ", verb), unit});
 }
 
 Quantity combined(Job& job, Op op, const Quantity& left, const Quantity& right) {
@@ -124,6 +135,8 @@ Quantity combined(Job& job, Op op, const Quantity& left, const Quantity& right) 
   if (both && !alike && (op == Op::add || op == Op::subtract || op == Op::growth)) {
     job.refuse("amounts in different units cannot be added or subtracted");
   }
+  if (op == Op::divide && are_different_currencies(left, right))
+    job.refuse(cat("an amount in ", left.unit, " cannot be compared with one in ", right.unit));
   if (op == Op::growth) return {.format = mart::Format::percent};
   if (op == Op::divide && right.has_unit()) return {.minor_units = left.minor_units - right.minor_units};
   if (op == Op::multiply && both) {
@@ -210,8 +223,8 @@ Quantity derived_quantity(Job& job, const Derivation& how) {
 // `within` are the groups that stay apart, once everything around the figure has been added up.
 class Units {
  public:
-  Units(Job& job, const Plan& plan, std::vector<std::size_t> within)
-      : job_(job), plan_(plan), within_(std::move(within)) {}
+  Units(Job& job, const Plan& plan, std::vector<std::size_t> within, std::string_view verb = "combined")
+      : job_(job), plan_(plan), within_(std::move(within)), verb_(verb) {}
 
   Quantity of(const Calculation& calculation) {
     const std::vector<Calculation>& operands = calculation.operands;
@@ -249,6 +262,12 @@ class Units {
       const auto place = std::ranges::find(written.places, &expr);
       return place == written.places.end() ? std::nullopt : std::optional(quantities[place - written.places.begin()]);
     });
+    if (written.metric && !written.metric->unit.empty()) {
+      const bool is_money = is_currency_code(written.metric->unit);
+      quantity = {
+          written.metric->unit, {}, quantity.minor_units, is_money ? mart::Format::money : mart::Format::unspecified};
+    }
+    if (written.metric) quantity.minor_units = written.metric->minor_units.value_or(quantity.minor_units);
     if (written.format != mart::Format::unspecified) quantity.format = written.format;
     return quantity;
   }
@@ -274,10 +293,7 @@ class Units {
                      fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
         if (quantity.unit_column == *unit && !is_null(*value)) quantity.unit = to_text(*value);
       } else {
-        job_.obstruct(
-            {Obstacle::Kind::missing_unit,
-             cat("amounts of more than one ", plain_words(job_.mart.column(*unit).name), " cannot be combined"),
-             *unit});
+        lack_unit(job_, *unit, verb_);
       }
     }
     return figure.paired_with ? Quantity{} : quantity;
@@ -297,6 +313,7 @@ class Units {
   Job& job_;
   const Plan& plan_;
   std::vector<std::size_t> within_;
+  std::string_view verb_;  // for what cannot be done with amounts of several units
 };
 
 }  // namespace
@@ -319,6 +336,35 @@ int stored_places(Job& job, int places, const Quantity& quantity) {
 
 Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation) {
   return Units(job, plan, first_indexes(plan.groups.size())).of(calculation);
+}
+
+void check_ranking_units(Job& job, const Plan& plan, const BoundQuestion& question) {
+  if (job.obstructed()) return;
+  std::vector<std::size_t> apart = question.limit ? question.limit_per : std::vector<std::size_t>{};
+  for (const Order& order : question.order) {
+    if (const auto* group = std::get_if<Term::OfGroup>(&order.term.of)) apart.push_back(group->index);
+    const auto* measure = std::get_if<Term::OfMeasure>(&order.term.of);
+    if (!measure) continue;
+    // A ratio of two amounts has no unit, and may be ranked.
+    const Calculation& calculation = plan.calculations[measure->index];
+    if (quantity_of(job, plan, calculation).unit_column) Units(job, plan, apart, "ranked together").of(calculation);
+    break;  // the rest only settle ties
+  }
+  for (const Plan::Limit& limit : plan.thresholds) {
+    const auto* other = std::get_if<std::size_t>(&limit.right);
+    if (other)
+      combined(job, Op::divide, quantity_of(job, plan, plan.calculations[limit.left]),
+               quantity_of(job, plan, plan.calculations[*other]));
+  }
+}
+
+void check_sort_unit(Job& job, mart::TableId table, const Field& field, const BoundQuestion& listing) {
+  const Quantity quantity = field_quantity(job, field);
+  const auto unit = quantity.unit_column;
+  if (!unit || !quantity.unit.empty()) return;
+  Fixed fixed = fixed_for(job, {}, {.table = table, .filters = listing.filters}, {});
+  for (const Field& parent : listing.rows_per) fixed.emplace_back(parent, Value());
+  if (!fixed_unit(job.mart, table, *unit, fixed)) lack_unit(job, *unit, "ranked together");
 }
 
 Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters) {

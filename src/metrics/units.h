@@ -26,6 +26,10 @@ int stored_places(Job& job, int places, const Quantity& quantity);
 // Of a field as it is stored, in rows of `table` that pass these filters.
 Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters);
 
+// Note a missing_unit obstacle where a question would sort or compare amounts of several units.
+void check_ranking_units(Job& job, const Plan& plan, const BoundQuestion& question);
+void check_sort_unit(Job& job, mart::TableId table, const Field& field, const BoundQuestion& listing);
+
 // The fields that filters allow one value of, with that value.
 std::vector<std::pair<Field, Value>> fixed_by(const std::vector<Filter>& filters, const mart::Mart& mart);
 

@@ -70,6 +70,11 @@ Result<std::string> RowSql::where(mart::TableId table, Rows rows, std::optional<
     if (const auto* link = std::get_if<RowCondition::Linked>(&condition.test);
         link != nullptr && link->join != came_by) {
       const mart::Join& join = mart_.joins[link->join];
+      // Every version of a thing is visible `via` its rows below.
+      if (join.range || (join.to_version && join.from == table)) {
+        terms.push_back(TRY(has_visible_range(table, link->join, rows)));
+        continue;
+      }
       const Key here = key(table, join.from == table ? join.from_columns : join.to_columns);
       terms.push_back(TRY(has_visible_match(here, link->join, link->other, rows)));
     }

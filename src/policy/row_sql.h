@@ -67,6 +67,9 @@ class RowSql {
   Result<std::string> filter(mart::TableId table, const mart::Expression& expression);
   Status check_size(const std::string& text, mart::TableId table) const;
 
+  // row_ranges.cpp
+  Result<std::string> has_visible_range(mart::TableId table, mart::JoinId join, Rows rows);
+
   // row_sources.cpp
   Result<Read> from(mart::TableId table, Rows rows);
   Result<Read> from_stored(StoredId table, Rows rows, const std::optional<TenantKey>& key);

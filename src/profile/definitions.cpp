@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "metrics/defaults.h"
 #include "query/calendar.h"
 
 namespace martlet::profile {
@@ -65,6 +66,8 @@ Status Trial::segment(mart::SegmentId segment) const {
 Status Trial::table(mart::TableId table) const { return query({.listing = table, .limit = 1}); }
 
 Status Trial::query(query::BoundQuestion query) const {
+  NoLookup lookup;
+  metrics::apply_defaults(query, *policy_, lookup, query::today_without_caller(policy_->mart()));
   while (true) {
     const auto compiled = metrics::compile(query, *policy_, query::today_without_caller(policy_->mart()));
     if (compiled) return sql(compiled->sql);

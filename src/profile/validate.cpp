@@ -11,6 +11,7 @@
 #include "profile/definitions.h"
 #include "profile/documents.h"
 #include "profile/probe.h"
+#include "profile/validate_time.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 
@@ -95,6 +96,11 @@ class Validator {
     return record(check, std::move(subject), std::move(place), ran.transform([] { return std::string(); }));
   }
 
+  Status record(const CountedCheck& one) {
+    const auto fault = [&](std::int64_t rows) { return if_any(rows, "row", one.fault); };
+    return record(one.check, one.subject, one.place, probe_.count(one.offenders).transform(fault));
+  }
+
   [[nodiscard]] Slice slice(mart::TableId id, const std::vector<std::size_t>& columns) const {
     const mart::Table& table = mart_->tables[id];
     Slice slice{std::visit(
@@ -125,7 +131,9 @@ class Validator {
         TRY(record("nulls", named(id, {index}), column.place, null_rows(slice(id, {index}))));
       }
     }
-    if (mart_->dialect == Dialect::sqlite && table.time && table.time->table == id) {
+    for (const CountedCheck& check : time_checks(*mart_, id, slice(id, {}).relation)) TRY(record(check));
+    if (mart_->dialect == Dialect::sqlite && table.time && table.time->table == id &&
+        mart_->column(*table.time).date_form == mart::DateForm::date) {
       TRY(record("time", mart_->full_name(*table.time), table.place, undated_rows(slice(id, {table.time->column}))));
     }
     if (is_owned(id)) TRY(record("tenant", table.name, table.place, rows_without_tenant(id)));
@@ -183,6 +191,7 @@ class Validator {
   }
 
   Status check_join(const mart::Join& join) {
+    if (join.range) return record(range_check(*mart_, join, slice(join.to, {}).relation));
     const Slice from = slice(join.from, join.from_columns);
     const Slice to = slice(join.to, join.to_columns);
     const std::string subject = cat(named(join.from, join.from_columns), " -> ", named(join.to, join.to_columns));
@@ -192,7 +201,7 @@ class Validator {
     const auto orphans = [](const Overlap& overlap) {
       return if_any(overlap.orphans, "value", "with no match (orphans)");
     };
-    TRY(record("join", subject, join.place, repeated(to).transform(not_many_to_one)));
+    if (!join.to_version) TRY(record("join", subject, join.place, repeated(to).transform(not_many_to_one)));
     TRY(record("orphans", subject, join.place, probe_.overlap(from, to).transform(orphans)));
     const bool gives_tenant = mart_->tables[join.from].tenancy.kind == mart::Tenancy::Kind::via &&
                               &mart_->joins[mart_->tables[join.from].tenancy.join] == &join;

@@ -82,6 +82,7 @@ struct Filter {
   struct During {  // on a date column that the question chose
     Field field;
     Period period;
+    bool in_force = false;  // the compiler's own: `field` starts a validity range, which must meet the period
     bool operator==(const During&) const = default;
   };
   struct InSegment {
@@ -394,6 +395,15 @@ struct BoundQuestion {
     bool operator==(const Combination&) const = default;
   };
   std::vector<Combination> combined;
+
+  // A stored value that groups and distinct counts take for another: "WILD" for "Wild". The defaults fill these in.
+  struct Variant {
+    mart::ColumnId column;
+    std::string text;
+    std::string usual;
+    bool operator==(const Variant&) const = default;
+  };
+  std::vector<Variant> variants;
   bool operator==(const BoundQuestion&) const = default;
 };
 

@@ -245,7 +245,11 @@ std::string describe(const Filter& filter, const mart::Mart& mart) {
                                  return said_of(test.field, "text ", phrase(test.match), ' ', shown(test.text));
                                },
                                [&](const Filter::IsNull& test) { return said_of(test.field, "missing"); },
-                               [&](const Filter::During& test) { return said_of(test.field, describe(test.period)); },
+                               [&](const Filter::During& test) {
+                                 if (!test.in_force) return said_of(test.field, describe(test.period));
+                                 return cat("the ", singular_words(mart.tables[table_of(test.field, mart)].name),
+                                            " is in force ", describe(test.period));
+                               },
                                [&](const Filter::InSegment& test) {
                                  const mart::Segment& segment = mart.segments[test.segment];
                                  return cat("the ", singular_words(mart.tables[segment.table].name), is, "in ",

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "query/default_measure.h"
 #include "query/resolver.h"
 #include "query/tables.h"
 
@@ -89,7 +90,12 @@ Resolved<Measure> Resolver::named_measure(const Node& node, const Scope& scope) 
   if (std::holds_alternative<Field::Entity>(found->target)) {
     ways.insert(ways.end(), {cat("count(", text, ')'), "list " + text});
   } else if (quantity_of(*found, mart_).is_numeric()) {
-    ways.push_back(cat("sum(", text, ')'));
+    if (auto usual = default_measure(*found, mart_)) return *std::move(usual);
+    ways.clear();
+    for (const char* function : {"sum(", "avg(", "max(", "min("}) ways.push_back(cat(function, text, ')'));
+    const Error doubt =
+        bad_input(cat("the mart does not say whether ", in_quotes(text), " adds up"), node.place, ways).error();
+    return std::unexpected(FormError(doubt, FormError::Kind::ambiguous, "metric_definition"));
   } else {
     ways.push_back(cat("list ", form_text(name_node({mart_.tables[table_of(*found, mart_)].name})), " show ", text));
   }

@@ -109,15 +109,6 @@ std::vector<Route> routes_through(TableId from, TableId to, mart::JoinId via, co
   return each_then_each(routes_up(from, join.to, mart), below);
 }
 
-bool holds_a_unit(mart::ColumnId column, const mart::Mart& mart) {
-  return std::ranges::any_of(mart.tables, [&](const mart::Table& table) {
-    return std::ranges::any_of(table.columns, [&](const mart::Column& amount) {
-      const auto* unit = std::get_if<mart::ColumnId>(&amount.unit);
-      return unit && *unit == column;
-    });
-  });
-}
-
 }  // namespace
 
 Route upward(const mart::JoinPath& path) {
@@ -152,6 +143,7 @@ std::vector<mart::JoinId> telling_joins(const std::vector<Route>& choices) {
 std::optional<mart::JoinId> join_from(mart::ColumnId column, const mart::Mart& mart) {
   for (mart::JoinId id = 0; id < mart.joins.size(); ++id) {
     const mart::Join& join = mart.joins[id];
+    if (join.range) continue;
     if (join.from == column.table && join.from_columns.size() == 1 && join.from_columns[0] == column.column) return id;
   }
   return std::nullopt;
@@ -159,6 +151,15 @@ std::optional<mart::JoinId> join_from(mart::ColumnId column, const mart::Mart& m
 
 bool is_unique(mart::ColumnId column, const mart::Mart& mart) {
   return std::ranges::contains(mart.tables[column.table].unique_keys, std::vector{column.column});
+}
+
+bool holds_a_unit(mart::ColumnId column, const mart::Mart& mart) {
+  return std::ranges::any_of(mart.tables, [&](const mart::Table& table) {
+    return std::ranges::any_of(table.columns, [&](const mart::Column& amount) {
+      const auto* unit = std::get_if<mart::ColumnId>(&amount.unit);
+      return unit && *unit == column;
+    });
+  });
 }
 
 bool same_unit(mart::ColumnId one, mart::ColumnId other, const mart::Mart& mart) {

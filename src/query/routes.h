@@ -10,7 +10,8 @@ namespace martlet::query {
 
 struct Step {
   mart::JoinId join = 0;
-  bool down = false;  // from the one side to the many, which repeats rows
+  bool down = false;     // from the one side to the many, which repeats rows
+  bool current = false;  // up an as-of join, to the current version in place of the one in force then
 
   [[nodiscard]] mart::TableId destination(const mart::Mart& mart) const {
     return down ? mart.joins[join].from : mart.joins[join].to;
@@ -33,6 +34,7 @@ std::vector<mart::JoinId> telling_joins(const std::vector<Route>& choices);
 // The join whose whole many side is this column, which so stands for a row of another table.
 std::optional<mart::JoinId> join_from(mart::ColumnId column, const mart::Mart& mart);
 bool is_unique(mart::ColumnId column, const mart::Mart& mart);
+bool holds_a_unit(mart::ColumnId column, const mart::Mart& mart);  // of some amount
 // Whether two columns hold the same unit: they share a name, and one of them is the unit of some amount.
 bool same_unit(mart::ColumnId one, mart::ColumnId other, const mart::Mart& mart);
 // What rows of `table` have in place of another table's foreign key or unit column, if they have anything.

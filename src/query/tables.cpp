@@ -76,6 +76,7 @@ std::optional<mart::ColumnId> column_of(const Field& field, const mart::Mart& ma
 }
 
 const std::vector<std::size_t>& key_of(const mart::Table& table) {
+  if (table.validity && !table.validity->key.empty()) return table.validity->key;
   return table.key.empty() && !table.unique_keys.empty() ? table.unique_keys.front() : table.key;
 }
 

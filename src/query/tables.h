@@ -17,7 +17,8 @@ std::vector<Field> leaves_of(const Field& field);
 mart::TableId table_of(const Field& field, const mart::Mart& mart);
 // The column that a field is nothing but: itself, or a computed one or a label that only names a column.
 std::optional<mart::ColumnId> column_of(const Field& field, const mart::Mart& mart);
-// What tells a table's rows apart: its key, else any unique key; empty if there is none.
+// What tells a table's rows apart: its key, else any unique key; empty if there is none. Of a history, what
+// tells its things apart.
 const std::vector<std::size_t>& key_of(const mart::Table& table);
 
 // The fields that a filter tests. A Has or a segment gives its table's Entity, and nothing of what is inside it.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "query/default_measure.h"
 #include "query/names.h"
 #include "rules/screen.h"
 
@@ -121,8 +122,11 @@ Phrase count_of(const Scene& scene, const Phrase& noun) {
 
 OrDoubt<Phrase> figure_of(const Scene& scene, const Phrase& noun) {
   if (noun.is(Kind::figure)) return noun;
-  if (noun.is(Kind::field) && scene.terrain.is_additive(*noun.field))
-    return aggregate_of(scene, Function::sum, noun, *noun.field);
+  if (noun.is(Kind::field) && scene.terrain.is_amount(*noun.field)) {
+    if (const auto usual = query::default_measure(*noun.field, scene.mart()))
+      return aggregate_of(scene, std::get<Measure::Aggregate>(usual->kind).function, noun, *noun.field);
+    if (scene.terrain.is_additive(*noun.field)) return aggregate_of(scene, Function::sum, noun, *noun.field);
+  }
   if (noun.is(Kind::field) && scene.terrain.is_amount(*noun.field)) {
     const std::string name = query::plain_words(scene.terrain.name_of(*noun.field));
     return ask_back("metric_definition",

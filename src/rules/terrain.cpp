@@ -111,6 +111,7 @@ std::string Terrain::name_of(const Field& field) const {
 
 Type Terrain::type_of(const Field& field) const {
   const auto column = column_of(field);
+  if (column && mart().column(*column).date_form == mart::DateForm::year_month) return Type::date;
   return column ? mart().column(*column).type : Type::unknown;
 }
 
@@ -155,6 +156,8 @@ bool Terrain::is_amount(const Field& field) const { return is_number(type_of(fie
 
 bool Terrain::is_additive(const Field& field) const {
   if (!is_amount(field)) return false;
+  if (const mart::Agg agg = mart().column(*column_of(field)).agg; agg != mart::Agg::unspecified)
+    return agg != mart::Agg::average && agg != mart::Agg::none;
   const Tokens words = name_tokens(name_of(field));
   const auto says = [&](std::string_view word) { return std::ranges::contains(words, word, &Token::text); };
   if (says("total") || (words.size() > 1 && words[0].text == "number")) return true;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/defaults.h"
 #include "query/describe.h"
 #include "query/resolve.h"
 #include "query/validate.h"
@@ -20,8 +21,11 @@ std::expected<Prepared, Answer> prepare_question(Session& session, query::BoundQ
     return std::unexpected(mistake_in_form(valid.error(), asker));
   const Result<Date> today = session.today();
   if (!today) return std::unexpected(Answer{Outcome::failed, sentence(today.error().message)});
-  auto compiled = metrics::compile(question, session.policy(), *today);
+  query::BoundQuestion meant = question;
+  const std::vector<std::string> notes = metrics::apply_defaults(meant, session.policy(), session, *today);
+  auto compiled = metrics::compile(meant, session.policy(), *today);
   if (!compiled) return std::unexpected(answer_to(compiled.error(), question, session, asker));
+  compiled->notes.insert_range(compiled->notes.begin(), notes);
   return Prepared{std::move(question), *std::move(compiled), asker};
 }
 
@@ -40,6 +44,10 @@ Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
   answer.notes.insert_range(answer.notes.begin(), compiled.notes);
   apply_probes(compiled.probes, session, answer);
   if (answer.outcome != Outcome::answered) return answer;
+  if (const Result<Date> today = session.today()) {
+    if (auto note = metrics::unfinished_row_note(answer.formats, answer.result, session.mart(), *today))
+      answer.notes.push_back(*std::move(note));
+  }
   answer.message = describe_result(answer.result, answer.formats);
   return answer;
 }

@@ -111,13 +111,37 @@ class Writer {
     }
     if (source.minor_units > 0)
       entry.notes.push_back(cat("Stored in minor units, 1", std::string(source.minor_units, '0'), " to the unit."));
-    if (source.stock != mart::Stock::none) {
+    add_time_notes(id, entry.notes);
+    if (source.agg == mart::Agg::average) entry.notes.emplace_back("Averaged, not added up.");
+    if (source.agg == mart::Agg::none) entry.notes.emplace_back("Not added up or averaged.");
+    if (source.agg == mart::Agg::running_total) entry.notes.emplace_back("A running total.");
+    if (source.stock != mart::Stock::none && !mart_.tables[id.table].validity) {
       entry.notes.push_back(cat("A level: read it on a period's ", source.stock == mart::Stock::end ? "last" : "first",
                                 " date, never added across dates."));
     }
     if (source.null_label) entry.notes.push_back(cat("Null is shown as ", quote_text(*source.null_label), '.'));
     if (source.nullable) entry.notes.emplace_back("May be null.");
     return entry;
+  }
+
+  [[nodiscard]] std::string within(mart::TableId table, const mart::Range& range, std::string_view value) const {
+    if (!shown({table, range.start}) || !shown({table, range.end})) return "";
+    const std::string end = sql_name({table, range.end});
+    return cat(sql_name({table, range.start}), " <= ", value, " AND (", end, " IS NULL OR ", end,
+               range.end_included ? " >= " : " > ", value, ')');
+  }
+
+  void add_time_notes(mart::ColumnId id, std::vector<std::string>& notes) const {
+    const mart::Table& table = mart_.tables[id.table];
+    if (table.grain && table.time == id)
+      notes.push_back(cat("Each row stands for a whole ", mart::grain_name(*table.grain), '.'));
+    if (table.validity && table.validity->range.start == id.column && shown({id.table, table.validity->range.end})) {
+      notes.push_back(cat(table.validity->key.empty() ? "A row" : "Each row is one version of a thing, and",
+                          " is in force on day D if ", within(id.table, table.validity->range, "D"),
+                          ". Keep today's rows unless asked for others."));
+    }
+    if (const auto& verbs = mart_.column(id).verbs; !verbs.empty())
+      notes.push_back(cat("The date for: ", martlet::join(verbs, ", "), '.'));
   }
 
   [[nodiscard]] Documentation::Join join(const mart::Join& source) const {
@@ -131,6 +155,17 @@ class Writer {
       optional = optional ||
                  (!mart_.column(from).not_null && !std::ranges::contains(mart_.tables[source.from].key, from.column));
     }
+    if (source.range)
+      terms.back() = within(source.to, *source.range, sql_name({source.from, source.from_columns.back()}));
+    if (source.to_version) {
+      const std::string today =
+          mart_.today ? cat(mart_.dialect == Dialect::sqlite ? "" : "DATE ", quote_text(mart_.today->text()))
+                      : "CURRENT_DATE";
+      if (!source.as_of || shown(*source.as_of))
+        terms.push_back(
+            within(source.to, mart_.tables[source.to].validity->range, source.as_of ? sql_name(*source.as_of) : today));
+    }
+    std::erase(terms, "");
     std::string risk = source.from == source.to ? cat("Many to one, within ", one, ": give each side an alias.")
                                                 : cat("Repeats a row of ", one, " for each of ", many, '.');
     if (optional) risk += " Its key may be null.";

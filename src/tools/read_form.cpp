@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "query/constructs.h"
 #include "query/resolve.h"
 #include "query/tables.h"
 #include "sql/printer.h"
@@ -90,11 +91,19 @@ std::vector<meaning::Finding> misspellings(const query::BoundQuestion& question,
   return findings;
 }
 
-// Puts another name in place of the one that stands at `place`.
+// Puts another name, or an aggregate such as sum(total), in place of the name that stands at `place`.
 void rename_at(query::Node& node, const Place& place, const std::string& name) {
   const bool is_there =
       node.place.file == place.file && node.place.line == place.line && node.place.column == place.column;
-  if (is_there && !node.name.empty()) node.name = split(name, '.');
+  if (is_there && !node.name.empty()) {
+    const auto figure = query::parse_question(name);
+    const query::Node* call = figure ? figure->root.find("metrics") : nullptr;
+    if (call != nullptr && call->construct->kind == query::Construct::Kind::aggregate) {
+      node = *call;
+      return;
+    }
+    node.name = split(name, '.');
+  }
   for (std::vector<query::Node>& arguments : node.arguments) {
     for (query::Node& argument : arguments) rename_at(argument, place, name);
   }

@@ -291,6 +291,9 @@ class Generator : private RandomParts {
     if (query_.distinct && random_.chance(50)) return query_;
     const Field plain = parts_.field(of_customers ? "customers.city" : "orders.freight");
     query_.order = {{{random_.chance(40) ? own_number() : plain}, random_.chance(50)}};
+    // Amounts are sorted only within one currency.
+    if (!of_customers && std::get<Field>(query_.order.front().term.of) == plain)
+      query_.filters.push_back(parts_.is("orders.currency", {"CAD"}));
     if (random_.chance(60)) query_.limit = random_.chance(40) ? 1 : random_.between(2, 9);
     if (random_.chance(20)) query_.offset = random_.between(1, 3);
     if (query_.limit && !query_.distinct && !of_customers && random_.chance(40))

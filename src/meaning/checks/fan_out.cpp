@@ -131,9 +131,24 @@ class Repeats {
     return parents > 1;
   }
 
+  bool picks_by_declared_range(const Source& source) {
+    const auto is_tested = [&](std::size_t column) {
+      return analysis_.is_used(Term::of(source, column), {Use::compared, Use::consulted});
+    };
+    const auto& validity = analysis_.mart().tables[*source.table()].validity;
+    return std::ranges::any_of(analysis_.mart().joins, [&](const mart::Join& join) {
+      if (join.is_plain() || join.to != source.table()) return false;
+      if (join.range) return is_tested(join.range->end);
+      return is_tested(validity->range.end) ||
+             (validity->current && std::ranges::any_of(validity->current->references,
+                                                       [&](const auto& one) { return is_tested(one.column.column); }));
+    });
+  }
+
   // A history table has one row that is current, and one whose span holds a given date.
   bool picks_a_version(const Source& source) {
     const mart::Table& table = analysis_.mart().tables[*source.table()];
+    if (picks_by_declared_range(source)) return true;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       const mart::Column& column = table.columns[i];
       const Term value = Term::of(source, i);

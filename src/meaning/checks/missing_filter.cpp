@@ -86,6 +86,7 @@ bool reads(Analysis& analysis, const Site& aggregate, const Source& source) {
 // A parent that is joined only to name or to pick its children. The one that gives them their time is more than that:
 // the lines of a cancelled order are cancelled with it.
 bool is_looked_up(Analysis& analysis, const Frame& frame, const Source& parent) {
+  if (analysis.mart().tables[*parent.table()].cascade_filter) return false;
   Grain& grain = analysis.grain(frame);
 
   bool has_child = false;

@@ -3,6 +3,8 @@
 //   flags        SELECT sum(on_hand) FROM shelves WHERE counted_on >= '2026-03-01'
 //   lets pass    SELECT sum(on_hand) FROM shelves WHERE counted_on = (SELECT max(counted_on) FROM shelves)
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "meaning/checks.h"
 #include "meaning/comparisons.h"
@@ -13,6 +15,11 @@ namespace {
 
 constexpr std::size_t most_months = 600;
 constexpr int longest_month = 31;
+
+int most_days_in(mart::Grain grain) {
+  constexpr std::array days{1, 7, longest_month, 92, 366};
+  return days[std::to_underlying(grain)];
+}
 
 mart::Stock stock_of(const Analysis& analysis, const Factor& factor) {
   const auto id = factor.term.column_id();
@@ -33,7 +40,8 @@ class Reading {
         date_columns_(own_date_columns()) {}
 
   bool spans_dates() {
-    return !date_columns_.empty() && !has_one_date() && !is_thinned() && !is_within_one_count() && analysis_.spend();
+    return !date_columns_.empty() && !picks_rows_in_force() && !picks_each_things_date() && !has_one_date() &&
+           !is_thinned() && !is_within_one_count() && analysis_.spend();
   }
 
   // Whether the aggregate keeps periods apart, by its groups or by the provisos of its addend.
@@ -55,6 +63,36 @@ class Reading {
   }
 
  private:
+  // Each row of a table with validity holds for a span, and a test of its range or flag picks among the spans.
+  bool picks_rows_in_force() {
+    if (!table_.validity) return false;
+    if (table_.validity->key.empty()) return true;  // no two rows are of one thing
+    const auto is_tested = [&](std::size_t column) {
+      return analysis_.is_used(Term::of(source_, column), {Use::compared, Use::consulted});
+    };
+    const auto& current = table_.validity->current;
+    return is_tested(table_.validity->range.start) || is_tested(table_.validity->range.end) ||
+           (current &&
+            std::ranges::any_of(current->references, [&](const auto& one) { return is_tested(one.column.column); }));
+  }
+
+  // (thing, date) IN (SELECT thing, max(date) …)
+  bool picks_each_things_date() {
+    return std::ranges::any_of(analysis_.sites_of(*source_.frame), [&](const Site* site) {
+      const auto* in = site->as<sql::In>();
+      const auto* parts = in != nullptr && !in->negated ? in->operand->as<sql::Collection>() : nullptr;
+      const Frame* inner = parts != nullptr ? analysis_.lineage().subquery(*site->frame, *site->expr) : nullptr;
+      if (inner == nullptr || inner->block->outputs.size() != parts->items.size()) return false;
+      for (std::size_t i = 0; i < parts->items.size(); ++i) {
+        const sql::Expr* picked = inner->block->outputs[i].expr;
+        if (picked != nullptr && is_extreme(picked->as<sql::Call>()) &&
+            is_date(analysis_.term(*site->frame, parts->items[i])))
+          return true;
+      }
+      return false;
+    });
+  }
+
   // The table's time, or the foreign key that leads to it.
   [[nodiscard]] std::vector<std::size_t> own_date_columns() const {
     if (!table_.time) return {};
@@ -182,6 +220,7 @@ class Reading {
       if (comparison.is_upper_bound()) last = std::min(last.value_or(end), end);
     });
     if (first && last && *last <= *first) return true;
+    if (first && last && table_.grain && last->days - first->days < most_days_in(*table_.grain)) return true;
     for (const bind::Output& key : aggregate_.frame->block->group_by) {
       by_month = by_month || names_month(analysis_.lineage().term(*aggregate_.frame, key));
     }

@@ -16,6 +16,8 @@ bool is_other_time(const mart::Mart& mart, mart::ColumnId id) {
   const mart::Column& column = mart.column(id);
   const auto& time = mart.tables[id.table].time;
   if (!is_time(column.type) || !time || *time == id) return false;
+  const auto& validity = mart.tables[id.table].validity;
+  if (validity && (validity->range.start == id.column || validity->range.end == id.column)) return false;
   // A date of birth gives an age, and a validity picks a version: neither is a period of events.
   if (has_word(column.name, {"birth", "birthday", "birthdate", "born", "dob", "valid", "effective"})) return false;
   // A time that is only inherited from a parent says little, unless a metric of the table relies on it.
@@ -38,6 +40,7 @@ bool question_names(const Analysis& analysis, mart::ColumnId id) {
   const mart::Column& column = analysis.mart().column(id);
   if (question.empty()) return false;
   if (mentions(question, column)) return true;
+  if (std::ranges::any_of(column.verbs, [&](const std::string& verb) { return mentions(question, verb); })) return true;
   const mart::Table& table = analysis.mart().tables[id.table];
   const std::string shared = cat(table.name, " ", analysis.mart().column(*table.time).name);
   return std::ranges::any_of(name_words(column.name), [&](const std::string& word) {
@@ -92,6 +95,8 @@ bool is_excused(Analysis& analysis, Term column) {
   const mart::ColumnId id = *column.column_id();
   const mart::Table& table = analysis.mart().tables[id.table];
   if (!analysis.may_name(*table.time) || question_names(analysis, id) || is_time_of_a_metric(analysis, id)) return true;
+  const auto& status = analysis.mart().column(id).date_of;
+  if (status && analysis.is_used(Term::of(*column.source, status->column), {Use::compared})) return true;
   return table.filter &&
          std::ranges::any_of(table.filter->references, [&](const mart::Expression::Reference& reference) {
            return reference.path.empty() &&
