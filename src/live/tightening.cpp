@@ -14,10 +14,12 @@ namespace {
 using mart::yaml::Node;
 
 // The member under that key, which is added if it is missing.
-Node& member_of(Node& map, const std::string& key) {
+Node& member_of(Node& map, std::string_view key) {
   map.kind = Node::Kind::map;
   const auto found = std::ranges::find(map.children, key, &Node::key);
-  return found != map.children.end() ? *found : map.children.emplace_back(Node{.kind = Node::Kind::null, .key = key});
+  return found != map.children.end()
+             ? *found
+             : map.children.emplace_back(Node{.kind = Node::Kind::null, .key = std::string(key)});
 }
 
 bool says_the_same(const Node& a, const Node& b) {

@@ -114,7 +114,7 @@ TEST_P(ChangingEngines, ANewColumnNeverPassesAllow) {
   start(staff_, "tables:\n  staff:\nroles:\n  clerk: {allow: [staff.id, staff.town, staff.pay]}\n");
   const auto begun = session({"clerk"});
   replace_with({"staff", {"id BIGINT", "town VARCHAR", "pay BIGINT", "pin VARCHAR"}, {{1, "Brill", 5, "secret"}}});
-  EXPECT_EQ(outcome_of(*begun, "SELECT town FROM staff"), R"([["Brill"]])");
+  EXPECT_EQ(outcome_of(*begun, "SELECT * FROM staff"), R"([[1, "Brill", 5]])");
   EXPECT_EQ(query("SELECT * FROM staff", {"clerk"}), R"([[1, "Brill", 5]])");
   EXPECT_THAT(query("SELECT pin FROM staff", {"clerk"}), testing::AnyOf("access_denied", "unknown_column"));
 }
