@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import select
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from .errors import ProgramError, error_in
 
 PROTOCOL = 1
 _CHUNK_BYTES = 1 << 16
+_LOG_ID = re.compile(r"\(log id (F-[0-9a-f]+)\)")
 
 
 class _Child:
@@ -32,6 +34,7 @@ class _Child:
         self.input, self.output = self.process.stdin, self.process.stdout
         os.set_blocking(self.input.fileno(), False)
         self.in_step = True  # every line sent has been replied to, and the reply read
+        self._logged_bytes = 0
 
     def exchange(self, lines: bytes, count: int) -> bytes:
         self.in_step = False
@@ -43,6 +46,15 @@ class _Child:
             count -= chunks[-1].count(b"\n")
         self.in_step = True
         return b"".join(chunks)
+
+    def log_notices(self) -> None:
+        """Passes on the whole lines that the program has added to standard error: reloads, and failures' causes."""
+        descriptor = self.errors.fileno()
+        if unread := os.fstat(descriptor).st_size - self._logged_bytes:
+            lines, newline, _ = os.pread(descriptor, unread, self._logged_bytes).rpartition(b"\n")
+            self._logged_bytes += len(lines + newline)
+            for notice in lines.decode(errors="replace").splitlines():
+                _command.log.warning("%s", notice)
 
     def catch_up(self) -> None:
         """Ends any half-written line, and drops all that comes before the reply to a marked request."""
@@ -132,11 +144,21 @@ class Channel:
         with self._lock:
             child = self._ready()
             try:
-                return child.exchange(lines, count)
+                replies = child.exchange(lines, count)
             except BaseException:
                 if not self._keeps_state:
                     self._stop()
                 raise
+            child.log_notices()
+            return replies
+
+    def with_cause(self, message: str) -> str:
+        """`message`, followed by the cause that the program logged under its log id, if it has one."""
+        log_id = _LOG_ID.search(message)
+        with self._lock:
+            said = _command.last_words(self._child.errors) if log_id and self._child else ""
+        cause = re.search(rf"^failure {log_id[1]}: (.*)", said, re.MULTILINE) if log_id else None
+        return f"{message}: {cause[1]}" if cause else message
 
     def close(self) -> None:
         """Waits for a call that another thread is making."""
@@ -185,8 +207,7 @@ def _greet(child: _Child) -> dict[str, Any]:
         raise error_in(info)
     if info.get("protocol") != PROTOCOL:
         raise ProgramError(f"the program speaks protocol {info.get('protocol')}, and this package {PROTOCOL}")
-    for notice in _command.last_words(child.errors).splitlines():
-        _command.log.warning("%s", notice)
+    child.log_notices()
     return info
 
 

@@ -130,5 +130,5 @@ class Mart:
             raise BadInput(f"the text is not valid Unicode: {error.reason}") from None
         reply = _json.decode(self._channel.exchange(line), exact=True)
         if reply.get("error"):
-            raise error_in(reply)
+            raise error_in({**reply, "error": self._channel.with_cause(reply["error"])})
         return reply

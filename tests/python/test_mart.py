@@ -158,7 +158,7 @@ def test_a_bad_file_role_or_option_is_raised_on_opening(folder, tmp_path):
         Mart(folder, tennant=1)
 
 
-def test_a_model_is_asked_and_a_rejected_key_raises(folder, monkeypatch):
+def test_a_model_is_asked_and_a_rejected_key_raises(folder, monkeypatch, caplog):
     class Rejecting(BaseHTTPRequestHandler):
         def do_POST(self):
             asked.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
@@ -172,3 +172,4 @@ def test_a_model_is_asked_and_a_rejected_key_raises(folder, monkeypatch):
         with Mart(folder, tenant=1, **model) as mart, pytest.raises(martlet.BadInput, match="OPENAI_API_KEY"):
             mart.ask("how is trade?", hint="trade means revenue")
     assert "trade means revenue" in asked[0]
+    assert "OPENAI_API_KEY" in caplog.text
