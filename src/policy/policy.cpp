@@ -47,6 +47,7 @@ std::string why_turned_away(const mart::Mart& mart, const Caller& caller, const 
 Status use_views_of_grants(ScopeWriter writer, const mart::Mart& mart, const bind::Catalog& catalog,
                            std::vector<Scope>& scopes, std::string& time_zone_query) {
   for (const bind::CatalogTable& table : catalog.tables()) {
+    if (table.access == Access::denied) continue;
     const auto view = view_for(mart.schema, select_of(TRY(writer.scope(*table.id))));
     if (!view) continue;
     std::vector<std::string> names;
@@ -63,11 +64,17 @@ Status use_views_of_grants(ScopeWriter writer, const mart::Mart& mart, const bin
   return {};
 }
 
-bind::Catalog with_all_denied(const mart::Mart& mart, const bind::Catalog& catalog) {
+// With one table denied, or all of them.
+bind::Catalog with_denied(const mart::Mart& mart, const bind::Catalog& catalog, std::optional<mart::TableId> only = {},
+                          std::string_view why = "") {
   bind::Catalog denied(mart.dialect, mart.schema);
+  denied.allow_functions(mart.functions);
   for (bind::CatalogTable table : catalog.tables()) {
-    table.access = Access::denied;
-    for (auto& column : table.columns) column.access = std::max(column.access, Access::denied);
+    if (!only || table.id == only) {
+      table.access = Access::denied;
+      table.why_denied = why;
+      for (auto& column : table.columns) column.access = std::max(column.access, Access::denied);
+    }
     denied.add(std::move(table));
   }
   return denied;
@@ -116,7 +123,15 @@ Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::M
     return "NULL";
   };
   ScopeWriter writer(sources, role, conditions, policy.catalog_, as_literals);
-  for (mart::TableId id = 0; id < mart.tables.size(); ++id) policy.scopes_.push_back(TRY(writer.scope(id)));
+  for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
+    auto scope = writer.scope(id);
+    // One view that is too large to write out is not to shut the caller out of the rest.
+    if (!scope && TRY(sources.definition(id)) != nullptr) {
+      policy.catalog_ = with_denied(mart, policy.catalog_, id, "it is too large to cut to the caller's rows");
+      scope = Scope{.where = "1 = 0"};
+    }
+    policy.scopes_.push_back(TRY(std::move(scope)));
+  }
   policy.enums_ = writer.plain_enums();
   std::string zones = TRY(writer.time_zone_query());
   if (is_behind_wall(mart.schema)) {
@@ -125,7 +140,7 @@ Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::M
     TRY(use_views_of_grants(for_any_caller, mart, policy.catalog_, policy.scopes_, zones));
   }
   if (!zones.empty()) policy.time_zone_query_ = policy.tag_ + zones;
-  if (!policy.turned_away_.empty()) policy.catalog_ = with_all_denied(mart, policy.catalog_);
+  if (!policy.turned_away_.empty()) policy.catalog_ = with_denied(mart, policy.catalog_);
   return std::make_shared<const Policy>(std::move(policy));
 }
 

@@ -64,7 +64,9 @@ Result<std::string> concealing_order(Sources& sources, const bind::Catalog& cata
   if (mart.dialect != Dialect::sqlite && mart.dialect != Dialect::postgres) return "";
   std::set<std::string> restricted;
   std::set<StoredId> stored;
-  for (const mart::TableId read : tables_read) {
+  std::set<mart::TableId> all_read = tables_read;
+  for (const mart::TableId read : tables_read) all_read.merge(TRY(sources.made_of(read)));
+  for (const mart::TableId read : all_read) {
     restricted.merge(restricted_names(mart, catalog.tables()[read], read == table, has_tenant));
     stored.merge(TRY(sources.reach(read)));
   }

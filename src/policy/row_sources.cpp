@@ -9,6 +9,8 @@
 namespace martlet::policy {
 namespace {
 
+constexpr std::size_t max_source_bytes = 256 << 10;
+
 std::vector<const bind::Relation*> tables_in(const bind::BoundQuery& query) {
   std::vector<const bind::Relation*> tables;
   for (const bind::Block* block : query.blocks()) {
@@ -86,6 +88,12 @@ Result<RowSql::Read> RowSql::written_out(const Definition& definition, const db:
     may_quote_hidden_ = may_quote_hidden_ || may_fail_now;
     return Read{};
   }
+  if (view != nullptr && rows != Rows::visible && (rows == Rows::every || !caller_.tenant)) {
+    const auto is_view = [&](StoredId read) { return sources_.view(read) != nullptr; };
+    may_quote_hidden_ =
+        may_quote_hidden_ || may_fail_now || (!is_stored && std::ranges::any_of(definition.reads, is_view));
+    return Read{};
+  }
   const bind::BoundQuery& query = *definition.query;
   const TenantKeys traced = key ? traced_keys(query, *key) : TenantKeys();
   const bool quoted_before = may_quote_hidden_;
@@ -111,6 +119,8 @@ Result<RowSql::Read> RowSql::written_out(const Definition& definition, const db:
     const auto has_rule = [&](mart::TableId name) { return rows == Rows::visible && has_role_rule(name); };
     by_tenant_alone = by_tenant_alone && !read.inside && std::ranges::none_of(listed, has_rule) &&
                       mart_.schema.tables[*table.stored].parents.empty();
+    if (read.text.size() > max_source_bytes)
+      return bad_input("a view is too large to write out with its tables scoped");
     scoped.insert(relation);
     tables[relation] = definition.may_fail ? barred(read) : read.text;
   }

@@ -39,6 +39,7 @@ std::vector<std::string> RowSql::names(const Key& key) const {
 }
 
 Result<Scope> RowSql::scope(mart::TableId table, Rows rows) {
+  being_written_.clear();  // a scope that failed leaves some behind
   tables_read_.clear();
   may_quote_hidden_ = false;
   const Read read = TRY(from(table, rows));
