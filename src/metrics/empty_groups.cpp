@@ -44,7 +44,13 @@ bool thresholds_admit_empty_groups(Job& job, const Plan& plan) {
   bool admitted = false;
   bool only_zero = false;
   for (const Plan::Limit& limit : plan.thresholds) {
-    const auto* value = std::get_if<Value>(&limit.right);
+    const auto* other = std::get_if<std::size_t>(&limit.right);
+    const auto* constant = other ? std::get_if<Calculation::Constant>(&plan.calculations[*other].kind) : nullptr;
+    const auto* written = constant ? derived_as<Derivation::Literal>(constant->field) : nullptr;
+    const Value* value = written ? &written->value : std::get_if<Value>(&limit.right);
+    // Another question's figure, such as an average, is not known yet, and zero may well be under it.
+    const bool is_upper_bound = limit.op == Comparison::less || limit.op == Comparison::less_equal;
+    admitted |= !value && constant && is_upper_bound && is_zero_without_rows(plan, plan.calculations[limit.left]);
     if (!value) continue;
     const auto bound = to_double(*value);
     if (!bound || !is_zero_without_rows(plan, plan.calculations[limit.left]) || !passes(0, limit.op, *bound))

@@ -88,8 +88,8 @@ Sql correlated(const Sql& left, const Sql& right, std::string_view filter, Diale
   const auto varies = [&](const Sql& side) {
     return cat("max(", side.text, ')', filter, " > min(", side.text, ')', filter);
   };
-  return {cat("CASE WHEN ", varies(left), " AND ", varies(right), " THEN corr(", left.text, ", ", right.text, ')',
-              filter, " END"),
+  return {cat("CASE WHEN ", varies(left), " AND ", varies(right), " THEN corr(", as_double(left).text, ", ",
+              as_double(right).text, ')', filter, " END"),
           Binding::atom, Type::real};
 }
 

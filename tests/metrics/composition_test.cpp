@@ -189,6 +189,10 @@ TEST_F(CompositionOnEngines, FollowsABridgeFromATableToItself) {
 TEST_F(CompositionOnEngines, FiltersOnACountOfZero) {
   const auto members = test::shared(count("members"));
   expect({.groups = {{field("clubs")}}, .having = {{members, Comparison::equal, Value(std::int64_t{0})}}}, "drama");
+  const Field rooms = derived({Derivation::Scalar{nested({.measures = {count("rooms")}})}});
+  expect(
+      {.groups = {{field("clubs")}}, .having = {{members, Comparison::less, test::shared({Measure::Constant{rooms}})}}},
+      "chess drama judo");
   expect({.measures = {{Measure::PerGroup{
               Function::count, nullptr, {{field("clubs")}}, {{members, Comparison::less, Value(std::int64_t{2})}}}}}},
          "3");
