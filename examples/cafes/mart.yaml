@@ -15,6 +15,7 @@ tables:
     display: [name, city, region]
     tenant: id
     columns:
+      seats: {agg: sum}
       region: {synonyms: [area], values: [East, Central, Mountain, West]}
   courses:
     description: The sections of a menu, the same in every restaurant.
@@ -56,7 +57,8 @@ tables:
     time: started_at
     tenant: {via: employees}
     columns:
-      pay_cents: {unit: USD, minor_units: 2}
+      hours: {agg: sum}
+      pay_cents: {unit: USD, minor_units: 2, agg: sum}
   guests:
     description: Members of one restaurant's loyalty scheme.
     synonyms: [customers, members]
@@ -84,14 +86,15 @@ tables:
         values: {dine_in: [eat in, table service], takeaway: [takeout, to go], delivery: [], kiosk: [self service]}
       status: {values: {paid: [], voided: [void, cancelled], refunded: []}}
       party_size: {description: People at the table. Null unless they dined in., nullable: true}
-      tip_cents: {unit: USD, minor_units: 2}
-      rating: {description: "From 1 to 5, where one was left.", synonyms: [stars], nullable: true}
+      tip_cents: {unit: USD, minor_units: 2, agg: sum}
+      rating: {description: "From 1 to 5, where one was left.", synonyms: [stars], nullable: true, agg: average}
       card_fingerprint: {hidden: true}
   order_lines:
     description: What was ordered.
     key: id
     tenant: {via: orders}
     columns:
+      quantity: {agg: sum}
       price_cents: {description: Charged for one., unit: USD, minor_units: 2}
 
 joins:

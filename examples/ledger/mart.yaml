@@ -27,6 +27,7 @@ tables:
         description: The balance when the ledger starts, on 1 November 2025.
         unit: {column: currency}
         minor_units: 2
+        agg: sum
   cards:
     description: An account has up to three, and a savings account none.
     key: id
@@ -58,6 +59,7 @@ tables:
         description: Positive for money in, and negative for money out.
         unit: {column: accounts.currency}
         minor_units: 2
+        agg: sum
       occurred_at: {description: When the holder acted. Posting may be up to five days later., synonyms: [made]}
       posted_on: {description: Null for pending and void events., nullable: true}
       card_id: {description: For purchases and refunds., nullable: true}
@@ -69,10 +71,10 @@ tables:
     key: [account_id, day]
     time: day
     columns:
-      opening_cents: {<<: *money, description: At the start of the day., stock: start}
+      opening_cents: {<<: *money, description: At the start of the day., agg: level, stock: start}
       money_in_cents: {<<: *money, description: "All that came in, transfers too."}
       money_out_cents: {<<: *money, description: "All that went out, transfers too, as a positive amount."}
-      closing_cents: {<<: *money, description: At the end of the day., stock: end}
+      closing_cents: {<<: *money, description: At the end of the day., agg: level}
   daily_card_spend:
     description: One row for each card, day and category with a posted purchase or refund.
     key: [card_id, day, category]
@@ -90,6 +92,7 @@ tables:
           Health: []
           Utilities: [bills]
           Uncategorised: [uncategorized]
+      purchases: {agg: sum}
       spent_cents: {<<: *money, description: "Purchases, as a positive amount."}
       refunded_cents: {<<: *money, description: "Refunds posted that day, whenever the purchase was."}
 

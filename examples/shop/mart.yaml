@@ -48,7 +48,7 @@ tables:
       brand: {synonyms: [maker, manufacturer]}
       list_price: {description: Today's price before any discount., synonyms: [price], unit: USD}
       unit_cost: {description: What the shop pays for one today., unit: USD}
-      units_in_stock: {description: On the shelf today., synonyms: [stock, inventory]}
+      units_in_stock: {description: On the shelf today., synonyms: [stock, inventory], agg: sum}
       discontinued: {description: It will not be restocked.}
   orders:
     description: One row for each order. Cancelled and returned orders do not count as sales.
@@ -64,7 +64,7 @@ tables:
         description: When it left the warehouse. Null if it is cancelled or still being processed.
         synonyms: [ship date, dispatched]
         nullable: true
-      days_to_ship: {description: Days from the order to its shipping., nullable: true}
+      days_to_ship: {description: Days from the order to its shipping., nullable: true, agg: average}
       status:
         values: {processing: [unshipped], shipped: [in transit], delivered: [], cancelled: [canceled], returned: []}
       channel:
@@ -72,14 +72,15 @@ tables:
         values: {web: [website], app: [mobile], marketplace: [], phone: [telephone]}
       payment_method: {values: {card: [credit card], wallet: [], invoice: [], voucher: [gift card]}}
       coupon: {synonyms: [promo code], values: [WELCOME10, LOYAL15, THANKS25], null_label: No coupon}
-      shipping_fee: {description: Charged once for the order. It is no part of revenue., unit: USD}
+      shipping_fee: {description: Charged once for the order. It is no part of revenue., unit: USD, agg: sum}
   order_items:
     description: One row for each product in an order, with the price and cost of that day.
     synonyms: [order lines, line items]
     key: id
     columns:
+      quantity: {agg: sum}
       unit_price: {description: Before the discount., unit: USD}
-      discount: {description: The amount taken off the whole line by a coupon., unit: USD}
+      discount: {description: The amount taken off the whole line by a coupon., unit: USD, agg: sum}
       unit_cost: {unit: USD}
 
 joins:

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/drafted_mart.h"
 #include "cli/model_options.h"
 
 namespace martlet::cli {
@@ -11,6 +12,7 @@ Result<std::string> mart_path(const Arguments& arguments) {
   constexpr const char* default_mart = "mart.yaml";
   const auto given = arguments.text("--mart");
   if (!given && !path_exists(default_mart)) {
+    if (arguments.has("--source")) return drafted_mart(arguments);
     return bad_input("there is no mart.yaml in this folder; name one with --mart, or write one with `martlet init`");
   }
   if (!given) return default_mart;
@@ -20,18 +22,19 @@ Result<std::string> mart_path(const Arguments& arguments) {
 }
 
 std::vector<Option> with_common_options(std::vector<Option> own) {
-  own.insert(
-      own.end(),
-      {{.names = "--mart", .value = "FILE", .help = "The mart file; ./mart.yaml by default"},
-       {.names = "--source", .value = "SOURCE", .help = "Data to use in place of the mart file's source"},
-       {.names = "--role", .value = "ROLE", .help = "The caller's role"},
-       {.names = "--tenant", .value = "TENANT", .help = "The caller's tenant"},
-       {.names = "--attr",
-        .value = "NAME=VALUE",
-        .help = "An attribute for the role's row filters; may be repeated",
-        .repeats = true},
-       {.names = "--json", .help = "Print the result as JSON"},
-       {.names = "--no-sandbox", .help = "Run DuckDB and SQLite unconfined, where the system cannot confine them"}});
+  own.insert(own.end(), {{.names = "--mart", .value = "FILE", .help = "The mart file; ./mart.yaml by default"},
+                         {.names = "--source",
+                          .value = "SOURCE",
+                          .help = "Data to use in place of the mart file's source, or with no mart file"},
+                         {.names = "--role", .value = "ROLE", .help = "The caller's role"},
+                         {.names = "--tenant", .value = "TENANT", .help = "The caller's tenant"},
+                         {.names = "--attr",
+                          .value = "NAME=VALUE",
+                          .help = "An attribute for the role's row filters; may be repeated",
+                          .repeats = true},
+                         {.names = "--json", .help = "Print the result as JSON"},
+                         {.names = "--no-sandbox",
+                          .help = "Run DuckDB and SQLite unconfined, where the system cannot confine them"}});
   return own;
 }
 

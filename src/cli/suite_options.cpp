@@ -30,7 +30,7 @@ Result<eval::MartOptions> mart_options(const Arguments& arguments, const std::st
   eval::MartOptions options{.workspace = TRY(workspace_options(arguments)), .also_on = arguments.all("--also-on")};
   options.caller = TRY(caller_of(arguments));
   const std::string beside = path_from(folder_of(suite), "mart.yaml");
-  options.path = arguments.has("--mart") ? TRY(mart_path(arguments)) : mart_path(arguments).value_or(beside);
+  options.path = arguments.has("--mart") || path_exists("mart.yaml") ? TRY(mart_path(arguments)) : beside;
   if (std::ranges::contains(options.also_on, "")) return bad_input("--also-on is empty");
   return options;
 }

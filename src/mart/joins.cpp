@@ -155,7 +155,7 @@ Status read_joins(const Node& root, Mart& mart) {
     mart.joins.push_back(std::move(join));
   }
   for (JoinId id = 0; id < mart.joins.size(); ++id) TRY(read_as_of(items(root["joins"])[id], id, mart));
-  return {};
+  return link_entities(root, mart);
 }
 
 Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, const Node& node) {

@@ -16,12 +16,13 @@ inline constexpr std::string_view findings[] = {
     "unknown_value",   "wrong_time_column", "missing_filter",  "fan_out",     "unknown_join",
     "stock_over_time", "mixed_units",       "missing_period",  "partial_day", "wrong_timezone",
     "lost_outer_join", "null_trap",         "integer_division"};
-inline constexpr std::string_view table[] = {"description", "synonyms", "from",     "sql",   "file",
-                                             "key",         "label",    "display",  "time",  "filter",
-                                             "tenant",      "columns",  "validity", "grain", "cascade_filter"};
+inline constexpr std::string_view table[] = {
+    "description", "synonyms", "from",   "sql",     "file",     "key",   "label",          "display",
+    "time",        "filter",   "tenant", "columns", "validity", "grain", "cascade_filter", "entity_of"};
 inline constexpr std::string_view column[] = {
-    "description", "synonyms", "values", "null_label",       "unit",  "minor_units", "stock",     "hidden",
-    "type",        "nullable", "agg",    "window_groupings", "verbs", "date_of",     "has_totals"};
+    "description", "synonyms", "values",     "null_label", "unit",         "minor_units",
+    "stock",       "hidden",   "type",       "nullable",   "agg",          "window_groupings",
+    "verbs",       "date_of",  "has_totals", "belongs_to", "case_variants"};
 inline constexpr std::string_view join[] = {"from", "to", "name", "as_of", "until", "end_included"};
 inline constexpr std::string_view validity[] = {"start", "end", "end_included", "open_end", "current", "key"};
 inline constexpr std::string_view metric[] = {

@@ -104,7 +104,8 @@ struct Column : Named {  // `name` is spelled as in the source
   std::vector<std::string> verbs;  // of a date column: what happened then
   std::optional<DatedStatus> date_of;
   DateForm date_form = DateForm::date;
-  bool has_totals = false;  // some of its values are totals of the others, and the table's filter leaves them out
+  bool has_totals = false;     // some of its values are totals of the others, and the table's filter leaves them out
+  bool case_variants = false;  // some of its values differ only in case, accents or stray spaces
   std::optional<ColumnId> belongs_to;  // an entity's column, which questions read in its place
 };
 

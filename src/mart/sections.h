@@ -26,6 +26,8 @@ Status read_metrics(const Node& root, Mart& mart);
 Status read_vocabulary(const Node& root, Mart& mart);  // dimensions, segments, ambiguous words, verified answers
 Status read_roles(const Node& root, Mart& mart);
 
+Status take_entity(const Node& node, Mart& mart);    // the last table's columns and query, from its `entity_of`
+Status link_entities(const Node& root, Mart& mart);  // their joins, and the columns that belong to them
 void add_unique_key(Table& table, const std::vector<std::size_t>& key);  // unless it is known, in any order
 // The joins, in either direction, that a `via` on a table may mean: those with the named table, or those of that name.
 std::vector<JoinId> joins_via(const Mart& mart, TableId table, std::string_view name);

@@ -55,7 +55,7 @@ Status add_file_settings(const Node& table, db::FileSettings& settings) {
     if (!column["type"].given()) continue;
     const std::string type = TRY(text_of(column["type"]));
     TRY(placed(db::check_column_type(type), column["type"]));
-    if (!table["sql"].given()) settings.column_types[name][unquoted(column.key)] = type;
+    if (!table["sql"].given() && !table["entity_of"].given()) settings.column_types[name][unquoted(column.key)] = type;
   }
   return {};
 }
@@ -176,6 +176,7 @@ Status describe_column(const Node& node, Column& column) {
   if (!node["null_label"].blank()) column.null_label = TRY(text_of(node["null_label"]));
   column.minor_units = TRY(integer_or(node["minor_units"], 0, 0, max_minor_units));
   column.has_totals = TRY(flag_or(node["has_totals"], false));
+  column.case_variants = TRY(flag_or(node["case_variants"], false));
   column.hidden = TRY(flag_or(node["hidden"], false));
   if (node["nullable"].given()) {
     column.nullable = TRY(flag_or(node["nullable"], false));
@@ -286,7 +287,11 @@ Status read_tables(const Node& root, db::Database& database, Mart& mart) {
   for (const Node& node :
        TRY(mart.dialect == Dialect::postgres ? entries(root["tables"]) : named_entries(root["tables"]))) {
     Table& table = mart.tables.emplace_back(Table{TRY(named_of(node))});
-    TRY(node["sql"].given() ? take_derived(database, mart, node, table) : take_physical(mart.schema, node, table));
+    if (node["entity_of"].given()) {
+      TRY(take_entity(node, mart));
+    } else {
+      TRY(node["sql"].given() ? take_derived(database, mart, node, table) : take_physical(mart.schema, node, table));
+    }
     TRY(describe_columns(node["columns"], mart.tables.size() - 1, mart));
     TRY(read_key(node["key"], mart.tables.size() - 1, mart));
     for (const auto read : {read_column_semantics, read_grain, read_validity})

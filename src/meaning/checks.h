@@ -19,6 +19,8 @@ void check_lost_outer_join(Analysis& analysis);
 void check_null_trap(Analysis& analysis);
 void check_integer_division(Analysis& analysis);
 
+// fan_out that the mart declares. True if a history is joined without its range, which says all there is to say.
+bool check_repeated_rows(Analysis& analysis);
 // unknown_value for columns without a closed list, once a result has come back empty.
 void check_near_values(Analysis& analysis);
 

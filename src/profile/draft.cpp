@@ -2,6 +2,7 @@
 #include "profile/draft.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -13,6 +14,40 @@ namespace martlet::profile {
 
 Standing guess(std::string note) { return {Standing::Kind::guess, std::move(note)}; }
 Standing suggestion(std::string note) { return {Standing::Kind::suggestion, std::move(note)}; }
+
+std::optional<double> ColumnSample::point(std::size_t row) const {
+  if (codes[row] == 0 || points.empty()) return std::nullopt;
+  return points[codes[row] - 1];
+}
+
+double ColumnSample::chance_of_agreeing() const {
+  std::map<std::uint16_t, double> shares;
+  for (const std::uint16_t code : codes) shares[code] += 1.0 / static_cast<double>(rows);
+  double chance = 0;
+  for (const auto& [code, share] : shares) chance += share * share;
+  return chance;
+}
+
+void DraftTable::leave_out(const std::string& kept, const std::string& rows) {
+  if (!filter) {
+    filter = {{kept}, guess(cat("leaves out ", rows))};
+    return;
+  }
+  filter->value.sql += cat(" AND ", kept);
+  filter->standing.note += cat(", and ", rows);
+}
+
+std::optional<std::size_t> DraftTable::identity() const {
+  if (validity && validity->value.is_joined_to) return validity->value.thing;
+  return key && key->value.size() == 1 ? std::optional(key->value[0]) : std::nullopt;
+}
+
+std::optional<std::size_t> DraftTable::own_time() const { return time ? find_column(time->value) : std::nullopt; }
+
+bool DraftTable::has_column(std::string_view word_class) const {
+  return std::ranges::any_of(columns,
+                             [&](const DraftColumn& column) { return has_a(word_class, column.reading.meaning); });
+}
 
 std::optional<std::size_t> DraftTable::find_column(std::string_view column) const {
   auto found = std::ranges::find(columns, column, &DraftColumn::name);
@@ -80,6 +115,8 @@ bool Draft::refers(std::size_t table, std::size_t column) const {
     return join.from == table && join.standing.active() && std::ranges::contains(join.from_columns, column);
   });
 }
+
+std::string Draft::sql_name(const DraftColumn& column) const { return sql::identifier(column.name, dialect); }
 
 std::vector<std::size_t> Draft::reached_from(std::size_t table) const {
   std::vector<std::size_t> reached{table};

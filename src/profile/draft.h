@@ -9,9 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/date.h"
 #include "base/dialect.h"
 #include "db/file_settings.h"
 #include "db/schema.h"
+#include "mart/mart.h"
 #include "profile/words.h"
 
 namespace martlet::profile {
@@ -48,13 +50,41 @@ struct ColumnSample {
   std::size_t distinct = 0;
   std::vector<std::string> values;  // the different ones: all if it is unique, else the first few
 
+  std::vector<std::uint16_t> codes;  // for each row, a number that is the same for the same value; 0 for null
+  std::vector<double> points;        // by code less one: a number, a truth as 0 or 1, or a time in days. None for text
+
   [[nodiscard]] bool unique() const { return distinct == rows; }
+  [[nodiscard]] std::optional<double> point(std::size_t row) const;
+  [[nodiscard]] double chance_of_agreeing() const;  // that two rows have the same value
+};
+
+// How a data file wrote a column's values, which their type does not keep.
+struct Notation {
+  bool percent = false;
+  std::string currency;
+  std::vector<Timestamp> offsets;  // times as written, a few for each offset from UTC
+};
+
+// The two values that a yes-or-no column stores, as SQL tests of it.
+struct Flag {
+  std::string yes;
+  std::string no;
+};
+
+// A column that is one additive column over another, as a margin is.
+struct Quotient {
+  std::size_t above = 0;
+  std::size_t below = 0;
+  bool in_hundreds = false;
 };
 
 struct DraftColumn : Described {
   Type type = Type::unknown;
   ColumnName reading;
   ColumnSample sample;
+  Notation notation;
+  std::optional<Flag> flag;
+  std::optional<Quotient> quotient;
 
   std::string taken_as;  // a `type:` for the file to say
   std::vector<std::string> values;
@@ -63,7 +93,47 @@ struct DraftColumn : Described {
   int minor_units = 0;
   std::string stock;    // "start", "end" or empty
   bool hidden = false;  // since a sum of it would be wrong; the note says why
+  mart::Agg agg = mart::Agg::unspecified;
+  std::optional<std::vector<std::string>> window_groupings;
+  bool has_totals = false;
+  bool case_variants = false;
+  std::string belongs_to;  // the entity that questions read it from
+  std::vector<std::string> verbs;
+  std::string status_column;  // with `statuses`, the state that this date is the start of
+  std::vector<std::string> statuses;
   Standing standing;
+
+  [[nodiscard]] bool is_identifier() const { return reading.ending != ColumnName::Ending::none; }
+  [[nodiscard]] bool is_measure() const { return is_number(type) && !is_identifier(); }
+};
+
+// A table with one row for each date and thing.
+struct Series {
+  std::size_t time = 0;
+  Columns things;  // none if there is only one
+};
+
+struct Validity {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::optional<std::size_t> thing;  // the id that the table holds versions of
+  bool is_joined_to = false;         // no other table has one row for each of those
+  bool inclusive = false;            // a row is still in force on its end date
+  std::string open_end;              // a date that stands for no end
+  std::string current;               // SQL
+};
+
+struct RowFilter {
+  std::string sql;
+  bool flows_down = false;
+};
+
+// Amounts that have no sign, beside a column that says which way each went.
+struct Directions {
+  std::size_t amount = 0;
+  std::size_t column = 0;
+  std::vector<std::string> out;
+  std::vector<std::string> in;
 };
 
 struct DraftTable : Described {
@@ -81,7 +151,20 @@ struct DraftTable : Described {
   std::optional<Claim<Columns>> key;
   std::optional<Claim<std::string>> label;
   std::optional<Claim<std::string>> time;  // a column, a joined table's column, or "none"
+  std::optional<Claim<std::string>> grain;
+  std::optional<Claim<RowFilter>> filter;
+  std::optional<Claim<Validity>> validity;
+  std::optional<Series> series;
+  std::optional<Directions> directions;
+  std::string entity_of;  // the flat table that it is drawn from
+  bool in_file = false;   // an update found it in the mart file
 
+  // Adds a condition to the filter. `rows` says which it leaves out.
+  void leave_out(const std::string& kept, const std::string& rows);
+  [[nodiscard]] std::optional<std::size_t> own_time() const;
+  // The one column that joins lead to: the key, or the id that a history holds versions of.
+  [[nodiscard]] std::optional<std::size_t> identity() const;
+  [[nodiscard]] bool has_column(std::string_view word_class) const;                     // with such a word in its name
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column) const;  // exact, else any ASCII case
   [[nodiscard]] std::optional<Columns> find_columns(const std::vector<std::string>& names) const;
   [[nodiscard]] std::vector<std::string> names_of(const Columns& indexes) const;
@@ -96,6 +179,7 @@ struct DraftJoin {
   Columns to_columns;
   Standing standing;
   std::string name;
+  std::string as_of;   // the date on which a history's version is chosen
   bool usual = false;  // imported definitions rely on its being the default way between its two tables
 };
 
@@ -107,6 +191,13 @@ struct DraftDefinition : Described {
   std::string time;
   std::string format;
   Standing standing;
+  std::string about;  // of a drafted formula: the table whose metrics it is made of
+};
+
+// Words that get a question back.
+struct DraftAmbiguity : Described {
+  std::vector<std::string> between;
+  Standing standing;
 };
 
 struct Draft {
@@ -115,10 +206,13 @@ struct Draft {
   std::string description;
   std::string source;
   db::ReadSettings files;
+  std::optional<Claim<std::string>> time_zone;
+  std::optional<Claim<int>> fiscal_year_start;
   std::vector<DraftTable> tables;
   std::vector<DraftJoin> joins;
   std::vector<DraftDefinition> metrics;
   std::vector<DraftDefinition> dimensions;
+  std::vector<DraftAmbiguity> ambiguous;
   std::vector<std::string> left_out;  // what an import or the source had and the file lacks, each with the reason
 
   // Removes the tables whose flag is false, and their joins. Indexes change.
@@ -127,6 +221,7 @@ struct Draft {
   void add_join(DraftJoin join);
   // Whether a column is on the many side of a join that is more than a suggestion.
   [[nodiscard]] bool refers(std::size_t table, std::size_t column) const;
+  [[nodiscard]] std::string sql_name(const DraftColumn& column) const;
   // The table itself, then every table that its joins lead up to, the nearest first.
   [[nodiscard]] std::vector<std::size_t> reached_from(std::size_t table) const;
   // The table that is read from a physical one. An empty schema stands for any, the default one first.

@@ -9,6 +9,7 @@
 #include "mart/load.h"
 #include "policy/policy.h"
 #include "profile/definitions.h"
+#include "profile/descriptions.h"
 #include "profile/imports.h"
 #include "profile/render.h"
 #include "profile/survey.h"
@@ -33,9 +34,9 @@ Status survey_tables(Draft& draft, const Survey& survey, const InitOptions& opti
       const std::string all = counted(std::ssize(draft.tables), "table");
       say(options, index == 0 ? cat("profiling ", all) : cat("profiled ", index, " of ", all));
     }
-    const Status read = sample_table(table, survey).and_then([&](const Codes& codes) {
+    const Status read = sample_table(table, survey).and_then([&] {
       if (table.rows >= rows_worth_a_line) say(options, cat(table.name, ": ", table.standing.note));
-      return find_key(draft, index, codes, survey);
+      return find_key(draft, index, survey);
     });
     readable.push_back(read.has_value());
     if (read) continue;
@@ -56,19 +57,40 @@ void say_what_is_hidden(const Draft& draft, const InitOptions& options) {
   }
 }
 
+using Pass = Status (*)(Draft&, std::size_t, const Survey&);
+
+// Over the tables that are there at the start. A query that the database rejects costs one guess, and not the file.
+Status on_each_table(Draft& draft, const Survey& survey, Pass pass) {
+  const std::size_t tables = draft.tables.size();
+  for (std::size_t index = 0; index < tables; ++index) {
+    Status done = pass(draft, index, survey);
+    if (done) continue;
+    if (done.error().kind == ErrorKind::cancelled) return done;
+    draft.left_out.push_back(cat("a check of ", draft.tables[index].name, ": ", done.error().message));
+  }
+  return {};
+}
+
 Status profile(Draft& draft, const Survey& survey, const InitOptions& options) {
+  // A guess at which rows count must not change what an imported metric means.
+  const bool imported = !draft.metrics.empty();
   see_past_editions(draft);
   TRY(survey_tables(draft, survey, options));
+  if (!imported) TRY(on_each_table(draft, survey, find_validity));
   if (draft.tables.size() > 1) say(options, "looking for joins");
   TRY(find_joins(draft, survey));
   name_joins(draft);
-  for (std::size_t index = 0; index < draft.tables.size(); ++index) TRY(find_values(draft, index, survey));
   guess_labels(draft);
-  guess_synonyms_from_keys(draft);
   guess_times(draft);
-  guess_units_and_stocks(draft);
-  if (!draft.metrics.empty()) return {};
-  for (DraftTable& table : draft.tables) TRY(hide_repeated_amounts(table, survey));
+  for (const Pass pass : {find_values, find_flags, find_series}) TRY(on_each_table(draft, survey, pass));
+  guess_units(draft);
+  for (const Pass pass : {find_aggregations, find_directions}) TRY(on_each_table(draft, survey, pass));
+  guess_verbs(draft);
+  guess_synonyms(draft);
+  if (imported) return {};
+  TRY(find_fiscal_year(draft, survey));
+  guess_time_zone(draft);
+  for (const Pass pass : {find_dead_rows, find_total_rows, find_entities}) TRY(on_each_table(draft, survey, pass));
   draft_metrics(draft);
   return {};
 }
@@ -153,6 +175,10 @@ Result<Draft> complete_draft(Draft draft, const std::shared_ptr<db::Database>& d
   if (!options.ossie.empty()) TRY(import_ossie(draft, options.ossie, *database));
   TRY(profile(draft, survey, options));
   say_what_is_hidden(draft, options);
+  if (options.model) {
+    say(options, cat("asking ", options.model->name(), " for descriptions"));
+    TRY(draft_descriptions(draft, *options.model, options.cancel));
+  }
   while (true) {
     const mart::Loaded loaded = TRY(load_what_loads(draft, database));
     if (TRY(try_definitions(draft, *loaded.mart, survey.probe))) return draft;

@@ -21,6 +21,8 @@ void pin_file_readings(Draft& draft, const db::Source& source) {
     table.file = found.settings;
     for (const db::files::ColumnFindings& column : found.columns) {
       if (!column.type.empty()) table.file_types.emplace_back(column.name, column.type);
+      if (const auto position = table.find_column(column.name))
+        table.columns[*position].notation = {column.percent, column.currency, column.offsets};
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "profile/drafting.h"
 #include "profile/file_readings.h"
 #include "profile/render.h"
+#include "profile/review.h"
 #include "profile/seen.h"
 
 namespace martlet::profile {
@@ -28,12 +29,16 @@ Result<Initialized> init(const InitOptions& options) {
     return static_cast<std::size_t>(
         std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
   };
-  return Initialized{.text = text_of(render(entries, draft)) + Seen::in(schema).text(),
+  const std::string text = text_of(render(entries, draft)) + Seen::in(schema).text();
+  const mart::Loaded loaded = TRY(mart::load_text(text, options.path, database));
+  return Initialized{.text = text,
                      .tables = draft.tables.size(),
                      .joins = active(draft.joins),
                      .metrics = active(draft.metrics),
                      .left_out = draft.left_out,
-                     .secrets = written_source(options.source, options.path).secrets};
+                     .secrets = written_source(options.source, options.path).secrets,
+                     .guesses = main_guesses(TRY(guesses_in(text, *loaded.mart))),
+                     .questions = questions_to_try(*loaded.mart)};
 }
 
 }  // namespace martlet::profile

@@ -4,11 +4,13 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/result.h"
 #include "db/source.h"
+#include "llm/model.h"
 
 namespace martlet::profile {
 
@@ -23,6 +25,7 @@ struct InitOptions {
   std::int64_t checked_rows = 20'000'000;
   db::OpenOptions open;  // its `notify` also gets the progress of profiling
   const std::atomic<bool>* cancel = nullptr;
+  std::shared_ptr<llm::Model> model;  // drafts descriptions and synonyms, if given
 };
 
 struct Initialized {
@@ -30,9 +33,11 @@ struct Initialized {
   std::size_t tables = 0;
   std::size_t joins = 0;
   std::size_t metrics = 0;
-  std::vector<std::string> left_out;  // what an import or the source had and the file lacks, each with the reason
-  std::vector<std::string> changes;   // what an update did
-  std::vector<std::string> secrets;   // variables that must be set, since the file names them in place of passwords
+  std::vector<std::string> left_out;   // what an import or the source had and the file lacks, each with the reason
+  std::vector<std::string> changes;    // what an update did
+  std::vector<std::string> secrets;    // variables that must be set, since the file names them in place of passwords
+  std::vector<std::string> guesses;    // of a new file: the few that would most change answers
+  std::vector<std::string> questions;  // and some to try
 };
 
 // Neither writes a file.

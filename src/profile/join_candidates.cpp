@@ -13,7 +13,9 @@ namespace {
 
 using Ending = ColumnName::Ending;
 
-bool is_single_key(const DraftTable& table, std::size_t column) { return table.key_columns() == Columns{column}; }
+bool is_single_key(const DraftTable& table, std::size_t column) {
+  return table.key_columns() == Columns{column} || table.identity() == column;
+}
 
 bool can_join(Type type) { return type != Type::real && type != Type::boolean; }
 
@@ -83,6 +85,8 @@ std::vector<std::string> fringes_of(const Words& words) {
 Columns targets_in(const DraftTable& table) {
   Columns targets = table.key_columns();
   if (targets.size() > 1) targets.clear();
+  if (const auto id = table.identity(); id && !std::ranges::contains(targets, *id))
+    targets.insert(targets.begin(), *id);
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     const DraftColumn& column = table.columns[index];
     const Words& stem = column.reading.stem;

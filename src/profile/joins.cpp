@@ -131,6 +131,8 @@ class JoinFinder {
   // On all rows, however many: a target that repeats would repeat rows into sums.
   Result<bool> leads_to_one_row(const DraftJoin& join) {
     const DraftTable& parent = draft_->tables[join.to];
+    if (parent.validity && parent.validity->value.thing && join.to_columns == Columns{*parent.validity->value.thing})
+      return true;
     const bool to_key = std::ranges::is_permutation(join.to_columns, parent.key_columns());
     if (to_key && (parent.rows <= survey_->checked_rows || !parent.source.primary_key.empty())) return true;
     const auto [entry, is_new] = unique_.try_emplace({join.to, join.to_columns});

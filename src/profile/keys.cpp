@@ -88,28 +88,6 @@ Columns key_parts(const DraftTable& table) {
   return parts;
 }
 
-bool unique_in_sample(const Columns& columns, const Codes& codes) {
-  static_assert(sample_rows < (1U << 16) && widest_key <= 4, "a row's codes must fit one integer");
-  std::unordered_set<std::uint64_t> seen;
-  for (std::size_t row = 0; row < codes.front().size(); ++row) {
-    std::uint64_t packed = 0;
-    for (const std::size_t column : columns) packed = packed << 16 | codes[column][row];
-    if (!seen.insert(packed).second) return false;
-  }
-  return true;
-}
-
-// How many pairs of sampled rows would agree on all the columns, if these were independent.
-double expected_repeats(const DraftTable& table, const Columns& columns) {
-  const auto rows = static_cast<double>(table.columns.front().sample.rows);
-  double pairs = rows * (rows - 1) / 2;
-  for (const std::size_t column : columns) {
-    if (table.columns[column].sample.unique()) return 0;
-    pairs /= static_cast<double>(table.columns[column].sample.distinct);
-  }
-  return pairs;
-}
-
 bool is_no_accident(const DraftTable& table, const Columns& columns) {
   const auto links = [&](std::size_t column) {
     return is_identifier(table.columns[column]) && table.columns[column].sample.nulls == 0;
@@ -131,7 +109,7 @@ void add_combinations(std::span<const std::size_t> parts, std::size_t more, Colu
   }
 }
 
-std::vector<Columns> composite_keys(const DraftTable& table, const Codes& codes) {
+std::vector<Columns> composite_keys(const DraftTable& table) {
   std::vector<Columns> combinations;
   Columns chosen;
   const Columns parts = key_parts(table);
@@ -143,7 +121,7 @@ std::vector<Columns> composite_keys(const DraftTable& table, const Codes& codes)
   std::vector<Columns> keys;
   for (Columns& columns : combinations) {
     if (keys.size() == most_tries) break;
-    if (is_no_accident(table, columns) && unique_in_sample(columns, codes)) keys.push_back(std::move(columns));
+    if (is_no_accident(table, columns) && sampled_repeats(table, columns, 1) == 0) keys.push_back(std::move(columns));
   }
   return keys;
 }
@@ -162,7 +140,29 @@ Status try_keys(DraftTable& table, const std::vector<Columns>& candidates, const
 
 }  // namespace
 
-Status find_key(Draft& draft, std::size_t index, const Codes& codes, const Survey& survey) {
+std::size_t sampled_repeats(const DraftTable& table, const Columns& columns, std::size_t most) {
+  static_assert(widest_key <= 4, "a row's codes must fit one integer");
+  std::unordered_set<std::uint64_t> seen;
+  std::size_t repeats = 0;
+  for (std::size_t row = 0; row < table.columns.front().sample.rows && repeats < most; ++row) {
+    std::uint64_t packed = 0;
+    for (const std::size_t column : columns) packed = packed << 16 | table.columns[column].sample.codes[row];
+    if (!seen.insert(packed).second) ++repeats;
+  }
+  return repeats;
+}
+
+double expected_repeats(const DraftTable& table, const Columns& columns) {
+  const auto rows = static_cast<double>(table.columns.front().sample.rows);
+  double pairs = rows * (rows - 1) / 2;
+  for (const std::size_t column : columns) {
+    if (table.columns[column].sample.unique()) return 0;
+    pairs /= static_cast<double>(table.columns[column].sample.distinct);
+  }
+  return pairs;
+}
+
+Status find_key(Draft& draft, std::size_t index, const Survey& survey) {
   DraftTable& table = draft.tables[index];
   if (table.key) {
     const std::string fault = TRY(survey.probe.key_fault(survey.checked(table, table.key->value)));
@@ -180,7 +180,7 @@ Status find_key(Draft& draft, std::size_t index, const Codes& codes, const Surve
   }
   TRY(try_keys(table, candidates, survey));
   if (table.key) return {};
-  candidates = composite_keys(table, codes);
+  candidates = composite_keys(table);
   if (const auto leading = leading_key(table)) candidates.push_back(*leading);
   return try_keys(table, candidates, survey);
 }

@@ -34,6 +34,10 @@ std::string relation_of(const db::TableInfo& table) {
 
 std::string relation_of_query(std::string_view query) { return cat('(', query, ')'); }
 
+std::string qualified(std::string_view column) { return cat("t.", quote_name(column)); }
+
+std::string rows_where(std::string_view condition) { return cat("count(CASE WHEN ", condition, " THEN 1 END)"); }
+
 std::string matching(std::string_view child, const Slice& from, std::string_view parent, const Slice& to) {
   std::vector<std::string> pairs;
   for (std::size_t i = 0; i < from.columns.size(); ++i) {
@@ -49,6 +53,14 @@ Result<ResultSet> Probe::run(std::string_view sql, db::RunOptions options) const
 
 Result<std::int64_t> Probe::count(std::string_view source) const {
   return whole_number(TRY(run(cat("SELECT count(*) FROM ", source))).rows.at(0).at(0));
+}
+
+Result<std::vector<std::int64_t>> Probe::totals(const std::vector<std::string>& aggregates,
+                                                std::string_view source) const {
+  const ResultSet result = TRY(run(cat("SELECT ", join(aggregates, ", "), " FROM ", source)));
+  std::vector<std::int64_t> numbers;
+  for (const Value& value : result.rows.at(0)) numbers.push_back(whole_number(value));
+  return numbers;
 }
 
 Result<std::int64_t> Probe::repeats(const Slice& slice) const { return count(repeated(without_nulls(slice), slice)); }

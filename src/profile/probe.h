@@ -14,6 +14,9 @@ namespace martlet::profile {
 std::string relation_of(const db::TableInfo& table);
 std::string relation_of_query(std::string_view query);
 
+std::string qualified(std::string_view column);      // t."column"
+std::string rows_where(std::string_view condition);  // an aggregate that counts them
+
 // Columns of a relation, which is whatever may follow FROM.
 struct Slice {
   std::string relation;
@@ -41,6 +44,10 @@ class Probe {
   [[nodiscard]] Result<ResultSet> run(std::string_view sql, db::RunOptions options = {}) const;
   // The rows of `source`: a relation with its alias, and any joins and WHERE.
   [[nodiscard]] Result<std::int64_t> count(std::string_view source) const;
+
+  // One row of aggregates over `source`, as whole numbers; 0 for null.
+  [[nodiscard]] Result<std::vector<std::int64_t>> totals(const std::vector<std::string>& aggregates,
+                                                         std::string_view source) const;
 
   // How many values are in more than one row. Nulls join to nothing, so they are not counted.
   [[nodiscard]] Result<std::int64_t> repeats(const Slice& slice) const;

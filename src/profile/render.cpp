@@ -2,6 +2,7 @@
 #include "profile/render.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "mart/mart.h"
@@ -73,6 +74,29 @@ void add_description(Entry& entry, const Described& described) {
   add_list(entry, "synonyms", described.synonyms);
 }
 
+std::string_view agg_name(mart::Agg agg) {
+  switch (agg) {
+    case mart::Agg::unspecified: return "";
+    case mart::Agg::sum: return "sum";
+    case mart::Agg::average: return "average";
+    case mart::Agg::level: return "level";
+    case mart::Agg::running_total: return "running_total";
+    case mart::Agg::none: return "none";
+  }
+  std::unreachable();
+}
+
+std::string validity_text(const DraftTable& table, const Validity& validity) {
+  Entry entry;
+  add_text(entry, "start", table.columns[validity.from].name);
+  add_text(entry, "end", table.columns[validity.to].name);
+  if (validity.inclusive) entry.children.push_back({"end_included", "true"});
+  add_text(entry, "open_end", validity.open_end);
+  add_text(entry, "current", validity.current);
+  if (validity.thing) add_text(entry, "key", table.columns[*validity.thing].name);
+  return flow_map(entry.children);
+}
+
 Entry columns_entry(DraftTable& table) {
   Entry columns{"columns"};
   for (DraftColumn& column : table.columns) {
@@ -85,9 +109,19 @@ Entry columns_entry(DraftTable& table) {
       entry.children.push_back({"unit", cat("{column: ", yaml_scalar(column.unit_column), '}')});
     }
     if (column.minor_units > 0) entry.children.push_back({"minor_units", cat(column.minor_units)});
-    add_text(entry, "stock", column.stock);
+    add_text(entry, column.stock.empty() ? "agg" : "stock", column.stock.empty() ? agg_name(column.agg) : column.stock);
+    if (column.window_groupings) entry.children.push_back({"window_groupings", yaml_list(*column.window_groupings)});
+    add_list(entry, "verbs", column.verbs);
+    if (!column.status_column.empty()) {
+      entry.children.push_back({"date_of", flow_map({{column.status_column, yaml_list(column.statuses)}})});
+    }
+    if (column.has_totals) entry.children.push_back({"has_totals", "true"});
+    if (column.case_variants && column.values.empty()) entry.children.push_back({"case_variants", "true"});
+    add_text(entry, "belongs_to", column.belongs_to);
     if (column.hidden) entry.children.push_back({"hidden", "true"});
-    if (!entry.children.empty() || !column.standing.note.empty()) columns.children.push_back(compact(std::move(entry)));
+    // An entity has only the columns that it lists.
+    if (entry.children.empty() && column.standing.note.empty() && table.entity_of.empty()) continue;
+    columns.children.push_back(compact(std::move(entry)));
   }
   return columns;
 }
@@ -97,9 +131,19 @@ Entry table_entry(DraftTable& table) {
   add_description(entry, table);
   add_text(entry, "from", table.from);
   add_text(entry, "sql", table.sql);
+  add_text(entry, "entity_of", table.entity_of);
   if (table.key) entry.children.push_back({"key", yaml_list(table.names_of(table.key->value)), &table.key->standing});
   if (table.label) entry.children.push_back({"label", yaml_scalar(table.label->value), &table.label->standing});
   if (table.time) entry.children.push_back({"time", yaml_scalar(table.time->value), &table.time->standing});
+  if (table.grain) entry.children.push_back({"grain", table.grain->value, &table.grain->standing});
+  if (table.validity) {
+    entry.children.push_back({"validity", validity_text(table, table.validity->value), &table.validity->standing});
+  }
+  if (table.filter) {
+    entry.children.push_back({"filter", yaml_scalar(table.filter->value.sql), &table.filter->standing});
+    if (table.filter->value.flows_down && table.filter->standing.active())
+      entry.children.push_back({"cascade_filter", "true"});
+  }
   add_section(entry, columns_entry(table));
   add_section(entry, file_entry(table));
   if (entry.children.empty()) entry.value = "{}";
@@ -117,6 +161,7 @@ Entry join_entry(const Draft& draft, DraftJoin& join) {
   ends.children = {{"from", join_end(draft.tables[join.from], join.from_columns)},
                    {"to", join_end(draft.tables[join.to], join.to_columns)}};
   add_text(ends, "name", join.name);
+  add_text(ends, "as_of", join.as_of);
   return {"", flow_map(ends.children), &join.standing};
 }
 
@@ -174,6 +219,9 @@ std::vector<Entry> entries_of(Draft& draft) {
   add_text(file, "name", draft.name);
   add_text(file, "description", trim(draft.description));
   add_text(file, "source", draft.source);
+  if (auto& zone = draft.time_zone) file.children.push_back({"timezone", yaml_scalar(zone->value), &zone->standing});
+  if (auto& start = draft.fiscal_year_start)
+    file.children.push_back({"fiscal_year_start", cat(start->value), &start->standing});
   Entry files{"files"};
   for (const auto& [setting, value] : draft.files) files.children.push_back({setting, yaml_scalar(value)});
   add_section(file, std::move(files));
@@ -185,6 +233,14 @@ std::vector<Entry> entries_of(Draft& draft) {
   add_section(file, std::move(joins));
   add_section(file, definitions_entry("metrics", draft.metrics));
   add_section(file, definitions_entry("dimensions", draft.dimensions));
+  Entry ambiguous{"ambiguous"};
+  for (DraftAmbiguity& word : draft.ambiguous) {
+    Entry entry{word.name, "", &word.standing};
+    add_list(entry, "between", word.between);
+    add_description(entry, word);
+    ambiguous.children.push_back(compact(std::move(entry)));
+  }
+  add_section(file, std::move(ambiguous));
   return std::move(file.children);
 }
 

@@ -1,6 +1,7 @@
 // Reads a table's first rows, and lists the values of its categories from all of them.
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.h"
 #include "mart/personal.h"
@@ -21,25 +22,42 @@ std::string sampled_expression(const db::ColumnInfo& column) {
   return column.type == Type::other ? "NULL" : name;
 }
 
-std::vector<std::uint32_t> encode(const ResultSet& result, std::size_t column, ColumnSample& sample) {
-  std::unordered_map<std::string, std::uint32_t> known;
-  std::vector<std::uint32_t> codes;
+void encode(const ResultSet& result, std::size_t column, ColumnSample& sample) {
+  static_assert(sample_rows < UINT16_MAX);
+  std::unordered_map<std::string, std::uint16_t> known;
   for (const Row& row : result.rows) {
     if (is_null(row[column])) {
-      codes.push_back(0);
+      sample.codes.push_back(0);
       continue;
     }
     const auto [entry, is_new] = known.try_emplace(to_text(row[column]), known.size() + 1);
     if (is_new) sample.values.push_back(entry->first);
-    codes.push_back(entry->second);
+    sample.codes.push_back(entry->second);
   }
-  sample.rows = codes.size();
-  sample.nulls = std::ranges::count(codes, 0U);
+  sample.rows = sample.codes.size();
+  sample.nulls = std::ranges::count(sample.codes, 0U);
   sample.distinct = known.size();
+}
+
+// Keeps numbers and times as points, and of many values that repeat only the first few as text.
+void condense(DraftColumn& column) {
+  ColumnSample& sample = column.sample;
+  for (const std::string& value : sample.values) {
+    const std::optional<double> point = point_of(value, column.type);
+    if (!point) {
+      sample.points.clear();
+      break;
+    }
+    sample.points.push_back(*point);
+  }
+  if (column.type == Type::text && !column.is_identifier() && sample.distinct * 2 <= sample.rows + 2) {
+    std::unordered_set<std::string> spellings;
+    for (const std::string& value : sample.values) spellings.insert(lower(trim(value)));
+    column.case_variants = spellings.size() < sample.distinct;
+  }
   if (!sample.unique() && sample.distinct > most_listed_values) {
     sample.values = {sample.values.begin(), sample.values.begin() + most_listed_values};
   }
-  return codes;
 }
 
 // SQLite holds any value in any column, so there the values say more than the declared type.
@@ -82,7 +100,9 @@ bool is_closed(const DraftColumn& column, const std::vector<Frequency>& found, c
   const std::int64_t seen_once = std::ranges::count(found, 1, &Frequency::rows);
   const Words& words = column.reading.words;
   if (ends_in_a("category", words) || ends_in_a("category", column.reading.stem)) return seen_once * 2 <= rows;
-  if (ends_in_a("open_ended", words) && !has_a("category", words)) return false;
+  if (has_a("fiscal", column.reading.meaning)) return true;
+  const bool is_kind = ends_in_a("label", words) && std::cmp_greater_equal(rows, found.size() * 100);
+  if (ends_in_a("open_ended", words) && !has_a("category", words) && !is_kind) return false;
   if (mart::may_be_full_names(values)) return false;
   return found.size() > 1 && rows >= 20 && seen_once * 20 <= rows && std::cmp_greater_equal(rows, found.size() * 4);
 }
@@ -121,7 +141,15 @@ Slice Survey::checked(const DraftTable& table, const Columns& columns) const {
   return first(checked_rows, table, columns);
 }
 
-Result<Codes> sample_table(DraftTable& table, const Survey& survey) {
+std::optional<double> point_of(const std::string& value, Type type) {
+  if (type == Type::boolean) return value == "true" || value == "1" ? 1 : 0;
+  if (is_number(type)) return parse_double(value);
+  const auto time = is_time(type) ? Timestamp::parse(value) : std::nullopt;
+  if (!time) return std::nullopt;
+  return static_cast<double>(time->utc_micros()) / micros_per_day;
+}
+
+Status sample_table(DraftTable& table, const Survey& survey) {
   if (!table.source.readable) return fail(ErrorKind::database, "this user may not read all of its columns");
   if (table.columns.empty()) return fail(ErrorKind::database, "it has no columns");
   std::vector<std::string> expressions;
@@ -137,12 +165,12 @@ Result<Codes> sample_table(DraftTable& table, const Survey& survey) {
   } else if (table.rows > std::ssize(result.rows)) {
     table.standing.note = cat("guessed from a sample, then checked on all ", counted(table.rows, "row"));
   }
-  Codes codes;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    codes.push_back(encode(result, column, table.columns[column].sample));
+    encode(result, column, table.columns[column].sample);
     if (survey.probe.database().dialect() == Dialect::sqlite) settle_type(table.columns[column]);
+    condense(table.columns[column]);
   }
-  return codes;
+  return {};
 }
 
 Status find_values(Draft& draft, std::size_t index, const Survey& survey) {
@@ -161,6 +189,11 @@ Status find_values(Draft& draft, std::size_t index, const Survey& survey) {
     if (values.size() <= most_listed_values && std::ranges::all_of(values, could_be_category) &&
         (is_closed(column, found, values) || names_kinds(draft, index, column)) &&
         !mart::looks_personal(table.name, column.name, values)) {
+      const auto is_void = [](const std::string& value) { return has_a("void", name_words(value)); };
+      if (ends_in_a("status", column.reading.meaning) && has_a("main_dealing", table.subject) &&
+          std::ranges::any_of(values, is_void)) {
+        column.standing = guess("rows of every status count, unless the table has a `filter`");
+      }
       column.values = std::move(values);
     }
   }

@@ -3,7 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <optional>
+#include <string>
 
 #include "profile/draft.h"
 #include "profile/probe.h"
@@ -22,27 +23,52 @@ struct Survey {
   [[nodiscard]] Slice checked(const DraftTable& table, const Columns& columns) const;
 };
 
-// For each column, a number for each sampled row that is the same for the same value; 0 for null.
-using Codes = std::vector<std::vector<std::uint32_t>>;
+// A value as ColumnSample::points holds it. Nothing for text.
+std::optional<double> point_of(const std::string& value, Type type);
+// How many sampled rows agree with an earlier one on up to four columns. It stops counting at `most`.
+std::size_t sampled_repeats(const DraftTable& table, const Columns& columns, std::size_t most);
+// How many pairs of sampled rows would agree on all the columns, if these were independent.
+double expected_repeats(const DraftTable& table, const Columns& columns);
+bool is_money(const DraftColumn& column);
+bool is_year(const DraftColumn& column);  // a whole number that dates its row
 
-// Takes a year or a version out of what a table holds, and gives that as a synonym. It goes before the rest.
+// The passes, in the order in which they run. Each may use what earlier ones found.
+
+// Takes a year or a version out of what a table holds, and gives that as a synonym.
 void see_past_editions(Draft& draft);
 // Counts a table's rows, and fills each column's sample.
-Result<Codes> sample_table(DraftTable& table, const Survey& survey);
+Status sample_table(DraftTable& table, const Survey& survey);
 // Checks a key that an import gave; otherwise takes the declared one, or looks for one.
-Status find_key(Draft& draft, std::size_t table, const Codes& codes, const Survey& survey);
-// Checks imported and declared joins, then looks for others. It needs every table's sample and key.
+Status find_key(Draft& draft, std::size_t table, const Survey& survey);
+// Type-2 history, and things that run from a start to an end.
+Status find_validity(Draft& draft, std::size_t table, const Survey& survey);
+// Checks imported and declared joins, then looks for others.
 Status find_joins(Draft& draft, const Survey& survey);
 // Names each join that plays a role, and each second path between two tables.
 void name_joins(Draft& draft);
-// The rest need the joins.
-Status find_values(Draft& draft, std::size_t table, const Survey& survey);
 void guess_labels(Draft& draft);
-void guess_synonyms_from_keys(Draft& draft);
 void guess_times(Draft& draft);
-void guess_units_and_stocks(Draft& draft);  // needs values and times
-// Hides numbers that belong to an order, say, and are repeated on each of its lines.
-Status hide_repeated_amounts(DraftTable& table, const Survey& survey);
-void draft_metrics(Draft& draft);  // needs units and stocks
+Status find_values(Draft& draft, std::size_t table, const Survey& survey);
+Status find_flags(Draft& draft, std::size_t table, const Survey& survey);
+// Whether there is one row for each date and thing, and how far apart the dates are.
+Status find_series(Draft& draft, std::size_t table, const Survey& survey);
+void guess_units(Draft& draft);
+// How each number aggregates.
+Status find_aggregations(Draft& draft, std::size_t table, const Survey& survey);
+// Debits and credits that have no sign.
+Status find_directions(Draft& draft, std::size_t table, const Survey& survey);
+// The verb of each date, and the status that it dates.
+void guess_verbs(Draft& draft);
+Status find_fiscal_year(Draft& draft, const Survey& survey);
+void guess_time_zone(Draft& draft);
+// Leaves out rows that are deleted, made for tests, or replaced by a later version.
+Status find_dead_rows(Draft& draft, std::size_t table, const Survey& survey);
+// Leaves out rows that are totals of other rows.
+Status find_total_rows(Draft& draft, std::size_t table, const Survey& survey);
+// Other words for columns, and for a table's rows.
+void guess_synonyms(Draft& draft);
+// Adds a table for each kind of thing that a flat table repeats on its rows, such as orders and customers.
+Status find_entities(Draft& draft, std::size_t table, const Survey& survey);
+void draft_metrics(Draft& draft);
 
 }  // namespace martlet::profile

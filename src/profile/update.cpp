@@ -139,6 +139,7 @@ class Updater {
     for (DraftTable& table : draft.tables) {
       const mart::Table* listed = in_file(table.source);
       if (listed != nullptr) table.rename(listed->name, draft.dialect);
+      table.in_file = listed != nullptr;
       kept.push_back(listed != nullptr || (!seen_.has(table.source) && !old_.mart->find_table(table.name)));
     }
     draft.keep_tables(kept);
@@ -240,7 +241,8 @@ class Updater {
     const Node root = TRY(file_.parse());
     std::vector<Entry> added;
     for (std::size_t index = 0; index < definitions.size(); ++index) {
-      const auto table = std::ranges::find(draft.tables, definitions[index].table, &DraftTable::name);
+      const std::string& about = definitions[index].table.empty() ? definitions[index].about : definitions[index].table;
+      const auto table = std::ranges::find(draft.tables, about, &DraftTable::name);
       const bool wanted =
           definitions[index].standing.kind == Standing::Kind::fact || (table != draft.tables.end() && is_new(*table));
       const bool taken = std::ranges::any_of(

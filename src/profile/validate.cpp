@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -136,8 +137,23 @@ class Validator {
         mart_->column(*table.time).date_form == mart::DateForm::date) {
       TRY(record("time", mart_->full_name(*table.time), table.place, undated_rows(slice(id, {table.time->column}))));
     }
+    if (table.entity_of) TRY(record("entity", table.name, table.place, disagreements(table)));
     if (is_owned(id)) TRY(record("tenant", table.name, table.place, rows_without_tenant(id)));
     return {};
+  }
+
+  // An entity takes each column from any of its flat table's rows, so these must agree.
+  [[nodiscard]] Problem disagreements(const mart::Table& entity) const {
+    std::vector<std::string> key;
+    for (const std::size_t part : entity.key) key.push_back(qualified(entity.columns[part].name));
+    for (const mart::Column& column : entity.columns | std::views::drop(key.size())) {
+      const std::int64_t keys =
+          TRY(probe_.count(cat("(SELECT 1 AS one FROM ", slice(*entity.entity_of, {}).relation, " t WHERE ",
+                               join(key, " IS NOT NULL AND "), " IS NOT NULL GROUP BY ", join(key, ", "),
+                               " HAVING count(DISTINCT ", qualified(column.name), ") > 1) differing")));
+      if (keys > 0) return if_any(keys, "key", cat("whose rows differ in ", column.name));
+    }
+    return "";
   }
 
   [[nodiscard]] bool source_forbids_nulls(const mart::Table& table, std::size_t column) const {

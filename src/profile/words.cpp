@@ -11,36 +11,66 @@
 namespace martlet::profile {
 namespace {
 
-using Lists = std::map<std::string, Words, std::less<>>;
+struct WordClass {
+  Words listed;
+  std::map<std::string, std::string, std::less<>> pairs;  // each word, with what follows its "=" if anything does
+};
+using WordClasses = std::map<std::string, WordClass, std::less<>>;
 
-Lists read_lists() {
-  Lists lists;
+WordClasses read_classes() {
+  WordClasses classes;
   for (const std::string& line : split(data::words_txt(), '\n')) {
     if (line.empty() || line.starts_with('#')) continue;
     const std::size_t colon = line.find(':');
-    lists[line.substr(0, colon)].append_range(split(trim(line.substr(colon + 1)), ' '));
+    WordClass& words = classes[line.substr(0, colon)];
+    for (const std::string& word : split(trim(line.substr(colon + 1)), ' ')) {
+      const std::size_t equals = word.find('=');
+      words.listed.push_back(word);
+      words.pairs.emplace(word.substr(0, equals), equals == std::string::npos ? "" : word.substr(equals + 1));
+    }
   }
-  return lists;
+  return classes;
 }
 
-const Words& words_of(std::string_view word_class) {
-  static const Lists lists = read_lists();
-  const auto found = lists.find(word_class);
-  assert(found != lists.end());
+const WordClasses& word_classes() {
+  static const WordClasses classes = read_classes();
+  return classes;
+}
+
+const WordClass& class_named(std::string_view name) {
+  const auto found = word_classes().find(name);
+  assert(found != word_classes().end());
   return found->second;
 }
 
-std::string singular(std::string word) {
-  if (word.size() < 3) return word;
-  for (const std::string& pair : words_of("irregular")) {
-    if (pair.starts_with(word) && pair[word.size()] == '=') return pair.substr(word.size() + 1);
+bool is_listed(std::string_view word) {
+  return std::ranges::any_of(word_classes(), [&](const auto& entry) { return entry.second.pairs.contains(word); });
+}
+
+// "totalcharges" gives total, charges: both halves must be known, or "discount" would be a count.
+Words parted(const std::string& word) {
+  if (word.size() < 5 || is_listed(singular(word))) return {word};
+  if (is_a("after_initial", word.substr(1))) return {word.substr(1)};
+  for (std::size_t cut = 3; cut + 2 <= word.size(); ++cut) {
+    const std::string front = word.substr(0, cut);
+    const std::string back = word.substr(cut);
+    if (is_listed(singular(front)) && (back.size() > 2 ? is_listed(singular(back)) : is_a("short_ending", back))) {
+      return {front, back};
+    }
   }
-  const auto ends = [&](auto... endings) { return (word.ends_with(endings) || ...); };
-  if (!ends("s") || ends("ss", "us", "is")) return word;
-  if (ends("ies")) return cat(word.substr(0, word.size() - 3), 'y');
-  const bool added_es = ends("sses", "xes", "ches", "shes", "uses", "oes") && !ends("ouses", "auses", "shoes");
-  word.resize(word.size() - (added_es ? 2 : 1));
-  return word;
+  return {word};
+}
+
+Words spoken_words(const Words& written) {
+  Words pieces;
+  for (const std::string& word : written) pieces.append_range(parted(word));
+  Words spoken;
+  for (const std::string& word : pieces) {
+    std::string full = spoken.empty() ? "" : paired_with("short", cat(spoken.back(), '+', word));
+    if (full.empty()) full = paired_with("short", word);
+    spoken.append_range(split(full.empty() ? word : full, ' '));
+  }
+  return spoken;
 }
 
 // "unitprice" gives unit, price.
@@ -56,7 +86,8 @@ void add_word(Words& words, const std::string& word) {
 }
 
 ColumnName read_column_name(const Words& written) {
-  ColumnName name;
+  ColumnName name{.spoken = spoken_words(written)};
+  for (const std::string& word : name.spoken) name.meaning.push_back(singular(word));
   for (const std::string& word : written) add_word(name.words, word);
   name.stem = name.words;
   if (name.words.empty()) return name;
@@ -71,11 +102,62 @@ ColumnName read_column_name(const Words& written) {
   return name;
 }
 
+// The signs that name_words drops, as words.
+Words written_words(std::string_view name) {
+  const bool counts = name.starts_with('#') && name.size() > 1 && name[1] == ' ';
+  return name_words(cat(counts ? "number " : "", replace_all(name, "%", " percent ")));
+}
+
 }  // namespace
 
-bool is_a(std::string_view word_class, std::string_view word) {
-  return std::ranges::contains(words_of(word_class), word);
+const Words& words_of(std::string_view word_class) { return class_named(word_class).listed; }
+
+bool is_a(std::string_view word_class, std::string_view word) { return class_named(word_class).pairs.contains(word); }
+
+std::string paired_with(std::string_view word_class, std::string_view word) {
+  const auto& pairs = class_named(word_class).pairs;
+  const auto found = pairs.find(word);
+  return found == pairs.end() ? "" : replace_all(found->second, "_", " ");
 }
+
+bool only_of(std::string_view word_class, const Words& words) { return without(word_class, words).empty(); }
+
+Words without(std::string_view word_class, Words words) {
+  std::erase_if(words, [&](const std::string& word) { return is_a(word_class, word); });
+  return words;
+}
+
+std::string singular(std::string word) {
+  if (word.size() < 3) return word;
+  if (is_a("irregular", word)) return paired_with("irregular", word);
+  const auto ends = [&](auto... endings) { return (word.ends_with(endings) || ...); };
+  if (!ends("s") || ends("ss", "us", "is")) return word;
+  if (ends("ies")) return cat(word.substr(0, word.size() - 3), 'y');
+  const bool added_es = ends("sses", "xes", "ches", "shes", "uses", "oes") && !ends("ouses", "auses", "shoes");
+  word.resize(word.size() - (added_es ? 2 : 1));
+  return word;
+}
+
+std::string plural(const std::string& word) {
+  for (const auto& [many, one] : class_named("irregular").pairs) {
+    if (one == word) return many;
+  }
+  const auto ends = [&](auto... endings) { return (word.ends_with(endings) || ...); };
+  if (ends("y") && !ends("ay", "ey", "oy", "uy")) return cat(word.substr(0, word.size() - 1), "ies");
+  return cat(word, ends("s", "x", "ch", "sh") ? "es" : "s");
+}
+
+Words singular_words(std::string_view text) {
+  Words words = name_words(text);
+  for (std::string& word : words) word = singular(word);
+  return words;
+}
+
+bool ColumnName::says(std::string_view word) const { return std::ranges::contains(meaning, word); }
+
+bool ColumnName::says_plural(std::string_view word) const { return says(word) && !std::ranges::contains(spoken, word); }
+
+ColumnName column_name(std::string_view name) { return read_column_name(written_words(name)); }
 
 bool has_a(std::string_view word_class, const Words& words) {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_a(word_class, word); });
@@ -86,16 +168,15 @@ bool ends_in_a(std::string_view word_class, const Words& words) {
 }
 
 Words table_subject(std::string_view table) {
-  Words words = name_words(table);
-  for (std::string& word : words) word = singular(word);
-  Words telling = words;
-  std::erase_if(telling, [](const std::string& word) { return is_a("table_noise", word); });
+  const Words words = singular_words(table);
+  Words telling = without("table_noise", words);
+  while (telling.size() > 1 && ends_in_a("file_noise", telling)) telling.pop_back();
   return telling.empty() ? words : telling;
 }
 
 std::vector<ColumnName> column_names(const db::TableInfo& table) {
   std::vector<Words> written;
-  for (const db::ColumnInfo& column : table.columns) written.push_back(name_words(column.name));
+  for (const db::ColumnInfo& column : table.columns) written.push_back(written_words(column.name));
   const bool prefixed = written.size() >= 3 && std::ranges::all_of(written, [&](const Words& words) {
                           return words.size() > 1 && words[0].size() <= 3 && words[0] == written[0][0];
                         });

@@ -15,6 +15,15 @@ using Words = std::vector<std::string>;  // lower-case and singular
 bool is_a(std::string_view word_class, std::string_view word);
 bool has_a(std::string_view word_class, const Words& words);
 bool ends_in_a(std::string_view word_class, const Words& words);
+bool only_of(std::string_view word_class, const Words& words);  // true for no words
+Words without(std::string_view word_class, Words words);
+const Words& words_of(std::string_view word_class);
+// In a class of `word=other` pairs, the other, with a space for each underscore. Empty if the word has none.
+std::string paired_with(std::string_view word_class, std::string_view word);
+
+std::string singular(std::string word);
+std::string plural(const std::string& word);
+Words singular_words(std::string_view text);
 
 // What a table holds one of: "dim_Products" gives product.
 Words table_subject(std::string_view table);
@@ -26,7 +35,14 @@ struct ColumnName {
   Words stem;   // and without the ending
   Ending ending = Ending::none;
   bool plural = false;
+
+  Words spoken;   // as a person would say it: abbreviations written out, joined words parted, plurals kept
+  Words meaning;  // the same in the singular
+
+  [[nodiscard]] bool says(std::string_view word) const;         // in `meaning`
+  [[nodiscard]] bool says_plural(std::string_view word) const;  // and the name has it in the plural
 };
+ColumnName column_name(std::string_view name);
 std::vector<ColumnName> column_names(const db::TableInfo& table);
 
 // The same words, however they are divided.

@@ -318,7 +318,8 @@ class FigureReader {
     std::optional<Phrase> figure;
     if (table < phrases_.size()) {
       const auto money = money_of(terrain_, phrases_[table].table);
-      if (money && terrain_.is_additive(*money)) figure = aggregate_of(scene_, Function::sum, phrases_[at], *money);
+      if (money && terrain_.is_known_to_add_up(*money))
+        figure = aggregate_of(scene_, Function::sum, phrases_[at], *money);
     } else if (is_about_pay()) {
       phrases_[at].cue.argument = "pay";
       return how_adjective(at);

@@ -87,6 +87,7 @@ void Lexicon::add_column(ColumnId column) {
   const Field field{column};
   Sense sense{.kind = Sense::Kind::field, .table = column.table, .field = field, .access = terrain_.access_of(field)};
   const mart::Column& entry = terrain_.mart().column(column);
+  if (entry.belongs_to) return;
   add_named(entry, sense);
   if (sense.access == Access::hidden) return;
   sense.fit = Fit::derived;

@@ -72,7 +72,7 @@ std::optional<Phrase> usable_figure(const Scene& scene, const Phrase& place, con
   const auto cost = [](const Sense& sense) { return std::pair(sense.kind, sense.fit); };
   for (const Sense& sense : senses) {
     const bool figure = sense.kind == Sense::Kind::metric ||
-                        (sense.kind == Sense::Kind::field && scene.terrain.is_additive(sense.field));
+                        (sense.kind == Sense::Kind::field && scene.terrain.is_known_to_add_up(sense.field));
     if (!figure || sense.fit > loosest) continue;
     if (best && cost(sense) > cost(*best)) continue;
     tied = best && cost(sense) == cost(*best);
@@ -125,9 +125,7 @@ OrDoubt<Phrase> figure_of(const Scene& scene, const Phrase& noun) {
   if (noun.is(Kind::field) && scene.terrain.is_amount(*noun.field)) {
     if (const auto usual = query::default_measure(*noun.field, scene.mart()))
       return aggregate_of(scene, std::get<Measure::Aggregate>(usual->kind).function, noun, *noun.field);
-    if (scene.terrain.is_additive(*noun.field)) return aggregate_of(scene, Function::sum, noun, *noun.field);
-  }
-  if (noun.is(Kind::field) && scene.terrain.is_amount(*noun.field)) {
+    if (scene.terrain.is_known_to_add_up(*noun.field)) return aggregate_of(scene, Function::sum, noun, *noun.field);
     const std::string name = query::plain_words(scene.terrain.name_of(*noun.field));
     return ask_back("metric_definition",
                     cat("There are many values of ", scene.said(noun), ". Which figure do you want?"),
@@ -142,7 +140,7 @@ OrDoubt<Phrase> figure_of(const Scene& scene, const Phrase& noun) {
   const bool income = english::in_topic("income", scene.text(noun));
   if (auto figure = income ? figure_about(scene, noun, "income") : std::nullopt) return *figure;
   const auto money = money_of(scene.terrain, noun.table);
-  if (money && scene.terrain.is_additive(*money)) return aggregate_of(scene, Function::sum, noun, *money);
+  if (money && scene.terrain.is_known_to_add_up(*money)) return aggregate_of(scene, Function::sum, noun, *money);
   return ask_for_definition(
       scene, cat("This mart does not say how to measure ", scene.said(noun), ". Which figure do you want?"), "",
       scene.extent_of(noun));

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "query/default_measure.h"
 #include "query/names.h"
 #include "query/tables.h"
 
@@ -162,6 +163,10 @@ bool Terrain::is_additive(const Field& field) const {
   const auto says = [&](std::string_view word) { return std::ranges::contains(words, word, &Token::text); };
   if (says("total") || (words.size() > 1 && words[0].text == "number")) return true;
   return !says("per") && !says("unit") && std::ranges::none_of(english::topic("level"), says);
+}
+
+bool Terrain::is_known_to_add_up(const Field& field) const {
+  return is_additive(field) && (query::default_agg(field, mart()) != mart::Agg::unspecified || truth_of(field));
 }
 
 bool Terrain::is_dated(const Field& field) const {

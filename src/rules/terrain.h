@@ -42,9 +42,11 @@ class Terrain {
   // The row that a key, a foreign key or a label stands for; otherwise the field itself.
   [[nodiscard]] Field canonical(const Field& field) const;
 
-  [[nodiscard]] bool is_key(ColumnId column) const;        // its own table's or a foreign one
-  [[nodiscard]] bool is_amount(const Field& field) const;  // a number that is no key
-  [[nodiscard]] bool is_additive(const Field& field) const;
+  [[nodiscard]] bool is_key(ColumnId column) const;          // its own table's or a foreign one
+  [[nodiscard]] bool is_amount(const Field& field) const;    // a number that is no key
+  [[nodiscard]] bool is_additive(const Field& field) const;  // by its `agg`, or else for all that its name says
+  // By what the mart says, or as a flag does. Only then is it summed unasked.
+  [[nodiscard]] bool is_known_to_add_up(const Field& field) const;
   [[nodiscard]] bool is_dated(const Field& field) const;                  // a time, or a number that holds a year
   [[nodiscard]] std::optional<Value> truth_of(const Field& field) const;  // what a yes-or-no column stores for yes
   [[nodiscard]] bool is_people(TableId table) const;

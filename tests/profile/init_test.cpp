@@ -71,7 +71,9 @@ std::string source_of(const test::Case& example, test::Scratch& scratch) {
 }
 
 TEST(Init, Cases) {
-  for (const test::Case& example : cases("init")) {
+  std::vector<test::Case> all = cases("init");
+  all.append_range(cases("traps"));
+  for (const test::Case& example : all) {
     SCOPED_TRACE(example.where + " " + example.title);
     test::Scratch scratch;
     const Written written = write_mart({.source = source_of(example, scratch), .path = scratch.path("mart.yaml")});

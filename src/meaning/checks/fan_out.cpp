@@ -342,7 +342,7 @@ void check_listing(Analysis& analysis, const Frame& frame) {
 
 void check_fan_out(Analysis& analysis) {
   const Frame& root = *analysis.lineage().frames().front();
-  if (!has_join(analysis, root)) return;
+  if (check_repeated_rows(analysis) || !has_join(analysis, root)) return;
   const Frame* joined = nullptr;
   for (const Site* aggregate : analysis.aggregates()) {
     if (analysis.full()) return;

@@ -1,4 +1,4 @@
-// unknown_value: a literal outside a column's closed list.
+// unknown_value: a literal outside a column's closed list, or one that misses other spellings of itself.
 //
 //   flags        SELECT count(*) FROM parcels WHERE stage = 'Delivered'
 //   lets pass    SELECT count(*) FROM parcels WHERE upper(stage) = 'DELIVERED'
@@ -191,6 +191,39 @@ void check_comparison(Analysis& analysis, const Comparison& comparison) {
   }
 }
 
+// `origin = 'Wild'`, where the column holds 'WILD' too.
+void check_variants(Analysis& analysis, const Comparison& comparison) {
+  if (!comparison.is_equality() && !comparison.is_inequality()) return;
+  const auto id = analysis.resolved(comparison.frame(), comparison.subject).column_id();
+  if (!id || analysis.policy().column_access(*id) != bind::Access::visible) return;
+  const mart::Column& column = analysis.mart().column(*id);
+  if (column.type != Type::text || (column.values.empty() && !column.case_variants)) return;
+  for (const sql::Expr* other : comparison.others) {
+    const auto literal = analysis.literal(analysis.term(comparison.frame(), other));
+    if (!literal || analysis.full() || !analysis.spend(column.values.size() / 8 + 1)) continue;
+    const auto is_variant = [&](const mart::ListedValue& value) {
+      return value.text != *literal && iequals(trim(value.text), trim(*literal));
+    };
+    if (!column.values.empty() && std::ranges::none_of(column.values, is_variant)) continue;
+    const std::vector<std::string> spellings = same_but_for_form(
+        *literal, column.values.empty()
+                      ? analysis.lookup().values(*id, most_values_searched).value_or(std::vector<std::string>())
+                      : visible_values(analysis.policy(), analysis.lookup(), *id));
+    std::vector<std::string> missed = spellings;
+    for_each_comparison(analysis.sites_of(comparison.frame()), [&](const Comparison& each) {
+      if (analysis.resolved(each.frame(), each.subject).column_id() != id) return;
+      for (const sql::Expr* named : each.others)
+        std::erase(missed, analysis.literal(analysis.term(each.frame(), named)).value_or(""));
+    });
+    if (missed.empty() || !std::ranges::contains(spellings, *literal)) continue;
+    analysis.report(other->span,
+                    cat(analysis.name(*id), " also holds ", quoted_list(missed, "and"), ", which ",
+                        analysis.written(*other), " does not match; list them all with IN, or compare lower(trim(",
+                        analysis.written(*comparison.subject), "))"),
+                    spellings);
+  }
+}
+
 void look_near(Analysis& analysis, mart::ColumnId column, const sql::Expr& where, std::string_view literal) {
   const auto values = analysis.lookup().values(column, most_values_searched);
   if (!values || std::ranges::contains(*values, literal)) return;
@@ -207,8 +240,12 @@ void look_near(Analysis& analysis, mart::ColumnId column, const sql::Expr& where
 }  // namespace
 
 void check_unknown_value(Analysis& analysis) {
-  if (!analysis.reads_column([](const mart::Column& column) { return !column.values.empty(); })) return;
-  for_each_comparison(analysis.sites(), [&](const Comparison& comparison) { check_comparison(analysis, comparison); });
+  if (!analysis.reads_column([](const mart::Column& column) { return !column.values.empty() || column.case_variants; }))
+    return;
+  for_each_comparison(analysis.sites(), [&](const Comparison& comparison) {
+    check_comparison(analysis, comparison);
+    check_variants(analysis, comparison);
+  });
 }
 
 void check_near_values(Analysis& analysis) {

@@ -22,6 +22,12 @@ tables:
       insurance: {unit: EUR}
       repairs: {unit: {column: depots.currency}}
   services: {key: [id], label: name, tenant: shared}
+  tariffs:
+    tenant: shared
+    validity: {start: valid_from, end: valid_to, current: is_current, key: service_id}
+    columns:
+      band: {values: [Small, SMALL, Large]}
+      zone: {case_variants: true}
   offers: {tenant: depot_id}
   rates: {key: [currency], tenant: shared}
   parcels:
@@ -73,6 +79,7 @@ joins:
   - {from: labels.parcel_id, to: parcels.id}
   - {from: trips.van_id, to: vans.id}
   - {from: stops.trip_id, to: trips.id}
+  - {from: stops.service_id, to: tariffs.service_id}
   - {from: stops.service_id, to: services.id}
   - {from: leases.van_id, to: vans.id}
   - {from: shelves.depot_id, to: depots.id}

@@ -34,6 +34,7 @@ tables:
       channel: {values: [phone, web, walk-in], null_label: Other}
       fee_cents: {unit: GBP, minor_units: 2}
       cost_cents: {unit: GBP, minor_units: 2}
+      duration_minutes: {agg: sum}
   visit_lines:
     key: [id]
     synonyms: [appointment items]
