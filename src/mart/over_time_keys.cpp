@@ -208,10 +208,17 @@ Status check_inputs(const Mart& mart, const Metric& metric) {
 }
 
 // A rate or a count of entities has none of its definition's units.
-void set_default_format(Metric& metric) {
+void set_default_format(Metric& metric, const Mart& mart) {
   const auto* conversion = std::get_if<Conversion>(&metric.over_time);
   const auto* retention = std::get_if<Retention>(&metric.over_time);
   if (retention == nullptr && (conversion == nullptr || !conversion->rate)) return;
+  const auto has_unit = [&](const Expression::Reference& reference) {
+    return !std::holds_alternative<std::monostate>(mart.column(reference.column).unit);
+  };
+  // Revenue for each visit is an amount still.
+  if (conversion != nullptr &&
+      std::ranges::any_of(sole_aggregation(mart.metrics[conversion->metric], mart)->sql.references, has_unit))
+    return;
   const bool counts = retention != nullptr && retention->counts();
   if (metric.format == Format::unspecified) metric.format = counts ? Format::number : Format::percent;
   if (!metric.minor_units) metric.minor_units = 0;
@@ -223,7 +230,7 @@ Status read_over_time(std::span<const Node> nodes, Mart& mart) {
   for (MetricId id = 0; id < nodes.size(); ++id) {
     Metric& metric = mart.metrics[id];
     metric.over_time = TRY(over_time_of(mart, metric, nodes[id]));
-    set_default_format(metric);
+    set_default_format(metric, mart);
   }
   for (const Metric& metric : mart.metrics) TRY(check_inputs(mart, metric));
   return {};

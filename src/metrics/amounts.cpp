@@ -13,11 +13,12 @@
 namespace martlet::metrics {
 namespace {
 
-void add_amounts(const mart::Expression& whole, const sql::Expr& expr, std::vector<mart::ColumnId>& found) {
-  const auto add = [&](const sql::Expr& child) { add_amounts(whole, child, found); };
+void add_references(const mart::Expression& whole, const sql::Expr& expr,
+                    std::vector<const mart::Expression::Reference*>& found) {
+  const auto add = [&](const sql::Expr& child) { add_references(whole, child, found); };
   const auto* binary = expr.as<sql::Binary>();
   if (const auto* reference = whole.reference(expr)) {
-    found.push_back(reference->column);
+    found.push_back(reference);
   } else if (const auto* choice = expr.as<sql::Case>()) {
     for (const sql::When& when : choice->whens) add(*when.result);
     if (choice->otherwise) add(*choice->otherwise);
@@ -27,6 +28,10 @@ void add_amounts(const mart::Expression& whole, const sql::Expr& expr, std::vect
   } else if ((binary && !sql::is_comparison(binary->op)) || expr.as<sql::Unary>() || expr.as<sql::Cast>()) {
     sql::for_each_child(expr, add);
   }
+}
+
+void add_amounts(const mart::Expression& whole, const sql::Expr& expr, std::vector<mart::ColumnId>& found) {
+  for (const mart::Expression::Reference* reference : amounts_of(whole, expr)) found.push_back(reference->column);
 }
 
 void add_amounts(const Field& field, const mart::Mart& mart, std::vector<mart::ColumnId>& found) {
@@ -86,7 +91,8 @@ bool is_level_across(Job& job, const Plan& plan, const Figure& figure, const std
 Adding adding_of(Job& job, const Plan& plan, const Figure& figure, const std::vector<std::size_t>& within) {
   if (!figure.zero_if_empty() || is_level_across(job, plan, figure, within)) return Adding::never;
   if (figure.window && !std::ranges::contains(within, figure.window->along)) return Adding::never;
-  if (figure.inner || figure.function == Function::count_distinct || figure.back != Duration{}) return Adding::overlaps;
+  if (figure.inner || figure.following || figure.function == Function::count_distinct || figure.back != Duration{})
+    return Adding::overlaps;
   const auto repeats = [&](const Group& group) {
     const auto location = group.field ? locate(job, figure.table, *group.field) : std::nullopt;
     return location && repeats_rows(location->route);
@@ -113,6 +119,12 @@ bool is_linear(const sql::Expr& expr, const std::vector<const sql::Expr*>& place
 }
 
 }  // namespace
+
+std::vector<const mart::Expression::Reference*> amounts_of(const mart::Expression& whole, const sql::Expr& part) {
+  std::vector<const mart::Expression::Reference*> found;
+  add_references(whole, part, found);
+  return found;
+}
 
 std::vector<mart::ColumnId> amounts_in(const Figure& figure, const mart::Mart& mart) {
   std::vector<mart::ColumnId> found;

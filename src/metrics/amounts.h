@@ -10,6 +10,7 @@ namespace martlet::metrics {
 
 // The columns whose values flow into a figure, as against those that it only tests or counts.
 std::vector<mart::ColumnId> amounts_in(const Figure& figure, const mart::Mart& mart);
+std::vector<const mart::Expression::Reference*> amounts_of(const mart::Expression& whole, const sql::Expr& part);
 
 // The date on which a figure is read. It refuses the uses of a stock that no date makes right.
 mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure);

@@ -4,16 +4,17 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/currency.h"
 #include "metrics/statement.h"
 #include "query/names.h"
 
 namespace martlet::metrics {
+namespace {
 
-std::expected<Compiled, std::vector<Obstacle>> compile(const BoundQuestion& query, const policy::Policy& policy,
-                                                       Date today) {
-  if (!policy.turned_away().empty())
-    return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
+std::expected<Compiled, std::vector<Obstacle>> compile_once(const BoundQuestion& query, const policy::Policy& policy,
+                                                            Date today, bool converts) {
   Job job(policy, today);
+  job.converts = converts;
   job.variants = query.variants;
   Statement statement = statement_of(job, query, Purpose::answer);
   for (const Filter& filter : query.filters) job.note(Topic::filter, "only where " + describe(filter, job.mart));
@@ -21,6 +22,17 @@ std::expected<Compiled, std::vector<Obstacle>> compile(const BoundQuestion& quer
     job.note(Topic::ranking, cat("the first ", *query.limit, query.limit_per.empty() ? "" : " of each group",
                                  query.limit == 1 ? ", with all that tie" : ", with ties settled by key"));
   return std::move(job).finish(statement.select, std::move(statement.columns));
+}
+
+}  // namespace
+
+std::expected<Compiled, std::vector<Obstacle>> compile(const BoundQuestion& query, const policy::Policy& policy,
+                                                       Date today) {
+  if (!policy.turned_away().empty())
+    return std::unexpected(std::vector<Obstacle>{{Obstacle::Kind::access_denied, policy.turned_away()}});
+  auto compiled = compile_once(query, policy, today, false);
+  // Amounts are converted only where they would otherwise be mixed.
+  return !compiled && rates_would_help(compiled.error(), policy) ? compile_once(query, policy, today, true) : compiled;
 }
 
 }  // namespace martlet::metrics

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/calculations.h"
+#include "metrics/entity_figures.h"
 #include "metrics/exports.h"
 #include "metrics/scan.h"
 #include "metrics/spelling.h"
@@ -105,14 +106,21 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
                          : join_clause(cat(is_needed(plan, source) ? "JOIN " : "LEFT JOIN ", source.name), matches);
 }
 
-std::vector<Source> window_sources(Job& job, const Plan& plan, const Grid& groups) {
-  std::vector<Source> sources = scans_of(job, plan, &groups);
+// With the result's groups, the sources that need them; without, all the others.
+std::vector<Source> sources_of(Job& job, const Plan& plan, const Grid* groups = nullptr) {
+  std::vector<Source> sources = scans_of(job, plan, groups);
   for (std::size_t index = 0; index < plan.figures.size(); ++index) {
     const Figure& figure = plan.figures[index];
-    if (!figure.inner || !figure.window) continue;
-    const Grid units =
-        wrapped(job, *figure.inner, grid_of(job, *figure.inner), "per_" + snake_case(name_of(figure.window->unit)));
-    sources.push_back(across_units(job, plan, figure, units, groups));
+    if ((!figure.inner && !figure.following) || figure.needs_groups() != (groups != nullptr)) continue;
+    if (figure.following) {
+      sources.push_back(figure.following->source(job, plan, figure));
+    } else if (figure.window) {
+      const Grid units =
+          wrapped(job, *figure.inner, grid_of(job, *figure.inner), "per_" + snake_case(name_of(figure.window->unit)));
+      sources.push_back(across_units(job, plan, figure, units, groups));
+    } else {
+      sources.push_back(second_step(job, plan, index));
+    }
     sources.back().figures = {index};
   }
   return sources;
@@ -127,7 +135,7 @@ Grid joined(Job& job, const Plan& plan, std::vector<Source>& sources) {
   const Source& first = *std::ranges::find_if(sources, &Source::makes_groups);
   const bool first_has_all = plan.groups.empty() || (filled.size() == 1 && !plan.include_empty);
   Grid grid = first_has_all ? Grid{{.from = {first.name}}, first.groups} : all_groups(job, plan, sources, filled);
-  for (Source& source : window_sources(job, plan, grid)) {
+  for (Source& source : sources_of(job, plan, &grid)) {
     make_cte(job, plan, source);
     sources.push_back(std::move(source));
   }
@@ -174,12 +182,8 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
 }  // namespace
 
 Grid grid_of(Job& job, const Plan& plan) {
-  std::vector<Source> sources = scans_of(job, plan);
-  for (std::size_t index = 0; index < plan.figures.size(); ++index) {
-    if (plan.figures[index].inner && !plan.figures[index].window) sources.push_back(second_step(job, plan, index));
-  }
-  const bool has_windows =
-      std::ranges::any_of(plan.figures, [](const Figure& figure) { return figure.window.has_value(); });
+  std::vector<Source> sources = sources_of(job, plan);
+  const bool has_windows = std::ranges::any_of(plan.figures, &Figure::needs_groups);
   bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty()) && !has_windows;
   Grid grid;  // constants alone have no source
   if (!sources.empty())

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -36,7 +37,9 @@ class Job {
     std::shared_ptr<const Statement> statement;
   };
   std::vector<Subquestion> subquestions;  // those that have a CTE
-  int depth = 0;                          // of the question in hand, inside others
+  bool converts = false;                  // amounts that have exchange rates are read in the mart's one currency
+  std::map<std::pair<mart::TableId, mart::ColumnId>, std::string> daily_rates;  // a CTE for each table and its currency
+  int depth = 0;  // of the question in hand, inside others
 
   void obstruct(Obstacle obstacle);
   void refuse(std::string message);                          // as unsupported

@@ -9,9 +9,11 @@
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
+#include "metrics/currency.h"
 #include "metrics/derived.h"
 #include "metrics/empty_groups.h"
 #include "metrics/grains.h"
+#include "metrics/metric_time.h"
 #include "metrics/stocks.h"
 #include "metrics/units.h"
 #include "metrics/validity.h"
@@ -27,19 +29,6 @@ namespace {
 // Formulas that each use the next one twice double with every level.
 constexpr std::size_t max_figures = 1000;
 constexpr int most_steps = 10'000;
-
-// What the query and the measures around a figure say of its rows.
-struct Setting {
-  std::vector<Filter> filters;
-  std::optional<Period> period;
-  std::optional<mart::ColumnId> time;
-  std::vector<std::size_t> by;
-  Duration back;
-  std::string suffix;  // tells its figures' names from others of the same metric
-  std::optional<Window> window;
-  bool widened = false;     // its period is not the one that was asked for
-  bool every_step = false;  // a figure per group takes in the groups with no rows
-};
 
 std::optional<Function> function_of(const sql::Call& call) {
   const auto is = [&](std::initializer_list<std::string_view> names) {
@@ -103,7 +92,6 @@ class Planner {
     job_.note(Topic::ranking, "only where " + describe(threshold, mart_));
   }
 
- private:
   Calculation expand(const Measure& measure, Setting setting) {
     setting.filters.append_range(measure.filters);
     if (measure.time) setting.time = measure.time;
@@ -117,6 +105,7 @@ class Planner {
     return calculation;
   }
 
+ private:
   Calculation expand(const MeasurePointer& measure, const Setting& setting) {
     if (measure) return expand(*measure, setting);
     job_.refuse("a calculation lacks a measure");
@@ -126,21 +115,27 @@ class Planner {
   Calculation expand(const Measure::Named& named, const Setting& setting) {
     const mart::Metric& metric = mart_.metrics[named.metric];
     const std::string name = plain_words(metric.name);
-    job_.require(job_.policy.metric_access(named.metric), name);
+    if (!setting.in_formula && !setting.plain) job_.require(job_.policy.metric_access(named.metric), name);
     const auto timed = [&](const Filter& filter) { return bounds_time(filter, mart_); };
     if (metric.requires_time_window && !setting.period && std::ranges::none_of(setting.filters, timed)) {
       job_.obstruct({Obstacle::Kind::missing_period, name + " needs a period"});
     }
-    if (metric.grain) check_grain(job_, metric, plan_.groups_of({.by = setting.by}), setting.period, setting.filters);
+    if (metric.grain && !setting.plain)
+      check_grain(job_, metric, plan_.groups_of({.by = setting.by}), setting.period, setting.filters);
+    require_own_currency(job_, metric);
+    if (!std::holds_alternative<std::monostate>(metric.over_time) && setting.plain != named.metric)
+      return expand_over_time(job_, plan_, named.metric, setting);
     Calculation::Written written{.format = metric.format, .metric = &metric};
     std::vector<Calculation> operands;
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
       job_.note(Topic::measure, cat(name, " is ", one_line(formula->tree.text)));
       written.root = formula->tree.expression;
+      Setting inside = setting;
+      inside.in_formula = true;
       for (const auto& [place, operand] : formula->operands) {
         if (plan_.figures.size() > max_figures) break;
         written.places.push_back(place);
-        operands.push_back(expand(Measure::Named{operand}, setting));
+        operands.push_back(expand(Measure::Named{operand}, inside));
       }
       return {std::move(written), std::move(operands)};
     }
@@ -151,13 +146,14 @@ class Planner {
     written.root = &aggregation.sql.root();
     sql::walk(*written.root, [&](const sql::Expr& expr) {
       const auto* call = expr.as<sql::Call>();
-      if (!call || !sql::is_aggregate(*call, job_.dialect)) return true;
+      if (!aggregation.percentile && (!call || !sql::is_aggregate(*call, job_.dialect))) return true;
       written.places.push_back(&expr);
       operands.push_back(read({.name = name,
                                .table = aggregation.table,
-                               .function = function_of(*call),
+                               .function = aggregation.percentile ? Function::percentile : function_of(*call),
                                .metric = &aggregation,
                                .call = &expr,
+                               .percent = aggregation.percentile.value_or(0),
                                .time = aggregation.time},
                               setting));
       return false;
@@ -546,6 +542,10 @@ std::vector<Group> Plan::groups_of(const Figure& figure) const {
     if (!found.back().field && figure.time) found.back().field = Field{*figure.time};
   }
   return found;
+}
+
+Calculation expand_measure(Job& job, Plan& plan, const Measure& measure, const Setting& setting) {
+  return Planner(job, plan).expand(measure, setting);
 }
 
 void add_measures(Job& job, Plan& plan, const BoundQuestion& query) {

@@ -13,6 +13,7 @@
 
 namespace martlet::metrics {
 
+struct Following;
 struct Plan;
 
 // A stretch of time that ends with each step of a time group. With no length and no `since`, it is all time before.
@@ -23,6 +24,10 @@ struct Window {
   std::optional<Duration> length;
   std::optional<TimeGrain> since;
   std::optional<Date> cutoff;  // the step that holds it ends there
+  // It ends instead with the first day of the month, or the like, in which the step starts.
+  std::optional<TimeGrain> opening;
+  Duration shift;               // it is then moved back by this much
+  std::optional<Period> steps;  // it has these steps, up to their end, and not just those that the result has already
 
   bool operator==(const Window&) const = default;
 };
@@ -47,7 +52,9 @@ struct Figure {
   Duration back;                  // how far before a row's time group it is read
   std::optional<Window> window;   // with `inner`, whose time group then goes by the unit, it is over its figures
   bool unknown_if_empty = false;  // a level that was not recorded is not zero
+  std::shared_ptr<const Following> following;  // it is a conversion or a retention, and has no scan
 
+  [[nodiscard]] bool needs_groups() const { return window && !window->steps; }  // the result's, before it can be read
   [[nodiscard]] bool counts() const { return function == Function::count || function == Function::count_distinct; }
   [[nodiscard]] bool zero_if_empty() const { return counts() || function == Function::sum; }
 };
@@ -114,6 +121,23 @@ struct Plan {
 
 std::vector<std::size_t> first_indexes(std::size_t count);  // 0 up to `count`
 
+// What the query and the measures around a figure say of its rows.
+struct Setting {
+  std::vector<Filter> filters;
+  std::optional<Period> period;
+  std::optional<mart::ColumnId> time;
+  std::vector<std::size_t> by;
+  Duration back;
+  std::string suffix;  // tells its figures' names from others of the same metric
+  std::optional<Window> window;
+  bool widened = false;                 // its period is not the one that was asked for
+  bool every_step = false;              // a figure per group takes in the groups with no rows
+  bool in_formula = false;              // the caller may use a metric without those that it names
+  std::optional<mart::MetricId> plain;  // a metric over time that now stands for its definition alone
+};
+
+// Adds a measure's figures to a plan that has its groups.
+Calculation expand_measure(Job& job, Plan& plan, const Measure& measure, const Setting& setting);
 // Adds the query's measures and thresholds to a plan that has its groups.
 void add_measures(Job& job, Plan& plan, const BoundQuestion& query);
 

@@ -68,7 +68,7 @@ void check_repeats(const Rows& rows, const Figure& figure, const std::vector<Gro
   Job& job = rows.job();
   const std::string& table = job.mart.tables[figure.table].name;
   const bool adds = figure.function.value_or(Function::sum) == Function::sum && !figure.paired_with;
-  const sql::Call* call = figure.call ? figure.call->as<sql::Call>() : nullptr;
+  const sql::Call* call = figure.call && !figure.metric->percentile ? figure.call->as<sql::Call>() : nullptr;
   const bool has_plain_argument = !call || (figure.function && !call->function.starts_with("count"));
   const auto repeats = [&](const Field& field, bool grouped) {
     const auto location = rows.locate(field);

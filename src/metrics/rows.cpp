@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/currency.h"
 #include "metrics/derived.h"
+#include "metrics/metric_time.h"
 #include "metrics/spelling.h"
 #include "metrics/validity.h"
 #include "query/names.h"
@@ -24,12 +26,16 @@ class Qualifier : public sql::Rewriter {
     has_subquery |= sql::subquery_of(expr) != nullptr;
     const auto* reference = expr.as<sql::ColumnRef>() ? whole_.reference(expr) : nullptr;
     if (!reference) return false;
-    last = rows_.column(rows_.follow(node_, upward(reference->path)), reference->column.column);
+    const Node holder = rows_.follow(node_, upward(reference->path));
+    const bool converts = std::ranges::contains(converted, &expr);
+    last = converts ? converted_column(rows_, holder, reference->column.column)
+                    : rows_.column(holder, reference->column.column);
     nullable |= last.nullable;
-    printer.write(last.text);
+    printer.write(converts ? last.at(Binding::atom) : last.text);
     return true;
   }
 
+  std::vector<const sql::Expr*> converted;  // the amounts to read in the mart's currency
   Sql last;
   bool nullable = false;  // any of its columns is
   bool has_subquery = false;
@@ -211,6 +217,7 @@ Sql Rows::expression(Node node, const mart::Expression& whole, const sql::Expr* 
   const sql::Expr& root = part ? *part : whole.root();
   const bool showing = std::exchange(showing_, showing_ && root.as<sql::ColumnRef>());
   Qualifier qualifier(*this, node, whole);
+  if (!showing_) qualifier.converted = converted_in(job_, whole, root);
   std::string text = sql::print(root, job_.dialect, &qualifier);
   showing_ = showing;
   if (root.as<sql::ColumnRef>()) return qualifier.last;
@@ -232,7 +239,7 @@ Rows::Reached Rows::column_along(Node from, Route route, std::size_t index) {
     route.pop_back();
   }
   const Node node = follow(from, route);
-  return {column(node, index), node};
+  return {showing_ ? column(node, index) : converted_column(*this, node, index), node};
 }
 
 Rows::Reached Rows::entity(const Location& location, Node from) {
@@ -252,7 +259,9 @@ Rows::Reached Rows::value(const Location& location, Node from) {
   return std::visit(Overloaded{[&](mart::ColumnId id) { return column_along(from, location.route, id.column); },
                                [&](Field::Computed computed) {
                                  const Node node = follow(from, location.route);
-                                 return Reached{expression(node, job_.mart.dimensions[computed.dimension].sql), node};
+                                 const mart::Dimension& dimension = job_.mart.dimensions[computed.dimension];
+                                 if (dimension.age) return value({age_field(dimension, job_.mart)}, node);
+                                 return Reached{expression(node, dimension.sql), node};
                                },
                                [&](Field::Entity) { return entity(location, from); },
                                [&](const Field::Derived&) {

@@ -131,7 +131,7 @@ class Scan {
       if (location && key_.window && key_.window->along == key_.by[i]) {
         if (!step_)
           step_ =
-              join_windows(rows_, rows_.value(*location).value, plan_.figures[source.figures.front()], *result_groups_);
+              join_windows(rows_, rows_.value(*location).value, plan_.figures[source.figures.front()], result_groups_);
         columns = {*step_};
       }
       source.group_by(key_.by[i], std::move(columns));
@@ -179,7 +179,7 @@ class Scan {
   }
 
   Sql value_of(const Figure& figure, std::vector<Sql> tests) {
-    const sql::Call* call = figure.call ? figure.call->as<sql::Call>() : nullptr;
+    const sql::Call* call = figure.call && !figure.metric->percentile ? figure.call->as<sql::Call>() : nullptr;
     if (call && call->filter) tests.push_back(rows_.expression(0, figure.metric->sql, call->filter));
     if (!figure.rate_of.empty()) return rate_of(figure, std::move(tests));
     const Sql argument = argument_of(figure, call);
@@ -232,6 +232,7 @@ class Scan {
   }
 
   Sql argument_of(const Figure& figure, const sql::Call* call) {
+    if (figure.metric && figure.metric->percentile) return rows_.expression(0, figure.metric->sql);
     if (call && !call->arguments.empty() && !call->arguments.front().value->as<sql::Star>()) {
       return rows_.expression(0, figure.metric->sql, call->arguments.front().value);
     }
@@ -279,7 +280,7 @@ class Scan {
 
 Source Source::shaped_like(const Figure& figure, const Plan& plan, const std::string& subject) {
   Source source{.groups = std::vector<std::vector<Sql>>(plan.groups.size()), .back = figure.back};
-  source.makes_groups = figure.back == Duration{} && !figure.window && figure.by.size() == plan.groups.size();
+  source.makes_groups = figure.back == Duration{} && !figure.needs_groups() && figure.by.size() == plan.groups.size();
   const Grouping* only = figure.by.size() == 1 ? &plan.groups[figure.by.front()] : nullptr;
   source.name =
       figure.by.empty() ? subject + "_total" : cat(subject, "_by_", only ? only->names[only->shown()] : "group");
@@ -301,8 +302,9 @@ std::vector<Source> scans_of(Job& job, const Plan& plan, const Grid* groups) {
   std::vector<ScanKey> keys;
   std::vector<std::vector<std::size_t>> members;
   for (std::size_t index = 0; index < plan.figures.size(); ++index) {
-    if (plan.figures[index].inner || plan.figures[index].window.has_value() != (groups != nullptr)) continue;
-    ScanKey key = key_for(job, plan, plan.figures[index]);
+    const Figure& figure = plan.figures[index];
+    if (figure.inner || figure.following || figure.needs_groups() != (groups != nullptr)) continue;
+    ScanKey key = key_for(job, plan, figure);
     const std::size_t scan = std::ranges::find(keys, key) - keys.begin();
     if (scan == keys.size()) keys.push_back(std::move(key));
     members.resize(keys.size());

@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "metrics/amounts.h"
+#include "metrics/currency.h"
+#include "metrics/entity_figures.h"
 #include "metrics/subquestions.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -93,16 +95,6 @@ Fixed fixed_for(const Job& job, const Plan& plan, const Figure& figure, const st
   return fixed;
 }
 
-// A metric that reads the unit column, or a table of rates that is joined by it, converts the amounts itself.
-bool converts(const Figure& figure, mart::ColumnId unit, const mart::Mart& mart) {
-  const auto by_unit = [&](mart::JoinId id) {
-    return mart.joins[id].from == unit.table && std::ranges::contains(mart.joins[id].from_columns, unit.column);
-  };
-  return figure.metric && std::ranges::any_of(figure.metric->sql.references, [&](const auto& reference) {
-           return reference.column == unit || std::ranges::any_of(reference.path, by_unit);
-         });
-}
-
 // ---- The unit of a result ----
 
 bool is_currency_code(const std::string& unit) { return unit.size() == 3 && unit == upper(unit); }
@@ -124,8 +116,14 @@ bool are_different_currencies(const Quantity& left, const Quantity& right) {
 }
 
 void lack_unit(Job& job, mart::ColumnId unit, std::string_view verb) {
+  if (job.converts && has_rates(unit, job.mart)) return;
   job.obstruct({Obstacle::Kind::missing_unit,
                 cat("amounts of more than one ", plain_words(job.mart.column(unit).name), " cannot be ", verb), unit});
+}
+
+Quantity converted_quantity(const Job& job, mart::ColumnId id) {
+  if (!converted_from(job, id)) return stored_quantity(id, job.mart);
+  return {job.mart.exchange_rates->to, {}, job.mart.column(id).minor_units, mart::Format::money};
 }
 
 Quantity combined(Job& job, Op op, const Quantity& left, const Quantity& right) {
@@ -190,7 +188,9 @@ Quantity written_quantity(Job& job, const sql::Expr& expr, Known known) {
 Quantity row_quantity(Job& job, const mart::Expression& whole, const sql::Expr& part) {
   return written_quantity(job, part, [&](const sql::Expr& expr) -> std::optional<Quantity> {
     const auto* reference = whole.reference(expr);
-    return reference ? std::optional(stored_quantity(reference->column, job.mart)) : std::nullopt;
+    if (!reference) return std::nullopt;
+    return std::ranges::contains(converted_in(job, whole, part), &expr) ? converted_quantity(job, reference->column)
+                                                                        : stored_quantity(reference->column, job.mart);
   });
 }
 
@@ -262,7 +262,8 @@ class Units {
       const auto place = std::ranges::find(written.places, &expr);
       return place == written.places.end() ? std::nullopt : std::optional(quantities[place - written.places.begin()]);
     });
-    if (written.metric && !written.metric->unit.empty()) {
+    const bool converted = job_.converts && quantity.unit == job_.mart.exchange_rates->to;
+    if (written.metric && !written.metric->unit.empty() && !(converted && is_currency_code(written.metric->unit))) {
       const bool is_money = is_currency_code(written.metric->unit);
       quantity = {
           written.metric->unit, {}, quantity.minor_units, is_money ? mart::Format::money : mart::Format::unspecified};
@@ -273,6 +274,7 @@ class Units {
   }
 
   Quantity of(const Figure& figure) {
+    if (figure.following) return figure.following->quantity;
     if (figure.inner) return of_inner(figure);
     if (figure.counts()) return {};
     if (!figure.rate_of.empty()) return {.format = mart::Format::percent};
@@ -287,7 +289,7 @@ class Units {
     if (own) units.push_back(&*own);
     for (const mart::ColumnId* unit : units) {
       if (!unit) continue;
-      if (converts(figure, *unit, job_.mart)) {
+      if (figure.metric && converts_itself(figure.metric->sql, *unit, job_.mart)) {
         quantity.unit_column.reset();
       } else if (const auto value =
                      fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
@@ -319,7 +321,7 @@ class Units {
 }  // namespace
 
 Quantity field_quantity(Job& job, const Field& field) {
-  if (const auto column = column_of(field, job.mart)) return stored_quantity(*column, job.mart);
+  if (const auto column = column_of(field, job.mart)) return converted_quantity(job, *column);
   if (const auto* worked_out = std::get_if<Field::Derived>(&field.target))
     return derived_quantity(job, *worked_out->how);
   const auto* computed = std::get_if<Field::Computed>(&field.target);
@@ -367,8 +369,13 @@ void check_sort_unit(Job& job, mart::TableId table, const Field& field, const Bo
   if (!fixed_unit(job.mart, table, *unit, fixed)) lack_unit(job, *unit, "ranked together");
 }
 
+Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation, std::vector<std::size_t> apart) {
+  return Units(job, plan, std::move(apart)).of(calculation);
+}
+
 Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters) {
-  Quantity quantity = field_quantity(job, field);
+  const auto column = column_of(field, job.mart);
+  Quantity quantity = column ? stored_quantity(*column, job.mart) : field_quantity(job, field);
   if (!quantity.unit_column) return quantity;
   const auto value = fixed_unit(job.mart, table, *quantity.unit_column, fixed_by(filters, job.mart));
   if (value && !is_null(*value)) quantity.unit = to_text(*value);

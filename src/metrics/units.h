@@ -20,6 +20,8 @@ struct Quantity {
 
 // Notes a missing_unit obstacle wherever the calculation would mix units.
 Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation);
+// The same where its values are added up over all groups but those of `apart`.
+Quantity quantity_of(Job& job, const Plan& plan, const Calculation& calculation, std::vector<std::size_t> apart);
 Quantity field_quantity(Job& job, const Field& field);
 // Places of a number as it is shown, in its stored units: dollars to 1 place are cents to -1.
 int stored_places(Job& job, int places, const Quantity& quantity);

@@ -10,6 +10,7 @@
 #include "metrics/formulas.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
+#include "query/names.h"
 
 namespace martlet::metrics {
 namespace {
@@ -33,12 +34,41 @@ Sql step_read(const Figure& figure, const Grid& groups, Dialect dialect) {
   return figure.back == Duration{} ? step : moved(step, figure.back, -1, dialect);
 }
 
-Windows windows_of(Job& job, const Figure& figure, const Grid& groups) {
+StepList steps_of(Job& job, const Figure& figure, const Grid* groups, const Grid* units) {
   const Window& window = *figure.window;
-  Windows windows{.step = step_read(figure, groups, job.dialect), .open = !window.length && !window.since};
+  if (!window.steps) return {groups->select.from.front(), step_read(figure, *groups, job.dialect)};
+  if (units) {
+    const auto along = std::ranges::find(figure.by, window.along) - figure.by.begin();
+    return list_steps(job, window.grain, *window.steps, units->select, units->groups[along].front());
+  }
+  Rows rows(job, figure.time->table);
+  const Sql time = rows.column(0, figure.time->column);
+  Select select;
+  rows.fill(select);
+  return list_steps(job, window.grain, *window.steps, std::move(select), time);
+}
+
+// A window of one day is moved by its last day, so that it still ends a month; any other by both of its bounds.
+void shift_back(Windows& windows, const Window& window, Dialect dialect) {
+  if (window.grain == TimeGrain::day) {
+    windows.first = moved(windows.step, window.shift, -1, dialect);
+    windows.next = moved(windows.first, {.days = 1}, 1, dialect);
+    return;
+  }
+  windows.next = moved(windows.next, window.shift, -1, dialect);
+  windows.first =
+      window.length ? moved(windows.next, *window.length, -1, dialect) : moved(windows.step, window.shift, -1, dialect);
+}
+
+Windows windows_of(Job& job, const Figure& figure, const StepList& steps) {
+  const Window& window = *figure.window;
+  Windows windows{.step = steps.step, .open = !window.length && !window.since};
   windows.next = moved(windows.step, length_of(window.grain), 1, job.dialect);
-  if (window.cutoff) {
-    const Sql cutoff = date_literal(stepped(*window.cutoff, figure.back, -1), job.dialect);
+  if (window.opening) {
+    windows.next = moved(truncated(windows.step, *window.opening, job.mart), {.days = 1}, 1, job.dialect);
+  } else if (window.cutoff && window.grain != TimeGrain::day) {
+    const Sql cutoff =
+        date_literal(window.steps ? *window.cutoff : stepped(*window.cutoff, figure.back, -1), job.dialect);
     windows.next.text =
         cat("CASE WHEN ", all_of({compared(windows.step, "<", cutoff), compared(windows.next, ">", cutoff)}).text,
             " THEN ", cutoff.text, " ELSE ", windows.next.text, " END");
@@ -46,10 +76,11 @@ Windows windows_of(Job& job, const Figure& figure, const Grid& groups) {
   if (window.length) windows.first = moved(windows.next, *window.length, -1, job.dialect);
   if (window.since)
     windows.first = truncated(moved(windows.next, {.days = 1}, -1, job.dialect), *window.since, job.mart);
+  if (window.shift != Duration{}) shift_back(windows, window, job.dialect);
 
-  Exports exports(job,
-                  {.distinct = true, .from = {groups.select.from.front()}, .where = {null_test(windows.step, false)}},
-                  "windows");
+  Select select{.distinct = !window.steps, .from = {steps.cte}};
+  if (!window.steps) select.where = {null_test(windows.step, false)};
+  Exports exports(job, std::move(select), "windows");
   exports.value(windows.step, "step");
   if (!windows.open) exports.value(windows.first, "first_day");
   exports.value(windows.next, "next_day");
@@ -86,14 +117,38 @@ Sql lowest_of(const Sql& column, const std::string& cte) {
 }  // namespace
 
 std::optional<Date> earliest_read(const Window& window, Date date, const mart::Mart& mart) {
-  const Date step = start_of(date, window.grain, mart);
-  if (window.length) return stepped(window.cutoff ? step : stepped(step, window.grain, 1), *window.length, -1);
-  return window.since.transform([&](TimeGrain since) { return start_of(step, since, mart); });
+  const Date step = start_of(start_of(date, window.grain, mart), window.opening.value_or(TimeGrain::day), mart);
+  const auto first = window.length
+                         ? stepped(window.cutoff ? step : stepped(step, window.grain, 1), *window.length, -1)
+                         : window.since.transform([&](TimeGrain since) { return start_of(step, since, mart); });
+  return first.transform([&](Date day) { return stepped(day, window.shift, -1); });
 }
 
-Sql join_windows(Rows& rows, const Sql& time, const Figure& figure, const Grid& groups) {
+StepList list_steps(Job& job, TimeGrain grain, const Period& period, Select rows, const Sql& time) {
+  constexpr int most_listed = 10'000;  // what Trino's sequence() allows
+  const Date last_day = start_of(period.end->plus_days(-1), grain, job.mart);
+  const Sql last = date_literal(last_day, job.dialect);
+  Sql first;
+  if (period.start) {
+    if (stepped(*period.start, grain, most_listed) <= last_day)
+      job.refuse(cat("a period must have from 1 to ", most_listed, " steps to list them all"));
+    first = date_literal(start_of(*period.start, grain, job.mart), job.dialect);
+  } else {
+    // Trino's sequence() fails if it starts after its end.
+    const Sql earliest = truncated(aggregated(Function::minimum, time, "", job.dialect), grain, job.mart);
+    rows.items = {{{cat("CASE WHEN ", compared(earliest, "<", last).text, " THEN ", earliest.text, " ELSE ", last.text,
+                        " END")}}};
+    first = {bracketed(text_of(rows, job.dialect)), Binding::atom, Type::date, false};
+  }
+  const std::string cte = job.cte_name(cat("each_", snake_case(name_of(grain))));
+  job.add_cte(cte, date_series(first, last, length_of(grain), cte, "first_day", job.dialect),
+              job.dialect == Dialect::sqlite);
+  return {cte, {cte + ".first_day", Binding::atom, Type::date, false}};
+}
+
+Sql join_windows(Rows& rows, const Sql& time, const Figure& figure, const Grid* groups) {
   Job& job = rows.job();
-  const Windows windows = windows_of(job, figure, groups);
+  const Windows windows = windows_of(job, figure, steps_of(job, figure, groups, nullptr));
   const Sql unit = truncated(time, figure.window->unit, job.mart);
   if (!figure.window->length) {
     rows.join_last(windows.cte, windows.holding(unit));
@@ -105,8 +160,8 @@ Sql join_windows(Rows& rows, const Sql& time, const Figure& figure, const Grid& 
   return units.step;
 }
 
-Source across_units(Job& job, const Plan& plan, const Figure& figure, const Grid& units, const Grid& groups) {
-  const Windows windows = windows_of(job, figure, groups);
+Source across_units(Job& job, const Plan& plan, const Figure& figure, const Grid& units, const Grid* groups) {
+  const Windows windows = windows_of(job, figure, steps_of(job, figure, groups, &units));
   const std::string& inner = units.select.from.front();
   const std::size_t along = std::ranges::find(figure.by, figure.window->along) - figure.by.begin();
   const Sql& unit = units.groups[along].front();
@@ -114,18 +169,18 @@ Source across_units(Job& job, const Plan& plan, const Figure& figure, const Grid
   Sql value = units.values.front();
   Sql step = windows.step;
   // A unit with no rows has a count or a sum of zero, once the rows have begun.
-  const bool with_zeros =
-      figure.function != Function::sum && is_zero_without_rows(*figure.inner, figure.inner->calculations.front());
+  const bool with_zeros = figure.needs_groups() && figure.function != Function::sum &&
+                          is_zero_without_rows(*figure.inner, figure.inner->calculations.front());
   if (with_zeros) {
     const WindowUnits every = units_of(job, windows, figure.window->unit, lowest_of(unit, inner));
     std::vector<Sql> matches{compared(unit, "=", every.unit)};
     for (std::size_t i = 0; i < figure.by.size(); ++i) {
       for (std::size_t key = 0; i != along && key < plan.groups[figure.by[i]].key_count; ++key)
-        matches.push_back(same_or_both_null(units.groups[i][key], groups.groups[figure.by[i]][key], job.dialect));
+        matches.push_back(same_or_both_null(units.groups[i][key], groups->groups[figure.by[i]][key], job.dialect));
     }
     source.select.from = {
-        groups.select.from.front(),
-        join_clause("JOIN " + every.cte, {compared(every.step, "=", step_read(figure, groups, job.dialect))}),
+        groups->select.from.front(),
+        join_clause("JOIN " + every.cte, {compared(every.step, "=", step_read(figure, *groups, job.dialect))}),
         join_clause("LEFT JOIN " + inner, matches)};
     value.nullable = true;
     value = zero_for_null(value);
@@ -134,8 +189,8 @@ Source across_units(Job& job, const Plan& plan, const Figure& figure, const Grid
     source.select.from = {windows.cte, join_clause("JOIN " + inner, windows.holding(unit))};
   }
   for (std::size_t i = 0; i < figure.by.size(); ++i) {
-    std::vector<Sql> keys = with_zeros ? groups.groups[figure.by[i]] : units.groups[i];
-    keys.resize(plan.groups[figure.by[i]].key_count);
+    std::vector<Sql> keys = with_zeros ? groups->groups[figure.by[i]] : units.groups[i];
+    if (!source.makes_groups) keys.resize(plan.groups[figure.by[i]].key_count);
     source.group_by(figure.by[i], i == along ? std::vector{step} : keys);
   }
   source.values = {aggregated(*figure.function, value, "", job.dialect)};

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/currency.h"
 #include "metrics/defaults.h"
 #include "query/describe.h"
 #include "query/resolve.h"
@@ -37,6 +38,11 @@ Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
   }
   // The meaning checks learn from the reading which columns were asked for.
   Answer answer = run ? run(compiled.sql) : answer_with(session, compiled.sql, join(reading, "; "));
+  if (auto missing = answer.outcome == Outcome::failed ? metrics::missing_rate_in(answer.message) : std::nullopt) {
+    answer.outcome = Outcome::refused;
+    answer.reason = "no_data";
+    answer.message = *std::move(missing);
+  }
   answer.reading = std::move(reading);
   if (answer.reason != "access_denied") answer.form = query::form_json(query::form_of(question, session.policy()));
   if (answer.outcome != Outcome::answered) return answer;
