@@ -22,8 +22,8 @@ build:
 	$(call configure,,)
 	@$(ninja) martlet
 
-example_names := $(patsubst examples/%/example.yaml,%,$(wildcard examples/*/example.yaml))
-example_data := $(foreach name,$(example_names),examples/$(name)/$(name).duckdb)
+# Those that the README's first commands use. `martlet example NAME` makes any other.
+example_data := $(foreach name,shop cafes ledger,examples/$(name)/$(name).duckdb)
 
 demo: build $(example_data)
 	@build/bin/martlet demo
@@ -36,7 +36,7 @@ configure-tests:
 	$(call configure,-DMARTLET_TESTS=ON,ON)
 
 test: configure-tests
-	@scripts/setup dbt pytest web
+	@scripts/setup dbt metricflow pytest web
 	@$(ninja)
 	@$(ctest)
 
@@ -69,7 +69,7 @@ fuzz:
 	@scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
 bench: configure-tests
-	@scripts/setup bench skyrl
+	@scripts/setup bench metricflow skyrl
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
 

@@ -16,3 +16,5 @@ target_include_directories(martlet_server_driver PUBLIC ${PROJECT_SOURCE_DIR}/te
 target_link_libraries(martlet_server_driver PUBLIC martlet_store)
 target_link_libraries(bench_server PRIVATE martlet_server_driver)
 target_link_libraries(bench_soak PRIVATE martlet_server_driver)
+
+target_link_libraries(bench_metricflow PRIVATE martlet_examples)

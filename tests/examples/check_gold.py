@@ -14,10 +14,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from expected import cafes, ledger, shop
+from expected import cafes, ledger, saas, shop
 from expected.rows import Answer, Rows
 
-EXAMPLES = {"shop": shop, "cafes": cafes, "ledger": ledger}
+EXAMPLES = {"shop": shop, "cafes": cafes, "ledger": ledger, "saas": saas}
 
 
 def run_queries(program: str, mart: str, role: str, queries: list[str]) -> list[dict[str, Any]]:
