@@ -101,7 +101,7 @@ ComparedPeriods periods_side_by_side(const MetricUse& use) {
 
 bool holds_a_currency(const Field& field, const mart::Mart& mart) {
   const auto column = column_of(field, mart);
-  return column && same_unit(*column, *column, mart);
+  return column && holds_a_unit(*column, mart);
 }
 
 // Whether an entity has one value of a field, the same at any time.
