@@ -190,22 +190,12 @@ class Glossary {
   const mart::Mart& mart_;
 };
 
-// The date columns that a question's period is taken on: its own choice, or that of each figure.
 std::vector<std::string> period_columns(const BoundQuestion& question, const policy::Policy& policy) {
   const mart::Mart& mart = policy.mart();
   std::vector<std::string> names;
-  const auto add = [&](std::optional<mart::ColumnId> own) {
-    const auto time = question.time ? question.time : own;
-    if (!time || !policy::usable(policy.column_access(*time))) return;
-    add_line(names, cat(singular_words(mart.tables[time->table].name), "'s ", plain_words(mart.column(*time).name)));
-  };
-  if (question.listing) add(mart.tables[*question.listing].time);
-  for (const Measure& measure : question.measures) {
-    const auto* named = std::get_if<Measure::Named>(&measure.kind);
-    const auto* plain = named ? std::get_if<mart::Aggregation>(&mart.metrics[named->metric].definition) : nullptr;
-    const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind);
-    if (measure.time || (!plain && !aggregate && !question.time)) return {};
-    add(plain ? plain->time : aggregate ? mart.tables[aggregate->table].time : std::nullopt);
+  for (const mart::ColumnId time : times_of(question, mart)) {
+    if (policy::usable(policy.column_access(time)))
+      names.push_back(cat(singular_words(mart.tables[time.table].name), "'s ", plain_words(mart.column(time).name)));
   }
   return names;
 }

@@ -75,7 +75,18 @@ class FormParser {
   Status expect(std::string_view sign) { return accept(sign) ? Status() : expected(in_quotes(sign)); }
   Status expect_end() {
     accept(";");
-    return peek().kind == Token::end ? Status() : expected("an operator, a clause or the end");
+    if (peek().kind == Token::end) return {};
+    std::unexpected<Error> mistake = expected("an operator, a clause or the end");
+    const auto is_word = [](std::string_view word) {
+      return [word](const FormToken& token) { return token.kind == Token::word && iequals(token.text, word); };
+    };
+    if (std::ranges::any_of(tokens_, is_word("select")) || std::ranges::any_of(tokens_, is_word("top"))) {
+      mistake.error().message +=
+          "; write FIGURES by GROUPS, or list TABLE show COLUMNS, then where, order by and limit";
+    } else if (std::ranges::any_of(tokens_, is_word("like"))) {
+      mistake.error().message += "; for like, write contains, starts with or ends with";
+    }
+    return mistake;
   }
 
   [[nodiscard]] static Node placed(Node node, const Place& place) {

@@ -242,7 +242,13 @@ Resolved<Field> Names::bare_column(std::string_view name, Home home) const {
 Resolved<Field> Names::field(Parts name, Home home) const {
   const std::string whole = martlet::join(name, ".");
   if (dimensions_for(policy_).find(whole)) return Field{Field::Computed{TRY(dimension(whole))}};
-  if (tables_for(policy_).find(whole)) return Field{Field::Entity{TRY(table(whole))}};
+  if (const auto id = tables_for(policy_).find(whole)) {
+    if (iequals(mart_.tables[*id].name, whole)) return Field{Field::Entity{TRY(table(whole))}};
+    // A column that is spelled so comes before a table that only nearly is.
+    const auto column = bare_column(whole, home);
+    const auto* found = column ? std::get_if<mart::ColumnId>(&column->target) : nullptr;
+    return found && iequals(mart_.column(*found).name, whole) ? *column : Field{Field::Entity{TRY(table(whole))}};
+  }
   if (name.size() > 1) return dotted_field(name, home);
   TRY(check_unambiguous(whole));
   auto column = bare_column(whole, home);

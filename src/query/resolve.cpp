@@ -65,6 +65,8 @@ Resolved<BoundQuestion> Resolver::question(const Node& node) const {
   }
   scope.groups = question.groups;
   for (const Node& part : node.all("metrics")) question.measures.push_back(TRY(measure(part, scope)));
+  const std::vector<Measure> asked = question.measures;  // to which `show` and `order` may add
+  scope.measures = asked;
   TRY(add_conditions(node, scope, question));
   for (const Node& part : node.all("columns")) {
     Term shown = TRY(term(part, scope, question));
@@ -116,7 +118,8 @@ Resolved<void> Resolver::add_conditions(const Node& node, const Scope& scope, Bo
                            "field, or test the metric under \"having\""),
                        tested->place);
     }
-    if (tested && is_figure(*tested, scope.home)) {
+    const bool is_called = tested && measure_called(*tested, scope) && !names_.field(tested->name, scope.home);
+    if (is_called || (tested && is_figure(*tested, scope.home))) {
       question.having.append_range(TRY(thresholds(part, scope)));
     } else {
       question.filters.push_back(TRY(filter(part, scope)));
@@ -131,6 +134,9 @@ Resolved<void> Resolver::add_conditions(const Node& node, const Scope& scope, Bo
 Resolved<void> Resolver::add_slice(const Node& node, const Scope& scope, BoundQuestion& question) const {
   for (const Node& part : node.all("order")) {
     const bool descending = is(part, Kind::direction);
+    if (is_constant(descending ? part.at("of") : part))
+      return bad_input("a constant gives no order; write the figure or value itself, without single quotes",
+                       part.place);
     const std::vector<Term> shown = groups_then_measures(question);
     const std::size_t measures = question.measures.size();
     Term by = TRY(term(descending ? part.at("of") : part, scope, question));

@@ -40,6 +40,13 @@ Comparison opposite(Comparison op) {
 
 }  // namespace
 
+const Measure* Resolver::measure_called(const Node& name, const Scope& scope) {
+  const auto found = std::ranges::find_if(scope.measures, [&](const Measure& known) {
+    return name.name.size() == 1 && !known.name.empty() && same_name(known.name, name.name.front());
+  });
+  return found == scope.measures.end() ? nullptr : &*found;
+}
+
 bool Resolver::is_figure(const Node& node, Home home) const {
   if (is(node, Kind::name)) {
     if (!names_.is_metric(join(node.name, "."))) return false;
@@ -79,6 +86,8 @@ Resolved<Measure> Resolver::named_measure(const Node& node, const Scope& scope) 
   Resolved<mart::MetricId> metric = at_node(node, names_.metric(name));
   if (metric) return Measure{Measure::Named{*metric}};
   if (metric.error().kind != FormError::Kind::invalid) return std::unexpected(metric.error());
+  if (const Measure* called = measure_called(node, scope))
+    return Measure{called->kind, called->filters, called->period, called->time, called->times_100};
   const Resolved<Field> found = named_field(node, scope.home);
   if (!found) {
     const bool says_more =

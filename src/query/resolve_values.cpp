@@ -42,7 +42,7 @@ Result<Value> Resolver::constant(const Node& node, const Quantity& quantity) {
   const auto* written = std::get_if<std::string>(&node.value);
   if (written == nullptr) return node.value;
   if (quantity.kind == date) return time_written(*written).value_or(node.value);
-  if (const auto digits = quantity.is_numeric() ? number_node(trim(*written)) : bad_input("")) return digits->value;
+  if (const auto digits = number_node(trim(*written)); digits && quantity.is_numeric()) return digits->value;
   if (quantity.kind == truth && (iequals(*written, "true") || iequals(*written, "yes"))) return true;
   if (quantity.kind == truth && (iequals(*written, "false") || iequals(*written, "no"))) return false;
   return node.value;

@@ -25,9 +25,10 @@ class Resolver {
   // What surrounds a part of a question.
   struct Scope {
     Home home;
-    bool lists_rows = false;        // of `home`, so that a figure over a table below it is each row's own
-    bool has_time = false;          // the question chose a date column
-    std::span<const Group> groups;  // that `within` may name
+    bool lists_rows = false;            // of `home`, so that a figure over a table below it is each row's own
+    bool has_time = false;              // the question chose a date column
+    std::span<const Group> groups;      // that `within` may name
+    std::span<const Measure> measures;  // that a threshold may name by their `as`
   };
 
   // resolve.cpp
@@ -56,6 +57,7 @@ class Resolver {
   static Result<Value> constant(const Node& node, const Quantity& quantity);
 
   // resolve_figures.cpp
+  static const Measure* measure_called(const Node& name, const Scope& scope);
   [[nodiscard]] bool is_figure(const Node& node, Home home) const;
   [[nodiscard]] Resolved<Measure> measure(const Node& node, const Scope& scope) const;
   [[nodiscard]] Resolved<Measure> bare_measure(const Node& node, const Scope& scope) const;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "mart/over_time.h"
 #include "query/calendar.h"
 #include "query/constructs.h"
 #include "query/lookup.h"
@@ -38,16 +39,34 @@ bool holds_conditions(const Filter& filter) {
          (std::holds_alternative<Filter::AnyOf>(filter.test) || std::holds_alternative<Filter::AllOf>(filter.test));
 }
 
-std::optional<mart::ColumnId> own_time(const Measure& measure, const mart::Mart& mart) {
-  if (measure.time) return measure.time;
-  if (const auto* named = std::get_if<Measure::Named>(&measure.kind)) {
-    if (const auto* plain = std::get_if<mart::Aggregation>(&mart.metrics[named->metric].definition)) return plain->time;
-    return std::nullopt;
-  }
-  const bool is_over_rows = std::holds_alternative<Measure::Aggregate>(measure.kind) ||
-                            std::holds_alternative<Measure::Rate>(measure.kind) ||
-                            std::holds_alternative<Measure::Correlation>(measure.kind);
-  return is_over_rows ? mart.tables[tables_of(measure, mart).front()].time : std::nullopt;
+// `time` is what the figures around it, or the question, have chosen.
+void add_times(const Measure& measure, std::optional<mart::ColumnId> time, const mart::Mart& mart,
+               std::vector<mart::ColumnId>& times) {
+  if (measure.time) time = measure.time;
+  const auto add = [&](std::optional<mart::ColumnId> own) {
+    if (time) own = time;
+    if (own && !std::ranges::contains(times, *own)) times.push_back(*own);
+  };
+  const auto inside = [&](const MeasurePointer& part) {
+    if (part) add_times(*part, time, mart, times);
+  };
+  const auto of_metric = [&](const Measure::Named& named) {
+    for (const mart::Aggregation* part : mart::aggregations_in(mart.metrics[named.metric], mart)) add(part->time);
+  };
+  const auto of_sum = [&](const Measure::Arithmetic& sum) {
+    inside(sum.left);
+    inside(sum.right);
+  };
+  const auto of_steps = [&](const Measure::PerGroup& steps) {
+    inside(steps.of);
+    for (const Threshold& threshold : steps.having) inside(threshold.measure);
+  };
+  std::visit(Overloaded{[&](const Measure::Aggregate& aggregate) { add(mart.tables[aggregate.table].time); },
+                        [&](const Measure::Rate& rate) { add(mart.tables[rate.table].time); },
+                        [&](const Measure::Correlation& pair) { add(mart.tables[pair.table].time); },
+                        [](const Measure::Constant&) {}, of_metric, of_sum, of_steps,
+                        [&](const auto& over_one) { inside(over_one.of); }},
+             measure.kind);
 }
 
 }  // namespace
@@ -63,6 +82,15 @@ mart::TableId subject_table(const BoundQuestion& question, const mart::Mart& mar
   return tables.empty() ? 0 : tables.front();
 }
 
+std::vector<mart::ColumnId> times_of(const BoundQuestion& question, const mart::Mart& mart) {
+  std::vector<mart::ColumnId> times;
+  for (const Measure& measure : question.measures) add_times(measure, question.time, mart, times);
+  for (const Threshold& threshold : question.having) add_times(*threshold.measure, question.time, mart, times);
+  if (question.measures.empty() && question.having.empty())
+    add_times({Measure::Aggregate{Function::count, subject_table(question, mart)}}, question.time, mart, times);
+  return times;
+}
+
 std::string metric_words(mart::MetricId metric, const mart::Mart& mart) {
   const mart::Metric& named = mart.metrics[metric];
   return named.label.empty() ? plain_words(named.name) : one_line(named.label);
@@ -71,10 +99,7 @@ std::string metric_words(mart::MetricId metric, const mart::Mart& mart) {
 Wording::Wording(const policy::Policy& policy, const BoundQuestion& question)
     : Wording(policy, subject_table(question, policy.mart())) {
   groups_ = question.groups;
-  time_ = question.measures.empty() ? mart_.tables[subject_].time : own_time(question.measures.front(), mart_);
-  for (const Measure& measure : question.measures) {
-    if (own_time(measure, mart_) != time_) time_.reset();
-  }
+  if (const std::vector<mart::ColumnId> times = times_of(question, mart_); times.size() == 1) time_ = times.front();
   if (question.time) time_ = question.time;
 }
 

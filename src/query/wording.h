@@ -16,6 +16,8 @@ namespace martlet::query {
 
 // The table that a question is about: the one that it lists, or that its first figure is over.
 mart::TableId subject_table(const BoundQuestion& question, const mart::Mart& mart);
+// The date columns that its period and its time groups follow.
+std::vector<mart::ColumnId> times_of(const BoundQuestion& question, const mart::Mart& mart);
 std::string metric_words(mart::MetricId metric, const mart::Mart& mart);
 
 // Words for things as they are seen from the rows of one table, the subject.

@@ -89,7 +89,9 @@ class QuestionsBack {
 }  // namespace
 
 Answer mistake_in_form(const Error& error, Asker asker) {
-  if (asker == Asker::person) return {Outcome::refused, sentence(error.message), "unsupported"};
+  // What follows the semicolon tells how to write the form.
+  if (asker == Asker::person)
+    return {Outcome::refused, sentence(error.message.substr(0, error.message.rfind("; "))), "unsupported"};
   const std::string text = query::located(error);
   return {Outcome::refused, asker == Asker::tool ? text : "The form has a mistake: " + text, std::string(invalid_form)};
 }
