@@ -82,7 +82,7 @@ class FormJsonReader {
   }
 
   static void set_place(Node& node, const std::string& path) {
-    node.place = {.file = path};
+    node.place.file = path;
     for (Nodes& list : node.arguments) {
       for (Node& argument : list) set_place(argument, path);
     }

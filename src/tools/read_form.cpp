@@ -91,21 +91,15 @@ std::vector<meaning::Finding> misspellings(const query::BoundQuestion& question,
   return findings;
 }
 
-// Puts another name, or an aggregate such as sum(total), in place of the name that stands at `place`.
-void rename_at(query::Node& node, const Place& place, const std::string& name) {
-  const bool is_there =
-      node.place.file == place.file && node.place.line == place.line && node.place.column == place.column;
-  if (is_there && !node.name.empty()) {
-    const auto figure = query::parse_question(name);
-    const query::Node* call = figure ? figure->root.find("metrics") : nullptr;
-    if (call != nullptr && call->construct->kind == query::Construct::Kind::aggregate) {
-      node = *call;
-      return;
-    }
-    node.name = split(name, '.');
+// Puts something else in place of the name that stands at `place`.
+void replace_at(query::Node& node, const Place& place, const query::Node& other) {
+  const Place& own = node.place;
+  if (!node.name.empty() && own.file == place.file && own.line == place.line && own.column == place.column) {
+    node = other;
+    return;
   }
   for (std::vector<query::Node>& arguments : node.arguments) {
-    for (query::Node& argument : arguments) rename_at(argument, place, name);
+    for (query::Node& argument : arguments) replace_at(argument, place, other);
   }
 }
 
@@ -128,7 +122,9 @@ std::expected<query::BoundQuestion, Answer> read_form(Session& session, const Js
   Answer answer{.outcome = Outcome::clarify, .message = error.message, .missing = {missing}};
   for (const std::string& choice : error.suggestions) {
     query::Question settled = *written;
-    rename_at(settled.root, error.place, choice);
+    const auto parsed = query::question_from(Json::object({{"metrics", choice}}));
+    if (!parsed) continue;
+    replace_at(settled.root, error.place, parsed->root.at("metrics"));
     answer.options.push_back(asker == Asker::form ? as_question(settled) : choice);
   }
   return std::unexpected(std::move(answer));

@@ -55,7 +55,7 @@ def test_an_amount_in_a_form_stays_exact(gym: Mart) -> None:
     assert gym.ask(form=form).form == form
 
 
-@pytest.mark.parametrize("form", ["hours", "spend", "turnover by month"])
+@pytest.mark.parametrize("form", ["hours", "spend", "turnover by month", "members.discount by plan"])
 def test_each_option_of_a_forms_question_back_leads_on(gym: Mart, form: str) -> None:
     asked = gym.ask(form=form)
     assert asked.outcome == "clarify"
