@@ -18,7 +18,7 @@ bool has_receiver(const sql::Call& call) {
 bool compares_whole_rows(const bind::Block& block) {
   const auto* operation = block.query->as<sql::SetOperation>();
   const auto compares = [](const sql::SetStep& step) { return !step.all || step.op != sql::SetStep::Op::set_union; };
-  return (block.select != nullptr && block.select->distinct) ||
+  return (block.select != nullptr && block.select->distinct && block.select->distinct_on.empty()) ||
          (operation != nullptr && std::ranges::any_of(operation->steps, compares)) ||
          std::ranges::contains(block.query->order_by, nullptr, &sql::OrderItem::expr);
 }
