@@ -1,5 +1,6 @@
 // Decides how each number aggregates: from its kind, and from how it moves over time.
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/text.h"
@@ -21,6 +22,11 @@ struct Trend {
   std::size_t falls = 0;
   double first = 0;  // the sums of each thing's first and last values
   double last = 0;
+  double moved = 0;  // the sums of the steps' sizes, and of the values that they start from
+  double size = 0;
+
+  // What is counted afresh in each period varies by more than this.
+  [[nodiscard]] bool barely_moves() const { return rises + falls >= 20 && moved < 0.015 * size; }
 
   // Real running totals are corrected now and then.
   [[nodiscard]] bool never_falls() const { return rises >= 10 && rises >= 3 * series && falls * 40 <= rises; }
@@ -60,6 +66,8 @@ Result<std::map<std::size_t, Trend>> trends_of(const DraftTable& table, const Co
         previous = 0;
       } else if (*value != previous) {
         ++(*value > previous ? trend.rises : trend.falls);
+        trend.moved += std::abs(*value - previous);
+        trend.size += std::abs(previous);
       }
       trend.last += *value - previous;
       previous = *value;
@@ -170,7 +178,8 @@ class Aggregator {
     // Sales that rise every month are still each month's own.
     const bool is_flow = has_a("flow", words) || has_a("periodic", words) || has_a("money", words);
     if (!trend.never_falls() || (is_flow && (!trend.grows_from_nothing() || !has_a("summed", words)))) {
-      if (is_amount) set(column, Agg::sum);
+      // A plural alone may be jobs or homes, which are there from one date to the next.
+      if (is_amount && (is_flow || has_a("amount", words) || !trend.barely_moves())) set(column, Agg::sum);
     } else if (is_imported()) {
       column.standing.note = "it never falls; if it is a running total, add `agg: running_total`";
     } else if (trend.grows_from_nothing()) {

@@ -216,6 +216,14 @@ class EntityFinder {
                                 return other.entity_of.empty() && other.find_column(table.columns[entity.key].name);
                               }) > 1 &&
         !table.columns[entity.key].reading.stem.empty() && table.columns[entity.key].is_identifier();
+    // Among tables that join, only the lines of a sale may lack the table above them.
+    const auto has_joins = [&](const DraftJoin& join) {
+      return join.standing.active() && (join.from == index_ || join.to == index_) &&
+             draft_.tables[join.to].entity_of.empty();
+    };
+    const bool holds_sales =
+        entity.has_lines && (ends_in_a("sales_table", table.subject) || ends_in_a("detail_table", table.subject));
+    if (!holds_sales && std::ranges::any_of(draft_.joins, has_joins)) return false;
     return table.sql.empty() && !table.filter && !table.validity && !table.in_file && !shares_key &&
            std::ranges::none_of(draft_.tables, has_claim) && std::ranges::none_of(draft_.joins, is_joined) &&
            (entity.has_lines || !same_words(table.subject, entity.noun));
