@@ -91,8 +91,7 @@ bool is_level_across(Job& job, const Plan& plan, const Figure& figure, const std
 Adding adding_of(Job& job, const Plan& plan, const Figure& figure, const std::vector<std::size_t>& within) {
   if (!figure.zero_if_empty() || is_level_across(job, plan, figure, within)) return Adding::never;
   if (figure.window && !std::ranges::contains(within, figure.window->along)) return Adding::never;
-  if (figure.inner || figure.following || figure.function == Function::count_distinct || figure.back != Duration{})
-    return Adding::overlaps;
+  if (figure.inner || figure.function == Function::count_distinct || figure.back != Duration{}) return Adding::overlaps;
   const auto repeats = [&](const Group& group) {
     const auto location = group.field ? locate(job, figure.table, *group.field) : std::nullopt;
     return location && repeats_rows(location->route);

@@ -11,6 +11,7 @@
 #include "metrics/grains.h"
 #include "metrics/grid.h"
 #include "metrics/spelling.h"
+#include "metrics/statistics.h"
 #include "metrics/windows.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -160,8 +161,24 @@ struct Cohorts : Following {
       const EntityRows& owner = member.groups[group].empty() ? kinds : member;
       source.group_by(group, group == parts.age_group ? std::vector{ages.age} : owner.groups[group]);
     }
+    if (retention.of_amounts()) take_each_member_once(job, plan, member, ages.step, source, amounts);
     source.values = {retention_value(retention, amounts, job.dialect)};
     return source;
+  }
+
+  // A member has one row in each group and step already, but only this grouping shows the guard that it does.
+  static void take_each_member_once(Job& job, const Plan& plan, const EntityRows& member, const Sql& step,
+                                    Source& source, RetainedAmounts& amounts) {
+    source.group_rows_by(member.more);
+    source.group_rows_by({step});
+    Exports exports = exports_of(job, plan, std::move(source.select), source.groups, "member_amounts");
+    amounts.first = aggregated(Function::maximum, amounts.first, "", job.dialect);
+    amounts.later = aggregated(Function::maximum, amounts.later, "", job.dialect);
+    exports.value(amounts.first, "at_first");
+    exports.value(amounts.later, "later_on");
+    amounts.whole = amounts.first;
+    source.select = exports.finish();
+    for (const std::vector<Sql>& columns : source.groups) source.group_rows_by(columns);
   }
 
   // A CTE with each step in which a cohort may start, and each finished step at or after it whose age is asked for.

@@ -9,6 +9,7 @@
 #include "metrics/grid.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
+#include "query/names.h"
 #include "query/tables.h"
 
 namespace martlet::metrics {
@@ -141,14 +142,16 @@ Calculation expand_conversion(const MetricUse& use, const mart::Conversion& conv
   for (const std::size_t group : of_base.by) {
     const std::optional<Field>& field = use.plan.groups[group].group.field;
     const auto location = field ? locate(job, base.table, *field) : std::nullopt;
-    if (location && repeats_rows(location->route)) following->overlapping.push_back(group);
+    if (!location || !repeats_rows(location->route)) continue;
+    following->overlapping.push_back(group);
+    job.add_note(cat("The base of ", use.name(), " is only the ", plural_words(job.mart.tables[base.table].name),
+                     " that have that ", display_name(*field, job.mart), '.'));
   }
   following->quantity = following->converted.total_quantity(job);
   if (use.metric.format != mart::Format::unspecified) following->quantity.format = use.metric.format;
   const bool sums = converting.sql.root().as<sql::Call>()->function == "sum";
   Figure figure{.function = sums ? Function::sum : Function::count};
-  if (conversion.distinct || !following->overlapping.empty())
-    figure.function = sums ? Function::sum : Function::count_distinct;
+  if (conversion.distinct) figure.function = Function::count_distinct;
   figure.following = std::move(following);
   Calculation conversions = use.read(std::move(figure));
   // The base also gives the groups in which nothing converted.

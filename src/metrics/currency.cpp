@@ -12,8 +12,10 @@
 #include "metrics/exports.h"
 #include "metrics/formulas.h"
 #include "metrics/spelling.h"
+#include "metrics/units.h"
 #include "metrics/validity.h"
 #include "query/names.h"
+#include "query/tables.h"
 #include "sql/printer.h"
 
 namespace martlet::metrics {
@@ -28,6 +30,21 @@ bind::Access rates_access(const policy::Policy& policy) {
   for (const std::size_t column : {rates.currency, rates.rate, rates.date, rates.to_currency.value_or(rates.date)})
     access = std::max(access, policy.column_access({rates.table, column}));
   return access;
+}
+
+// Zero is the same in every currency.
+bool compares_with_an_amount(const Filter& filter) {
+  const auto is_amount = [](const Value& value) { return to_double(value).value_or(0) != 0; };
+  return std::visit(
+      Overloaded{[&](const Filter::OneOf& test) { return std::ranges::any_of(test.values, is_amount); },
+                 [&](const Filter::Compare& test) {
+                   const auto* value = std::get_if<Value>(&test.other);
+                   return !value || is_amount(*value);
+                 },
+                 [](const Filter::AnyOf& test) { return std::ranges::any_of(test.filters, compares_with_an_amount); },
+                 [](const Filter::AllOf& test) { return std::ranges::any_of(test.filters, compares_with_an_amount); },
+                 [](const auto&) { return false; }},
+      filter.test);
 }
 
 struct DatedCurrency {
@@ -54,7 +71,8 @@ std::string quotes_cte(Job& job) {
   const Sql currency = as_text(rows.column(0, rates.currency), job.dialect);
   const Sql day = truncated(rows.column(0, rates.date), TimeGrain::day, job.mart);
   const Sql rate = rows.column(0, rates.rate);
-  Select select{.where = {compared(rate, ">", {"0"})}, .group_by = {currency, day}};
+  Select select{.where = {compared(rate, ">", {"0"}), compared(currency, "<>", {quote_text(rates.to)})},
+                .group_by = {currency, day}};
   if (table.filter) select.where.append_range(impose(rows, written_conditions(rows, 0, *table.filter)));
   if (rates.to_currency)
     select.where.push_back(
@@ -145,6 +163,28 @@ void require_own_currency(Job& job, const mart::Metric& metric) {
   }
 }
 
+void check_compared_amounts(Job& job, mart::TableId table, const std::vector<Filter>& filters) {
+  if (job.converts || !job.mart.exchange_rates) return;
+  for (const Filter& filter : filters) {
+    if (const auto* has = std::get_if<Filter::Has>(&filter.test)) check_compared_amounts(job, has->table, has->where);
+    if (!compares_with_an_amount(filter)) continue;
+    for (const Field& field : fields_of(filter, job.mart)) {
+      const auto unit = field_quantity(job, field).unit_column;
+      if (unit && has_rates(*unit, job.mart)) check_sort_unit(job, table, field, {.filters = filters});
+    }
+  }
+}
+
+void note_picked_currency(Job& job, const std::vector<Filter>& filters) {
+  if (!job.mart.exchange_rates) return;
+  for (const auto& [field, value] : fixed_by(filters, job.mart)) {
+    const auto column = column_of(field, job.mart);
+    if (column && has_rates(*column, job.mart) && to_text(value) == job.mart.exchange_rates->to)
+      job.add_note(cat("Only amounts that were in ", to_text(value),
+                       " count. Name no currency to have the others converted and added."));
+  }
+}
+
 std::vector<const sql::Expr*> converted_in(const Job& job, const mart::Expression& whole, const sql::Expr& part) {
   std::vector<const sql::Expr*> nodes;
   const auto* call = part.as<sql::Call>();
@@ -171,11 +211,11 @@ Sql converted_column(Rows& rows, Node node, std::size_t index) {
   const DatedCurrency row = dated_currency_of(rows, node, *unit);
   const std::string cte = daily_rates_cte(job, table, *unit);
   const Node daily = rows.attach(node, cte, {{{cte + ".currency"}, row.currency}, {{cte + ".rate_day"}, row.day}});
-  const Sql rate{
-      cat("CASE WHEN ", compared(row.currency, "=", {quote_text(rates.to)}).text, " OR ",
-          amount.nullable ? cat("coalesce(", amount.text, ", 0)") : amount.text, " = 0 THEN 1 ELSE coalesce(",
-          rows.attached(daily, {cte + ".rate"}).text, ", ", failure_for(row, job.dialect).text, ") END"),
-      Binding::atom, Type::decimal, false};
+  const Sql needs_none =
+      any_of({compared(row.currency, "=", {quote_text(rates.to)}), compared(zero_for_null(amount), "=", {"0"})});
+  const Sql rate{cat("coalesce(", rows.attached(daily, {cte + ".rate"}).text, ", CASE WHEN ", needs_none.text,
+                     " THEN 1 ELSE ", failure_for(row, job.dialect).text, " END)"),
+                 Binding::atom, Type::decimal, false};
   Sql converted = operated(rates.inverse ? Operator::divide : Operator::multiply, amount, rate, job.dialect);
   converted.nullable = amount.nullable;
   return converted;

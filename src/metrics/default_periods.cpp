@@ -125,7 +125,9 @@ void replace_period(BoundQuestion& question, const Period& old, const Period& cu
 // ---- Unfinished steps ----
 
 bool compares_steps(const Measure& measure, std::size_t timeline, const mart::Mart& mart) {
-  if (metrics_in(measure, mart).size() > 1) return looks_back(measure, mart);
+  // A metric that is only an offset shows an earlier figure, and compares nothing with it.
+  if (const auto metrics = metrics_in(measure, mart); metrics.size() > 1)
+    return !std::holds_alternative<mart::Offset>(metrics.front()->over_time) && looks_back(measure, mart);
   if (const auto* rank = std::get_if<Measure::Rank>(&measure.kind))
     return !std::ranges::contains(rank->within, timeline);
   if (const auto* rolling = std::get_if<Measure::Rolling>(&measure.kind)) return rolling->function == Function::average;

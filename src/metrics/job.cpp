@@ -45,7 +45,7 @@ void Job::note(Topic topic, std::string clause) {
 void Job::add_probe(Probe probe) { probes_.push_back(std::move(probe)); }
 
 void Job::add_note(std::string sentence) {
-  if (!std::ranges::contains(notes_, sentence)) notes_.push_back(std::move(sentence));
+  if (takes_notes && !std::ranges::contains(notes_, sentence)) notes_.push_back(std::move(sentence));
 }
 
 std::string Job::identifier(std::string_view name) const { return sql::identifier(name, dialect); }

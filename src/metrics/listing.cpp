@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/conditions.h"
+#include "metrics/currency.h"
 #include "metrics/derived.h"
 #include "metrics/groups.h"
 #include "metrics/ranking.h"
@@ -129,6 +130,7 @@ class Listing {
     }
     table_filters.lists(query_);
     table_filters.add_for_all_rows();
+    check_compared_amounts(job_, rows_.table(), query_.filters);
     std::vector<Condition> conditions = filter_conditions(rows_, filters);
     conditions.append_range(table_filters.conditions());
     select_.where = impose(rows_, conditions);

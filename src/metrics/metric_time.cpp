@@ -65,7 +65,6 @@ Calculation expand_over_time(Job& job, Plan& plan, mart::MetricId metric, Settin
     return use.refused("can be compared with earlier figures only along its own time");
   if (const auto& period = use.setting.period; period && period->start && period->end && period->start >= period->end)
     return use.refused("needs a period that ends after it starts");
-  job.note(Topic::measure, cat(use.name(), " is taken ", mart::describe_over_time(use.metric, job.mart)));
   return std::visit(Overloaded{[&](std::monostate) { return expand_measure(job, plan, use.definition(), use.setting); },
                                [&](const mart::Offset& offset) { return expand_offset(use, offset); },
                                [&](const mart::Cumulative& cumulative) { return expand_cumulative(use, cumulative); },

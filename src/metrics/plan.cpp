@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "mart/over_time.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
 #include "metrics/currency.h"
@@ -127,8 +128,12 @@ class Planner {
       return expand_over_time(job_, plan_, named.metric, setting);
     Calculation::Written written{.format = metric.format, .metric = &metric};
     std::vector<Calculation> operands;
+    const std::string ending = mart::describe_over_time(metric, mart_);
+    const auto define = [&](std::string_view words) {
+      job_.note(Topic::measure, cat(name, " is ", words, ending.empty() ? "" : ", ", ending));
+    };
     if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
-      job_.note(Topic::measure, cat(name, " is ", one_line(formula->tree.text)));
+      define(one_line(formula->tree.text));
       written.root = formula->tree.expression;
       Setting inside = setting;
       inside.in_formula = true;
@@ -140,9 +145,9 @@ class Planner {
       return {std::move(written), std::move(operands)};
     }
     const auto& aggregation = std::get<mart::Aggregation>(metric.definition);
-    job_.note(Topic::measure,
-              cat(name, " is ", one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
-                  aggregation.where ? " where " + one_line(aggregation.where->text()) : ""));
+    define(cat(aggregation.percentile ? cat("percentile ", *aggregation.percentile, " of ") : "",
+               one_line(aggregation.sql.text()), " over ", mart_.tables[aggregation.table].name,
+               aggregation.where ? " where " + one_line(aggregation.where->text()) : ""));
     written.root = &aggregation.sql.root();
     sql::walk(*written.root, [&](const sql::Expr& expr) {
       const auto* call = expr.as<sql::Call>();

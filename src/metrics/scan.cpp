@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "metrics/amounts.h"
 #include "metrics/conditions.h"
+#include "metrics/currency.h"
 #include "metrics/repeats.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
@@ -151,6 +152,8 @@ class Scan {
     check_repeats(rows_, figure, key_.groups);
     std::vector<Filter> named = figure.filters;
     named.append_range(figure.rate_of);
+    check_compared_amounts(job_, figure.table, named);
+    if (!figure.counts()) note_picked_currency(job_, figure.filters);
     TableFilters table_filters(rows_, named, plan_.lifting);
     for (const std::optional<Field>& field : {figure.field, figure.paired_with}) {
       if (const auto location = field ? rows_.locate(*field) : std::nullopt) table_filters.add_reached(*location);

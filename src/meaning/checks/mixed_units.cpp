@@ -118,6 +118,7 @@ class Unit {
     const auto is_rate = [&](const Factor& factor) {
       const auto id = factor.term.column_id();
       if (!id) return true;
+      if (const auto& rates = mart_.exchange_rates; rates && *id == ColumnId{rates->table, rates->rate}) return true;
       const mart::Column& column = mart_.column(*id);
       if (std::holds_alternative<ColumnId>(column.unit)) return factor.divides;
       if (has_word(column.name, {"tax", "vat", "discount", "commission", "interest", "fee"})) return false;
