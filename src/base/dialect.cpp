@@ -47,6 +47,7 @@ Type type_named(std::string_view sql_type, Dialect dialect) {
   if (name == "date") return Type::date;
   if (among(name, {"boolean", "bool"})) return Type::boolean;
   if (among(name, {"decimal", "numeric", "number", "dec"})) return Type::decimal;
+  if (name == "money" && dialect == Dialect::postgres) return Type::decimal;
   if (dialect == Dialect::sqlite) return sqlite_affinity(name);
   if (among(name, {"integer", "int", "bigint", "smallint", "tinyint", "hugeint", "uinteger", "ubigint", "usmallint",
                    "utinyint", "uhugeint", "int1", "int2", "int4", "int8", "int16", "int32", "int64", "int128"})) {

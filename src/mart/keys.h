@@ -26,9 +26,10 @@ inline constexpr std::string_view column[] = {
 inline constexpr std::string_view join[] = {"from", "to", "name", "as_of", "until", "end_included"};
 inline constexpr std::string_view validity[] = {"start", "end", "end_included", "open_end", "current", "key"};
 inline constexpr std::string_view metric[] = {
-    "description",   "synonyms",        "table",      "sql",        "where",       "time",  "formula",
-    "requires",      "format",          "label",      "unit",       "minor_units", "grain", "percentile",
-    "offset_window", "offset_to_grain", "cumulative", "conversion", "retention"};
+    "description",     "synonyms",        "table",      "sql",        "where",       "time",   "formula",
+    "requires",        "format",          "label",      "unit",       "minor_units", "grain",  "percentile",
+    "offset_window",   "offset_to_grain", "cumulative", "conversion", "retention",   "hidden", "stock",
+    "window_groupings"};
 inline constexpr std::string_view cumulative[] = {"window", "grain_to_date", "period_agg"};
 inline constexpr std::string_view conversion[] = {"metric", "entity", "window", "calculation", "constant_properties"};
 inline constexpr std::string_view constant_property[] = {"base_property", "conversion_property"};

@@ -177,6 +177,8 @@ struct Aggregation {
   bool own_time = false;         // the metric states `time`
   // With this, `sql` is a value of each row, and the metric is that percentile of it, from 0 to 100.
   std::optional<double> percentile;
+  Stock stock = Stock::none;                  // this metric is a level, whatever its columns are
+  std::vector<std::size_t> window_groupings;  // with `stock`: as a column's
 };
 
 // Arithmetic over other metrics, without cycles.
@@ -247,6 +249,7 @@ struct Metric : Named {
   std::string unit;   // in place of that of its columns, or empty
   std::optional<int> minor_units;
   std::optional<Grain> grain;  // it is defined for one such span at a time, as weekly active users are
+  bool hidden = false;         // only formulas may name it
   OverTime over_time;          // what is then done with `definition`; see mart/over_time.h
 };
 

@@ -41,12 +41,22 @@ Result<Aggregation> aggregation_of(const Mart& mart, const Node& node) {
   if (node["where"].given()) aggregation.where = TRY(expression_of(mart, table, node["where"], Use::row_value));
   aggregation.time = node["time"].given() ? TRY(time_column_of(mart, table, node["time"])) : mart.tables[table].time;
   aggregation.own_time = node["time"].given();
+  if (node["stock"].given()) {
+    constexpr std::string_view ends[] = {"start", "end"};
+    aggregation.stock = TRY(choice_of(node["stock"], ends)) == 0 ? Stock::start : Stock::end;
+    if (!aggregation.time || aggregation.time != mart.tables[table].time || aggregation.time->table != table)
+      return bad_input("a metric with \"stock\" follows its table's own \"time\"", node["stock"].place);
+  }
+  for (const Node& column : items(node["window_groupings"])) {
+    if (aggregation.stock == Stock::none) return bad_input("\"window_groupings\" needs \"stock\"", column.place);
+    aggregation.window_groupings.push_back(TRY(own_column_of(mart, table, column)));
+  }
   return aggregation;
 }
 
 Result<decltype(Metric::definition)> definition_of(const Mart& mart, const Node& node) {
   if (!node["formula"].given()) return aggregation_of(mart, node);
-  for (const std::string_view key : {"table", "sql", "where", "time", "percentile"}) {
+  for (const std::string_view key : {"table", "sql", "where", "time", "percentile", "stock", "window_groupings"}) {
     if (!node[key].given()) continue;
     return bad_input(cat("a metric with a \"formula\" has no ", in_quotes(key), "; the metrics in it have their own"),
                      node[key].place);
@@ -68,6 +78,7 @@ Result<Metric> metric_of(const Node& node) {
     constexpr Format formats[] = {Format::number, Format::money, Format::percent};
     metric.format = formats[TRY(choice_of(node["format"], names))];
   }
+  metric.hidden = TRY(flag_or(node["hidden"], false));
   metric.label = TRY(prose_of(node["label"]));
   metric.unit = TRY(prose_of(node["unit"]));
   if (node["minor_units"].given()) metric.minor_units = TRY(integer_or(node["minor_units"], 0, 0, max_minor_units));

@@ -135,6 +135,7 @@ std::vector<mart::ColumnId> amounts_in(const Figure& figure, const mart::Mart& m
 }
 
 mart::Stock stock_of(Job& job, const Plan& plan, const Figure& figure) {
+  if (figure.metric && figure.metric->stock != mart::Stock::none) return figure.metric->stock;
   mart::Stock stock = mart::Stock::none;
   for (const mart::ColumnId column : amounts_in(figure, job.mart)) {
     const mart::Stock own = job.mart.column(column).stock;

@@ -78,6 +78,8 @@ bool on_one_date(mart::TableId table, const std::vector<Filter>& filters, const 
 }
 
 Level level_of(const Figure& figure, const mart::Mart& mart) {
+  if (figure.metric && figure.metric->stock != mart::Stock::none)
+    return {.things = figure.metric->window_groupings, .of_metric = true};
   for (const mart::ColumnId id : amounts_in(figure, mart)) {
     const mart::Column& column = mart.column(id);
     if (id.table != figure.table || column.stock == mart::Stock::none) continue;
@@ -138,7 +140,7 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   select.where = impose(dates, conditions);
 
   const bool grouped = !select.group_by.empty();
-  const bool first = stock == mart::Stock::start && (grouped || !period.empty());
+  const bool first = stock == mart::Stock::start && (grouped || !period.empty() || level.of_metric);
   for (const Sql& part : thing_in(dates, level)) {
     select.items.push_back({part});
     select.group_by.push_back(part);

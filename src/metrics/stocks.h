@@ -22,6 +22,7 @@ struct Level {
   std::vector<std::size_t> things;    // the columns that name a thing, if each is read on a date of its own
   std::optional<std::size_t> column;  // a date on which this is null is passed over
   bool runs = false;                  // it is a running total
+  bool of_metric = false;             // a metric's own, whose start with no period is the first date of all
   bool operator==(const Level&) const = default;
 };
 Level level_of(const Figure& figure, const mart::Mart& mart);

@@ -182,6 +182,7 @@ Access Policy::subquery_access(const mart::Expression& expression) const {
 }
 
 Access Policy::metric_access(mart::MetricId id) const {
+  if (mart_->metrics[id].hidden) return Access::hidden;
   if (role_ != nullptr && std::ranges::contains(role_->deny.metrics, id)) return Access::denied;
   const auto& allow = role_ != nullptr ? role_->allow : std::nullopt;
   if (allow && !allow->metrics.empty() && !std::ranges::contains(allow->metrics, id)) return Access::denied;

@@ -52,7 +52,9 @@ std::string ScopeWriter::shown_columns(const bind::CatalogTable& table) const {
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const bind::CatalogColumn& column = table.columns[i];
     const std::string name = sql::identifier(column.name, mart_.dialect);
-    const std::string type = enums_.contains({*table.id, i}) ? nested_text_type(column.type_name, mart_.dialect) : "";
+    std::string type = enums_.contains({*table.id, i}) ? nested_text_type(column.type_name, mart_.dialect) : "";
+    // PostgreSQL neither averages money nor compares it with a number.
+    if (column.type_name == "money" && mart_.dialect == Dialect::postgres) type = "numeric";
     as_they_are = as_they_are && usable(column.access) && type.empty();
     if (usable(column.access)) shown.push_back(type.empty() ? name : cat("CAST(", name, " AS ", type, ") AS ", name));
     if (column.access == bind::Access::masked) shown.push_back(cat(quote_text(mask_text), " AS ", name));

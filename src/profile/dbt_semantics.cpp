@@ -1,36 +1,19 @@
-// Reads dbt's semantic manifest: entities become keys and joins, measures and metrics become metrics, and a
-// non-additive dimension makes its column a stock.
+// Reads the measures and metrics of dbt's semantic manifest, in the spec of 1.12 or the one before it. A
+// non-additive dimension makes a metric or its column a stock.
 #include <algorithm>
 
 #include "base/text.h"
+#include "profile/dbt_metric_keys.h"
+#include "profile/dbt_models.h"
 #include "profile/imports.h"
+#include "profile/render.h"
 #include "sql/printer.h"
+#include "sql/walk.h"
 
 namespace martlet::profile {
 namespace {
 
 constexpr int deepest_metric = 50;
-
-struct Model {
-  const Json* json = nullptr;
-  std::size_t table = 0;
-};
-
-const Json* named(const Json& list, std::string_view name) {
-  const auto found = std::ranges::find_if(list.items(), [&](const Json& item) { return item["name"].text() == name; });
-  return found == list.items().end() ? nullptr : &*found;
-}
-
-const std::string& expression_of(const Json& element) {
-  return element[element["expr"].is_null() ? "name" : "expr"].text();
-}
-
-bool identifies(const Json& entity) { return entity["type"].text() == "primary" || entity["type"].text() == "unique"; }
-
-bool is_known_by(const Model& model, std::string_view entity) {
-  const Json* found = named((*model.json)["entities"], entity);
-  return (*model.json)["primary_entity"].text() == entity || (found != nullptr && identifies(*found));
-}
 
 std::vector<std::string> with_filters(std::vector<std::string> filters, const Json& owner) {
   for (const Json& filter : owner["filter"]["where_filters"].items())
@@ -38,214 +21,88 @@ std::vector<std::string> with_filters(std::vector<std::string> filters, const Js
   return filters;
 }
 
-Result<std::string> aggregate_sql(const Json& measure) {
-  const std::string& kind = measure["agg"].text();
-  const std::string& value = expression_of(measure);
-  const Json& parameters = measure["agg_params"];
-  if ((kind == "sum" || kind == "count") && value == "1") return "count(*)";
-  if (kind == "sum" || kind == "count" || kind == "min" || kind == "max") return cat(kind, '(', value, ')');
-  if (kind == "average") return cat("avg(", value, ')');
-  if (kind == "count_distinct") return cat("count(DISTINCT ", value, ')');
-  if (kind == "sum_boolean") return cat("sum(CASE WHEN ", value, " THEN 1 ELSE 0 END)");
-  if (kind != "median" && kind != "percentile")
-    return bad_input(cat("the aggregation ", in_quotes(kind), " is unknown"));
-  return cat(parameters["use_discrete_percentile"].is_true() ? "percentile_disc(" : "percentile_cont(",
-             kind == "median" ? "0.5" : parameters["percentile"].text(), ") WITHIN GROUP (ORDER BY ", value, ')');
-}
-
 class SemanticsReader {
+  using Model = DbtModels::Model;
+
  public:
-  SemanticsReader(Draft& draft, const Json& manifest) : draft_(&draft), manifest_(&manifest) {}
+  SemanticsReader(Draft& draft, const Json& manifest)
+      : draft_(&draft), manifest_(&manifest), models_(draft, manifest) {}
 
   void read() {
-    for (const Json& model : (*manifest_)["semantic_models"].items()) {
-      const Json& relation = model["node_relation"];
-      if (const auto table = find_imported(*draft_, relation["schema_name"].text(), relation["alias"].text())) {
-        models_.push_back({&model, *table});
-      } else {
-        leave_out("semantic model", model, "its table is not in the source");
-      }
-    }
-    for (const Model& model : models_) {
-      read_entities(model);
-      read_dimensions(model);
-    }
     for (const Json& metric : (*manifest_)["metrics"].items()) {
       attempt("metric", metric, [&] { return define(metric, metric["name"].text(), {}, 0); });
     }
-    for (const Model& model : models_) {
+    for (const Model& model : models_.all()) {
       for (const Json& measure : (*model.json)["measures"].items()) {
         if (!is_offered(measure)) attempt("measure", measure, [&] { return define_measure(model, measure); });
       }
     }
     for (const Json& query : (*manifest_)["saved_queries"].items())
-      leave_out("saved query", query, "it stays with dbt");
+      models_.leave_out("saved query", query, "it stays with dbt");
   }
 
  private:
-  void leave_out(std::string_view kind, const Json& element, std::string_view reason) {
-    draft_->left_out.push_back(cat("the ", kind, ' ', element["name"].text(), ": ", reason));
-  }
-
   // The parts of a metric that fails go with it.
   void attempt(std::string_view kind, const Json& element, const std::function<Status()>& define) {
     const std::size_t before = draft_->metrics.size();
     if (const Status defined = define(); !defined) {
       draft_->metrics.resize(before);
-      leave_out(kind, element, defined.error().message);
+      models_.leave_out(kind, element, defined.error().message);
     }
   }
 
-  [[nodiscard]] DraftTable& table_of(const Model& model) const { return draft_->tables[model.table]; }
-  [[nodiscard]] std::optional<std::size_t> column_of(const Model& model, const Json& element) const {
-    return plain_column(table_of(model), expression_of(element), draft_->dialect);
-  }
-
-  void read_entities(const Model& model) {
-    for (const Json& entity : (*model.json)["entities"].items()) {
-      const auto column = column_of(model, entity);
-      if (!column) {
-        leave_out("entity", entity, "it is an expression, and keys and joins take columns");
-        continue;
-      }
-      if (entity["type"].text() == "primary") table_of(model).key = {{*column}, {}};
-      for (const Model& parent : models_) {
-        const Json* target = named((*parent.json)["entities"], entity["name"].text());
-        const auto to = target != nullptr && identifies(*target) ? column_of(parent, *target) : std::nullopt;
-        const bool leads_up = entity["type"].text() == "foreign" ||
-                              (to && entity["type"].text() == "unique" && (*target)["type"].text() == "primary");
-        if (!to || !leads_up) continue;
-        const bool first = std::ranges::none_of(draft_->joins, [&](const DraftJoin& join) {
-          return join.usual && join.from == model.table && join.to == parent.table;
-        });
-        draft_->add_join({.from = model.table,
-                          .from_columns = {*column},
-                          .to = parent.table,
-                          .to_columns = {*to},
-                          .usual = first && parent.table != model.table});
-      }
-    }
-  }
-
-  // A time dimension may cut its column to the day, which periods do anyway.
-  [[nodiscard]] Result<std::string> time_column(const Model& model, const std::string& name) const {
-    const Json* dimension = named((*model.json)["dimensions"], name);
-    if (dimension == nullptr) return bad_input(cat("its time dimension ", name, " is not defined"));
-    const std::string compact = replace_all(lower(expression_of(*dimension)), " ", "");
-    for (const DraftColumn& column : table_of(model).columns) {
-      const std::string bare = lower(column.name);
-      const std::array spellings{bare,
-                                 cat('"', bare, '"'),
-                                 cat("cast(", bare, "asdate)"),
-                                 cat(bare, "::date"),
-                                 cat("date(", bare, ')'),
-                                 cat("date_trunc('day',", bare, ')')};
-      if (std::ranges::contains(spellings, compact)) return column.name;
-    }
-    return bad_input(cat("its time dimension ", name, " is an expression, and periods follow a column"));
-  }
-
-  void read_dimensions(const Model& model) {
-    DraftTable& table = table_of(model);
-    if (table.description.empty()) table.description = (*model.json)["description"].text();
-    if (const auto time = time_column(model, (*model.json)["defaults"]["agg_time_dimension"].text()))
-      table.time = {*time, {}};
-    for (const Json& dimension : (*model.json)["dimensions"].items()) {
-      const std::string& name = dimension["name"].text();
-      if (const auto index = column_of(model, dimension)) {
-        DraftColumn& column = table.columns[*index];
-        if (column.description.empty()) column.description = dimension["description"].text();
-        add_synonym(column, name);
-      } else if (dimension["type"].text() != "time" || !time_column(model, name)) {
-        const bool taken = std::ranges::contains(draft_->dimensions, name, &DraftDefinition::name);
-        draft_->dimensions.push_back({{taken ? cat(table.name, '_', name) : name, dimension["description"].text()},
-                                      table.name,
-                                      expression_of(dimension)});
-      }
-    }
-  }
-
-  // The SQL for what is between {{ and }}: Dimension('order__status'), TimeDimension(…, 'day') or Entity('order').
-  [[nodiscard]] Result<std::string> template_sql(const Model& own, std::string_view call) const {
-    const std::vector<std::string> pieces = split(replace_all(call, "\"", "'"), '\'');
-    const std::string_view function = trim(pieces.at(0));
-    const auto unsupported = [&] { return bad_input(cat("its filter uses {{", call, "}}")); };
-    const bool by_day = pieces.size() == 3 || (pieces.size() == 5 && iequals(pieces[3], "day"));
-    if (!by_day || (function != "Dimension(" && function != "TimeDimension(" && function != "Entity("))
-      return unsupported();
-    const std::vector<std::string> path = split(replace_all(pieces[1], "__", "."), '.');
-    for (const Model& model : models_) {
-      const bool is_own = model.json == own.json;
-      if (path.size() == 1 ? !is_own : !is_known_by(model, path[path.size() - 2])) continue;
-      const Json* element = named((*model.json)[function == "Entity(" ? "entities" : "dimensions"], path.back());
-      if (element == nullptr) continue;
-      if (!is_own && !is_usual_way(own, model, path)) return unsupported();
-      const std::string sql =
-          TRY(embedded(expression_of(*element), is_own ? "" : table_of(model).name, draft_->dialect));
-      const auto column = column_of(model, *element);
-      const bool cut =
-          (*element)["type"].text() == "time" && (!column || table_of(model).columns[*column].type != Type::date);
-      return cut ? cat("date(", sql, ')') : sql;
-    }
-    return unsupported();
-  }
-
-  // A mart's SQL reaches another table by the default way alone, which a second entity for that table is not.
-  [[nodiscard]] bool is_usual_way(const Model& own, const Model& other, const std::vector<std::string>& path) const {
-    const Json* entity = named((*own.json)["entities"], path.front());
-    const auto column = entity == nullptr ? std::nullopt : column_of(own, *entity);
-    return column && std::ranges::any_of(draft_->joins, [&](const DraftJoin& join) {
-             return join.usual && join.from == own.table && join.from_columns == Columns{*column} &&
-                    (path.size() > 2 || join.to == other.table);
-           });
-  }
-
-  [[nodiscard]] Result<std::string> where_of(const Model& model, const std::vector<std::string>& filters) const {
-    std::vector<std::string> conditions;
-    for (std::string text : filters) {
-      for (std::size_t open = text.find("{{"); open != std::string::npos; open = text.find("{{", open)) {
-        const std::size_t close = text.find("}}", open);
-        if (close == std::string::npos) return bad_input("a {{ in its filter is not closed");
-        const std::string sql = TRY(template_sql(model, text.substr(open + 2, close - open - 2)));
-        text.replace(open, close + 2 - open, sql);
-        open += sql.size();
-      }
-      conditions.push_back(filters.size() > 1 ? cat('(', trim(text), ')') : std::string(trim(text)));
-    }
-    return join(conditions, " AND ");
-  }
-
-  // A stock belongs to a column here and to a measure in dbt, so all the measures of that column must agree.
-  Status take_stock(const Model& model, const Json& measure, const std::string& time) {
+  // The keys that make a metric a level. Where all the sums of a column agree, the column is one, and so is whatever
+  // else a question asks of it.
+  Result<std::vector<MetricKey>> take_stock(const Model& model, const Json& measure, const std::string& time) {
+    std::vector<MetricKey> keys;
     const Json& level = measure["non_additive_dimension"];
-    if (level.is_null()) return {};
-    const auto column = column_of(model, measure);
-    if (!column || measure["agg"].text() != "sum") return bad_input("it is non-additive, and not the sum of a column");
-    if (!level["window_groupings"].items().empty()) {
-      return bad_input("it reads each group on its own last date, and a stock is read on one date for all");
-    }
-    if (TRY(time_column(model, level["name"].text())) != time)
+    if (level.is_null()) return keys;
+    if (TRY(models_.time_column(model, level["name"].text())) != time)
       return bad_input("it is non-additive over another date than its own");
-    for (const Json& other : (*model.json)["measures"].items()) {
-      if (column_of(model, other) == column && other["agg"].text() == "sum" &&
-          other["non_additive_dimension"] != level) {
-        return bad_input(cat("the measure ", other["name"].text(), " sums the same column in another way"));
-      }
+    const std::string stock = level["window_choice"].text() == "min" ? "start" : "end";
+    std::vector<std::string> groupings;
+    for (const Json& entity : level["window_groupings"].items())
+      groupings.push_back(TRY(models_.column_named(model, entity.text())));
+
+    const auto column = measure["agg"].text() == "sum" ? models_.column_of(model, measure) : std::nullopt;
+    DraftTable& table = models_.table_of(model);
+    const auto agrees = [&](const Json& other) {
+      return other["non_additive_dimension"] == level || !mentions(dbt_expression(other), table.columns[*column].name);
+    };
+    if (column && table.time && table.time->value == time && std::ranges::all_of(model.measures, agrees)) {
+      table.columns[*column].stock = stock;
+      if (!groupings.empty()) table.columns[*column].window_groupings = groupings;
+      // With no period, a column's opening level is its latest, and dbt's is its first.
+      if (stock == "end") return keys;
     }
-    table_of(model).columns[*column].stock = level["window_choice"].text() == "min" ? "start" : "end";
-    return {};
+    keys.emplace_back("stock", stock);
+    for (std::string& name : groupings) name = yaml_scalar(name);
+    if (!groupings.empty()) keys.emplace_back("window_groupings", cat('[', join(groupings, ", "), ']'));
+    return keys;
+  }
+
+  [[nodiscard]] bool mentions(std::string_view expression, std::string_view column) const {
+    const auto tree = parse_imported(expression, draft_->dialect);
+    bool found = false;
+    if (!tree) return true;
+    sql::walk(*tree->expression, [&](const sql::Expr& expr) {
+      const auto* reference = expr.as<sql::ColumnRef>();
+      found = found || (reference != nullptr && iequals(reference->parts.back().text, column));
+      return true;
+    });
+    return found;
   }
 
   Status add_aggregation(const Model& model, const Json& measure, Described described,
                          const std::vector<std::string>& filters) {
-    const DraftTable& table = table_of(model);
+    const DraftTable& table = models_.table_of(model);
     const Json& own_time = measure["agg_time_dimension"];
-    const std::string time = TRY(
-        time_column(model, (own_time.is_null() ? (*model.json)["defaults"]["agg_time_dimension"] : own_time).text()));
+    const std::string time = TRY(models_.time_column(
+        model, (own_time.is_null() ? (*model.json)["defaults"]["agg_time_dimension"] : own_time).text()));
     if (described.description.empty()) described.description = measure["description"].text();
-    DraftDefinition metric{std::move(described), table.name, TRY(aggregate_sql(measure)), TRY(where_of(model, filters)),
-                           table.time && table.time->value == time ? "" : time};
-    TRY(take_stock(model, measure, time));
+    DraftDefinition metric{std::move(described), table.name, TRY(aggregate_sql(measure)),
+                           TRY(models_.where_of(model, filters)), table.time && table.time->value == time ? "" : time};
+    metric.keys = TRY(take_stock(model, measure, time));
     draft_->metrics.push_back(std::move(metric));
     return {};
   }
@@ -270,34 +127,107 @@ class SemanticsReader {
     for (const Json* filler : {&input["fill_nulls_with"], &parameters["fill_nulls_with"]}) {
       if (filler->number().value_or(0) != 0) return bad_input("it fills nulls with a number other than 0");
     }
-    for (const Model& model : models_) {
-      if (const Json* measure = named((*model.json)["measures"], input["name"].text())) {
-        return add_aggregation(model, *measure, std::move(described), with_filters(filters, input));
-      }
-      // Later versions of dbt have no measures, and say the same things in the metric.
-      if (Json measure = parameters["metric_aggregation_params"]; measure["semantic_model"] == (*model.json)["name"]) {
-        measure.set("name", metric["name"]).set("expr", parameters["expr"]);
-        return add_aggregation(model, measure, std::move(described), filters);
+    const auto [model, measure] =
+        TRY(measure_named((input.is_null() ? metric : input)["name"].text(), input.is_null()));
+    return add_aggregation(*model, *measure, std::move(described), with_filters(filters, input));
+  }
+
+  [[nodiscard]] Result<std::pair<const Model*, const Json*>> measure_named(const std::string& name,
+                                                                           bool in_metric) const {
+    for (const Model& model : models_.all()) {
+      for (const Json& measure : model.measures) {
+        if (measure["name"].text() == name && measure.has("semantic_model") == in_metric)
+          return std::pair(&model, &measure);
       }
     }
     return bad_input("its measure is not in the source");
   }
 
-  // The name of a metric that gives an input of a ratio or derived metric; a filtered input needs one of its own.
-  Result<std::string> operand(const Json& input, const std::string& owner, std::vector<std::string> filters,
-                              int depth) {
-    if (!input["offset_window"].is_null() || !input["offset_to_grain"].is_null()) {
-      return bad_input("it compares periods, which a question asks for and a metric does not hold");
-    }
-    const Json* metric = named((*manifest_)["metrics"], input["name"].text());
+  [[nodiscard]] Result<const Json*> metric_named(const Json& input) const {
+    const Json* metric = dbt_named((*manifest_)["metrics"], input["name"].text());
     if (metric == nullptr) return bad_input(cat("its input ", input["name"].text(), " is not defined"));
+    return metric;
+  }
+
+  void hide_last_metric() { draft_->metrics.back().keys.emplace_back("hidden", "true"); }
+
+  // The name of a metric that gives an input of another. A filtered or an offset input needs one of its own.
+  Result<std::string> input_metric(const Json& input, const std::string& owner, std::vector<std::string> filters,
+                                   int depth) {
+    const Json* metric = TRY(metric_named(input));
     filters = with_filters(std::move(filters), input);
+    const std::string own_name = cat(owner, '_', input[input["alias"].is_null() ? "name" : "alias"].text());
     std::string name = input["name"].text();
     if (!filters.empty()) {
-      name = free_metric_name(*draft_, cat(owner, '_', input[input["alias"].is_null() ? "name" : "alias"].text()));
+      name = free_metric_name(*draft_, own_name);
       TRY(define(*metric, name, filters, depth + 1));
     }
-    return sql::identifier(name, draft_->dialect);
+    const auto offset = offset_key(input);
+    if (!offset) return name;
+    draft_->metrics.push_back({{free_metric_name(*draft_, own_name)}, "", sql::identifier(name, draft_->dialect)});
+    draft_->metrics.back().keys = {*offset};
+    hide_last_metric();
+    return draft_->metrics.back().name;
+  }
+
+  Result<std::string> operand(const Json& input, const std::string& owner, const std::vector<std::string>& filters,
+                              int depth) {
+    return sql::identifier(TRY(input_metric(input, owner, filters, depth)), draft_->dialect);
+  }
+
+  // One side of a conversion, "base" or "conversion": the name of a metric, and the model that it reads.
+  Result<std::pair<std::string, const Model*>> conversion_side(const Json& parameters, const std::string& side,
+                                                               const std::string& owner,
+                                                               const std::vector<std::string>& filters, int depth) {
+    if (const Json& input = parameters[side + "_measure"]; !input.is_null()) {
+      const auto [model, measure] = TRY(measure_named(input["name"].text(), false));
+      const std::string name = free_metric_name(*draft_, cat(owner, '_', side));
+      TRY(add_aggregation(*model, *measure, {name}, with_filters(filters, input)));
+      hide_last_metric();
+      return std::pair(name, model);
+    }
+    const Json& input = parameters[side + "_metric"];
+    const Json& measure = (*TRY(metric_named(input)))["type_params"]["measure"];
+    const Model* model =
+        TRY(measure_named((measure.is_null() ? input : measure)["name"].text(), measure.is_null())).first;
+    return std::pair(TRY(input_metric(input, owner, filters, depth)), model);
+  }
+
+  // A metric's filters pick its base rows.
+  Status define_conversion(const Json& parameters, Described described, const std::vector<std::string>& filters,
+                           int depth) {
+    const auto [base_name, base] = TRY(conversion_side(parameters, "base", described.name, filters, depth));
+    const auto [later_name, later] = TRY(conversion_side(parameters, "conversion", described.name, {}, depth));
+    std::string keys =
+        cat("{metric: ", yaml_scalar(later_name),
+            ", entity: ", yaml_scalar(TRY(models_.shared_entity(*base, *later, parameters["entity"].text()))));
+    if (!parameters["window"].is_null()) keys += ", window: " + window_text(parameters["window"]);
+    const bool counts = parameters["calculation"].text() == "conversions";
+    if (counts) keys += ", calculation: conversions";
+    std::vector<std::string> properties;
+    for (const Json& property : parameters["constant_properties"].items()) {
+      const std::string of_base = TRY(models_.column_named(*base, property["base_property"].text()));
+      const std::string of_later = TRY(models_.column_named(*later, property["conversion_property"].text()));
+      properties.push_back(
+          cat("{base_property: ", yaml_scalar(of_base), ", conversion_property: ", yaml_scalar(of_later), '}'));
+    }
+    if (!properties.empty()) keys += cat(", constant_properties: [", join(properties, ", "), ']');
+    draft_->metrics.push_back({std::move(described), "", sql::identifier(base_name, draft_->dialect)});
+    draft_->metrics.back().keys = {{"conversion", keys + '}'}};
+    return {};
+  }
+
+  Status define_cumulative(const Json& metric, Described described, const std::vector<std::string>& filters,
+                           int depth) {
+    const Json& parameters = metric["type_params"];
+    if (parameters["measure"].is_null()) {
+      std::string input = TRY(operand(parameters["cumulative_type_params"]["metric"], described.name, filters, depth));
+      draft_->metrics.push_back({std::move(described), "", std::move(input)});
+    } else {
+      TRY(define_simple(metric, std::move(described), filters));
+    }
+    draft_->metrics.back().keys.push_back(cumulative_key(parameters));
+    return {};
   }
 
   Result<std::string> formula_of(const Json& metric, const std::string& name, const std::vector<std::string>& filters,
@@ -330,17 +260,26 @@ class SemanticsReader {
       add_synonym(described, lower(metric["label"].text()));
     }
     filters = with_filters(std::move(filters), metric);
+    TRY(define_by_type(metric, std::move(described), filters, depth));
+    if (metric["type_params"]["is_private"].is_true()) hide_last_metric();
+    return {};
+  }
+
+  Status define_by_type(const Json& metric, Described described, const std::vector<std::string>& filters, int depth) {
     const std::string& type = metric["type"].text();
     if (type == "simple") return define_simple(metric, std::move(described), filters);
+    if (type == "cumulative") return define_cumulative(metric, std::move(described), filters, depth);
+    if (type == "conversion")
+      return define_conversion(metric["type_params"]["conversion_type_params"], std::move(described), filters, depth);
     if (type != "ratio" && type != "derived") return bad_input(cat("a mart has no ", type, " metrics"));
-    std::string formula = TRY(formula_of(metric, name, filters, depth));
+    std::string formula = TRY(formula_of(metric, described.name, filters, depth));
     draft_->metrics.push_back({std::move(described), "", std::move(formula)});
     return {};
   }
 
   Draft* draft_;
   const Json* manifest_;
-  std::vector<Model> models_;
+  DbtModels models_;
 };
 
 }  // namespace

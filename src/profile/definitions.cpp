@@ -43,6 +43,7 @@ bool answer(const metrics::Obstacle& obstacle, query::BoundQuestion& query) {
 Result<std::unique_ptr<Trial>> Trial::make(mart::Mart mart, const Probe& probe, Depth depth) {
   mart.roles.clear();
   mart.default_role.reset();
+  for (mart::Metric& metric : mart.metrics) metric.hidden = false;
   for (mart::Table& table : mart.tables) table.tenancy = {};
   if (!std::holds_alternative<std::string>(mart.time_zone)) mart.time_zone = "UTC";
   auto policy = TRY(policy::Policy::make(std::make_shared<const mart::Mart>(std::move(mart)), {}));

@@ -96,6 +96,7 @@ struct DraftColumn : Described {
   mart::Agg agg = mart::Agg::unspecified;
   std::optional<std::vector<std::string>> window_groupings;
   bool has_totals = false;
+  bool is_not_time = false;  // a date that an import says periods do not follow
   bool case_variants = false;
   std::string belongs_to;  // the entity that questions read it from
   std::vector<std::string> verbs;
@@ -191,7 +192,8 @@ struct DraftDefinition : Described {
   std::string time;
   std::string format;
   Standing standing;
-  std::string about;  // of a drafted formula: the table whose metrics it is made of
+  std::string about;                                      // of a drafted formula: the table whose metrics it is made of
+  std::vector<std::pair<std::string, std::string>> keys;  // further ones, with their values as YAML
 };
 
 // Words that get a question back.

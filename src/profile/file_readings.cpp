@@ -30,7 +30,8 @@ void pin_file_readings(Draft& draft, const db::Source& source) {
 Entry file_entry(const DraftTable& table) {
   constexpr std::size_t widest_line = 100;
   Entry entry{"file"};
-  for (const auto& [setting, value] : table.file) entry.children.push_back({setting, yaml_scalar(value)});
+  for (const auto& [setting, value] : table.file)
+    entry.children.push_back({setting, parse_integer(value) ? value : yaml_scalar(value)});
   std::vector<std::string> lines;
   for (const auto& [column, type] : table.file_types) {
     const std::string pair = cat(yaml_scalar(column), ": ", type);

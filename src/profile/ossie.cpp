@@ -182,14 +182,17 @@ class OssieReader {
     DraftTable& table = draft_->tables[index];
     describe(table, dataset);
     std::vector<std::string> times;
+    std::vector<std::string> times_by_default;
     for (const Node& field : items(dataset["fields"])) {
       attempt("field", field, read_field(field, index));
       const auto column = columns_of(index, field["name"]);
-      if (column && iequals(field["dimension"]["is_time"].text, "true") &&
-          is_time(table.columns[column->front()].type)) {
-        times.push_back(table.columns[column->front()].name);
-      }
+      if (!column || !is_time(table.columns[column->front()].type)) continue;
+      DraftColumn& date = table.columns[column->front()];
+      const std::string& said = field["dimension"]["is_time"].text;
+      date.is_not_time = iequals(said, "false");
+      if (!date.is_not_time) (iequals(said, "true") ? times : times_by_default).push_back(date.name);
     }
+    if (times.empty()) times = times_by_default;
     if (times.size() == 1) table.time = {times[0], {}};
     if (!dataset["primary_key"].blank()) {
       attempt("key of", dataset, columns_of(index, dataset["primary_key"]).transform([&](Columns key) {

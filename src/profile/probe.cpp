@@ -29,7 +29,19 @@ std::int64_t whole_number(const Value& value) { return parse_integer(to_text(val
 }  // namespace
 
 std::string relation_of(const db::TableInfo& table) {
-  return table.schema.empty() ? quote_name(table.name) : cat(quote_name(table.schema), '.', quote_name(table.name));
+  const std::string name =
+      table.schema.empty() ? quote_name(table.name) : cat(quote_name(table.schema), '.', quote_name(table.name));
+  // As a caller sees it: PostgreSQL's money takes almost no arithmetic.
+  const auto is_money = [](const db::ColumnInfo& column) {
+    return column.type_name == "money" && column.type == Type::decimal;
+  };
+  if (std::ranges::none_of(table.columns, is_money)) return name;
+  std::vector<std::string> columns;
+  for (const db::ColumnInfo& column : table.columns) {
+    const std::string quoted = quote_name(column.name);
+    columns.push_back(is_money(column) ? cat("CAST(", quoted, " AS numeric) AS ", quoted) : quoted);
+  }
+  return cat("(SELECT ", join(columns, ", "), " FROM ", name, ')');
 }
 
 std::string relation_of_query(std::string_view query) { return cat('(', query, ')'); }

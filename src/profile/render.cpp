@@ -174,6 +174,7 @@ Entry definitions_entry(std::string key, std::vector<DraftDefinition>& definitio
     add_text(entry, "where", definition.where);
     add_text(entry, "time", definition.time);
     add_text(entry, "format", definition.format);
+    for (const auto& [name, value] : definition.keys) entry.children.push_back({name, value});
     add_description(entry, definition);
     section.children.push_back(compact(std::move(entry)));
   }

@@ -46,7 +46,8 @@ std::optional<Claim<std::string>> main_time(const DraftTable& table) {
   if (table.validity) return Claim{table.columns[table.validity->value.from].name, guess()};
   std::vector<const DraftColumn*> events;
   for (const DraftColumn& column : table.columns) {
-    if (is_time(column.type) && !has_a("side_date", column.reading.words)) events.push_back(&column);
+    if (is_time(column.type) && !column.is_not_time && !has_a("side_date", column.reading.words))
+      events.push_back(&column);
   }
   if (events.empty()) return year_as_time(table);
   if (events.size() == 1) return Claim{events[0]->name, guess()};

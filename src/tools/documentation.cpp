@@ -197,6 +197,8 @@ class Writer {
     entry.sql = aggregation.sql.text();
     if (aggregation.percentile)
       entry.notes.push_back(cat("Percentile ", *aggregation.percentile, " of this value, interpolated."));
+    if (aggregation.stock != mart::Stock::none)
+      entry.notes.emplace_back("A level, read on one date of a period. Ask for it with query_metrics.");
     entry.where = text_if_shown(aggregation.where);
     add_tables(entry, aggregation.sql);
     if (aggregation.where) add_tables(entry, *aggregation.where);

@@ -157,7 +157,7 @@ std::pair<int, std::size_t> fit(CsvFormat format, std::string_view text) {
     if (outcome == Splitter::Outcome::too_many_fields) return {1, cells.size()};
     if (outcome == Splitter::Outcome::open_quote) break;
     if (outcome != Splitter::Outcome::whole) {
-      text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+      text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size() - 1) + 1);
       continue;
     }
     if (cells.size() > 1) ++rows_by_width[cells.size()];
@@ -246,10 +246,11 @@ class CsvReader final : public RecordReader {
     return true;
   }
 
-  // Whether there is a way to read the row's quotes that gives it the table's number of fields.
+  // Whether there is a way to read the row's quotes that gives it the table's number of fields. A table of one
+  // column is more likely to have a delimiter that was not found.
   bool split_with_strays(std::string_view text, std::vector<Cell>& cells) {
     using enum StrayQuotes;
-    const bool fits = !splitter_.format().backslash_escapes &&
+    const bool fits = width_ > 1 && !splitter_.format().backslash_escapes &&
                       std::ranges::any_of(std::array{paired, unpaired, unquoted}, [&](StrayQuotes reading) {
                         return splitter_.split(text, stream_.ended(), cells, reading) == Splitter::Outcome::whole &&
                                cells.size() == width_;

@@ -35,6 +35,26 @@ bool counts_years(const Record& row) {
          }) == years.end();
 }
 
+// Whether it has two years or more, and no other number.
+bool lists_years(const Record& row) {
+  int years = 0;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const std::string_view text = text_at(row, column);
+    if (!is_year(text) && parse_double(text)) return false;
+    years += is_year(text) ? 1 : 0;
+  }
+  return years >= 2;
+}
+
+// Whether a cell of `one` is filled where that of `other` is blank.
+bool fills_a_blank(const Record& one, const Record& other, bool with_a_year) {
+  for (std::size_t column = 0; column < one.cells.size(); ++column) {
+    const std::string_view text = text_at(one, column);
+    if (text_at(other, column).empty() && (with_a_year ? is_year(text) : !text.empty())) return true;
+  }
+  return false;
+}
+
 // Survey tools put this under a question that has one answer.
 bool is_placeholder(std::string_view text) { return iequals(text, "Response") || iequals(text, "Open-Ended Response"); }
 
@@ -198,8 +218,9 @@ std::optional<std::size_t> HeaderFinder::header_below_details(std::size_t index)
     const bool is_wider = filled > std::exchange(fullest, std::max(fullest, filled));
     const bool stands_apart = before_blank(at - 1);
     const std::size_t block = at - index;
-    if ((!is_wider && !stands_apart) || (block == 1 && !stands_apart) || (!is_names(at) && !counts_years(row)) ||
-        std::ranges::equal(row.cells, rows_[index]->cells, {}, text, text))
+    const bool is_under_groups = counts_years(row) && !fills_a_blank(*rows_[at - 1], row, false);
+    if ((!is_wider && !stands_apart) || (block == 1 && !stands_apart && !is_under_groups) ||
+        (!is_names(at) && !counts_years(row)) || std::ranges::equal(row.cells, rows_[index]->cells, {}, text, text))
       continue;
     const bool heads_types = names_types_below(at) || counts_years(row);
     const bool is_full = filled >= fullest_below(at) && filled > 1;
@@ -213,7 +234,9 @@ std::optional<std::size_t> HeaderFinder::header_below_details(std::size_t index)
 
 std::size_t HeaderFinder::header_rows_at(std::size_t index) const {
   if (index + 2 < rows_.size() && is_row_of_ids(*rows_[index + 2])) return 3;
-  return is_second_header(index + 1) ? 2 : 1;
+  const bool has_years_below = index + 2 < rows_.size() && is_names(index) && lists_years(*rows_[index + 1]) &&
+                               !lists_years(*rows_[index + 2]) && fills_a_blank(*rows_[index + 1], *rows_[index], true);
+  return has_years_below || is_second_header(index + 1) ? 2 : 1;
 }
 
 // Words alone, none of which its column has again, where a row of data would have its id or its numbers.

@@ -26,7 +26,7 @@ constexpr std::string_view columns_query = R"(
     UNION ALL
     SELECT d.oid, t.typbasetype, d.not_null OR t.typnotnull FROM domains d JOIN pg_type t ON t.oid = d.base AND t.typtype = 'd')
   SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), about_table.description,
-         a.attname, format_type(a.atttypid, a.atttypmod),
+         a.attname, CASE WHEN t.oid = 'money'::regtype THEN 'money' ELSE format_type(a.atttypid, a.atttypmod) END,
          CASE WHEN t.typtype = 'e' THEN 'text' ELSE format_type(d.base, NULL) END,
          a.attnotnull OR d.not_null, about_column.description, has_column_privilege(c.oid, a.attnum, 'SELECT'),
          greatest(c.reltuples, 0)::int8

@@ -1,6 +1,7 @@
 #include "db/postgres/values.h"
 
 #include "base/text.h"
+#include "db/files/numbers.h"
 #include "db/values.h"
 
 namespace martlet::db {
@@ -15,6 +16,7 @@ enum TypeId : std::uint16_t {
   object_id = 26,
   float4 = 700,
   float8 = 701,
+  money = 790,
   date = 1082,
   timestamp = 1114,
   timestamptz = 1184,
@@ -27,6 +29,15 @@ Value or_text(const std::optional<T>& parsed, std::string_view text) {
   return parsed ? Value(*parsed) : Value(std::string(text));
 }
 
+// It is written as the server's locale has it. Where that leaves the decimal mark in doubt, it stays text.
+Value money_value(std::string_view text) {
+  const auto with_point = files::read_number(text, '.');
+  const auto with_comma = files::read_number(text, ',');
+  if (with_point && with_comma && with_point->plain != with_comma->plain) return std::string(text);
+  const auto& number = with_point ? with_point : with_comma;
+  return or_text(number ? Decimal::parse(number->plain) : std::nullopt, text);
+}
+
 Value scalar_value(std::string_view text, unsigned type) {
   switch (type) {
     case boolean: return text == "t";
@@ -37,6 +48,7 @@ Value scalar_value(std::string_view text, unsigned type) {
     case float4:
     case float8: return double_value(text);
     case numeric: return is_digit(text.back()) ? Value(Decimal{std::string(text)}) : double_value(text);
+    case money: return money_value(text);
     case date: return or_text(Date::parse(text), text);
     case timestamp:
     case timestamptz: return or_text(Timestamp::parse(text), text);

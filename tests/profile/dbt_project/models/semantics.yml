@@ -11,6 +11,7 @@ semantic_models:
     entities:
       - {name: ride, type: primary, expr: ride_no}
       - {name: dock, type: foreign, expr: origin}
+      - {name: rider, type: foreign}
     dimensions:
       - {name: ride_date, type: time, expr: started_on, type_params: {time_granularity: day}}
       - {name: plan, type: categorical}
@@ -63,3 +64,8 @@ metrics:
       expr: takings - earlier
       metrics: [{name: takings}, {name: takings, alias: earlier, offset_window: 1 month}]
   - {name: takings_to_date, label: Takings to date, type: cumulative, type_params: {measure: fares}}
+  - name: rider_returns
+    label: Rider returns
+    type: conversion
+    type_params:
+      conversion_type_params: {entity: rider, calculation: conversions, base_measure: ride_count, conversion_measure: riders}

@@ -1,0 +1,1 @@
+select dock, counted_on, bikes from {{ ref('raw_counts') }}

@@ -1,0 +1,1 @@
+select dock_no, dock_name, zone from {{ ref('raw_docks') }}
