@@ -122,6 +122,7 @@ std::string aggregate_name(const Measure::Aggregate& aggregate, const mart::Mart
   const std::string field = display_name(*aggregate.field, mart);
   if (aggregate.function == Function::count) return field + " count";
   if (aggregate.function == Function::count_distinct) return cat("distinct ", field, " count");
+  if (aggregate.function == Function::percentile) return cat('p', aggregate.percent, ' ', field);
   const std::string_view function = name_of(aggregate.function);
   return field.starts_with(function) ? field : cat(function, ' ', field);
 }

@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "query/default_measure.h"
 #include "query/names.h"
 #include "query/periods.h"
 #include "query/resolver.h"
+#include "query/routes.h"
 #include "query/tables.h"
 
 namespace martlet::query {
@@ -26,6 +28,24 @@ std::vector<Term> groups_then_measures(const BoundQuestion& question) {
   for (std::size_t i = 0; i < question.groups.size(); ++i) terms.push_back({Term::OfGroup{i}});
   for (std::size_t i = 0; i < question.measures.size(); ++i) terms.push_back({Term::OfMeasure{i}});
   return terms;
+}
+
+// Whether each group has one value of it: a group is a row that leads to it, or a filter names it.
+bool is_fixed(const Field& field, const BoundQuestion& question, const mart::Mart& mart) {
+  const auto fixes = [&](const Group& group) {
+    if (group.grain) return false;
+    const auto* column = std::get_if<mart::ColumnId>(&group.field->target);
+    const auto join = column ? join_from(*column, mart) : std::nullopt;
+    const bool is_row =
+        std::holds_alternative<Field::Entity>(group.field->target) || (column && is_unique(*column, mart));
+    return (is_row || join) &&
+           leads_to(is_row ? table_of(*group.field, mart) : mart.joins[*join].to, table_of(field, mart), mart);
+  };
+  const auto picks = [&](const Filter& filter) {
+    const auto* test = std::get_if<Filter::OneOf>(&filter.test);
+    return test && !filter.negated && test->values.size() == 1 && test->field == field;
+  };
+  return std::ranges::any_of(question.groups, fixes) || std::ranges::any_of(question.filters, picks);
 }
 
 Status check_clauses(const Node& node) {
@@ -178,7 +198,10 @@ Resolved<Term> Resolver::term(const Node& node, const Scope& scope, BoundQuestio
     }
     if (as_group && as_group->grain)
       return bad_input(cat(in_quotes(form_text(node)), " is not one of the groups"), node.place);
-    if (!is_constant(node) && !is(node, Kind::question)) return Term{*TRY(as_group).field};
+    // A column that has several values in a group stands for its usual figure, as it does among the figures.
+    const bool is_figure_too = is(node, Kind::name) && as_group && default_measure(*as_group->field, mart_) &&
+                               !is_fixed(*as_group->field, question, mart_);
+    if (!is_constant(node) && !is(node, Kind::question) && !is_figure_too) return Term{*TRY(as_group).field};
   }
   Measure wanted = TRY(measure(node, scope));
   const auto found =

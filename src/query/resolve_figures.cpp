@@ -101,9 +101,17 @@ Resolved<Measure> Resolver::named_measure(const Node& node, const Scope& scope) 
   } else if (quantity_of(*found, mart_).is_numeric()) {
     if (auto usual = default_measure(*found, mart_)) return *std::move(usual);
     ways.clear();
-    for (const char* function : {"sum(", "avg(", "max(", "min("}) ways.push_back(cat(function, text, ')'));
+    const auto column = column_of(*found, mart_);
+    for (const mart::Metric& known : mart_.metrics) {
+      const auto* plain = std::get_if<mart::Aggregation>(&known.definition);
+      if (plain && std::ranges::contains(plain->sql.references, column, &mart::Expression::Reference::column) &&
+          names_.metric(known.name))
+        ways.push_back(form_text(name_node({known.name})));
+    }
+    if (default_agg(*found, mart_) != mart::Agg::none) ways.push_back(cat("sum(", text, ')'));
+    for (const char* function : {"avg(", "max(", "min("}) ways.push_back(cat(function, text, ')'));
     const Error doubt =
-        bad_input(cat("the mart does not say whether ", in_quotes(text), " adds up"), node.place, ways).error();
+        bad_input(cat(in_quotes(text), " is not known to add up. Which figure is meant?"), node.place, ways).error();
     return std::unexpected(FormError(doubt, FormError::Kind::ambiguous, "metric_definition"));
   } else {
     ways.push_back(cat("list ", form_text(name_node({mart_.tables[table_of(*found, mart_)].name})), " show ", text));

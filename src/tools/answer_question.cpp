@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "metrics/currency.h"
 #include "metrics/defaults.h"
+#include "query/calendar.h"
 #include "query/describe.h"
 #include "query/resolve.h"
 #include "query/validate.h"
@@ -27,12 +28,12 @@ std::expected<Prepared, Answer> prepare_question(Session& session, query::BoundQ
   auto compiled = metrics::compile(meant, session.policy(), *today);
   if (!compiled) return std::unexpected(answer_to(compiled.error(), question, session, asker));
   compiled->notes.insert_range(compiled->notes.begin(), notes);
-  return Prepared{std::move(question), *std::move(compiled), asker};
+  return Prepared{std::move(question), *std::move(compiled), asker, std::move(meant)};
 }
 
 Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
-  auto& [question, compiled, asker] = prepared;
-  std::vector<std::string> reading = query::describe(question, session.policy());
+  auto& [question, compiled, asker, meant] = prepared;
+  std::vector<std::string> reading = query::describe(meant, session.policy());
   for (std::string& line : compiled.reading) {
     if (!std::ranges::contains(reading, line)) reading.push_back(std::move(line));
   }
@@ -50,11 +51,12 @@ Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
   answer.notes.insert_range(answer.notes.begin(), compiled.notes);
   apply_probes(compiled.probes, session, answer);
   if (answer.outcome != Outcome::answered) return answer;
-  if (const Result<Date> today = session.today()) {
-    if (auto note = metrics::unfinished_row_note(answer.formats, answer.result, session.mart(), *today))
-      answer.notes.push_back(*std::move(note));
-  }
-  answer.message = describe_result(answer.result, answer.formats);
+  const Date today = session.today().value_or(query::today_without_caller(session.mart()));
+  if (auto note = metrics::unfinished_row_note(answer.formats, answer.result, session.mart(), today))
+    answer.notes.push_back(*std::move(note));
+  // The periods are those that were measured; the values, those that were named, without their other spellings.
+  meant.filters = question.filters;
+  answer.message = describe_answer(meant, session.policy(), today, answer.result, answer.formats);
   return answer;
 }
 

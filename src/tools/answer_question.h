@@ -35,6 +35,7 @@ struct Prepared {
   query::BoundQuestion question;  // as it was asked
   metrics::Compiled compiled;     // lines that a caller adds to its reading and notes are kept
   Asker asker = Asker::person;
+  query::BoundQuestion meant;  // with the defaults applied, as it was compiled
 };
 std::expected<Prepared, Answer> prepare_question(Session& session, query::BoundQuestion question, Asker asker);
 Answer answer_prepared(Session& session, Prepared prepared, const Runner& run = {});

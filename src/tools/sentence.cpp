@@ -2,10 +2,13 @@
 #include "tools/sentence.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
+#include "query/calendar.h"
 #include "query/names.h"
 #include "query/quantity.h"
+#include "query/wording.h"
 
 namespace martlet::tools {
 namespace {
@@ -20,7 +23,7 @@ std::string period_name(Date date, query::TimeGrain grain) {
   using enum query::TimeGrain;
   if (grain == year) return cat(date.year());
   if (grain == quarter) return cat('Q', (date.month() + 2) / 3, ' ', date.year());
-  if (grain == month) return date.text().substr(0, 7);
+  if (grain == month) return query::describe({date, date.plus_months(1)}).substr(std::string_view("in ").size());
   return grain == day ? date.text() : cat("the ", grain == week ? "week" : "period", " from ", date.text());
 }
 
@@ -73,7 +76,204 @@ std::optional<std::string> extremes_of(const ResultSet& result, std::span<const 
   return cat(told(high), " has the highest ", name, ", and ", told(low), " the lowest");
 }
 
+// Tells a result by the question that it answers.
+class Teller {
+ public:
+  Teller(const query::BoundQuestion& question, const policy::Policy& policy, Date today, const ResultSet& result,
+         std::span<const ResultColumn> formats)
+      : question_(question),
+        mart_(policy.mart()),
+        words_(policy, question),
+        today_(today),
+        result_(result),
+        formats_(formats) {}
+
+  [[nodiscard]] std::string tell() const {
+    if (!question_.combined.empty()) return result_.rows.empty() ? "none were found" : rows_after("");
+    if (question_.listing) return of_listing();
+    const std::string subject = cat(figures_named(), scope());
+    if (result_.rows.empty()) return cat(subject, by_groups(), ": none were found");
+    if (question_.groups.empty()) return cat(subject, ": ", row_told(result_.rows.front()));
+    if (const auto ranked = of_ranking(subject)) return *ranked;
+    if (const auto ends = of_extremes(subject)) return *ends;
+    return rows_after(subject + by_groups());
+  }
+
+ private:
+  static constexpr std::size_t longest_clause = 120;
+
+  [[nodiscard]] std::vector<std::size_t> shown_measures() const {
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < question_.measures.size(); ++i) {
+      if (question_.columns.empty() || std::ranges::contains(question_.columns, query::Term{query::Term::OfMeasure{i}}))
+        shown.push_back(i);
+    }
+    return shown;
+  }
+
+  // Several figures are each named beside their value.
+  [[nodiscard]] std::string figures_named() const {
+    const std::vector<std::size_t> shown = shown_measures();
+    if (shown.size() != 1) return shown.empty() ? "results" : "figures";
+    const std::string name = words_.measure(question_.measures[shown.front()]);
+    const auto column = std::ranges::find(formats_, true, &ResultColumn::is_measure);
+    return name.size() <= longest_clause || column == formats_.end() ? name : heading(column->name, *column);
+  }
+
+  [[nodiscard]] bool is_over() const {
+    return question_.period && question_.period->end && question_.period->end <= today_;
+  }
+
+  // " in 2026 so far, where channel is web"
+  [[nodiscard]] std::string scope() const {
+    std::string text;
+    const auto has_own = [](const query::Measure& measure) { return measure.period.has_value(); };
+    if (question_.period && (question_.listing || !std::ranges::all_of(question_.measures, has_own))) {
+      const bool is_running = question_.period->end > today_.plus_days(1) && question_.period->start <= today_;
+      text = cat(' ', query::describe(*question_.period), is_running ? " so far" : "");
+    }
+    std::string tests = words_.conditions(question_.filters, query::Wording::Style::statement);
+    for (const query::Threshold& threshold : question_.having)
+      tests += cat(tests.empty() ? "" : " and ", words_.threshold(threshold));
+    if (tests.empty()) return text;
+    return tests.size() > longest_clause ? text + " under those conditions" : cat(text, " where ", tests);
+  }
+
+  [[nodiscard]] std::string by_groups() const {
+    std::vector<std::string> names;
+    for (const query::Group& group : question_.groups) names.push_back(query::display_name(group, mart_));
+    return ", by " + list_of(names, "and");
+  }
+
+  [[nodiscard]] std::string row_told(const Row& row) const {
+    return describe_row(result_, formats_, row, std::ranges::count(formats_, true, &ResultColumn::is_measure) > 1);
+  }
+
+  // "LEAD: a, b and c", or how many there are and the first few.
+  [[nodiscard]] std::string rows_after(const std::string& lead) const {
+    std::vector<std::string> rows;
+    for (const Row& row : result_.rows | std::views::take(most_rows_told)) rows.push_back(row_told(row));
+    const bool has_commas = std::ranges::any_of(rows, [](const std::string& row) { return row.contains(", "); });
+    const std::string told = has_commas ? join(rows, "; ") : list_of(rows, "and");
+    const std::string start = lead.empty() ? "" : lead + ": ";
+    if (rows.size() == result_.rows.size() && !result_.truncated) return (lead.empty() ? "found " : start) + told;
+    return cat(start, result_.truncated ? "more than " : "", query::with_commas({cat(result_.rows.size())}),
+               question_.limit ? " shown" : " in all", ", starting with ", told);
+  }
+
+  [[nodiscard]] std::string of_listing() const {
+    const std::string rows = words_.rows(*question_.listing);
+    if (result_.rows.empty()) return cat("no ", rows, " were found", scope());
+    std::vector<std::string> shown;
+    for (const query::Term& term : question_.columns | std::views::take(most_cells_told)) {
+      if (term != query::Term{query::Field{query::Field::Entity{*question_.listing}}})
+        shown.push_back(words_.term(term, question_));
+    }
+    const bool names_them = !shown.empty() && shown.size() == std::min(question_.columns.size(), most_cells_told);
+    const std::string ranking = question_.limit ? ", " + words_.ranking(question_) : "";
+    return rows_after(cat(question_.distinct ? "different " : "", names_them ? list_of(shown, "and") + " of " : "",
+                          rows, scope(), ranking));
+  }
+
+  // The one column that is a figure, if every other is a group and all its values are in one unit.
+  [[nodiscard]] std::optional<std::size_t> lone_figure() const {
+    if (formats_.size() < 2 || formats_.size() > most_cells_told ||
+        std::ranges::count(formats_, true, &ResultColumn::is_measure) != 1)
+      return std::nullopt;
+    const std::size_t at = std::ranges::find(formats_, true, &ResultColumn::is_measure) - formats_.begin();
+    const auto is_number = [&](const Row& row) { return to_decimal(row[at]).has_value(); };
+    const bool has_one_unit = !formats_[at].unit_column || !formats_[at].unit.empty();
+    return has_one_unit && std::ranges::all_of(result_.rows, is_number) ? std::optional(at) : std::nullopt;
+  }
+
+  // "in December", "for Audio".
+  [[nodiscard]] std::string place_of(const Row& row) const {
+    std::vector<std::string> labels;
+    std::string_view word = "for";
+    for (std::size_t at = 0; at < formats_.size(); ++at) {
+      if (formats_[at].is_measure) continue;
+      const auto grain = formats_[at].grain;
+      labels.push_back(is_null(row[at]) ? "no " + heading(formats_[at].name, {})
+                                        : format_value(row[at], formats_[at], row));
+      if (!grain || formats_.size() > 2 || is_null(row[at])) continue;
+      if (grain == query::TimeGrain::hour_of_day) return cat("in the hour from ", labels.back(), ":00");
+      word = grain == query::TimeGrain::day || grain == query::TimeGrain::day_of_week ? "on" : "in";
+      const auto start = Date::parse(to_text(row[at]));
+      const std::string year = start ? cat(' ', start->year()) : "";
+      if (grain == query::TimeGrain::month && question_.period && query::describe(*question_.period) == "in" + year)
+        labels.back().resize(labels.back().size() - year.size());
+    }
+    return cat(word, ' ', join(labels, ", "));
+  }
+
+  [[nodiscard]] std::string figure_of(const Row& row, std::size_t at) const {
+    return format_value(row[at], formats_[at], row);
+  }
+
+  [[nodiscard]] std::optional<std::string> of_ranking(const std::string& subject) const {
+    const auto at = lone_figure();
+    const std::vector<std::size_t> shown = shown_measures();
+    if (!at || shown.size() != 1 || question_.order.empty() || question_.offset > 0 || !question_.limit_per.empty() ||
+        question_.order.front().term != query::Term{query::Term::OfMeasure{shown.front()}})
+      return std::nullopt;
+    const Row& first = result_.rows.front();
+    std::vector<std::string> tied;
+    std::vector<std::string> next;
+    for (const Row& row : result_.rows | std::views::take(most_rows_told + 1)) {
+      if (row[*at] == first[*at]) tied.push_back(place_of(row));
+      if (row[*at] != first[*at] && tied.size() + next.size() < most_rows_told)
+        next.push_back(cat(place_of(row), " (", figure_of(row, *at), ')'));
+    }
+    if (tied.size() > most_rows_told) tied.back() = "others";
+    return cat(subject, is_over() ? " was " : " is ", question_.order.front().descending ? "highest " : "lowest ",
+               list_of(tied, "and"), ", at ", figure_of(first, *at), next.empty() ? "" : "; then ",
+               list_of(next, "and"));
+  }
+
+  // A month that is not over, or that the period cuts, is no fair rival to whole ones.
+  [[nodiscard]] bool is_whole(const Row& row) const {
+    for (std::size_t at = 0; at < formats_.size(); ++at) {
+      const auto grain = formats_[at].grain;
+      const auto start = grain && !query::is_cyclic(*grain) ? Date::parse(to_text(row[at])) : std::nullopt;
+      if (!start) continue;
+      const Date end = query::stepped(*start, *grain, 1);
+      const query::Period asked = question_.period.value_or(query::Period{});
+      if (end > today_ || start < asked.start.value_or(*start) || end > asked.end.value_or(end)) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::optional<std::string> of_extremes(const std::string& subject) const {
+    const auto at = lone_figure();
+    if (!at || result_.truncated || question_.limit || question_.offset > 0) return std::nullopt;
+    std::vector<const Row*> rows;
+    for (const Row& row : result_.rows) {
+      if (is_whole(row)) rows.push_back(&row);
+    }
+    if (rows.size() <= most_rows_told) return std::nullopt;
+    const auto figure = [&](const Row* row) { return to_double((*row)[*at]).value_or(0); };
+    const auto [low, high] = std::ranges::minmax(rows, {}, figure);
+    const auto is_alone = [&](const Row* row) { return std::ranges::count(rows, figure(row), figure) == 1; };
+    if (!is_alone(high)) return std::nullopt;
+    return cat(subject, is_over() ? " was" : " is", " highest ", place_of(*high), ", at ", figure_of(*high, *at),
+               is_alone(low) ? cat(", and lowest ", place_of(*low), ", at ", figure_of(*low, *at)) : "",
+               rows.size() < result_.rows.size() ? ", among whole periods" : "");
+  }
+
+  const query::BoundQuestion& question_;
+  const mart::Mart& mart_;
+  query::Wording words_;
+  Date today_;
+  const ResultSet& result_;
+  std::span<const ResultColumn> formats_;
+};
+
 }  // namespace
+
+std::string describe_answer(const query::BoundQuestion& question, const policy::Policy& policy, Date today,
+                            const ResultSet& result, std::span<const ResultColumn> formats) {
+  return sentence(Teller(question, policy, today, result, formats).tell());
+}
 
 std::string sentence(std::string_view clause) {
   std::string text = cat(upper(clause.substr(0, 1)), clause.substr(std::min<std::size_t>(1, clause.size())));
