@@ -140,7 +140,13 @@ class Planner {
       for (const auto& [place, operand] : formula->operands) {
         if (plan_.figures.size() > max_figures) break;
         written.places.push_back(place);
-        operands.push_back(expand(Measure::Named{operand}, inside));
+        // A metric over time that is named twice is worked out once. Plain ones share a scan anyway.
+        const auto first = static_cast<std::size_t>(
+            std::ranges::find(formula->operands, operand, [](const auto& entry) { return entry.second; }) -
+            formula->operands.begin());
+        const bool known = first < operands.size() && std::holds_alternative<Calculation::Read>(operands[first].kind);
+        Calculation calculation = known ? operands[first] : expand(Measure::Named{operand}, inside);
+        operands.push_back(std::move(calculation));
       }
       return {std::move(written), std::move(operands)};
     }

@@ -77,6 +77,7 @@ class Scan {
         Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
     source.figures = members;
     add_groups(source);
+    if (!key_.window && !key_.spread) grouped_ = source.select.group_by;
     rows_.follow(0, key_.descent);
 
     std::vector<std::vector<Condition>> own;
@@ -196,6 +197,12 @@ class Scan {
     Sql value;
     if (counts_keys) {
       value = aggregated(Function::count_distinct, row_key(), filter, job_.dialect);
+    } else if (figure.function == Function::count_distinct && (!call || call->arguments.size() == 1) &&
+               std::ranges::contains(grouped_, argument)) {
+      // A group has one value of what it is grouped by, and a distinct count is far slower than a plain one.
+      value = {
+          cat("CASE WHEN ", aggregated(Function::count, argument, filter, job_.dialect).text, " > 0 THEN 1 ELSE 0 END"),
+          Binding::atom, Type::integer};
     } else if (!call || (call->function == "avg" && !call->distinct)) {
       value = aggregated(figure.function.value_or(Function::count), argument, filter, job_.dialect, figure.percent);
     } else {
@@ -275,6 +282,7 @@ class Scan {
   const ScanKey& key_;
   const Grid* result_groups_;
   Rows rows_;
+  std::vector<Sql> grouped_;
   std::optional<Sql> step_;  // of the window that a row is joined to
   std::vector<Sql> paired_;  // the second value of each correlation, where rows are taken once each
 };

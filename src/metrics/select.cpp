@@ -32,9 +32,13 @@ std::size_t token_end(std::string_view text, std::size_t at) {
 // A line break inside a literal is data, and is left alone.
 std::string indented(std::string_view text) {
   std::string out;
+  std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size(); at = token_end(text, at)) {
-    out += text[at] == '\n' ? "\n  " : text.substr(at, token_end(text, at) - at);
+    if (text[at] != '\n') continue;
+    out.append(text.substr(copied, at + 1 - copied)).append("  ");
+    copied = at + 1;
   }
+  out.append(text.substr(copied));
   return out;
 }
 

@@ -176,7 +176,11 @@ std::vector<Condition> TableFilters::conditions() {
       rows_.job().note(Topic::table_filter, cat("only ", table.name, " where ", text));
       rows_.job().add_note(cat("Rows of ", plain_words(table.name), " are left out unless ", text, '.'));
       if (rows_.optional(node) && may_lack) {
-        written[i] = {any_of({written[i].sql, complement(rows_.present(node))})};
+        // "deleted_at IS NULL" holds for a row with no parent anyway.
+        const auto* test = parts[i]->as<sql::Is>();
+        const bool holds_anyway =
+            test && test->test == sql::Is::Test::null && !test->negated && test->operand->as<sql::ColumnRef>();
+        written[i] = {holds_anyway ? written[i].sql : any_of({written[i].sql, complement(rows_.present(node))})};
       } else if (rows_.optional(node) && !std::ranges::contains(written[i].needs, node)) {
         all.push_back({rows_.present(node), {node}});
       }

@@ -50,6 +50,7 @@ class FormParser {
     if (spellings.empty()) return 0;
     for (const std::string& phrase : spellings_in(spellings)) {
       if (sees(phrase) || sees_word(phrase)) return 1;
+      if (!phrase.contains(' ')) continue;
       const std::vector<std::string> words = split(phrase, ' ');
       std::size_t count = 0;
       while (count < words.size() && sees_word(words[count], count)) ++count;

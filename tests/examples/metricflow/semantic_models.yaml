@@ -76,7 +76,9 @@ semantic_model:
     - name: p95_resolution_time
       agg: percentile
       agg_params: {percentile: 0.95}
-      expr: epoch(resolved_at - opened_at) / 3600
+      expr: >-
+        extract(day FROM resolved_at - opened_at) * 24 + extract(hour FROM resolved_at - opened_at)
+        + extract(minute FROM resolved_at - opened_at) / CAST(60 AS DOUBLE PRECISION)
 ---
 metric:
   name: signups
