@@ -41,14 +41,15 @@ Status add_file_settings(const Node& table, db::FileSettings& settings) {
   const bool in_main = !cuts.empty() && iequals(unquoted(cuts.front().first), "main");
   const std::string name = unquoted(in_main ? cuts.front().second : written);
   for (auto& [setting, value] : TRY(read_settings_of(table["file"], true))) settings.tables[name][setting] = value;
+  std::set<std::string> with_own_type;
+  for (const Node& column : table["columns"].children) {
+    if (column["type"].given()) with_own_type.insert(lower(unquoted(column.key)));
+  }
   // These do not make the mart depend on their columns, and a column's own `type` outweighs them.
   for (const Node& column : TRY(entries(table["file"]["types"]))) {
     const std::string type = TRY(text_of(column));
     TRY(placed(db::check_column_type(type), column));
-    const auto has_own = [&](const Node& other) {
-      return iequals(unquoted(other.key), column.key) && other["type"].given();
-    };
-    if (std::ranges::none_of(table["columns"].children, has_own)) settings.column_types[name].emplace(column.key, type);
+    if (!with_own_type.contains(lower(column.key))) settings.column_types[name].emplace(column.key, type);
   }
   for (const Node& column : TRY(entries(table["columns"]))) {
     TRY(check_keys(column, keys::column));
