@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "live/lost_keys.h"
 #include "mart/source.h"
 #include "policy/policy.h"
+#include "policy/sources.h"
 #include "sql/printer.h"
 
 namespace martlet::live {
@@ -38,7 +40,8 @@ class DescribedSource final : public db::Database {
 
   Result<std::vector<db::ColumnInfo>> describe(std::string_view sql) override {
     auto columns = database_ != nullptr ? database_->describe(sql) : out_of_reach();
-    if (!columns && fallback_ != nullptr && fallback_->queries.contains(sql)) {
+    if (fallback_ != nullptr && fallback_->queries.contains(sql) &&
+        (!columns || (fails_on_lost_columns && lacks_any(*columns, fallback_->queries.find(sql)->second)))) {
       columns = fallback_->queries.find(sql)->second;
       if (database_ != nullptr) failed_queries.emplace_back(sql);
     }
@@ -51,8 +54,15 @@ class DescribedSource final : public db::Database {
   }
 
   std::vector<std::string> failed_queries;
+  bool fails_on_lost_columns = false;  // a query that has lost a column, through its star, counts as failed
 
  private:
+  static bool lacks_any(const std::vector<db::ColumnInfo>& now, const std::vector<db::ColumnInfo>& before) {
+    return std::ranges::any_of(before, [&](const db::ColumnInfo& column) {
+      return !std::ranges::contains(now, column.name, &db::ColumnInfo::name);
+    });
+  }
+
   static std::unexpected<Error> out_of_reach() { return fail(ErrorKind::database, "the data cannot be read"); }
 
   KnownSource& shown_;
@@ -106,35 +116,29 @@ void hide_lost_columns(mart::Mart& mart, mart::TableId id, const db::TableInfo& 
   }
 }
 
-bool mentions(std::string_view sql, std::string_view name) {
-  const std::string text = cat(' ', lower(sql), ' '), word = lower(name);
-  const auto in_word = [](char c) { return is_ascii_letter(c) || is_digit(c) || c == '_'; };
-  for (std::size_t at = text.find(word, 1); at != std::string::npos; at = text.find(word, at + 1)) {
-    if (!in_word(text[at - 1]) && !in_word(text[at + word.size()])) return true;
-  }
-  return false;
+// A table that is not in the mart may be cut by a column of such a name.
+bool is_named_as_tenant_column(const mart::Mart& mart, std::string_view name) {
+  return std::ranges::any_of(mart.tables, [&](const mart::Table& table) {
+    return table.tenancy.kind == mart::Tenancy::Kind::column && iequals(table.columns[table.tenancy.column].name, name);
+  });
 }
 
-// Such a filter must not run: an engine could take the name for a string, or for a column of the caller's own query.
-void deny_where_filters_name(const mart::Mart& mart, mart::Role& role, const std::vector<std::string>& lost) {
-  const auto conditions = policy::row_conditions(mart, &role);
-  if (!conditions) return;
-  std::vector<bool> broken(mart.tables.size());
-  const auto breaks = [&](const policy::RowCondition& condition) {
-    if (const auto* link = std::get_if<policy::RowCondition::Linked>(&condition.test))
-      return !link->for_tenant && broken[link->other];
-    const auto* filter = std::get_if<policy::RowCondition::Filter>(&condition.test);
-    return filter != nullptr && std::ranges::any_of(lost, [&](const std::string& name) {
-             return mentions(filter->expression->text(), name);
-           });
-  };
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (mart::TableId id = 0; id < broken.size(); ++id) {
-      if (broken[id] || std::ranges::none_of((*conditions)[id], breaks)) continue;
-      broken[id] = grew = true;
-      role.deny.tables.push_back(id);
+Losses losses_of(const mart::Mart& mart, const db::Schema& schema) {
+  Losses losses;
+  const policy::Sources sources(mart);
+  for (policy::StoredId id = 0; id < mart.schema.tables.size(); ++id) {
+    const db::TableInfo& table = mart.schema.tables[id];
+    const db::TableInfo* now = table_like(schema, table);
+    if (now == nullptr && table.is_view) losses.stored.insert(id);
+    for (std::size_t i = 0; now != nullptr && i < table.columns.size(); ++i) {
+      const std::string& name = table.columns[i].name;
+      if (name.empty() || has_column(*now, name)) continue;
+      losses.names.push_back(name);
+      for (const mart::TableId listed : sources.names_of(id)) losses.columns.insert({listed, i});
+      if (sources.names_of(id).empty() && is_named_as_tenant_column(mart, name)) losses.stored.insert(id);
     }
   }
+  return losses;
 }
 
 Result<mart::Mart> checked_mart(const mart::yaml::Node& root, const std::string& path, db::Database& database) {
@@ -162,6 +166,10 @@ Result<mart::Mart> MartReader::read(const mart::yaml::Node& root) {
   used_.schema = with_what_was_lost(schema_, known_.schema);
   DescribedSource as_it_was(used_, database_, &known_);
   auto patched = checked_mart(root, path_, as_it_was);
+  if (!patched) {
+    as_it_was.fails_on_lost_columns = true;
+    patched = checked_mart(root, path_, as_it_was);
+  }
   if (!patched) return mart;
   misfit_ = mart.error();
   failed_queries_ = std::move(as_it_was.failed_queries);
@@ -170,25 +178,22 @@ Result<mart::Mart> MartReader::read(const mart::yaml::Node& root) {
 
 void MartReader::close_gaps(mart::Mart& mart) const {
   if (!misfit_) return;
+  Losses losses = losses_of(mart, schema_);
   for (mart::TableId id = 0; id < mart.tables.size(); ++id) {
     mart::Table& table = mart.tables[id];
     if (const auto* query = std::get_if<sql::Tree>(&table.origin)) {
       if (!std::ranges::contains(failed_queries_, sql::print(*query->query, query->dialect))) continue;
-      for (mart::Column& column : table.columns) column.hidden = true;
+      for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        table.columns[i].hidden = true;
+        losses.columns.insert({id, i});
+      }
     } else {
       const db::TableInfo& stored = mart.schema.tables[std::get<std::size_t>(table.origin)];
       if (const db::TableInfo* now = table_like(schema_, stored))
         hide_lost_columns(mart, id, *now, table_like(known_.schema, stored));
     }
   }
-  std::vector<std::string> lost;
-  for (const db::TableInfo& table : mart.schema.tables) {
-    const db::TableInfo* now = table_like(schema_, table);
-    for (const db::ColumnInfo& column : table.columns) {
-      if (now != nullptr && !column.name.empty() && !has_column(*now, column.name)) lost.push_back(column.name);
-    }
-  }
-  for (mart::Role& role : mart.roles) deny_where_filters_name(mart, role, lost);
+  close_unscopable_tables(mart, std::move(losses));
 }
 
 }  // namespace martlet::live

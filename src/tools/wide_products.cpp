@@ -14,10 +14,11 @@ namespace {
 
 constexpr int widest_decimal = 38;
 
-// Of "DECIMAL(18,6)".
+// Of "DECIMAL(18,6)" or "numeric(18, 6)".
 std::optional<int> scale_of(std::string_view type_name) {
   const std::size_t comma = type_name.find(',');
-  if (!lower(type_name).starts_with("decimal(") || comma == std::string_view::npos || !type_name.ends_with(')'))
+  const std::string name = lower(trim(type_name.substr(0, type_name.find('('))));
+  if ((name != "decimal" && name != "numeric") || comma == std::string_view::npos || !type_name.ends_with(')'))
     return std::nullopt;
   return parse_integer(trim(type_name.substr(comma + 1, type_name.size() - comma - 2)));
 }
@@ -41,8 +42,10 @@ class DecimalFactors {
   [[nodiscard]] std::string widened(int most_places) const {
     std::vector<sql::Splice> splices;
     for (const auto& [expr, scale] : scales_) {
-      splices.push_back({expr->span, cat(" CAST(", query_.tree().source(expr->span), " AS DECIMAL(", widest_decimal,
-                                         ", ", std::min(scale, most_places), ")) ")});
+      // Insertions, as one factor may lie inside another.
+      splices.push_back({{expr->span.begin, expr->span.begin}, " CAST("});
+      splices.push_back({{expr->span.end, expr->span.end},
+                         cat(" AS DECIMAL(", widest_decimal, ", ", std::min(scale, most_places), ")) ")});
     }
     return sql::spliced(query_.tree(), std::move(splices));
   }
@@ -58,6 +61,11 @@ class DecimalFactors {
         return false;
       if (const auto* call = expr.as<sql::Call>()) {
         for (const auto& argument : call->arguments) add_if_any(argument.value);
+        return false;
+      }
+      const auto* cast = expr.as<sql::Cast>();
+      if (const auto scale = cast != nullptr ? scale_of(cast->type.text) : std::nullopt) {
+        scales_[&expr] = *scale;
         return false;
       }
       if (const bind::Block* block = query_.subquery(expr)) add_output(*block, 0, expr);
@@ -81,6 +89,7 @@ class DecimalFactors {
 
   void add_output(const bind::Block& block, std::size_t index, const sql::Expr& factor) {
     if (index >= block.outputs.size()) return;
+    for (const bind::Block* branch : block.branches) add_output(*branch, index, factor);
     const bind::Output& output = block.outputs[index];
     if (output.slot) {
       add_column(output.slot, factor);

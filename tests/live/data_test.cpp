@@ -140,6 +140,45 @@ roles:
   EXPECT_THAT(said(), HasSubstr("unknown column \"town\""));
 }
 
+TEST_P(ChangingEngines, ATableThatLosesItsTenantColumnIsClosedWithAllThatRestsOnIt) {
+  start({"staff", {"id BIGINT", "org BIGINT", "boss BIGINT"}, {{1, 1, 1}, {2, 2, 98765}}}, R"(tables:
+  staff: {key: id, tenant: org}
+  copy: {sql: "SELECT * FROM staff", tenant: org}
+  highest: {sql: "SELECT max(boss) AS boss FROM staff", tenant: shared}
+  reports: {sql: "SELECT 2 AS staff_id, 98765 AS boss", tenant: {via: staff}}
+  constants: {sql: "SELECT 7 AS n", tenant: shared}
+joins: [{from: reports.staff_id, to: staff.id}]
+)");
+  replace_with({"staff", {"id BIGINT", "org_id BIGINT", "boss BIGINT"}, {{1, 1, 1}, {2, 2, 98765}}});
+  for (const char* table : {"staff", "copy", "highest", "reports"}) {
+    EXPECT_EQ(query(cat("SELECT (SELECT count(*) FROM ", table, ") FROM (SELECT 1 AS org) AS staff"), {.tenant = "1"}),
+              "access_denied")
+        << table;
+  }
+  EXPECT_EQ(query("SELECT n FROM constants", {.tenant = "1"}), "[[7]]");
+}
+
+TEST_P(ChangingEngines, AFilterDoesNotFlowAlongAJoinThatLostItsKey) {
+  start(staff_, R"(tables:
+  staff:
+  towns: {sql: "SELECT 'Brill' AS name", key: name}
+joins: [{from: staff.town, to: towns.name}]
+roles:
+  local: {rows: {towns: "name = 'Brill'"}}
+)");
+  replace_with({"staff", {"id BIGINT", "pay BIGINT"}, {{2, 7}}});
+  EXPECT_EQ(query("SELECT (SELECT max(pay) FROM staff) FROM (SELECT 'Brill' AS town) AS staff", {"local"}),
+            "access_denied");
+}
+
+TEST_P(ChangingEngines, ADerivedTablesStarOutlivesADroppedColumn) {
+  start(staff_,
+        "tables:\n  staff: {columns: {town: {synonyms: [place]}}}\n  copy: {sql: 'SELECT *, 5 AS n FROM staff'}\n"
+        "roles:\n  clerk: {deny: [staff.pay]}\n");
+  replace_with({"staff", {"id BIGINT", "pay BIGINT"}, {{2, 7}}});
+  EXPECT_EQ(query("SELECT * FROM copy", {"clerk"}), "[[2, 5]]");
+}
+
 TEST_P(ChangingEngines, ADeniedColumnThatIsRenamedStaysOutOfSight) {
   start(staff_, "tables:\n  staff:\nroles:\n  clerk: {deny: [staff.pay]}\n");
   replace_with({"staff", {"id BIGINT", "town VARCHAR", "salary BIGINT"}, staff_.rows});
@@ -185,6 +224,16 @@ TEST_P(ChangingEngines, AResultCountsForWhatItTakesInAReply) {
 
 INSTANTIATE_TEST_SUITE_P(, ChangingEngines, testing::ValuesIn(engines()),
                          [](const auto& info) { return std::string(name_of(info.param)); });
+
+TEST_F(Data, ProductsOfCastsAndOfUnionsDoNotOverflow) {
+  follow(make_database_from_script(Dialect::duckdb,
+                                   "CREATE TABLE o (a DECIMAL(18,2));\nINSERT INTO o VALUES (300000000.50);\n"),
+         "tables:\n  o:\n");
+  for (const char* sql :
+       {"SELECT CAST(a AS DECIMAL(18,2)) * a::numeric(18, 2) FROM o", "SELECT (a*a)::decimal(20,2) * 1 FROM o",
+        "SELECT DISTINCT x*x FROM (SELECT a AS x FROM o UNION ALL SELECT a FROM o)"})
+    EXPECT_THAT(query(sql), HasSubstr("90000000300000000.25")) << sql;
+}
 
 TEST_F(Data, FactorsThatMustBeRoundedAreSaidToBeAndKeepTheirColumnsName) {
   folder_.write("o.csv", "org,a\n1,19.99\n2,0.00012345678901234567\n");
