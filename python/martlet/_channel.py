@@ -18,6 +18,7 @@ from .errors import ProgramError, error_in
 PROTOCOL = 1
 _CHUNK_BYTES = 1 << 16
 _LOG_ID = re.compile(r"\(log id (F-[0-9a-f]+)\)")
+_WITHHELD = "The database's message is withheld"  # it may quote another tenant's row, so only the logger gets it
 
 
 class _Child:
@@ -154,6 +155,8 @@ class Channel:
 
     def with_cause(self, message: str) -> str:
         """`message`, followed by the cause that the program logged under its log id, if it has one."""
+        if _WITHHELD in message:
+            return message
         log_id = _LOG_ID.search(message)
         with self._lock:
             said = _command.last_words(self._child.errors) if log_id and self._child else ""

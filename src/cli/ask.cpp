@@ -4,6 +4,7 @@
 #include "cli/assistant_options.h"
 #include "cli/batch.h"
 #include "cli/context.h"
+#include "cli/following.h"
 #include "cli/prompt.h"
 #include "cli/table.h"
 #include "rules/engine.h"
@@ -58,8 +59,10 @@ Result<Exit> serve_batch(const Arguments& arguments) {
   return run_batch(arguments, {.needs = "question", .failure = Json::object({{"outcome", "failed"}}), .reply = reply});
 }
 
-Result<Exit> converse(const Arguments& arguments, agent::Assistant& assistant) {
-  const auto session = TRY(open_session(arguments));
+Result<Exit> converse(const Arguments& arguments) {
+  const policy::Caller caller = TRY(caller_of(arguments));
+  const auto mart = TRY(open_live_mart(arguments, true, std::make_shared<live::FailureLog>(tell)));
+  TRY(mart->latest()->workspace->session(caller));
   Prompt prompt;
   if (prompt.at_terminal()) tell("Ask a question. Reply to a question back with its option's number. Ctrl-D ends.");
   std::optional<agent::Response> last;
@@ -69,7 +72,8 @@ Result<Exit> converse(const Arguments& arguments, agent::Assistant& assistant) {
     if (inquiry.question == "exit" || inquiry.question == "quit") break;
     if (inquiry.question.empty()) continue;
     if (last) inquiry.conversation = last->conversation;
-    last = assistant.respond(inquiry, session);
+    const auto edition = mart->current();
+    last = edition->assistant->respond(inquiry, TRY(edition->workspace->session(caller)));
     if (interrupted()) return Exit::interrupted;
     if (last->question != inquiry.question) tell("Taken as: " + one_line(last->question));
     TRY(show(*last, arguments));
@@ -82,8 +86,8 @@ Result<Exit> converse(const Arguments& arguments, agent::Assistant& assistant) {
 
 Result<Exit> ask(const Arguments& arguments) {
   if (arguments.has("--batch")) return serve_batch(arguments);
+  if (!arguments.has("question") && !arguments.has("--form")) return converse(arguments);
   const auto assistant = TRY(open_assistant(arguments));
-  if (!arguments.has("question") && !arguments.has("--form")) return converse(arguments, *assistant);
   agent::Inquiry inquiry = inquiry_of(join(arguments.all("question"), " "));
   inquiry.form = arguments.text("--form");
   if (trim(inquiry.question).empty() && inquiry.form.is_null()) return bad_input("the question is empty");

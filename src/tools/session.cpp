@@ -69,7 +69,8 @@ class CallerSession final : public Session, public Memo {
     outcome.database_ms = monotonic_ms() - started - outcome.guard_ms;
     if (outcome.error) {
       outcome.error =
-          for_caller(shown_failure(*std::move(outcome.error), *outcome.verdict.approved, *shared_->loaded.database));
+          for_caller(shown_failure(*std::move(outcome.error), *outcome.verdict.approved, *shared_->loaded.database,
+                                   static_cast<bool>(shared_->hosting.for_caller)));
       return outcome;
     }
     for (const Narrowing narrowing : {Narrowing::tenant, Narrowing::attributes}) {

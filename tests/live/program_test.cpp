@@ -33,7 +33,22 @@ TEST(LongRunning, McpAndBatchSeeNewRulesAndNewData) {
   }
 }
 
+TEST(LongRunning, AConversationSeesNewRulesAndNewData) {
+  const auto denied = replies_around("ask --json", "total pay", "echo '    deny: [o.pay]' >> mart.yaml");
+  EXPECT_THAT(denied.at(0), HasSubstr("98765"));
+  EXPECT_THAT(denied.at(1), AllOf(HasSubstr("access_denied"), Not(HasSubstr("98765"))));
+  EXPECT_THAT(replies_around("ask --json", "total pay", "echo 2,1 >> o.csv").at(1), HasSubstr("98766"));
+}
+
 using Failures = Followed;
+
+TEST_F(Failures, AMessageThatMayQuoteAnothersRowGoesToTheLog) {
+  follow(folder_.write("o.csv", "id,code\n1,1\n2,x-4111\n"),
+         "tables:\n  o:\nroles:\n  clerk: {rows: {o: \"CAST(code AS INTEGER) = 1\"}}\ndefault_role: clerk\n");
+  const std::string told = query("SELECT id FROM o");
+  EXPECT_THAT(told, AllOf(HasSubstr("withheld"), HasSubstr("log id"), Not(HasSubstr("x-4111"))));
+  EXPECT_THAT(said(), AllOf(HasSubstr(live::log_id_in(told)), HasSubstr("x-4111")));
+}
 
 TEST_F(Failures, AModelsAddressGoesToTheLogAndNotToTheCaller) {
   const ScriptedModel server({answers(404, R"({"error": "no such model on node-7"})")});

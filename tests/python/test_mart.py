@@ -158,6 +158,16 @@ def test_a_bad_file_role_or_option_is_raised_on_opening(folder, tmp_path):
         Mart(folder, tennant=1)
 
 
+def test_a_message_that_may_quote_a_hidden_row_is_only_logged(tmp_path, caplog):
+    (tmp_path / "notes.csv").write_text("id,code\n1,1\n2,x-4111\n")
+    rules = 'roles: {clerk: {rows: {notes: "CAST(code AS INTEGER) = 1"}}}'
+    (tmp_path / "mart.yaml").write_text(f"martlet: 1\nsource: notes.csv\ntables: {{notes: {{}}}}\n{rules}\n")
+    with Mart(tmp_path, role="clerk") as mart, pytest.raises(martlet.MartletError, match="withheld") as raised:
+        mart.query("SELECT id FROM notes")
+    assert "x-4111" not in str(raised.value)
+    assert "x-4111" in caplog.text
+
+
 def test_a_model_is_asked_and_a_rejected_key_raises(folder, monkeypatch, caplog):
     class Rejecting(BaseHTTPRequestHandler):
         def do_POST(self):
