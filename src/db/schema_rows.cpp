@@ -79,6 +79,8 @@ class Assembler {
       table->definition = text;
       table->materialized = fact == "materialized";
       table->is_view = table->is_view || table->materialized;
+    } else if (fact == "generates") {
+      table->definition = text;
     } else if (fact == "external") {
       table->external = true;
     } else if (fact == "partition" || fact == "inherits") {

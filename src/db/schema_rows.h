@@ -20,6 +20,7 @@ namespace martlet::db {
 //
 // `facts`: schema, table, one of these words, and up to two texts.
 //   view, materialized   its definition
+//   generates            a CREATE TABLE statement that holds its generated columns
 //   external             nothing
 //   partition, inherits  the parent's schema and name
 //   collated, orders_rows, has_enum   the column

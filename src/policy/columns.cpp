@@ -1,8 +1,10 @@
 // Which tables and columns a role may name, and how restrictions follow into views, derived tables and partitions.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
+#include "policy/generated_columns.h"
 #include "policy/lineage.h"
 #include "policy/owner_sql.h"
 #include "policy/rules.h"
@@ -66,8 +68,9 @@ class Inheritance {
       Restrictions all = stated_[*table.id];
       if (table.stored) {
         all.add(inherited(*table.stored));
+        spread_to_generated(all, *table.stored);
       } else {
-        all.add(of_query(*TRY(sources_.definition(*table.id))->query, table.columns.size(), false));
+        all.add(of_query(*TRY(sources_.definition(*table.id))->query, table.columns, false));
       }
       restrict(table.access, all.rows);
       for (std::size_t i = 0; i < table.columns.size(); ++i) restrict(table.columns[i].access, all.columns[i]);
@@ -79,13 +82,28 @@ class Inheritance {
   [[nodiscard]] Restrictions stated(StoredId table) const {
     Restrictions all = unrestricted(tables_[table].columns.size());
     for (const mart::TableId name : sources_.names_of(table)) all.add(stated_[name]);
+    spread_to_generated(all, table);
     return all;
+  }
+
+  // A generated column may read another, in any order.
+  void spread_to_generated(Restrictions& all, StoredId table) const {
+    if (std::ranges::all_of(all.columns, [](Access access) { return access == Access::visible; })) return;
+    const auto generated = generated_columns(tables_[table], sources_.mart().dialect);
+    for (bool grew = true; std::exchange(grew, false);) {
+      for (const auto& [column, inputs] : generated) {
+        const Access before = all.columns[column];
+        for (const std::size_t input : inputs) restrict(all.columns[column], computed_from(all.columns[input]));
+        grew = grew || all.columns[column] != before;
+      }
+    }
   }
 
   const Restrictions& whole(StoredId table) {
     if (const auto known = whole_.find(table); known != whole_.end()) return known->second;
     Restrictions all = stated(table);
     all.add(inherited(table));
+    spread_to_generated(all, table);
     return whole_.emplace(table, std::move(all)).first->second;
   }
 
@@ -96,7 +114,7 @@ class Inheritance {
     for (const StoredId child : sources_.descendants(table)) add_by_name(all, table, stated(child), child);
     const Definition* definition = sources_.view(table);
     if (definition == nullptr) return all;
-    if (definition->query) return of_query(*definition->query, all.columns.size(), true);
+    if (definition->query) return of_query(*definition->query, tables_[table].columns, true);
     for (const StoredId named : definition->reads) {
       Restrictions guessed = whole(named);
       guessed.rows = Access::visible;
@@ -118,9 +136,12 @@ class Inheritance {
 
   // Choosing rows by a hidden column hides nothing. Nor does computing with one in the mart file, which the owner
   // chose.
-  Restrictions of_query(const bind::BoundQuery& query, std::size_t columns, bool is_view) {
+  Restrictions of_query(const bind::BoundQuery& query, const auto& columns, bool is_view) {
+    std::vector<std::string_view> names;
+    names.reserve(columns.size());
+    for (const auto& column : columns) names.emplace_back(column.name);
     const auto of_table = [&](const bind::CatalogTable& table) -> const Restrictions& { return whole(*table.stored); };
-    return restrictions_of(query, columns, of_table,
+    return restrictions_of(query, names, of_table,
                            {.through_rows = !only_hidden_, .through_expressions = !only_hidden_ || is_view});
   }
 
@@ -163,12 +184,18 @@ class Gaps {
     // With `allow`, the role has a table only by its name.
     if (role_ != nullptr && role_->allow) return "";
     const bool needs_rewriting = TRY(inherits_conditions(table));
+    // It has no tenant column to filter by, so whatever a function under it reads would go to every tenant.
+    const bool is_shared =
+        mart_.has_tenants() && !tenant_key(mart_, table) && (role_ == nullptr || !role_->all_tenants);
     for (const Definition* definition : definitions) {
       if (definition == nullptr) continue;
       const std::string_view subject = definition == definitions.front() ? "it " : "a view under it ";
       constexpr std::string_view remedy = ", so only a role whose `allow` names it may";
       if (!definition->unknown.empty() && role_ != nullptr && restricts_anything(*role_))
         return cat(subject, definition->unknown, remedy);
+      if (definition->calls_unlisted && is_shared)
+        return cat(subject, "calls a function that `functions` does not list, and that may read any tenant's rows",
+                   remedy);
       if (!definition->rewritable && needs_rewriting) return cat(subject, "cannot be cut to the caller's rows", remedy);
     }
     return "";

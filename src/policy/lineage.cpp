@@ -6,9 +6,6 @@ namespace {
 using bind::Access;
 using OfTable = sql::Callback<const Restrictions&(const bind::CatalogTable&)>;
 
-// A mask cannot be computed with.
-Access computed_from(Access input) { return input == Access::masked ? Access::denied : input; }
-
 // DuckDB's name.upper(), as against the main.date_part(…) that it writes in a view's definition.
 bool has_receiver(const sql::Call& call) {
   return !call.qualifier.empty() && (call.arguments.empty() || (call.qualifier.back().text != "main" &&
@@ -21,6 +18,22 @@ bool compares_whole_rows(const bind::Block& block) {
   return (block.select != nullptr && block.select->distinct && block.select->distinct_on.empty()) ||
          (operation != nullptr && std::ranges::any_of(operation->steps, compares)) ||
          std::ranges::contains(block.query->order_by, nullptr, &sql::OrderItem::expr);
+}
+
+// The output that gives each column, or fewer where that cannot be told. A star may cover a column that the source has
+// lost and the mart still lists, which the engine passes over.
+std::vector<std::size_t> outputs_behind(const std::vector<std::string_view>& columns, const bind::Block& block) {
+  std::vector<std::size_t> found;
+  const bool as_many = block.outputs.size() == columns.size();
+  for (std::size_t i = 0; i < block.outputs.size(); ++i) {
+    const bind::Output& output = block.outputs[i];
+    if (as_many || (found.size() < columns.size() && output.name == columns[found.size()])) {
+      found.push_back(i);
+    } else if (output.expr != nullptr || !output.slot) {
+      return {};
+    }
+  }
+  return found;
 }
 
 class Lineage {
@@ -125,16 +138,19 @@ void Restrictions::add(const Restrictions& other) {
   for (std::size_t i = 0; i < columns.size(); ++i) restrict(columns[i], other.columns[i]);
 }
 
-Restrictions restrictions_of(const bind::BoundQuery& query, std::size_t columns, OfTable of_table, Spread spread) {
+Restrictions restrictions_of(const bind::BoundQuery& query, const std::vector<std::string_view>& columns,
+                             OfTable of_table, Spread spread) {
   const Lineage lineage(query, of_table, spread.through_expressions);
   Restrictions result{.rows = spread.through_rows ? lineage.of_rows() : Access::visible};
-  const std::size_t outputs = query.root().outputs.size();
+  if (const auto outputs = outputs_behind(columns, query.root()); outputs.size() == columns.size()) {
+    for (const std::size_t i : outputs) result.columns.push_back(std::max(result.rows, lineage.of(query.root(), i)));
+    return result;
+  }
   // Where the engine makes other columns of the query than the binder does, as by unnesting a struct, all share alike.
   Access shared = result.rows;
-  for (std::size_t i = 0; outputs != columns && i < outputs; ++i)
+  for (std::size_t i = 0; i < query.root().outputs.size(); ++i)
     restrict(shared, computed_from(lineage.of(query.root(), i)));
-  for (std::size_t i = 0; i < columns; ++i)
-    result.columns.push_back(outputs == columns ? std::max(shared, lineage.of(query.root(), i)) : shared);
+  result.columns.assign(columns.size(), shared);
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "bind/bound.h"
@@ -11,6 +12,10 @@
 namespace martlet::policy {
 
 inline void restrict(bind::Access& access, bind::Access to) { access = std::max(access, to); }
+// A mask cannot be computed with.
+inline bind::Access computed_from(bind::Access input) {
+  return input == bind::Access::masked ? bind::Access::denied : input;
+}
 
 struct Restrictions {
   bind::Access rows = bind::Access::visible;  // on the table as a whole
@@ -25,8 +30,8 @@ struct Spread {
   bool through_expressions = true;  // to what is computed from it
 };
 
-// `columns` is how many the engine makes of the query.
-Restrictions restrictions_of(const bind::BoundQuery& query, std::size_t columns,
+// `columns` are the names of those that the engine makes of the query.
+Restrictions restrictions_of(const bind::BoundQuery& query, const std::vector<std::string_view>& columns,
                              sql::Callback<const Restrictions&(const bind::CatalogTable&)> of_table, Spread spread);
 
 }  // namespace martlet::policy

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "bind/binder.h"
+#include "policy/generated_columns.h"
 #include "policy/owner_sql.h"
 #include "policy/wall.h"
 #include "sql/functions.h"
@@ -201,6 +202,7 @@ Definition Sources::describe(bind::BoundQuery query) const {
   }
   if (const std::string function = unknown_function(query, mart_); !function.empty())
     definition.unknown = cat("calls ", function, ", which `functions` does not list");
+  definition.calls_unlisted = !definition.unknown.empty();
   definition.query = std::move(query);
   return definition;
 }
@@ -225,6 +227,9 @@ Definition Sources::read_view(StoredId id) {
   }
   Definition definition{.unknown = "has a definition that cannot be read"};
   const std::string text = lower(info.definition);
+  definition.calls_unlisted =
+      !bound && bound.error().reason == sql::Reason::forbidden_function &&
+      std::ranges::none_of(mart_.functions, [&](const std::string& name) { return has_name(text, lower(name)); });
   for (StoredId other = 0; other < mart_.schema.tables.size(); ++other) {
     if (!being_read_.contains(other) && has_name(text, lower(mart_.schema.tables[other].name)))
       definition.reads.push_back(other);
@@ -234,7 +239,7 @@ Definition Sources::read_view(StoredId id) {
 
 const Definition* Sources::view(StoredId id) {
   const db::TableInfo& info = mart_.schema.tables[id];
-  if (info.external || (!info.is_view && info.definition.empty())) return nullptr;
+  if (info.external || (!info.is_view && info.definition.empty()) || defines_own_columns(info)) return nullptr;
   if (const auto known = views_.find(id); known != views_.end()) return &known->second;
   being_read_.insert(id);
   Definition definition = read_view(id);

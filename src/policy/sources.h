@@ -21,6 +21,7 @@ struct Definition {
   std::optional<bind::BoundQuery> query;  // bound to stored tables; nothing where that cannot be done
   std::vector<StoredId> reads;            // without a query, each table whose name is in the text
   std::string unknown;                    // why it may read more than those; empty if it does not
+  bool calls_unlisted = false;            // a function, which may read any table
   bool rewritable = false;                // it can be run with subqueries in place of its tables
   bool may_fail = true;                   // on what some row holds
 };

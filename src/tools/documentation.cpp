@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "mart/over_time.h"
 #include "mart/personal.h"
+#include "meaning/own_totals.h"
 #include "query/tables.h"
 #include "sql/printer.h"
 #include "tools/relevance.h"
@@ -90,7 +91,8 @@ class Writer {
       for (const std::size_t key : source.key) entry.key.push_back(source.columns[key].name);
     }
     entry.label = text_if_shown(source.label);
-    entry.filter = text_if_shown(source.filter);
+    if (source.filter && usable(policy_.expression_access(*source.filter)))
+      entry.filter = meaning::with_own_totals(*source.filter, source.filter->root(), policy_, session_);
     if (source.time && shown(*source.time)) entry.time = sql_name(*source.time);
     return entry;
   }

@@ -8,6 +8,7 @@
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "tools/documentation.h"
+#include "tools/read_form.h"
 
 namespace martlet {
 namespace {
@@ -40,6 +41,11 @@ std::pair<std::string, std::string> outcome_of(tools::Session& session, const st
   if (sql == "docs") {
     const std::string text = tools::to_markdown(must(tools::document(session, {})));
     return {text, text};
+  }
+  if (sql.starts_with(tools::form_prefix)) {
+    const auto question = tools::read_form(session, Json(sql.substr(tools::form_prefix.size())), tools::Asker::form);
+    const auto answer = question ? tools::answer_question(session, *question, tools::Asker::form) : question.error();
+    return {to_json(answer).dump(), Json::of(answer.result.rows).dump()};
   }
   const auto outcome = session.query(sql, {});
   const std::string whole = tools::to_json(outcome, sql).dump();

@@ -39,6 +39,9 @@ constexpr std::string_view facts_query = R"(
   SELECT schema_name, view_name, 'view', sql, NULL FROM duckdb_views()
   WHERE database_name = current_database() AND NOT internal
   UNION ALL
+  SELECT schema_name, table_name, 'generates', sql, NULL FROM duckdb_tables()
+  WHERE database_name = current_database() AND contains(sql, ' GENERATED ALWAYS AS')
+  UNION ALL
   SELECT schema_name, table_name, 'collated', column_name, NULL FROM duckdb_columns()
   WHERE data_type = 'VARCHAR' AND table_oid IN (SELECT table_oid FROM duckdb_tables() WHERE sql ILIKE '%collate%')
   UNION ALL

@@ -80,6 +80,12 @@ constexpr std::string_view facts_query = R"(
          parent.nspname::text, parent.relname::text
   FROM pg_inherits JOIN own c ON c.oid = inhrelid JOIN own parent ON parent.oid = inhparent
   UNION ALL
+  SELECT nspname, relname, 'generates',
+         format('CREATE TABLE %I (%s)', relname, string_agg(format('%I AS (%s)', attname, pg_get_expr(adbin, adrelid)), ', ')),
+         NULL
+  FROM own JOIN pg_attribute ON attrelid = own.oid AND attgenerated <> ''
+  JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum) GROUP BY nspname, relname
+  UNION ALL
   SELECT nspname, relname, 'orders_rows', attname::text, NULL
   FROM (SELECT indrelid, unnest(indkey::int2[]) FROM pg_index
         UNION SELECT partrelid, unnest(partattrs::int2[]) FROM pg_partitioned_table

@@ -52,6 +52,9 @@ constexpr std::string_view facts_query = R"(
   WHERE type = 'view' OR (sql LIKE 'CREATE VIRTUAL TABLE%' AND (replace(sql, ' ', '') LIKE '%content=%'
                           OR sql LIKE '%fts5vocab%' OR sql LIKE '%fts4aux%'))
   UNION ALL
+  SELECT 'main', ?1, 'generates', sql, NULL FROM own
+  WHERE type = 'table' AND EXISTS (SELECT 1 FROM pragma_table_xinfo(?1) WHERE hidden IN (2, 3))
+  UNION ALL
   SELECT 'main', ?1, 'collated', c.name, NULL FROM own, pragma_table_xinfo(?1) c
   WHERE own.type = 'table' AND sql LIKE '%collate%'
   UNION ALL

@@ -7,6 +7,7 @@
 #include "meaning/addends.h"
 #include "meaning/checks.h"
 #include "meaning/idle_joins.h"
+#include "meaning/own_totals.h"
 
 namespace martlet::meaning {
 namespace {
@@ -129,7 +130,8 @@ void check_table(Analysis& analysis, const Site& aggregate, const Source& source
     return;
   }
   if (finds_a_date(analysis, aggregate) || is_picked_by_key(analysis, *aggregate.frame, source)) return;
-  const std::string condition = one_line(table.filter->tree.source(ignored->span));
+  const std::string condition =
+      one_line(with_own_totals(*table.filter, *ignored, analysis.policy(), analysis.lookup()));
   analysis.report(
       aggregate.expr->span,
       cat("only rows of ", table.name, " with ", condition,
