@@ -1,5 +1,6 @@
 // What follows FROM: tables, and the views, derived tables and partitions that are made of other tables' rows.
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.h"
 #include "policy/row_sql.h"
@@ -70,7 +71,11 @@ Result<RowSql::Read> RowSql::from_stored(StoredId table, Rows rows, const std::o
   Read read{qualified_name(info, mart_.dialect)};
   if (const Definition* definition = sources_.view(table)) {
     const Read inner = TRY(written_out(*definition, &info, rows, key));
-    if (inner.hides_rows) read = {with_column_names(inner.text, info.columns, mart_.dialect), true, true};
+    if (inner.hides_rows) {
+      // Under a running server, the columns that a view has lost stay listed after its others.
+      const auto columns = info.columns | std::views::take(definition->query->root().outputs.size());
+      read = {with_column_names(inner.text, columns, mart_.dialect), true, true};
+    }
   }
   for (const StoredId ancestor : sources_.ancestors(table)) {
     for (const mart::TableId name : sources_.names_of(ancestor)) TRY(narrow(read, name, rows));

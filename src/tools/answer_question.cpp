@@ -28,7 +28,7 @@ std::expected<Prepared, Answer> prepare_question(Session& session, query::BoundQ
   const std::vector<std::string> notes = metrics::apply_defaults(meant, session.policy(), session, *today);
   auto compiled = metrics::compile(meant, session.policy(), *today);
   if (!compiled) return std::unexpected(answer_to(compiled.error(), question, session, asker));
-  compiled->sql = with_own_totals(session, std::move(compiled->sql));
+  keep_own_totals(*compiled, session);
   compiled->notes.insert_range(compiled->notes.begin(), notes);
   return Prepared{std::move(question), *std::move(compiled), asker, std::move(meant)};
 }

@@ -1,12 +1,11 @@
-// Compiled SQL is shown with its answer, so it must not name another tenant's totals. See meaning/own_totals.h.
+// An answer shows its SQL, reading and notes, so they must not name another tenant's totals. See meaning/own_totals.h.
 #pragma once
 
-#include <string>
-
+#include "metrics/compiler.h"
 #include "tools/session.h"
 
 namespace martlet::tools {
 
-std::string with_own_totals(Session& session, std::string sql);
+void keep_own_totals(metrics::Compiled& compiled, Session& session);
 
 }  // namespace martlet::tools

@@ -225,6 +225,18 @@ TEST_P(ChangingEngines, AResultCountsForWhatItTakesInAReply) {
 INSTANTIATE_TEST_SUITE_P(, ChangingEngines, testing::ValuesIn(engines()),
                          [](const auto& info) { return std::string(name_of(info.param)); });
 
+TEST_F(Data, AViewThatIsRunOnTheCallersRowsOutlivesADroppedColumn) {
+  const auto with_view = [](std::string_view columns) {
+    return make_database_from_script(
+        Dialect::sqlite, cat("CREATE TABLE o (org INTEGER, n INTEGER);\nINSERT INTO o VALUES (1, 5), (2, 90);\n",
+                             "CREATE VIEW sums AS SELECT ", columns, " FROM o;\n"));
+  };
+  const std::string file = with_view("max(n) AS top, sum(n) AS total");
+  follow(file, "tables:\n  o: {tenant: org}\n  sums: {tenant: shared, columns: {top: {agg: none}}}\n");
+  overwrite(file, must(read_file(with_view("sum(n) AS total"))));
+  EXPECT_EQ(query("SELECT * FROM sums", {.tenant = "1"}), "[[5]]");
+}
+
 TEST_F(Data, ProductsOfCastsAndOfUnionsDoNotOverflow) {
   follow(make_database_from_script(Dialect::duckdb,
                                    "CREATE TABLE o (a DECIMAL(18,2));\nINSERT INTO o VALUES (300000000.50);\n"),
