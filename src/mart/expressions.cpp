@@ -207,7 +207,7 @@ struct TodayFinder : sql::Rewriter {
 };
 
 std::string today_sql(const Mart& mart) {
-  if (!mart.today) return "current_date";
+  if (!mart.today) return mart.dialect == Dialect::sqlite ? "date('now', 'localtime')" : "current_date";
   return cat(mart.dialect == Dialect::sqlite ? "" : "DATE ", quote_text(mart.today->text()));
 }
 

@@ -30,6 +30,26 @@ std::vector<Sql> thing_in(Rows& rows, const Level& level) {
   return parts;
 }
 
+const mart::Column* level_column_tested(const Rows& rows, const std::vector<Filter>& filters) {
+  const mart::Mart& mart = rows.job().mart;
+  if (mart.tables[rows.table()].validity) return nullptr;
+  for (const Filter& filter : filters) {
+    std::vector<Field> leaves;
+    for (const Field& field : fields_of(filter, mart)) leaves.append_range(leaves_of(field));
+    for (const Field& field : leaves) {
+      const auto column = column_of(field, mart);
+      if (column && column->table == rows.table() && mart.column(*column).stock != mart::Stock::none)
+        return &mart.column(*column);
+    }
+  }
+  return nullptr;
+}
+
+Level level_tested(const Rows& rows, const std::vector<Filter>& filters) {
+  const mart::Column* column = level_column_tested(rows, filters);
+  return column ? Level{.things = column->window_groupings, .runs = column->agg == mart::Agg::running_total} : Level{};
+}
+
 std::string level_note(const mart::Table& table, const Level& level, bool first, std::string_view where) {
   std::vector<std::string> things;
   for (const std::size_t index : level.things) things.push_back(plain_words(table.columns[index].name));
@@ -94,27 +114,17 @@ bool has_gaps(const Figure& figure, const mart::Mart& mart) {
 }
 
 mart::Stock stock_tested(const Rows& rows, const std::vector<Filter>& filters) {
-  const mart::Mart& mart = rows.job().mart;
-  if (mart.tables[rows.table()].validity) return mart::Stock::none;
-  for (const Filter& filter : filters) {
-    std::vector<Field> leaves;
-    for (const Field& field : fields_of(filter, mart)) leaves.append_range(leaves_of(field));
-    for (const Field& field : leaves) {
-      const auto column = column_of(field, mart);
-      if (column && column->table == rows.table() && mart.column(*column).stock != mart::Stock::none) {
-        return mart.column(*column).stock;
-      }
-    }
-  }
-  return mart::Stock::none;
+  const mart::Column* column = level_column_tested(rows, filters);
+  return column ? column->stock : mart::Stock::none;
 }
 
 std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std::vector<Filter>& filters,
                                        const std::vector<Group>& groups, const std::vector<Group>& lifting,
-                                       const Level& level) {
+                                       const Level& measured) {
   Job& job = rows.job();
   const mart::Table& table = job.mart.tables[rows.table()];
   if (stock == mart::Stock::none || on_one_date(rows.table(), filters, groups, job.mart)) return {};
+  const Level level = measured.column ? measured : level_tested(rows, filters);
   const auto temporal = [&](const Field& field) { return follows_time(field, rows.table(), job.mart); };
 
   Rows dates(job, rows.table());

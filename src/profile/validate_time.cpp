@@ -92,6 +92,8 @@ class TimeChecks {
         cat("(SELECT row_number() OVER (", partition(validity.key), ") AS place FROM ", from_, " WHERE ",
             column(flag->column).text, ") versions WHERE place > 1"),
         "marked as current beside another version");
+    add("history", flag->column, cat(from_, " WHERE ", end.text, " IS NULL AND NOT ", column(flag->column).text),
+        "with no end, and not marked as current");
   }
 
   void add_grain(std::size_t index) {

@@ -25,8 +25,8 @@ std::vector<std::string> time_problems(Dialect dialect, bool faulty) {
   };
   const std::string source = test::make_database(
       dialect, {spaced_table("tiers", {"id BIGINT", "state VARCHAR", "since DATE", "till DATE", "latest BOOLEAN"},
-                             rows("1 old 2026-01-01 2026-02-01 false; 1 new 2026-02-01 - true",
-                                  "1 old 2026-03-01 - true; 2 new 2026-05-01 2026-04-01 false")),
+                             rows("1 old 2026-01-01 2026-02-01 0; 1 new 2026-02-01 - 1",
+                                  "1 old 2026-03-01 - 1; 2 new 2026-05-01 2026-04-01 0; 3 new 2026-01-01 - 0")),
                 spaced_table("bands", {"low BIGINT", "high BIGINT"}, rows("0 10; 10 -", "5 10")),
                 spaced_table("counts", {"month VARCHAR", "total BIGINT", "tier_id BIGINT"},
                              rows("2026-01 1 1; 2026-02 5 1", "2026-3 2 1")),
@@ -58,14 +58,14 @@ TEST(ValidateTimeOnEngines, PassesSoundDataAndNamesEachFault) {
   for (const Dialect dialect : test::engines()) {
     SCOPED_TRACE(name_of(dialect));
     EXPECT_THAT(time_problems(dialect, false), testing::IsEmpty());
-    EXPECT_THAT(
-        time_problems(dialect, true),
-        testing::ElementsAre(StartsWith("validity tiers.till: 1 row with an end before"),
-                             StartsWith("history tiers.till: 1 row still in force"),
-                             StartsWith("history tiers.latest: 1 row marked as current"),
-                             StartsWith("date_of tiers.till: 1 row"), StartsWith("grain counts.month: 1 row"),
-                             StartsWith("running_total counts.total: 1 row"), StartsWith("grain plans.starts: 1 row"),
-                             StartsWith("join bands.low: 1 row whose range overlaps")));
+    EXPECT_THAT(time_problems(dialect, true),
+                testing::ElementsAre(
+                    StartsWith("validity tiers.till: 1 row with an end before"),
+                    StartsWith("history tiers.till: 1 row still in force"),
+                    StartsWith("history tiers.latest: 1 row marked as current"),
+                    StartsWith("history tiers.latest: 1 row with no end"), StartsWith("date_of tiers.till: 1 row"),
+                    StartsWith("grain counts.month: 1 row"), StartsWith("running_total counts.total: 1 row"),
+                    StartsWith("grain plans.starts: 1 row"), StartsWith("join bands.low: 1 row whose range overlaps")));
   }
 }
 
