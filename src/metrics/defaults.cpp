@@ -64,7 +64,7 @@ class QuestionDefaults {
 
  private:
   // A column named "month" that the measured rows do not have is no month of theirs. A stored year or month is a step
-  // of time, where a figure needs steps.
+  // of time, where a figure needs steps; otherwise a year is shown as it is stored.
   void settle_time_groups() {
     const std::vector<MeasuredRows> measured = rows_measured(question_, mart_);
     bool needs_steps = false;
@@ -72,9 +72,17 @@ class QuestionDefaults {
       const auto& kind = measure.kind;
       needs_steps = needs_steps || std::holds_alternative<Measure::Previous>(kind) ||
                     std::holds_alternative<Measure::RunningTotal>(kind) ||
-                    std::holds_alternative<Measure::Rolling>(kind) || std::holds_alternative<Measure::ToDate>(kind);
+                    std::holds_alternative<Measure::Rolling>(kind) || std::holds_alternative<Measure::ToDate>(kind) ||
+                    std::ranges::any_of(metrics_in(measure, mart_), [](const mart::Metric* metric) {
+                      return metric->grain || !std::holds_alternative<std::monostate>(metric->over_time);
+                    });
     });
+    const auto time = measured.empty() ? std::nullopt : measured.front().time;
+    const bool by_stored_year =
+        time && mart_.column(*time).date_form == mart::DateForm::year && !needs_steps && !question_.include_empty &&
+        std::ranges::all_of(measured, [&](const MeasuredRows& rows) { return rows.time == time; });
     for (Group& group : question_.groups) {
+      if (by_stored_year && group == Group{.grain = TimeGrain::year}) group = {Field{*time}};
       const auto* column =
           group.field && !group.field->via ? std::get_if<mart::ColumnId>(&group.field->target) : nullptr;
       if (!column) continue;

@@ -9,6 +9,7 @@
 #include "metrics/conditions.h"
 #include "metrics/spelling.h"
 #include "metrics/table_filters.h"
+#include "metrics/validity.h"
 #include "query/names.h"
 #include "query/tables.h"
 
@@ -180,7 +181,12 @@ class Spine {
     const Field field = listed_field(root);
     Rows rows(job_, table_of(field, mart_));
     const std::vector<Filter> filters = narrowing(field);
-    TableFilters table_filters(rows, filters, plan_.lifting);
+    // Figures of the rows in force at other times may have groups that today's rows lack.
+    std::vector<Filter> named = filters;
+    for (const Figure& figure : plan_.figures) {
+      if (const Filter::During* days = in_force_test(figure)) named.push_back({*days});
+    }
+    TableFilters table_filters(rows, named, plan_.lifting);
     table_filters.add_with_parents(0);
     std::vector<Condition> conditions = filter_conditions(rows, filters);
     conditions.append_range(table_filters.conditions());

@@ -196,6 +196,10 @@ Resolved<Term> Resolver::term(const Node& node, const Scope& scope, BoundQuestio
       if (is(node, Kind::name) && same_name(name, may_be_made_up ? display_name(known, mart_) : known.name))
         return Term{Term::OfMeasure{i}};
     }
+    // A column that is one of the figures by itself means that figure.
+    const auto usual = as_group && !as_group->grain ? default_measure(*as_group->field, mart_) : std::nullopt;
+    if (const auto same = std::ranges::find(question.measures, usual); same != question.measures.end())
+      return Term{Term::OfMeasure{static_cast<std::size_t>(same - question.measures.begin())}};
     if (as_group && as_group->grain)
       return bad_input(cat(in_quotes(form_text(node)), " is not one of the groups"), node.place);
     // A column that has several values in a group stands for its usual figure, as it does among the figures.

@@ -294,7 +294,7 @@ TEST_F(SemanticsOnEngines, LevelsAndRunningTotalsAreReadOnOneDate) {
     EXPECT_EQ(gym({.measures = {heads}, .period = test::days("2023-01-01", "2024-01-01")}), "8");
     EXPECT_EQ(gym({.measures = {hired}, .groups = {{gym.field("staffing.site")}}}), "Dock 15; Park 7");
     EXPECT_EQ(gym({.measures = {hired}, .filters = {gym.has("staffing.site", "All")}}), "19");
-    EXPECT_EQ(gym({.measures = {heads}, .groups = {{.grain = TimeGrain::year}}}), "2023-01-01 8; 2024-01-01 10");
+    EXPECT_EQ(gym({.measures = {heads}, .groups = {{.grain = TimeGrain::year}}}), "2023 8; 2024 10");
     EXPECT_EQ(gym({.measures = {heads, {Measure::Previous{test::shared(heads)}}},
                    .groups = {{gym.field("staffing.fiscal_year")}},
                    .period = test::days("2024-01-01", "2025-01-01")}),
@@ -396,6 +396,10 @@ TEST(DefaultsOfForms, ABareColumnGoesByItsAggOrIsAskedAbout) {
   const tools::Answer level = gym.form("heads");
   EXPECT_EQ(to_text(level.result.rows.at(0).at(0)), "10");
   EXPECT_THAT(level.notes, testing::Contains(testing::HasSubstr("is a level")));
+  EXPECT_EQ(to_text(gym.form("heads by site order by heads limit 1").result.rows.at(0).at(0)), "Park");
+  const tools::Answer spread = gym.form("fees by passes.kind during '2026-01' including empty");
+  EXPECT_EQ(spread.result.rows.size(), 2U);
+  EXPECT_THAT(spread.notes, testing::Not(testing::Contains(testing::HasSubstr("today"))));
   const tools::Answer unknown = gym.form("bands.low");
   EXPECT_EQ(unknown.outcome, tools::Outcome::clarify);
   EXPECT_THAT(unknown.options, testing::Contains("form: avg(bands.low)"));
