@@ -294,7 +294,7 @@ TEST_F(SemanticsOnEngines, LevelsAndRunningTotalsAreReadOnOneDate) {
     EXPECT_EQ(gym({.measures = {heads}, .period = test::days("2023-01-01", "2024-01-01")}), "8");
     EXPECT_EQ(gym({.measures = {hired}, .groups = {{gym.field("staffing.site")}}}), "Dock 15; Park 7");
     EXPECT_EQ(gym({.measures = {hired}, .filters = {gym.has("staffing.site", "All")}}), "19");
-    EXPECT_EQ(gym({.measures = {heads}, .groups = {{.grain = TimeGrain::year}}}), "2023 8; 2024 10");
+    EXPECT_EQ(gym({.measures = {heads}, .groups = {{.grain = TimeGrain::year}}}), "2023 8; 2024 10; 2025 NULL");
     EXPECT_EQ(gym({.measures = {heads, {Measure::Previous{test::shared(heads)}}},
                    .groups = {{gym.field("staffing.fiscal_year")}},
                    .period = test::days("2024-01-01", "2025-01-01")}),
