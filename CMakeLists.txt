@@ -32,12 +32,12 @@ martlet_module(llm USES base LIBRARIES curl)
 martlet_module(retrieval USES llm LIBRARIES sqlite3)
 martlet_module(profile USES guard metrics retrieval LIBRARIES yaml-cpp)
 martlet_module(tools USES guard metrics retrieval)
-martlet_module(rules USES tools)
-martlet_module(agent USES rules)
+martlet_module(english USES tools)
+martlet_module(agent USES english)
 martlet_module(live USES agent)
 martlet_module(eval USES agent LIBRARIES curl crypto EMBEDS web/report/*)
 martlet_module(env USES eval)
-martlet_module(tasks USES eval rules)
+martlet_module(tasks USES eval)
 martlet_module(store USES tools LIBRARIES sqlite3 crypto)
 martlet_module(mcp USES live store LIBRARIES crypto)
 martlet_module(server USES mcp eval store LIBRARIES crypto
@@ -57,6 +57,10 @@ set_property(SOURCE src/examples/example.cpp PROPERTY COMPILE_DEFINITIONS
 # Commands register themselves, so nothing names their files: the whole archive is linked.
 add_executable(martlet src/main.cpp)
 target_link_libraries(martlet PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,martlet_cli>")
+
+# What `make fit` runs.
+add_executable(readings EXCLUDE_FROM_ALL fit/readings.cpp)
+target_link_libraries(readings PRIVATE martlet_english)
 
 if(MARTLET_TESTS)
   enable_testing()

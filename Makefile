@@ -15,7 +15,7 @@ ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: build demo test test-adapters test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
-.PHONY: package test-packages install
+.PHONY: fit package test-packages install
 
 build:
 	@scripts/setup build
@@ -72,6 +72,12 @@ bench: configure-tests
 	@scripts/setup bench metricflow skyrl
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
+
+fit: build
+	@scripts/setup pytest
+	@$(ninja) readings
+	@rm -rf build/fit
+	@"$(MARTLET_TOOLCHAIN)/pytest/bin/python" fit/fit.py build "$(or $(MARTLET_CORPUS),$(error set MARTLET_CORPUS))"
 
 local-model:
 	@scripts/local-model chat $(FLAGS)

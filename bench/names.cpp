@@ -2,7 +2,7 @@
 // with many active tenants against that with ten.
 // Usage: bench_names EMPTY_POSTGRESQL_DATABASE [orders, default 12000000] [tenants, default 1000]
 #include "db/writer.h"
-#include "rules/engine.h"
+#include "english/reader.h"
 #include "support.h"
 
 namespace {
@@ -43,7 +43,7 @@ std::string globex(std::int64_t tenant) {
 }
 
 tools::Answer answered(tools::Workspace& workspace, const policy::Caller& caller, const std::string& question) {
-  tools::Answer answer = rules::make_engine()->ask(question, must(workspace.session(caller)));
+  tools::Answer answer = english::make_engine()->ask(question, must(workspace.session(caller)));
   if (answer.outcome != tools::Outcome::answered) must(Status(bad_input(cat(question, ": ", answer.message))));
   return answer;
 }

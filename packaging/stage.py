@@ -81,7 +81,9 @@ def write_licences(folder: Path, libraries: list[str]) -> None:
         licence = archive.extractfile("package/LICENSE")
         assert licence is not None
         (folder / "duckdb" / "LICENSE").write_bytes(licence.read())
-    (folder / "INDEX.txt").write_text("\n".join([*index, "duckdb 2.0: MIT", ""]))
+    (folder / "wordnet").mkdir()
+    shutil.copyfile(PREFIX / "share/wordnet/LICENSE", folder / "wordnet" / "LICENSE")
+    (folder / "INDEX.txt").write_text("\n".join([*index, "duckdb 2.0: MIT", "wordnet 3.1: WordNet licence", ""]))
 
 
 def stage(folder: Path) -> None:
@@ -96,6 +98,7 @@ def stage(folder: Path) -> None:
     made_by_users = shutil.ignore_patterns("*.duckdb*", "martlet.store*", "__pycache__", ".*")
     shutil.copytree(ROOT / "examples", folder / "share/martlet/examples", ignore=made_by_users)
     shutil.copytree(PREFIX / "share/zoneinfo", folder / "share/zoneinfo")
+    shutil.copytree(PREFIX / "share/wordnet", folder / "share/wordnet")
     for shell, place in COMPLETIONS.items():
         (folder / place).parent.mkdir(parents=True)
         shutil.copyfile(ROOT / f"src/cli/data/martlet.{shell}", folder / place)

@@ -7,9 +7,8 @@
 #include "agent/consult.h"
 #include "agent/declining.h"
 #include "base/text.h"
+#include "english/reader.h"
 #include "query/resolve.h"
-#include "rules/engine.h"
-#include "rules/reader.h"
 #include "tools/read_form.h"
 #include "tools/sentence.h"
 
@@ -24,22 +23,22 @@ constexpr std::size_t longest_reply = 8;  // in words
 Answer not_run(const std::string& /*sql*/) { return {.outcome = Outcome::answered}; }
 
 bool is_readable(const std::string& question) {
-  return !trim(question).empty() && question.size() <= rules::max_question_bytes && is_utf8(question) &&
+  return !trim(question).empty() && question.size() <= english::max_question_bytes && is_utf8(question) &&
          !question.contains('\0');
 }
 
 // What the rules make of the question before, where the caller kept nothing else of it. No query is run for its rows.
-rules::Conversation conversation_of(const Inquiry& inquiry, rules::Reader& reader, bool has_model) {
+english::Conversation conversation_of(const Inquiry& inquiry, english::Reader& reader, bool has_model) {
   if (inquiry.conversation) return *inquiry.conversation;
-  rules::Conversation conversation;
-  if (inquiry.previous.empty() || inquiry.previous.starts_with(tools::form_prefix)) return conversation;
+  english::Conversation conversation;
+  if (inquiry.previous.empty()) return conversation;
   const Answer answer = reader.answer(inquiry.previous, not_run);
   conversation.add(inquiry.previous, answer);
   if (has_model && !is_barred(answer) && is_readable(inquiry.previous)) conversation.last = inquiry.previous;
   return conversation;
 }
 
-Answer ask_rules(Turn& turn, rules::Reader& reader) {
+Answer ask_rules(Turn& turn, english::Reader& reader) {
   constexpr std::ptrdiff_t reading_steps = 2;  // the question, and how it was read
   const auto run = [&](const std::string& sql) { return turn.run(sql); };
   Answer answer = reader.answer(turn.question(), run);
@@ -80,14 +79,14 @@ Response respond_to_form(const Json& form, const Settings& settings, const Inqui
   response.answer = prepared ? tools::answer_prepared(session, *std::move(prepared), run) : prepared.error();
   if (question && settings.meaning_checks) tools::add_misspellings(response.answer, *question, session);
   response.answer.trace = turn.take_trace();
-  response.conversation.options = response.answer.options;
+  response.conversation.add(response.question, response.answer);
   return response;
 }
 
 // One question, and the choice of who answers it.
 class Route {
  public:
-  Route(Turn& turn, rules::Reader& reader, Response& response) : turn_(turn), reader_(reader), response_(response) {}
+  Route(Turn& turn, english::Reader& reader, Response& response) : turn_(turn), reader_(reader), response_(response) {}
 
   Answer follow(Mode mode) {
     // The rules say why such a question cannot be asked, and no model need be paid for that.
@@ -111,6 +110,7 @@ class Route {
   // A model may read words that the rules could not, and may find a term in documents. It cannot know which period,
   // unit or sense of a word a person meant. A refusal of SQL that the rules wrote is the guard's, and stands.
   [[nodiscard]] bool may_hand_over(const Answer& ruled) const {
+    if (ruled.missing == std::vector<std::string>{"reading"}) return true;
     if (ruled.outcome == Outcome::refused) return !is_barred(ruled) && !needs_approval(ruled) && ruled.sql.empty();
     return ruled.missing == std::vector<std::string>{"metric_definition"} &&
            !reader_.ambiguous_word(turn_.question()) &&
@@ -135,11 +135,11 @@ class Route {
   // The question back that stands against a model's answer, if the model can only have guessed.
   std::optional<Answer> objection(Answer ruled, bool read_documents) {
     if (const auto word = reader_.ambiguous_word(turn_.question())) {
-      ruled = reader_.answer(turn_.question().substr(word->begin, word->end - word->begin), not_run);
+      ruled = reader_.answer(*word, not_run);
     } else if (read_documents || !turn_.inquiry().hint.empty()) {
       return std::nullopt;
     }
-    if (ruled.outcome != Outcome::clarify) return std::nullopt;
+    if (ruled.outcome != Outcome::clarify || ruled.missing == std::vector<std::string>{"reading"}) return std::nullopt;
     turn_.record({.step = "overrule", .detail = Json::object({{"missing", ruled.missing}})});
     response_.engine = Mode::rules;
     return ruled;
@@ -160,7 +160,7 @@ class Route {
   }
 
   Turn& turn_;
-  rules::Reader& reader_;
+  english::Reader& reader_;
   Response& response_;
 };
 
@@ -182,12 +182,12 @@ class Router final : public Assistant {
     if (const Status usable = check_model(settings_, asked); !usable)
       return {failure(usable.error()), inquiry.question, asked, usable.error()};
     const Mode mode = settings_.model ? asked : Mode::rules;
-    const auto reader = rules::reader_of(session);
+    const auto reader = english::reader_of(session);
     Response response{.question = inquiry.question,
                       .conversation = conversation_of(inquiry, *reader, mode != Mode::rules)};
-    const rules::Conversation& before = response.conversation;
+    const english::Conversation& before = response.conversation;
     if (!before.last.empty() || !before.options.empty())
-      response.question = rules::whole_question(*reader, before, inquiry.question);
+      response.question = reader->whole_question(before, inquiry.question);
     if (const Json form = form_in({.question = response.question}); !form.is_null())  // an option, by its number
       return respond_to_form(form, settings_, inquiry, *session);
     // Where the rules could make nothing whole of the two, a model is shown both.

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "english/reader.h"
 #include "llm/model.h"
-#include "rules/conversation.h"
 #include "tools/answer.h"
 #include "tools/documentation.h"
 
@@ -50,7 +50,7 @@ struct Inquiry {
   Json form;             // in place of `question`, a query::Question as JSON or as text; no model is asked
   std::string hint;      // knowledge that comes with the question, for a model
   // In place of `previous`, the Response::conversation of the turn before: it also holds the options that a model gave.
-  std::optional<rules::Conversation> conversation;
+  std::optional<english::Conversation> conversation;
   std::optional<Mode> mode;
   std::optional<std::int64_t> seed;
   std::function<void(const tools::TraceStep&)> on_step;  // each step of the trace, as it ends
@@ -69,7 +69,7 @@ struct Response {
   std::string question;        // the whole question that the line was taken to ask
   Mode engine = Mode::rules;   // which one gave the answer
   std::optional<Error> fatal;  // with a failed answer: no question can work, as with a rejected key or a miss in replay
-  rules::Conversation conversation;
+  english::Conversation conversation;
 };
 Json to_json(const Response& response);  // the answer's, with `question` and `engine`
 

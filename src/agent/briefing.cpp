@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "rules/engine.h"
+#include "english/reader.h"
 #include "tools/memo.h"
 #include "tools/relevance.h"
 
@@ -62,7 +62,9 @@ Result<Told> documentation_for(const Turn& turn) {
   return part_of(*whole, tools::Relevance(session.policy(), *whole, topic), budget);
 }
 
-std::string hint_of(const Turn& turn) { return repair_utf8(turn.inquiry().hint.substr(0, rules::max_question_bytes)); }
+std::string hint_of(const Turn& turn) {
+  return repair_utf8(turn.inquiry().hint.substr(0, english::max_question_bytes));
+}
 
 }  // namespace
 

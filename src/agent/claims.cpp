@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "base/text.h"
-#include "rules/english.h"
+#include "english/lexicon/words.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {
 namespace {
 
-namespace english = rules::english;
+namespace lexicon = english::words;
 using tools::is_among;
 using tools::Numeral;
 using tools::word_after;
@@ -58,23 +58,19 @@ bool is_hedged(std::string_view lead) {
          is_among(word_before(lead), " about around roughly nearly almost approximately some over under than ");
 }
 
-bool is_cue(std::string_view word, rules::Cue cue) {
-  const rules::CueEntry* entry = english::cue(word);
-  return entry != nullptr && entry->cue == cue;
-}
-
 Unit unit_of(std::string_view before, std::string_view after) {
   const std::string next = word_after(after);
   if (trim(after).starts_with('%') || trim(after).starts_with("per cent") || is_among(next, " percent percentage pct "))
     return Unit::percent;
-  if (is_cue(next, rules::Cue::minor) || next == "minor") return Unit::minor;
-  if (is_cue(next, rules::Cue::currency) || is_cue(word_before(before), rules::Cue::currency)) return Unit::money;
+  if (lexicon::form("money", next) == "minor" || next == "minor") return Unit::minor;
+  if (lexicon::form("money", next) || lexicon::form("money", word_before(before)).value_or("minor") != "minor")
+    return Unit::money;
   return next == "x" ? Unit::times : Unit::none;
 }
 
 // Takes in the magnitudes and the unit that follow a number.
 Figure completed(Figure figure, std::string_view before, std::string_view after) {
-  for (std::string next = word_after(after); const auto places = english::number_form("magnitude", next);
+  for (std::string next = word_after(after); const auto places = lexicon::number_form("magnitude", next);
        next = word_after(after)) {
     figure.value *= std::pow(10, *places);
     figure.slack = std::min(figure.slack * std::pow(10, *places), figure.value * widest_rounding);
@@ -174,11 +170,11 @@ class Digits {
     if (word_after(after) == "of") after = past(after, "of");
     std::string next = word_after(after);
     const bool is_verb = next == "may" && !is_among(word_after(past(after, next)), "  and to was ");
-    if (english::form("month", next) && !is_verb && is_day(at_)) return next;
+    if (lexicon::form("month", next) && !is_verb && is_day(at_)) return next;
     const std::string previous = word_before(numeral.before);
     // "In March 12 guests came" has a count.
     const bool counts = !is_year(numeral) && !is_ordinal(numeral) && next.size() > 3 && next.ends_with('s');
-    return english::form("month", previous) && !counts ? previous : "";
+    return lexicon::form("month", previous) && !counts ? previous : "";
   }
 
   bool take_date_in_words(Claims& claims) {
@@ -189,11 +185,11 @@ class Digits {
     const auto add = [&] {
       const bool year = is_year(numerals_[at_]);
       claims.days.push_back({cat(name, ' ', numerals_[at_].written), year ? whole(at_) : 0,
-                             *english::number_form("month", name), year ? 0 : whole(at_)});
+                             *lexicon::number_form("month", name), year ? 0 : whole(at_)});
     };
     add();
     if (!is_year(numeral) && (gap(at_) == "-" || gap(at_) == " to ") && is_day(at_ + 1) &&
-        !english::form("month", word_after(numerals_[at_ + 1].after))) {
+        !lexicon::form("month", word_after(numerals_[at_ + 1].after))) {
       ++at_;
       add();
     }
@@ -223,7 +219,7 @@ std::optional<double> part_of(std::string_view word, std::string_view before, st
 std::optional<double> multiple_of(std::string_view word, std::string_view before, std::string_view after) {
   if (const auto part = part_of(word, before, after)) return part;
   if (word.ends_with("fold")) {
-    if (const auto times = english::number_form("number", word.substr(0, word.size() - 4))) return *times;
+    if (const auto times = lexicon::number_form("number", word.substr(0, word.size() - 4))) return *times;
   }
   if (is_among(word, " twice double doubled ")) return 2;
   if (is_among(word, " thrice triple tripled ")) return 3;
@@ -240,12 +236,12 @@ std::optional<double> take_number_words(const std::vector<Word>& words, std::siz
     const std::string_view word = words[next].text;
     if (next > first && word == "and" && words[at].text == "hundred") continue;
     if (next > first && text.substr(words[next - 1].at, words[next].at - words[next - 1].at).contains(',')) break;
-    if (const auto number = english::number_form("number", word)) {
+    if (const auto number = lexicon::number_form("number", word)) {
       part += *number;
     } else if (word == "hundred") {
       part = std::max(part, 1.0) * 100;
     } else if (is_among(word, " thousand million billion ")) {
-      total += std::max(std::exchange(part, 0), 1.0) * std::pow(10, *english::number_form("magnitude", word));
+      total += std::max(std::exchange(part, 0), 1.0) * std::pow(10, *lexicon::number_form("magnitude", word));
     } else {
       if (next == first) return std::nullopt;
       break;
@@ -268,11 +264,11 @@ void read_words(std::string_view text, Claims& claims) {
     if (is_code(word.text)) claims.codes.emplace_back(word.text);
     if (const auto times = multiple_of(word.text, before, text.substr(word.at + word.text.size())))
       claims.figures.push_back({std::string(word.text), *times, *times * widest_rounding, Unit::times});
-    if (at > 0 && is_digit(words[at - 1].text.back()) && english::form("magnitude", word.text)) continue;
+    if (at > 0 && is_digit(words[at - 1].text.back()) && lexicon::form("magnitude", word.text)) continue;
     const auto number = take_number_words(words, at, text);
     if (!number) continue;
     const std::size_t end = words[at].at + words[at].text.size();
-    const bool is_round = english::form("magnitude", words[at].text) && is_hedged(before);
+    const bool is_round = lexicon::form("magnitude", words[at].text) && is_hedged(before);
     const Figure figure = completed(
         {std::string(text.substr(word.at, end - word.at)), *number, is_round ? *number * widest_rounding : 0.5}, before,
         text.substr(end));

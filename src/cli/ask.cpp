@@ -7,7 +7,7 @@
 #include "cli/following.h"
 #include "cli/prompt.h"
 #include "cli/table.h"
-#include "rules/engine.h"
+#include "english/reader.h"
 
 namespace martlet::cli {
 namespace {
@@ -68,7 +68,7 @@ Result<Exit> converse(const Arguments& arguments) {
   std::optional<agent::Response> last;
   while (const std::optional<InputLine> line = TRY(prompt.next())) {
     agent::Inquiry inquiry =
-        inquiry_of(line->too_long ? std::string(rules::max_question_bytes + 1, '?') : std::string(trim(line->text)));
+        inquiry_of(line->too_long ? std::string(english::max_question_bytes + 1, '?') : std::string(trim(line->text)));
     if (inquiry.question == "exit" || inquiry.question == "quit") break;
     if (inquiry.question.empty()) continue;
     if (last) inquiry.conversation = last->conversation;
@@ -92,6 +92,10 @@ Result<Exit> ask(const Arguments& arguments) {
   inquiry.form = arguments.text("--form");
   if (trim(inquiry.question).empty() && inquiry.form.is_null()) return bad_input("the question is empty");
   TRY(agent::check_asks(inquiry));
+  if (arguments.has("--why"))
+    return emit(english::reader_of(TRY(open_session(arguments)))->explain(inquiry.question)).transform([] {
+      return Exit::done;
+    });
   const agent::Response response = assistant->respond(inquiry, TRY(open_session(arguments)));
   if (interrupted()) return Exit::interrupted;
   TRY(show(response, arguments));
@@ -104,6 +108,8 @@ const Registration ask_command(10, [] {
                         .help = "What to ask; without it, a conversation on standard input",
                         .repeats = true};
   const Option form{.names = "--form", .value = "FORM", .help = "In place of a question, its form, as text or JSON"};
+  const Option why{.names = "--why",
+                   .help = "In place of the answer, show the question's best readings and why the first won"};
   return Command{
       .name = "ask",
       .summary = "Answer a question in plain English, ask back, or refuse",
@@ -111,7 +117,7 @@ const Registration ask_command(10, [] {
                    "martlet ask --role analyst --format csv \"orders by month\" > orders.csv",
                    "martlet ask --model openai:gpt-4.1-mini \"which products are worth keeping?\"",
                    "martlet ask --form \"list customers where not has(orders)\"", "martlet ask    # a conversation"},
-      .options = with_common_options(with_assistant_options({question, form, format_option(), batch_option()})),
+      .options = with_common_options(with_assistant_options({question, form, why, format_option(), batch_option()})),
       .run = ask};
 });
 

@@ -10,8 +10,8 @@
 #include "cli/serving.h"
 #include "cli/table.h"
 #include "cli/verdict_text.h"
+#include "english/reader.h"
 #include "examples/generate.h"
-#include "rules/engine.h"
 
 namespace martlet::cli {
 namespace {
@@ -77,7 +77,7 @@ Result<Exit> run_demo(const Arguments& arguments) {
   const Example example = TRY(chosen_example(arguments));
   const std::string mart = TRY(examples::cached(example, tell));
   const auto workspace = TRY(tools::Workspace::open(mart, TRY(workspace_options(arguments))));
-  const auto engine = rules::make_engine();
+  const auto engine = english::make_engine();
   TRY(emit(
       cat(example.name, ": ", example.summary, ".\nTo repeat a call below, add --mart ", shown_path(mart), "\n\n")));
   for (const Step& step : example.demo) {

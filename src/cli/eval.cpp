@@ -10,11 +10,11 @@
 #include "cli/model_options.h"
 #include "cli/score_text.h"
 #include "cli/suite_options.h"
+#include "english/reader.h"
 #include "eval/import.h"
 #include "eval/seal.h"
 #include "eval/suite_check.h"
 #include "profile/init.h"
-#include "rules/engine.h"
 
 namespace martlet::cli {
 namespace {
@@ -55,7 +55,7 @@ Result<eval::Plan> plan_of(const Arguments& arguments) {
                .models = names_of(arguments, "--model"),
                .arms = names_of(arguments, "--arms"),
                .patience = {.cancel = &interrupted()},
-               .rules = rules::make_engine()};
+               .rules = english::make_engine()};
   plan.arms.runs = TRY(count_of(arguments, "--runs", most_runs));
   plan.arms.patience.seconds = TRY(arguments.number("--timeout", 0.001, 86'400)).value_or(plan.arms.patience.seconds);
   plan.gates = TRY(gates_of(arguments));

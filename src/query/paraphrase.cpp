@@ -144,11 +144,10 @@ std::string Wording::narrowed(const Phrase& phrase, std::span<const Filter> filt
                               const std::optional<Period>& period, std::optional<mart::ColumnId> time) const {
   std::string text = phrase.text;
   const bool is_relative = phrase.ends_with && !period;
-  const auto dated = time ? time : period && has_choice_of_dates() ? time_ : std::nullopt;
   if (period) text += " " + describe(*period);
-  if (dated) text += cat(" (going by ", column(*dated), ')');
+  if (time) text += cat(" (going by ", column(*time), ')');
   if (filters.empty()) return text;
-  if (is_relative && !dated) return cat(text, ' ', about(*phrase.ends_with).conditions(filters, Style::relative));
+  if (is_relative && !time) return cat(text, ' ', about(*phrase.ends_with).conditions(filters, Style::relative));
   return cat(text, " where ", about(phrase.ends_with.value_or(subject_)).conditions(filters, Style::statement));
 }
 
@@ -207,6 +206,10 @@ std::string Wording::ranking(const BoundQuestion& question) const {
                                                            : cat(" from the ", extreme(order))));
   }
   std::vector<std::string> parts;
+  if (keys.size() == 1 && question.measures.size() == 1 && question.order.front().term == Term{Term::OfMeasure{0}}) {
+    parts.push_back(cat(extreme(question.order.front()), " first"));
+    keys.clear();
+  }
   if (!keys.empty()) parts.push_back("sorted by " + martlet::join(keys, ", then "));
   if (question.offset > 0) parts.push_back(cat("skipping the first ", question.offset));
   if (limit > 0) parts.push_back(cat(question.offset > 0 ? "the next " : "the first ", limit, per));
@@ -238,8 +241,9 @@ Wording::Phrase Wording::head(const BoundQuestion& question) const {
 
 std::string Wording::whole(const BoundQuestion& question) const {
   const bool time_is_shown = std::ranges::any_of(question.groups, [](const Group& one) { return !one.field; });
-  std::string text = narrowed(head(question), question.filters, question.period,
-                              question.period || !time_is_shown ? question.time : std::nullopt);
+  auto dated = question.period || !time_is_shown ? question.time : std::nullopt;
+  if (!dated && question.period && has_choice_of_dates()) dated = time_;
+  std::string text = narrowed(head(question), question.filters, question.period, dated);
   const auto add = [&](std::string_view lead, const std::string& clause) {
     if (!clause.empty()) text += cat(lead, clause);
   };

@@ -4,8 +4,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "english/lexicon/words.h"
 #include "query/names.h"
-#include "rules/english.h"
 
 namespace martlet::tasks {
 namespace {
@@ -103,7 +103,7 @@ void Nouns::add(const mart::Named& thing) {
 }
 
 void Nouns::note(std::string_view text) {
-  for (const std::string& word : name_words(text)) roots_.insert(rules::english::root(word));
+  for (const std::string& word : name_words(text)) roots_.insert(english::words::root(word));
 }
 
 void Nouns::note_documents(const std::string& folder, int depth) {
@@ -130,7 +130,7 @@ std::size_t Nouns::bearers(std::string_view words) const {
 
 bool Nouns::mentions(std::string_view words) const {
   return std::ranges::any_of(name_words(words),
-                             [&](const std::string& word) { return roots_.contains(rules::english::root(word)); });
+                             [&](const std::string& word) { return roots_.contains(english::words::root(word)); });
 }
 
 }  // namespace martlet::tasks

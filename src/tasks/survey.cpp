@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "english/lexicon/schema.h"
 #include "query/names.h"
 #include "query/tables.h"
-#include "rules/terrain.h"
 #include "tasks/figures.h"
 #include "tasks/readings.h"
 
@@ -38,7 +38,7 @@ Words date_names(const Words& all) {
 class Surveyor {
  public:
   Surveyor(Survey& survey, const Nouns& nouns)
-      : survey_(survey), policy_(survey.session->policy()), mart_(policy_.mart()), nouns_(nouns), terrain_(policy_) {}
+      : survey_(survey), policy_(survey.session->policy()), mart_(policy_.mart()), nouns_(nouns), schema_(policy_) {}
 
   Status add_table(mart::TableId id) {
     Entity& entity = survey_.entities.emplace_back(Entity{.table = id});
@@ -67,7 +67,7 @@ class Surveyor {
 
   void add_reach(Entity& entity) const {
     for (const Entity& parent : survey_.entities) {
-      if (!terrain_.reaches(entity.table, parent.table)) continue;
+      if (!schema_.reaches(entity.table, parent.table)) continue;
       const auto paths = mart_.paths(entity.table, parent.table);
       const auto named = [&](mart::JoinId join) { return !mart_.joins[join].name.empty(); };
       if (paths.size() != 1 || std::ranges::any_of(paths.front(), named)) continue;
@@ -116,7 +116,7 @@ class Surveyor {
                         .is_unit = is_unit(id),
                         .in_filter = table.filter && std::ranges::contains(table.filter->references, id,
                                                                            &mart::Expression::Reference::column),
-                        .additive = terrain_.is_additive({id}) && column.stock == mart::Stock::none,
+                        .additive = schema_.is_amount({id}) && schema_.agg_of({id}) == mart::Agg::sum,
                         .in_minor_units = column.minor_units > 0,
                         .in_several_units = std::holds_alternative<mart::ColumnId>(column.unit)};
     if (attribute.kind == date) attribute.names = date_names(attribute.names);
@@ -129,11 +129,11 @@ class Surveyor {
     const mart::Table& table = mart_.tables[id.table];
     const mart::Column& column = mart_.column(id);
     const bool is_tenant = table.tenancy.kind == mart::Tenancy::Kind::column && table.tenancy.column == id.column;
-    if (is_tenant || terrain_.join_from(id) || column.stock != mart::Stock::none) return other;
+    if (is_tenant || schema_.join_from(id) || column.stock != mart::Stock::none) return other;
     if (is_time(column.type)) return date;
     if (column.type == Type::boolean) return flag;
     if (table.key == std::vector{id.column} || (table.label && table.label->only_column() == id)) return identifier;
-    const bool is_code = terrain_.is_key(id) || terrain_.is_dated({id}) || !column.values.empty();
+    const bool is_code = schema_.is_key(id) || schema_.is_dated({id}) || !column.values.empty();
     return is_number(column.type) && !is_code && !is_numbering(column.name) ? amount : category;
   }
 
@@ -183,7 +183,7 @@ class Surveyor {
   const policy::Policy& policy_;
   const mart::Mart& mart_;
   const Nouns& nouns_;
-  rules::Terrain terrain_;
+  english::Schema schema_;
 };
 
 // A question about denied data needs a period too, and may take it only from what the caller can see.

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "english/reader.h"
 #include "examples/generate.h"
 #include "profile/validate.h"
-#include "rules/engine.h"
 #include "support/engines.h"
 #include "support/examples.h"
 #include "support/helpers.h"
@@ -96,7 +96,7 @@ std::vector<Dialect> servers() {
 
 // Days are asked for in English, as each engine has its own way of cutting them in the tenant's zone.
 TEST(ExampleEngines, GiveEachTenantTheSameAnswers) {
-  const auto engine = rules::make_engine();
+  const auto engine = english::make_engine();
   const auto answers = [&](tools::Workspace& workspace, const policy::Caller& caller) {
     const tools::Answer daily = engine->ask("sales and order count by day", must(workspace.session(caller)));
     EXPECT_FALSE(daily.result.rows.empty()) << daily.message;

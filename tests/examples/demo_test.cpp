@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "english/reader.h"
 #include "examples/example.h"
-#include "rules/engine.h"
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -37,7 +37,7 @@ void expect_step(const Step& step, const std::shared_ptr<tools::Session>& sessio
 }
 
 TEST(Demo, StepsGoAsTheySay) {
-  const auto engine = rules::make_engine();
+  const auto engine = english::make_engine();
   for (const Example& example : must(list())) {
     const auto workspace = must(tools::Workspace::open(test::example_mart(example.name)));
     for (const auto& steps : {example.demo, example.next}) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "english/reader.h"
 #include "eval/grader.h"
-#include "rules/engine.h"
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "tasks/verify.h"
@@ -85,7 +85,7 @@ void expect_sound(const Tasks& tasks, tools::Workspace& workspace) {
 }
 
 std::size_t expect_rules_agree(const Tasks& tasks, tools::Workspace& workspace) {
-  const auto engine = rules::make_engine();
+  const auto engine = english::make_engine();
   std::size_t agreed = 0;
   for (const Task& task : tasks) {
     const tools::Answer answer = engine->ask(task.item.question, must(workspace.session(task.item.caller)));

@@ -25,18 +25,21 @@ Result<std::optional<agent::Mode>> mode_of(const Call& call) {
 }
 
 // It is only what the caller could have typed, so it needs no more trust than a question does.
-std::optional<rules::Conversation> conversation_in(const Json& json) {
+std::optional<english::Conversation> conversation_in(const Json& json) {
   if (json.is_null()) return std::nullopt;
-  rules::Conversation conversation{.last = json["last"].text(), .pending = json["pending"].is_true()};
+  english::Conversation conversation{
+      .last = json["last"].text(), .offered_for = json["offered_for"].text(), .pending = json["pending"].is_true()};
   for (const Json& option : json["options"].items()) {
     if (conversation.options.size() < most_options) conversation.options.push_back(option.text());
   }
   return conversation;
 }
 
-Json to_json(const rules::Conversation& conversation) {
-  return Json::object(
-      {{"last", conversation.last}, {"options", conversation.options}, {"pending", conversation.pending}});
+Json to_json(const english::Conversation& conversation) {
+  return Json::object({{"last", conversation.last},
+                       {"offered_for", conversation.offered_for},
+                       {"options", conversation.options},
+                       {"pending", conversation.pending}});
 }
 
 Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {

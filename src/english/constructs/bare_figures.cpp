@@ -1,0 +1,66 @@
+// Reads:    "profit by region", as a sum, where the mart says that profit adds up; "trips last month", as a count.
+// Must not: "wing length by species", as a sum.
+#include <utility>
+
+#include "english/constructs/constructs.h"
+
+namespace martlet::english {
+namespace {
+
+const Wording date_nouns("date|dates|day|days|time|times|year|years|month|months|birthdays");
+
+void add_bare(Chart& chart, const Phrase& column, Function function, double cost, std::string_view why, bool sure) {
+  Phrase phrase = Chart::like(column);
+  phrase.kind = Kind::figure;
+  phrase.how = "bare amount";
+  phrase.measure = shared(Measure{Measure::Aggregate{function, *column.table, column.field()}});
+  if (!sure) phrase.doubt = "metric_definition";
+  phrase.evidence.pay(cost, "bare", why);
+  chart.add(std::move(phrase));
+}
+
+}  // namespace
+
+void add_bare_figures(Chart& chart) {
+  for (const Phrase* column : chart.all(Kind::attribute)) {
+    if (column->fields.size() > 1 || (column->verb && chart.schema.truth_of(column->field())) ||
+        !chart.schema.is_amount(column->field()) || chart.schema.is_dated(column->field()))
+      continue;
+    switch (chart.schema.agg_of(column->field())) {
+      case mart::Agg::sum:
+      case mart::Agg::level:
+      case mart::Agg::running_total: add_bare(chart, *column, Function::sum, 0.8, "adds up", true); break;
+      case mart::Agg::average: add_bare(chart, *column, Function::average, 1.2, "is averaged", true); break;
+      case mart::Agg::none:
+      case mart::Agg::unspecified:
+        add_bare(chart, *column, Function::sum, 2, "may add up", false);
+        add_bare(chart, *column, Function::average, 2.2, "may be averaged", false);
+    }
+  }
+  // "Signups" are the rows that have that date, and they go by it.
+  for (const Phrase* date : chart.all(Kind::attribute)) {
+    const auto column = column_of(date->field());
+    if (!date->plural || !column || !is_date(chart, date->field()) || chart.says(date_nouns, date->first, date->last))
+      continue;
+    Phrase phrase = Chart::like(*date);
+    phrase.kind = Kind::figure;
+    phrase.how = "metric";
+    phrase.fields.clear();
+    phrase.measure =
+        shared(Measure{.kind = Measure::Aggregate{Function::count, column->table, date->field()}, .time = column});
+    phrase.evidence.pay(-0.5, "bare", "events");
+    chart.add(std::move(phrase));
+  }
+  for (const Phrase* thing : chart.all(Kind::thing)) {
+    if (thing->via || (!thing->plural && !thing->verb)) continue;
+    Phrase phrase = Chart::like(*thing);
+    phrase.kind = Kind::figure;
+    phrase.how = "bare count";
+    phrase.measure = count_of(*thing->table);
+    phrase.evidence.pay(thing->verb ? 4 : 1.5, "bare", "count",
+                        chart.mart.tables[*thing->table].label ? "labelled" : "");
+    chart.add(std::move(phrase));
+  }
+}
+
+}  // namespace martlet::english

@@ -1,0 +1,168 @@
+// Reads:    "how many female students", "number of different cities", "order count", "and how many are there?"
+// Must not: "phone number", "the number of the visit".
+#include <algorithm>
+#include <utility>
+
+#include "english/constructs/constructs.h"
+
+namespace martlet::english {
+namespace {
+
+const Wording counting(
+    "how many|(count |count the |)(total |)(number|numbers|count|counts|tally|headcount) of|(#|no|no .) of|count|count "
+    "up|#|"
+    "(amount|quantity) of|how many of|total count");
+const Wording trailing("count|counts|headcount|tally");
+const Wording distinctly("distinct|different|unique|separate");
+const Wording between_words(
+    "distinct|different|unique|separate|all|total|individual|kinds|types|kind|type|of|available");
+const Wording alone(
+    "how many|(total |)(number|count|counts)|how (often|many times)|(number|count) of times|frequency|frequencies|"
+    "(how many|number of|count of) (rows|records|entries|people|times|them)|headcount|count them|how many of "
+    "(them|each)");
+
+void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words, bool distinct) {
+  if (counted.verb) return;
+  const auto add = [&](MeasurePointer measure, double cost, std::string_view what) {
+    Phrase phrase = Chart::like(counted);
+    phrase.kind = Kind::figure;
+    phrase.how = "count";
+    phrase.first = std::min(words.first, counted.first);
+    phrase.last = std::max(words.last, counted.last);
+    phrase.measure = std::move(measure);
+    phrase.evidence.pay(cost, "count", what, distinct ? "distinct" : "").note("count", words.text);
+    if (counted.kind == Kind::attribute) phrase.evidence.note("count", what, type_name(chart, counted.field()));
+    if (!counted.plural && words.first < counted.first) phrase.evidence.pay(0.7, "count", "of a singular");
+    if (words.text == "amount of" || words.text == "quantity of") phrase.evidence.cost += 1.5;
+    chart.add(std::move(phrase));
+  };
+  const TableId table = *counted.table;
+  if (counted.kind == Kind::thing && !counted.via) return add(count_of(table), 0, "rows");
+  if (counted.kind == Kind::thing) {
+    const Field role{Field::Entity{table}, counted.via};
+    const TableId from = chart.mart.joins[*counted.via].from;
+    return add(shared(Measure{Measure::Aggregate{Function::count_distinct, from, role}}), 0.3, "role");
+  }
+  if (counted.fields.size() > 1 ||
+      (!distinct && chart.schema.truth_of(counted.field()) && !chart.schema.is_amount(counted.field())))
+    return;
+  const Field& field = counted.field();
+  const bool amount = chart.schema.is_amount(field) && !chart.schema.is_dated(field);
+  add(shared(Measure{Measure::Aggregate{Function::count_distinct, table, field}}),
+      distinct ? 0
+      : amount ? 3
+               : 0.8,
+      "values");
+  if (distinct) return;
+  add(shared(Measure{Measure::Aggregate{Function::count, table, field}}), amount ? 3.5 : 2, "rows with it");
+  if (amount) add(shared(Measure{Measure::Aggregate{Function::sum, table, field}}), 0.8, "sum");
+}
+
+}  // namespace
+
+void add_counts(Chart& chart) {
+  for (const Wording::Found& words : counting.in(chart.tokens)) {
+    if (words.text == "number of" && chart.word(words.last) == "the" &&
+        chart.tokens[std::min(words.last + 1, chart.tokens.size() - 1)].form != Form::plural)
+      continue;
+    for (const Phrase* counted : chart.after(words.last, {Kind::thing, Kind::attribute}, &between_words))
+      add_count(chart, *counted, words, chart.says(distinctly, words.last, counted->first));
+    for (const Phrase* metric : chart.after(words.last, {Kind::figure}, &between_words)) {
+      if (metric->how != "metric") continue;
+      Phrase phrase = Chart::like(*metric);
+      phrase.first = words.first;
+      phrase.evidence.pay(0.8, "count", "metric");
+      chart.add(std::move(phrase));
+    }
+    // "How many patients", where a column holds just that.
+    for (const Phrase* column : chart.after(words.last, {Kind::attribute})) {
+      if (!chart.schema.is_amount(column->field()) || column->verb) continue;
+      Phrase phrase = Chart::like(*column);
+      phrase.first = words.first;
+      phrase.evidence.pay(1.2, "count", "a column's value", words.text);
+      chart.add(std::move(phrase));
+    }
+  }
+  for (const Wording::Found& words : trailing.in(chart.tokens)) {
+    for (const Phrase* counted : chart.before(words.first, {Kind::thing, Kind::attribute}))
+      add_count(chart, *counted, words, false);
+  }
+  add_markers(chart, alone, Mark::tally, "tally", 1.2);
+  add_markers(chart, counting, Mark::tally, "tally", 1.2);
+}
+
+// A count whose noun stands apart from it, or is not said: "how many big orders", "the types, and the number of each".
+bool take_tallies(Draft& draft) {
+  while (Piece* tally = draft.take(Mark::tally)) {
+    const std::size_t at = draft.index_of(*tally);
+    if (tally->in_output) {
+      tally->used = false;
+      return true;
+    }
+    std::size_t next = at + 1;
+    const auto modifies = [&](const Piece& piece) {
+      return (piece.is(Kind::condition) || piece.is(Mark::distinct) || piece.is(Mark::negation) ||
+              piece.is(Kind::period));
+    };
+    while (next < draft.pieces.size() && modifies(draft.pieces[next])) ++next;
+    Piece* noun = next < draft.pieces.size() && next > at + 1 && draft.pieces[next].glues == 0 &&
+                          (!draft.pieces[next]->verb || draft.pieces[next].is(Kind::figure))
+                      ? &draft.pieces[next]
+                      : nullptr;
+    const bool beside_a_noun = next == at + 1 && next < draft.pieces.size() && draft.pieces[next].glues == 0 &&
+                               !draft.pieces[next]->verb &&
+                               (draft.pieces[next].is(Kind::thing) || draft.pieces[next].is(Kind::figure) ||
+                                draft.pieces[next].is(Mark::tally));
+    const bool of_a_noun = next == at + 1 && next < draft.pieces.size() && draft.pieces[next].last_glue == Glue::of &&
+                           draft.pieces[next].first_glue == Glue::of && draft.pieces[next].is(Kind::thing);
+    if (beside_a_noun || of_a_noun) return false;
+    // "How many lamps did we sell" has its figure in the verb.
+    if (noun == nullptr && next > at + 1 &&
+        std::ranges::any_of(draft.figures, [](const Wanted& figure) { return (*figure.piece)->verb; }))
+      continue;
+    MeasurePointer measure;
+    std::string_view how;
+    if (noun != nullptr && noun->is(Kind::thing) && !noun->used) {
+      noun->used = true;
+      measure = count_of(*(*noun)->table);
+      how = "noun after modifiers";
+    } else if (noun != nullptr && noun->is(Kind::attribute)) {
+      std::erase_if(draft.shown, [&](const Wanted& wanted) { return wanted.piece == noun; });
+      const bool amount = draft.schema.is_amount((*noun)->field());
+      measure = shared(Measure{
+          Measure::Aggregate{amount ? Function::sum : Function::count_distinct, *(*noun)->table, (*noun)->field()}});
+      how = "column after modifiers";
+    } else if (noun != nullptr && noun->is(Kind::figure) && (*noun)->how == "metric") {
+      continue;
+    } else {
+      std::vector<TableId> tables;
+      const auto consider = [&](TableId table) {
+        if (!std::ranges::contains(tables, table)) tables.push_back(table);
+      };
+      // "Among the doctors, count those without visits" counts doctors.
+      for (std::size_t i = 0; i < draft.pieces.size(); ++i) {
+        if (is_negated(draft, draft.pieces[(at + i) % draft.pieces.size()])) continue;
+        const Piece& piece = draft.pieces[(at + i) % draft.pieces.size()];
+        if (piece->table) consider(*piece->table);
+      }
+      if (tables.empty() && draft.mart.tables.size() == 1) consider(0);
+      // Of several tables, the rows that can be counted for the others are those of the lowest.
+      std::ranges::stable_sort(tables, std::greater(), [&](TableId table) {
+        return std::ranges::count_if(tables, [&](TableId other) { return draft.schema.reaches(table, other); });
+      });
+      if (tables.empty()) return false;
+      const std::size_t pick = draft.choose(std::min<std::size_t>(tables.size(), 2));
+      measure = count_of(tables[pick]);
+      how = pick == 0 ? "lowest table" : "another table";
+      draft.evidence.cost += 0.5 + static_cast<double>(pick);
+    }
+    draft.evidence.note("tally", how);
+    if (noun == nullptr && next > at + 1) draft.evidence.pay(1, "tally", "of a value");
+    for (std::size_t i = at + 1; i < next; ++i) draft.pieces[i].used |= draft.pieces[i].is(Mark::distinct);
+    const auto later = std::ranges::find_if(draft.figures, [&](const Wanted& figure) { return figure.piece > tally; });
+    draft.figures.insert(later, {.piece = tally, .measure = std::move(measure)});
+  }
+  return true;
+}
+
+}  // namespace martlet::english

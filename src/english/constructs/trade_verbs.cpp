@@ -1,0 +1,106 @@
+// Reads:    "how many lamps did we sell", as units; "how much did Ann spend"; "products that were never sold".
+// Must not: "how many different products did we sell", as units.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "english/constructs/constructs.h"
+
+namespace martlet::english {
+namespace {
+
+const Wording selling("sell|sells|sold|selling|seller|sellers");
+const Wording trading(
+    "sell|sells|sold|selling|buy|buys|bought|buying|purchase|purchased|order|ordered|ordering|purchasing|billed|"
+    "shopped|served");
+const Wording earning(
+    "(make|made|earn|earned|earns|take|took|taken|generate|generated)|(bring|brings|brought|take|took) in|"
+    "spend|spends|spent|spending|spenders|money");
+const Wording different("different|distinct|unique");
+const Wording how_much("how much");
+const Wording asks_for_money(
+    "how much|the most|the least|more than|over|under|less than|what (did|has|have)|money|top|biggest");
+
+// "Different products sold" are counted in the sales, and so follow their dates and their groups.
+void add_kinds_traded(Chart& chart, const Wording::Found& verb) {
+  for (const Phrase* count : chart.before(verb.first, {Kind::figure})) {
+    if (!is_row_count(*count->measure) || !chart.says(different, count->first, count->last)) continue;
+    for (const Phrase& income : figures_about(chart, "income")) {
+      if (income.table == count->table || !chart.schema.reaches(*income.table, *count->table)) continue;
+      Phrase phrase = Chart::like(*count);
+      phrase.last = verb.last;
+      phrase.table = income.table;
+      phrase.measure = shared(
+          Measure{Measure::Aggregate{Function::count_distinct, *income.table, Field{Field::Entity{*count->table}}}});
+      phrase.evidence.pay(-2, "trade verb", "kinds");
+      chart.add(std::move(phrase));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Phrase> figures_about(const Chart& chart, std::string_view topic) {
+  const Names& names = chart.lexicon.names;
+  for (const std::string_view entry : words::topic(topic)) {
+    std::vector<Phrase> found;
+    const Tokens words = tokenize(entry);
+    for (const WordHit& hit : names.hits(words.front(), false)) {
+      const Name& name = names.name(hit.name);
+      const Referent& named = names.referent(name);
+      const auto said = [&](const NameWord& word) {
+        return word.part <= NameWord::Part::tail || std::ranges::contains(words, word.stem, &Token::stem);
+      };
+      const auto has = [&](const Token& word) { return std::ranges::contains(name.words, word.stem, &NameWord::stem); };
+      if (name.usual || !std::ranges::all_of(name.words, said) || !std::ranges::all_of(words, has)) continue;
+      Phrase phrase{
+          .kind = Kind::figure, .how = "metric", .table = named.table, .denied = !policy::usable(named.access)};
+      if (named.kind == Referent::Kind::metric) {
+        phrase.measure = shared(Measure{Measure::Named{named.id}});
+        return {phrase};
+      }
+      if (named.kind != Referent::Kind::field || chart.schema.agg_of(named.field) != mart::Agg::sum ||
+          found.size() == 3)
+        continue;
+      phrase.fields = {named.field};
+      phrase.measure = shared(Measure{Measure::Aggregate{Function::sum, named.table, named.field}});
+      found.push_back(std::move(phrase));
+    }
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+void add_trade_verbs(Chart& chart) {
+  const auto add = [&](const Wording::Found& words, Phrase phrase, double cost, std::string_view as) {
+    phrase.first = words.first;
+    phrase.last = words.last;
+    phrase.verb = true;
+    phrase.evidence.pay(cost, "trade verb", as);
+    chart.add(std::move(phrase));
+  };
+  const bool of_money = chart.says(asks_for_money);
+  for (const Wording::Found& words : selling.in(chart.tokens)) {
+    for (Phrase& units : figures_about(chart, "quantity"))
+      add(words, std::move(units), chart.says(how_much) ? 4 : 1, "units");
+    for (Phrase& income : figures_about(chart, "income"))
+      add(words, std::move(income), of_money ? 1.2 : 3, "income from selling");
+  }
+  for (const Wording::Found& words : earning.in(chart.tokens)) {
+    for (Phrase& income : figures_about(chart, "income")) add(words, std::move(income), of_money ? 1 : 3.5, "income");
+    for (Implied& pay : implied_by(chart, words.text.starts_with("spen") || words.text == "money" ? "" : "pay",
+                                   words.first, words.last))
+      add(words, std::move(pay.phrase), 0.5, "pay");
+  }
+  for (const Wording::Found& words : trading.in(chart.tokens)) {
+    add_kinds_traded(chart, words);
+    const auto names_rows = [](const Phrase* phrase) {
+      return phrase->kind == Kind::thing && phrase->evidence.cost < 1.5;
+    };
+    if (std::ranges::any_of(chart.starting_at(words.first), names_rows)) continue;
+    for (const Phrase& income : figures_about(chart, "income"))
+      add(words, {.kind = Kind::thing, .table = income.table, .names_table = true}, 0.5, "rows");
+  }
+}
+
+}  // namespace martlet::english
