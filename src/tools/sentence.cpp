@@ -93,6 +93,7 @@ class Teller {
     if (question_.listing) return of_listing();
     const std::string subject = cat(figures_named(), scope());
     if (result_.rows.empty()) return cat(subject, by_groups(), ": none were found");
+    if (question_.groups.empty() && question_.columns.empty() && question_.measures.size() > 1) return of_figures();
     if (question_.groups.empty()) return cat(subject, ": ", row_told(result_.rows.front()));
     if (const auto ranked = of_ranking(subject)) return *ranked;
     if (const auto ends = of_extremes(subject)) return *ends;
@@ -159,6 +160,18 @@ class Teller {
     if (rows.size() == result_.rows.size() && !result_.truncated) return (lead.empty() ? "found " : start) + told;
     return cat(start, result_.truncated ? "more than " : "", query::with_commas({cat(result_.rows.size())}),
                question_.limit ? " shown" : " in all", ", starting with ", told);
+  }
+
+  // "In 2025, revenue: $10.00; number of orders: 3"
+  [[nodiscard]] std::string of_figures() const {
+    std::vector<std::string> told;
+    for (std::size_t at = 0; at < std::min({question_.measures.size(), formats_.size(), most_cells_told}); ++at) {
+      const std::string name = words_.measure(question_.measures[at]);
+      told.push_back(cat(name.size() > longest_clause ? heading(formats_[at].name, formats_[at]) : name, ": ",
+                         figure_of(result_.rows.front(), at)));
+    }
+    const std::string when = scope();
+    return cat(trim(when), when.empty() ? "" : ", ", join(told, "; "));
   }
 
   [[nodiscard]] std::string of_listing() const {
