@@ -152,7 +152,7 @@ std::vector<std::string> unit_notes(const Answer& answer) {
 std::string answer_text(const Answer& answer, std::size_t bytes) {
   if (answer.outcome != Outcome::answered) return within(findings_text(answer) + verdict_text(answer), bytes);
   std::string out = cat(findings_text(answer), verdict_text(answer), labelled("Read as: ", answer.reading),
-                        labelled("Note: ", answer.notes), labelled("Units: ", unit_notes(answer)));
+                        labelled("Units: ", unit_notes(answer)));
   for (const std::string& note : answer.notes) out += cat("Note: ", inert_line(note), '\n');
   if (!answer.result.columns.empty()) out += rows_text(answer.result, bytes - std::min(bytes, out.size()));
   return within(std::move(out), bytes);
