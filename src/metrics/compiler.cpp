@@ -3,10 +3,8 @@
 
 #include <utility>
 
-#include "base/text.h"
 #include "metrics/currency.h"
 #include "metrics/statement.h"
-#include "query/names.h"
 
 namespace martlet::metrics {
 namespace {
@@ -17,10 +15,6 @@ std::expected<Compiled, std::vector<Obstacle>> compile_once(const BoundQuestion&
   job.converts = converts;
   job.variants = query.variants;
   Statement statement = statement_of(job, query, Purpose::answer);
-  for (const Filter& filter : query.filters) job.note(Topic::filter, "only where " + describe(filter, job.mart));
-  if (query.limit)
-    job.note(Topic::ranking, cat("the first ", *query.limit, query.limit_per.empty() ? "" : " of each group",
-                                 query.limit == 1 ? ", with all that tie" : ", with ties settled by key"));
   return std::move(job).finish(statement.select, std::move(statement.columns));
 }
 

@@ -36,7 +36,7 @@ struct Probe {
 struct Compiled {
   std::string sql;
   std::vector<ResultColumn> columns;
-  // How the query was read, a clause to a line, defaults included: "only rows where status = 'posted'".
+  // What the compiler decided that the question does not say, a clause to a line: "only rows where status = 'posted'".
   std::vector<std::string> reading;
   // What the reader must know so as not to be misled, a sentence each: "June is not over yet."
   std::vector<std::string> notes;

@@ -25,7 +25,6 @@ EntityPlan::EntityPlan(const MetricUse& use, const EntityRequest& request)
   Setting within = request.setting;
   within.by = first_indexes(plan_.groups.size());
   within.back = {};
-  within.widened = true;
   // Each of a metric's plans would name its own dates as the only ones that count.
   const bool took_notes = std::exchange(use.job.takes_notes, false);
   plan_.calculations.push_back(expand_measure(use.job, plan_, request.measure, within));

@@ -30,7 +30,6 @@ class Listing {
         rows_(job, *query.listing) {}
 
   Statement write() {
-    job_.note(Topic::measure, cat(query_.distinct ? "the different values in " : "rows of ", table_.name));
     if (!query_.measures.empty() || !query_.groups.empty() || !query_.having.empty() || !query_.limit_per.empty()) {
       job_.refuse("a listing of rows cannot also have measures or groups");
     }
@@ -119,7 +118,6 @@ class Listing {
     if (const auto during = query_.period
                                 ? period_filter(job_, rows_.table(), time, *query_.period, query_.time.has_value())
                                 : std::nullopt) {
-      job_.note(Topic::filter, describe(*during, job_.mart));
       filters.push_back(*during);
     }
     TableFilters table_filters(rows_, filters, {});
@@ -172,8 +170,6 @@ class Listing {
       if (in_calendar) sorting.add(first(*in_calendar), order.descending);
       sorting.add(first(value), order.descending);
       sorts_by_more_ |= !shown || in_calendar;
-      job_.note(Topic::ranking, cat("sorted by ", display_name(asked->field, job_.mart),
-                                    order.descending ? ", highest first" : ", lowest first"));
     }
   }
 

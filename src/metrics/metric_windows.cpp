@@ -36,7 +36,6 @@ bool is_read_on_a_day(const mart::Metric& metric, const mart::Mart& mart) {
 Calculation over_period(const MetricUse& use, const Period& period) {
   Setting setting = use.setting;
   setting.period = period;
-  setting.widened = true;
   setting.suffix += " " + use.metric.name;
   use.job.note(Topic::measure, cat(use.name(), " reads the rows ", describe(period)));
   return expand_measure(use.job, use.plan, use.definition(), setting);
@@ -58,7 +57,6 @@ std::pair<std::shared_ptr<Plan>, Setting> inner_plan_of(const MetricUse& use, Ti
   within.by = first_indexes(inner->groups.size());
   within.back = {};
   within.period = inner->period = period;
-  within.widened = true;
   inner->filters = within.filters;
   return {std::move(inner), std::move(within)};
 }

@@ -130,7 +130,6 @@ struct Setting {
   Duration back;
   std::string suffix;  // tells its figures' names from others of the same metric
   std::optional<Window> window;
-  bool widened = false;                 // its period is not the one that was asked for
   bool every_step = false;              // a figure per group takes in the groups with no rows
   bool in_formula = false;              // the caller may use a metric without those that it names
   std::optional<mart::MetricId> plain;  // a metric over time that now stands for its definition alone

@@ -36,8 +36,6 @@ class Summary {
   Statement write() {
     for (const Group& group : query_.groups) {
       plan_.groups.push_back(grouping_of(job_, plain_group(group), plan_.names));
-      job_.note(Topic::group, cat("by ", display_name(group, job_.mart),
-                                  group.grain && group.field ? " of " + display_name(*group.field, job_.mart) : ""));
     }
     if (std::ranges::contains(query_.groups, Group{})) return {};
     if (!query_.rows_per.empty()) job_.refuse("rows for each parent need a listing, and not measures or groups");
@@ -187,8 +185,6 @@ class Summary {
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const bool descending = query_.order[i].descending;
       sort_by(ranking.asked, order_[i], descending);
-      job_.note(Topic::ranking,
-                cat("sorted by ", plain_words(name_of(order_[i])), descending ? ", highest first" : ", lowest first"));
     }
     if (order_.empty()) sort_by_groups(ranking.tie_breaks, free);
     for (const Sql& key : keys_of(plan_, grid_.groups, free)) ranking.tie_breaks.add(key);

@@ -137,16 +137,12 @@ TEST_F(Compiler, WritesCommonShapesAsAnAnalystWould) {
   }
 }
 
-TEST_F(Compiler, SaysHowItReadTheQuery) {
+TEST_F(Compiler, SaysWhatItDecided) {
   const BoundQuestion query{.measures = {revenue_},
                             .groups = {{field("shops")}},
                             .filters = {negated(is("orders.channel", {"app"}))},
                             .period = march_};
-  EXPECT_THAT(
-      compiled(query).reading,
-      testing::UnorderedElementsAre("revenue is sum(quantity * price_cents) over order_lines", "by shop",
-                                    "orders.placed_at is in March 2026", "only where orders.channel is not 'app'",
-                                    "only orders where state = 'completed'"));
+  EXPECT_THAT(compiled(query).reading, ElementsAre("only orders where state = 'completed'"));
   EXPECT_THAT(compiled({.measures = {closing_}}).reading,
               Contains("levels in inventory are read on the last date that it has"));
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "query/describe.h"
 #include "support/helpers.h"
 #include "support/store.h"
 #include "tools/probes.h"
@@ -95,7 +96,7 @@ class CompositionOnEngines : public testing::Test, public test::QueryParts {
   static std::string result_of(const BoundQuestion& query, tools::Session& session) {
     const auto compiled = compile(query, session.policy(), *session.today());
     if (!compiled) return compiled.error().front().message;
-    tools::Answer answer = tools::answer_with(session, compiled->sql, join(compiled->reading, "; "));
+    tools::Answer answer = tools::answer_with(session, compiled->sql, join(describe(query, session.policy()), "; "));
     answer.notes = compiled->notes;
     tools::apply_probes(compiled->probes, session, answer);
     if (answer.outcome != tools::Outcome::answered) return answer.message;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
+#include "query/describe.h"
 #include "support/naive.h"
 #include "support/random_query.h"
 #include "support/store.h"
@@ -25,7 +26,7 @@ std::string fault_in(tools::Session& session, const BoundQuestion& query) {
   const auto compiled = compile(query, session.policy(), *session.today());
   if (!compiled) return "refused: " + compiled.error().front().message;
   // The reading stands for the question, which may name a second date column.
-  const std::string question = join(compiled->reading, "; ");
+  const std::string question = join(describe(query, session.policy()), "; ");
   const tools::QueryOutcome outcome = session.query(compiled->sql, {.question = question});
   std::string fault;
   if (outcome.verdict.refusal) {
