@@ -88,8 +88,10 @@ Sql correlated(const Sql& left, const Sql& right, std::string_view filter, Diale
   const auto varies = [&](const Sql& side) {
     return cat("max(", side.text, ')', filter, " > min(", side.text, ')', filter);
   };
-  return {cat("CASE WHEN ", varies(left), " AND ", varies(right), " THEN corr(", as_double(left).text, ", ",
-              as_double(right).text, ')', filter, " END"),
+  // Trino would take whole numbers as single precision.
+  const auto wide = [&](const Sql& side) { return dialect == Dialect::trino ? as_double(side).text : side.text; };
+  return {cat("CASE WHEN ", varies(left), " AND ", varies(right), " THEN corr(", wide(left), ", ", wide(right), ')',
+              filter, " END"),
           Binding::atom, Type::real};
 }
 
