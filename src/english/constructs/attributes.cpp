@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/parse/name_links.h"
 
 namespace martlet::english {
 namespace {
@@ -83,6 +84,9 @@ void add_names(Chart& chart, const Wording::Found& words) {
 
 // "People" are the rows of a table of people that the rest of the question is about.
 void add_persons(Chart& chart, const Wording::Found& words) {
+  if (words.first > 0 && chart.tokens[words.first - 1].form == Form::plural &&
+      !is_function_word(chart.tokens[words.first - 1]))
+    return;  // "sales people"
   std::vector<TableId> tables;
   for (const TableId near : chart.tables_near(words.first)) {
     for (TableId table = 0; table < chart.mart.tables.size() && tables.size() < 3; ++table) {

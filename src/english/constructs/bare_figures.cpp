@@ -42,6 +42,10 @@ void add_bare_figures(Chart& chart) {
     const auto column = column_of(date->field());
     if (!date->plural || !column || !is_date(chart, date->field()) || chart.says(date_nouns, date->first, date->last))
       continue;
+    const auto is_a_table = [&](const Phrase* other) {
+      return other->kind == Kind::thing && other->last == date->last && other->table == date->table;
+    };
+    if (std::ranges::any_of(chart.starting_at(date->first), is_a_table)) continue;
     Phrase phrase = Chart::like(*date);
     phrase.kind = Kind::figure;
     phrase.how = "metric";

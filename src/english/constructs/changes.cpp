@@ -15,7 +15,8 @@ using Op = Measure::Arithmetic::Op;
 const Wording contrasts(
     "versus|vs|v|against|compared (to|with)|relative to|compare|comparing|comparison( of|)|compares|side by "
     "side|separately|"
-    "(one|a) row each|(of|for) each");
+    "(one|a) row each");
+const Wording of_each("(of|for) each");
 const Wording than_word("than");
 const Wording combining("combined|in total|altogether|together|added together|as a whole");
 const Meanings<std::string_view> change_words{
@@ -125,6 +126,11 @@ void add_changes(Chart& chart) {
   add_markers(chart, contrasts, Mark::versus, "versus", 0.3);
   for (const Wording::Found& words : than_word.in(chart.tokens)) {
     if (!chart.after(words.last + (chart.word(words.last) == "in" ? 1 : 0), {Kind::period}).empty())
+      chart.add(marker(words, Mark::versus, "versus"));
+  }
+  for (const Wording::Found& words : of_each.in(chart.tokens)) {
+    if (words.last == chart.tokens.size() || chart.tokens[words.last].kind == Token::Kind::sign ||
+        chart.word(words.last) == "of")
       chart.add(marker(words, Mark::versus, "versus"));
   }
   add_markers(chart, combining, Mark::combined, "combined", 0.5);

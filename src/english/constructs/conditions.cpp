@@ -111,10 +111,14 @@ std::size_t scope_end(const Draft& draft, std::size_t at) {
     const bool bare = piece.is(Kind::figure) && (end == at + 1 || draft.pieces[end - 1]->verb) &&
                       !piece.after(Glue::comma) && draft.pieces[at].is(Mark::negation);
     // "Excluding web in 2025" leaves out web, and is about 2025.
-    const bool left_out_already = end > at + 1 && !draft.pieces[at + 1].is(Kind::thing) &&
-                                  !draft.pieces[at + 1].is(Kind::figure) && !piece.after(Glue::or_) &&
-                                  !piece.after(Glue::and_) && (piece.glues != 0 || piece.is(Kind::period)) &&
-                                  leaves_out(draft, draft.pieces[at]);
+    const Piece& first = draft.pieces[at + 1];
+    const bool denies_a_value = draft.pieces[at].is(Mark::negation) && draft.pieces[at].last_glue == Glue::be &&
+                                first.glues == 0 && !first->verb;
+    const bool left_out_already =
+        end > at + 1 && (first.is(Kind::condition) || first.is(Kind::period)) && !piece.after(Glue::or_) &&
+        !piece.after(Glue::and_) &&
+        (piece.glues != 0 || piece.is(Kind::period) || (piece->filter && piece->filter->negated)) &&
+        (denies_a_value || leaves_out(draft, draft.pieces[at]));
     if (new_clause || left_out_already || (piece.after(Glue::comma) && !piece.is(Kind::condition)) ||
         opens_scope(piece) || piece.is(Kind::extreme) || (piece.is(Kind::figure) && !bare))
       break;

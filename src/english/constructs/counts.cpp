@@ -41,7 +41,8 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
   if (counted.kind == Kind::thing) {
     const Field role{Field::Entity{table}, counted.via};
     const TableId from = chart.mart.joins[*counted.via].from;
-    return add(shared(Measure{Measure::Aggregate{Function::count_distinct, from, role}}), 0.3, "role");
+    return add(shared(Measure{Measure::Aggregate{Function::count_distinct, from, role}}),
+               counted.evidence.cost > 1.5 ? 4 : 0.3, "role");
   }
   if (counted.fields.size() > 1 ||
       (!distinct && chart.schema.truth_of(counted.field()) && !chart.schema.is_amount(counted.field())))
@@ -153,6 +154,16 @@ bool take_tallies(Draft& draft) {
       if (tables.empty()) return false;
       const std::size_t pick = draft.choose(std::min<std::size_t>(tables.size(), 2));
       measure = count_of(tables[pick]);
+      const auto is_a_person = [&](Step step) {
+        return !step.down && draft.schema.is_people(step.destination(draft.mart));
+      };
+      const auto has_a_person = [&](TableId table) {
+        return std::ranges::any_of(draft.chart.lexicon.paths.steps_from(table), is_a_person);
+      };
+      const auto time = draft.mart.tables[tables[pick]].time;
+      if (draft.chart.word((*tally)->last - 1) == "people" && !draft.schema.is_people(tables[pick]) &&
+          (has_a_person(tables[pick]) || (time && has_a_person(time->table))))
+        return false;
       how = pick == 0 ? "lowest table" : "another table";
       draft.evidence.cost += 0.5 + static_cast<double>(pick);
     }

@@ -148,7 +148,7 @@ bool take_key(Draft& draft, const Piece& extreme, Wanted& key) {
   const auto by = std::ranges::find_if(draft.pieces, [](const Piece& piece) {
     return !piece.used && piece.is(Kind::sort) && (piece->how == "by" || piece->how == "rank");
   });
-  if (by != draft.pieces.end() && (extreme->how != "keyed" || extreme->topic == "best")) {
+  if (by != draft.pieces.end() && (extreme->how != "keyed" || extreme->topic == "best" || extreme->verb)) {
     by->used = true;
     key = {.piece = &*by, .measure = (*by)->mark == Mark::tally ? implied_count(draft, *by) : (*by)->measure};
     if (!key.measure && !(*by)->fields.empty()) key.field = (*by)->field();

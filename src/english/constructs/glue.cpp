@@ -200,6 +200,14 @@ bool is_agent(const Chart& chart, const Phrase* before, const Phrase& word, cons
   if (next == nullptr || next->glue == stop || next->glue == noun)
     return after_verb && next == nullptr && word.last < chart.tokens.size();
   if (next->kind == Kind::period) return next->fields.empty();
+  // "Units sold by shop" and "rating by waiter" ask for a row each.
+  const auto is_a_noun = [&](const Phrase* other) {
+    return other->kind == Kind::thing && other->last == next->last && !other->plural;
+  };
+  if (before != nullptr && before->kind == Kind::figure && !before->verb && next->first == word.last &&
+      std::ranges::any_of(chart.starting_at(next->first), is_a_noun) &&
+      (next->kind != Kind::thing || chart.after(next->last, {Kind::condition}).empty()) && next->how != "match")
+    return false;
   if (next->kind != Kind::thing && next->kind != Kind::attribute && next->kind != Kind::figure) return true;
   return (after_verb && (before == nullptr || !before->is(Mark::sort))) ||
          (next->kind == Kind::thing && next->plural && !chart.after(next->last + 1, {Kind::condition}).empty());
@@ -292,7 +300,18 @@ bool check_glue(Draft& draft, std::span<const Phrase* const> cover) {
     const bool has_object = next != draft.pieces.end() && !next->after(stop) && !next->is(Kind::sort);
     const auto about_rows =
         std::count_if(draft.pieces.begin(), next, [](const Piece& piece) { return piece->table.has_value(); });
-    const bool links = (has_object && next != draft.pieces.begin()) || about_rows > 1;
+    const auto is_another = [&](const Piece& piece) {
+      return piece->table && (piece->table != draft.pieces[0]->table || !piece->names_table) &&
+             &piece != draft.pieces.data();
+    };
+    const bool links = (has_object && next != draft.pieces.begin()) ||
+                       (about_rows > 1 && std::any_of(draft.pieces.begin(), next, is_another));
+    // "How much was withdrawn", where withdrawals are a kind of the rows that are read.
+    const auto is_a_value = [&](const Phrase* other) {
+      return other->how == "value" && other->last == glue->last && other->score > -8 &&
+             std::ranges::contains(draft.tables, *other->table);
+    };
+    if (std::ranges::any_of(draft.chart.starting_at(glue->first), is_a_value)) draft.attempt.doubt = "value";
     draft.evidence.pay(links ? 0 : 3, "verb", has_object ? "with an object" : "at the end",
                        small_number(about_rows, 2));
     draft.evidence.note("verb", "joins", small_number(draft.joins.size(), 2));

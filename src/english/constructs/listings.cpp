@@ -138,6 +138,18 @@ bool build_listing(Draft& draft) {
                                                          : 3,
                        "ranked rows", aggs.at(std::to_underlying(agg)), of_rows ? "named" : "");
   }
+  // One named row has no first or last, and "how do people pay" is about them all.
+  const auto names_the_row = [&](const Piece& piece) {
+    return piece->how == "value" && piece->table == base && !piece->count && identifies(piece->field());
+  };
+  const bool restricted =
+      std::ranges::any_of(draft.pieces, [](const Piece& piece) { return piece.is(Kind::condition); });
+  if ((draft.ranked && std::ranges::any_of(draft.pieces, names_the_row)) ||
+      (draft.chart.word(0) == "how" && !restricted && !draft.ranked && draft.groupings.empty() &&
+       draft.chart.word(1) != "about")) {
+    draft.evidence.pay(3, "listing", "not asked for");
+    draft.attempt.doubt = "reading";
+  }
   const bool asked = draft.take(Mark::distinct) != nullptr;
   const bool sorted_by_shown = std::ranges::all_of(draft.order, [&](const Ranking& ranking) {
     return std::ranges::contains(columns, ranking.key.field, &Wanted::field);

@@ -283,6 +283,10 @@ bool take_periods(Draft& draft) {
   for (Piece* piece : draft.unused(Kind::period)) {
     if (is_negated(draft, *piece)) continue;
     const Phrase& period = *piece->phrase;
+    // "Registered in 2023" is one condition.
+    if (draft.index_of(*piece) > 0 && period.fields.empty() && (*(piece - 1))->how == "happened" &&
+        (*(piece - 1))->last + 1 >= period.first)
+      return false;
     std::optional<Field> date = period.fields.empty() ? std::nullopt : std::optional(period.field());
     if (const auto time = date ? std::nullopt : date_of_thing_before(draft, *piece)) date = {*time};
     if (const auto time = date ? std::nullopt : date_of_ending(draft, *piece)) date = {*time};

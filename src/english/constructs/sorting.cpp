@@ -54,7 +54,9 @@ void add_keys(Chart& chart, const Phrase& lead, std::size_t at, std::size_t dept
   for (const Phrase* key : chart.after(at, {Kind::attribute, Kind::figure, Kind::thing, Kind::marker})) {
     if (key->verb || (key->kind == Kind::marker && !key->is(Mark::tally))) continue;
     if (lead.how == "by" && key->kind != Kind::figure &&
-        (key->kind != Kind::attribute || type_name(chart, key->field()) == "text"))
+        (key->kind != Kind::attribute || type_name(chart, key->field()) == "text" ||
+         (type_name(chart, key->field()) == "computed" && !is_numeric(chart, key->field()) &&
+          !is_date(chart, key->field()))))
       continue;
     Phrase phrase = Chart::like(*key);
     phrase.kind = Kind::sort;

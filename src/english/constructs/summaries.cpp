@@ -26,9 +26,9 @@ class Summary {
     subject_ = all.empty() || !all[0].field ? std::nullopt : std::optional(draft_.table_of(*all[0].field));
     if (subject_ && !all[0].field->via) draft_.base = schema_.table_of(*rooted(first));
     // Things come first, since they fix their own columns.
-    if (!draft_.shown.empty() || std::ranges::any_of(all, [&](const Wanted& one) {
-          return one.field && type_name(draft_.chart, *one.field) == "foreign key";
-        }))
+    if ((!draft_.shown.empty() && (!draft_.ranked || draft_.groupings.empty())) ||
+        std::ranges::any_of(
+            all, [&](const Wanted& one) { return one.field && type_name(draft_.chart, *one.field) == "foreign key"; }))
       std::ranges::stable_partition(all, [&](const Wanted& wanted) {
         return !wanted.field || std::holds_alternative<Field::Entity>(wanted.field->target);
       });
@@ -184,8 +184,8 @@ class Summary {
   void limit_within_groupings() {
     for (const auto& [piece, term] : draft_.terms) {
       const auto* group = std::get_if<Term::OfGroup>(&term.of);
-      if (group != nullptr && piece->is(Kind::grouping) && (*piece)->how != "shown" && !piece->in_output &&
-          question_.groups.size() > 1 && !std::ranges::contains(question_.limit_per, group->index))
+      if (group != nullptr && (piece->is(Kind::grouping) || piece->is(Mark::each)) && (*piece)->how != "shown" &&
+          !piece->in_output && question_.groups.size() > 1 && !std::ranges::contains(question_.limit_per, group->index))
         question_.limit_per.push_back(group->index);
     }
     if (question_.limit_per.size() == question_.groups.size()) question_.limit_per.clear();

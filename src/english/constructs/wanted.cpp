@@ -80,6 +80,8 @@ bool is_asked_for(Draft& draft, const Piece& piece, bool opens) {
 
 bool take_who(Draft& draft, Piece& who) {
   who.used = true;
+  if (!draft.groupings.empty() && draft.chart.word(who->first) == "whose")
+    draft.evidence.pay(3, "who", "with a grouping");
   std::vector<TableId> people;
   for (TableId table = 0; table < draft.mart.tables.size(); ++table) {
     const auto related = [&](const Piece& piece) {
@@ -210,6 +212,13 @@ bool take_wanted(Draft& draft) {
       if (piece->verb) draft.evidence.note("verb figure", said ? "said again" : "");
       const Piece* before = &piece == draft.pieces.data() ? nullptr : &piece - 1;
       if (piece->topic == "carried over" && (before == nullptr || !before->is(Kind::figure))) return false;
+      // "How many trips have tips" tests them.
+      if (piece->how == "bare amount" && piece.last_glue == Glue::have && before != nullptr &&
+          (*before)->how == "count")
+        return false;
+      if (piece->how == "bare count" && draft.index_of(piece) == 0 && piece.after(Glue::request) &&
+          draft.chart.word(0) == "list" && draft.groupings.empty())
+        return false;
       const bool runs_on =
           before != nullptr && before->is(Kind::figure) && piece.glues == 0 && !piece->verb && !(*before)->verb;
       if (runs_on && before->used && *(*before)->measure != *piece->measure) return false;
@@ -237,6 +246,14 @@ bool take_wanted(Draft& draft) {
                          in_list ? "in a list" : name_of(piece.last_glue), piece->verb ? "verb" : "");
       if (piece.is(Kind::attribute) && draft.schema.truth_of(piece->field()))
         draft.evidence.pay(in_list && !opens ? 0 : 3, "column shown", "a flag");
+      // "List the doctors of Riverside. Return the id" is the doctor's.
+      const auto is_the_rows_own = [&](const Phrase* other) {
+        return other->kind == Kind::attribute && other->last == piece->last && other->table == draft.pieces[0]->table &&
+               other->score > piece->score - 2;
+      };
+      if (piece.in_output && draft.pieces[0].is(Kind::thing) && piece->table != draft.pieces[0]->table &&
+          std::ranges::any_of(draft.chart.starting_at(piece->first), is_the_rows_own))
+        draft.evidence.pay(3, "column shown", "not the row's own");
       if (is_negated(draft, piece) && !echo) draft.evidence.pay(2, "column shown", "under a negation");
       piece.used = true;
       if (!echo) show(draft, piece);

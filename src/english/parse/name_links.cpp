@@ -207,7 +207,8 @@ class Linker {
     if (!sure && !phrase.verb && has_plain_name(link))
       phrase.evidence.pay(match > Match::form || kind == "metric" ? 2 : 0.7, "a plainer name", kind,
                           match > Match::form ? "loose" : "partial");
-    if (!sure && link.last == link.first + 1 && never_part_of_a_name.has(end))
+    if ((!sure || (kind == "metric" && link.name->words.size() > 1)) && link.last == link.first + 1 &&
+        never_part_of_a_name.has(end))
       phrase.evidence.pay(3.5, "match", "only a word of asking");
     if (phrase.verb && kind == "table" && chart_.schema.is_people(named.table))
       phrase.evidence.pay(2, "match", "a verb for people");

@@ -217,7 +217,7 @@ void link_values(Chart& chart, std::span<const ValueLink> values) {
     chart.note_table(phrase, sense.table, "value");
     // "Opened" is something that happened, and "open" a state.
     if (phrase.verb && link.by == By::other_form) phrase.evidence.pay(2.5, "value", "verb for a state");
-    if (is_a_unit(chart, sense.field)) phrase.evidence.pay(-1.5, "value", "a unit");
+    if (is_a_unit(chart, sense.field) && !chart.mart.exchange_rates) phrase.evidence.pay(-1.5, "value", "a unit");
     if (by >= By::typo) {
       // A near name may be someone else's, or stand for a row that the caller cannot see.
       const bool restricted = !chart.schema.policy().scope(sense.table).where.empty();
