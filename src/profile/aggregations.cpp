@@ -28,6 +28,7 @@ struct Trend {
   // What is counted afresh in each period varies by more than this.
   [[nodiscard]] bool barely_moves() const { return rises + falls >= 20 && moved < 0.015 * size; }
 
+  [[nodiscard]] bool jumps_about() const { return falls >= 10 && rises >= 10 && moved > 0.04 * size; }
   // Real running totals are corrected now and then.
   [[nodiscard]] bool never_falls() const { return rises >= 10 && rises >= 3 * series && falls * 40 <= rises; }
   // A total of n like amounts ends about n times as high as it began.
@@ -171,6 +172,24 @@ class Aggregator {
     }
   }
 
+  // Counts differ many times over between large things and small ones, and rates and scores do not.
+  [[nodiscard]] bool varies_with_size(const DraftColumn& column) const {
+    const Type time = table_.columns[table_.series->time].type;
+    if (time != Type::date && time != Type::integer) return false;  // rows with a time of day are events
+    const Spread spread(column.sample);
+    if (table_.series->things.empty() || !spread.whole || spread.least < 0 || spread.deviation < 0.8 * spread.mean)
+      return false;
+    const ColumnSample& thing = table_.columns[table_.series->things[0]].sample;
+    std::vector<std::pair<double, double>> sums(thing.distinct + 1);  // of each thing's values, and how many
+    for (std::size_t row = 0; row < thing.rows; ++row) {
+      const auto value = column.sample.point(row);
+      if (value) sums[thing.codes[row]] = {sums[thing.codes[row]].first + *value, sums[thing.codes[row]].second + 1};
+    }
+    double between = 0;
+    for (const auto& [sum, count] : sums) between += count == 0 ? 0 : count * std::pow(sum / count - spread.mean, 2);
+    return thing.distinct >= 5 && between > 0.6 * static_cast<double>(spread.count) * std::pow(spread.deviation, 2);
+  }
+
   void decide_by_trend(std::size_t position, bool is_amount) {
     DraftColumn& column = table_.columns[position];
     const Trend& trend = trends_[position];
@@ -180,6 +199,7 @@ class Aggregator {
     if (!trend.never_falls() || (is_flow && (!trend.grows_from_nothing() || !has_a("summed", words)))) {
       // A plural alone may be jobs or homes, which are there from one date to the next.
       if (is_amount && (is_flow || has_a("amount", words) || !trend.barely_moves())) set(column, Agg::sum);
+      if (!is_amount && trend.jumps_about() && varies_with_size(column)) set(column, Agg::sum, "it looks like a count");
     } else if (is_imported()) {
       column.standing.note = "it never falls; if it is a running total, add `agg: running_total`";
     } else if (trend.grows_from_nothing()) {

@@ -155,7 +155,8 @@ class JoinFinder {
     if (found.orphans * 2 > found.values || !TRY(leads_to_one_row(join))) return std::nullopt;
     if (found.orphans > 0) {
       if (clue > Clue::loose_name) return std::nullopt;
-      return named && found.orphans * 10 <= found.values ? guess(orphans_note(found)) : suggestion(orphans_note(found));
+      const bool few = found.orphans * 10 <= found.values || (found.orphans == 1 && found.values >= 6);
+      return named && few ? guess(orphans_note(found)) : suggestion(orphans_note(found));
     }
     const DraftColumn& column = draft_->tables[join.from].columns[join.from_columns[0]];
     // A rating of 1 to 5 lies within the ids of a table of ratings, but uses hardly any of them.

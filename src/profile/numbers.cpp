@@ -95,7 +95,7 @@ class NumberReader {
     const bool round_percentages = spread_.most <= 100 && spread_.distinct <= most_categories && spread_.whole;
     if (name_.says("discount") && round_percentages && !has_a("minor_unit", words_)) return NumberKind::unknown;
     // What each person earns is as often averaged as summed, and what each product costs is a price.
-    const bool of_people = !table_.series && (table_.has_column("trait") || !table_.has_column("accounts"));
+    const bool of_people = (!table_.series && table_.has_column("trait")) || !table_.has_column("accounts");
     if (has_a("pay", words_) || (of_people && name_.says("income"))) return NumberKind::unknown;
     const bool is_catalogue = has_a("catalogue", table_.subject) && !ends_in_a("detail_table", table_.subject) &&
                               !has_a("sales_table", table_.subject) && !table_.series;

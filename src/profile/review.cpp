@@ -138,7 +138,8 @@ class GuessReader {
       literals.push_back(quote_text(value.text));
     }
     if (names.empty() || table.filter) return;
-    const std::string filter = cat("coalesce(", quote_name(column.name), ", '') NOT IN (", join(literals, ", "), ')');
+    const std::string name = quote_name(column.name);
+    const std::string filter = cat(name, " NOT IN (", join(literals, ", "), ") OR ", name, " IS NULL");
     add(node, 70, cat("Totals of ", table.name, " include rows whose ", column.name, " is ", list_of(names, "or")),
         {{"Leave those rows out", {before(table_node["columns"], cat("filter: ", yaml_scalar(filter)))}}});
   }
