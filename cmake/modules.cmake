@@ -25,6 +25,7 @@ function(martlet_module name)
 
   set(stamp ${CMAKE_BINARY_DIR}/generated/${name}.layers)
   add_custom_command(OUTPUT ${stamp} DEPENDS ${sources} COMMENT "Checking the includes of ${name}" VERBATIM
+    DEPENDS_EXPLICIT_ONLY
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DVISIBLE=${visible}" -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp})
 

@@ -55,7 +55,8 @@ class Cut {
 
   void by_place(Sql place) {
     Sorting sorting = ranking_.partitions;
-    sorting.add(query_.limit == 1 ? ranking_.tie_breaks : Sorting{{{place}}});
+    const Sorting by_place{{{place}}};
+    sorting.add(query_.limit == 1 ? ranking_.tie_breaks : by_place);
     Exports exports = exports_of(job_, statement_, "ranked");
     exports.value(place, "place");
     if (purpose_ != Purpose::answer) sorting = {};
