@@ -11,6 +11,29 @@
 namespace martlet::metrics {
 namespace {
 
+// A test of one column against some words is put in words. Any other is quoted, and so are the names of totals.
+std::string filter_note(const mart::Table& table, const sql::Expr& part, const mart::Mart& mart) {
+  std::string quoted = cat("Rows of ", plain_words(table.name), " count only where ",
+                           one_line(table.filter->tree.source(part.span)), '.');
+  const auto* binary = part.as<sql::Binary>();
+  const auto* in = part.as<sql::In>();
+  const bool tests_equality =
+      binary != nullptr && (binary->op == sql::BinaryOp::equal || binary->op == sql::BinaryOp::not_equal);
+  if (!tests_equality && (in == nullptr || in->list.empty())) return quoted;
+  const auto* reference = table.filter->reference(binary != nullptr ? *binary->left : *in->operand);
+  if (reference == nullptr || mart.column(reference->column).has_totals) return quoted;
+  std::vector<std::string> values;
+  for (const sql::Expr* item : binary != nullptr ? sql::List<const sql::Expr*>(&binary->right, 1) : in->list) {
+    const auto* literal = item->as<sql::Literal>();
+    if (literal == nullptr || literal->kind != sql::Literal::Kind::string) return quoted;
+    values.emplace_back(literal->text);
+  }
+  const std::string rows = cat(plain_words(table.name), " whose ", plain_words(mart.column(reference->column).name),
+                               " is ", list_of(values, "or"));
+  const bool excludes = binary != nullptr ? binary->op == sql::BinaryOp::not_equal : in->negated;
+  return cat(excludes ? "This leaves out " : "This counts only ", rows, '.');
+}
+
 // A table with no time of its own hangs from the one whose time it takes, as a line does from its order, and from
 // those whose keys are part of its own.
 std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart) {
@@ -174,7 +197,7 @@ std::vector<Condition> TableFilters::conditions() {
       if (is_lifted(*table.filter, *parts[i])) continue;
       const std::string text = one_line(table.filter->tree.source(parts[i]->span));
       rows_.job().note(Topic::table_filter, cat("only ", table.name, " where ", text));
-      rows_.job().add_note(cat("Rows of ", plain_words(table.name), " are left out unless ", text, '.'));
+      rows_.job().add_note(filter_note(table, *parts[i], mart_));
       if (rows_.optional(node) && may_lack) {
         // "deleted_at IS NULL" holds for a row with no parent anyway.
         const auto* test = parts[i]->as<sql::Is>();

@@ -171,8 +171,8 @@ bool take_groupings(Draft& draft) {
     // "Average fare per trip" is the average fare.
     const auto of_its_rows = [&](const Piece& other) {
       const auto* aggregate = other.is(Kind::figure) ? std::get_if<Measure::Aggregate>(&other->measure->kind) : nullptr;
-      return aggregate != nullptr && aggregate->function == Function::average &&
-             (*piece)->fields == std::vector{Field{Field::Entity{aggregate->table}}};
+      return aggregate != nullptr && aggregate->function == Function::average && (*piece)->fields.size() == 1 &&
+             (*piece)->field() == Field{Field::Entity{aggregate->table}};
     };
     if ((*piece)->how == "per" && std::ranges::any_of(draft.pieces, of_its_rows)) continue;
     // "Revenue per doctor by clinic" may be a row for each doctor, or an average for each clinic.

@@ -106,10 +106,12 @@ bool take_than(Draft& draft, Piece& than) {
   if (first.is(Mark::function) && static_cast<Function>(*first->count) == Function::average) {
     const auto subject = subject_before(draft, than);
     if (than->measure && (!subject || subject == than->table)) return false;
-    figure.measure =
-        than->measure
-            ? shared(Measure{Measure::PerGroup{Function::average, than->measure, {{Field{Field::Entity{*subject}}}}}})
-            : of_the_column(Function::average);
+    if (than->measure) {
+      figure.measure =
+          shared(Measure{Measure::PerGroup{Function::average, than->measure, {{Field{Field::Entity{*subject}}}}}});
+    } else {
+      figure.measure = of_the_column(Function::average);
+    }
     inner.front() = made(draft, std::move(figure));
     std::erase_if(inner, [&](const Piece& piece) {
       return than->measure ? piece.is(Kind::thing) && piece->table == subject
@@ -191,9 +193,8 @@ void add_subquestions(Chart& chart) {
       phrase.last = shared_part->last + 1;
       phrase.parts = {shared_part};
       phrase.table = shared_part->table;
-      phrase.fields = shared_part->kind == Kind::thing
-                          ? std::vector<Field>{{Field::Entity{*phrase.table}, shared_part->via}}
-                          : shared_part->fields;
+      phrase.fields = shared_part->fields;
+      if (shared_part->kind == Kind::thing) phrase.fields.push_back({Field::Entity{*phrase.table}, shared_part->via});
       chart.add(std::move(phrase));
     }
   }

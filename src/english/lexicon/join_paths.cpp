@@ -35,7 +35,7 @@ std::vector<Route> JoinPaths::between(mart::TableId from, mart::TableId to) cons
   Route route;
   std::vector<mart::TableId> passed{from};
   std::size_t budget = 4000;  // steps tried, since a hub has thousands of ways through it
-  const auto walk = [&](this const auto& self, std::size_t length) -> void {
+  const auto walk = [&](const auto& self, std::size_t length) -> void {
     if (passed.back() == to) {
       if (route.size() == length) found.push_back(route);
       return;
@@ -47,13 +47,13 @@ std::vector<Route> JoinPaths::between(mart::TableId from, mart::TableId to) cons
       --budget;
       route.push_back(step);
       passed.push_back(next);
-      self(length);
+      self(self, length);
       route.pop_back();
       passed.pop_back();
     }
   };
   for (std::size_t length = left[from]; length <= std::min<std::size_t>(longest, left[from] + 2); ++length)
-    walk(length);
+    walk(walk, length);
   return found;
 }
 
