@@ -35,10 +35,10 @@ class AmountReader {
   bool take(std::string_view word) { return text() == word && ++at_ > 0; }
 
   void take_money() {
-    const auto money = words::form("money", text());
-    if (!money) return;
-    amount_.minor = money == "minor";
-    if (!amount_.minor) amount_.currency = money;
+    amount_.currency = words::form("money", text());
+    if (!amount_.currency) return;
+    amount_.minor = *amount_.currency == "minor";
+    if (amount_.minor) amount_.currency.reset();
     ++at_;
   }
 
