@@ -46,7 +46,7 @@ Result<std::string> drafted_mart(const Arguments& arguments) {
   const bool is_server = db::is_url(source);
   const std::string name = is_server ? db::without_secrets(source) : absolute_path(source);
   const std::string marts = path_from(absolute_path(cache_folder()), "marts");
-  const std::string path = path_from(marts, cat(sha256(name).substr(0, 20), "/mart.yaml"));
+  std::string path = path_from(marts, cat(sha256(name).substr(0, 20), "/mart.yaml"));
   const std::string stamp = is_server ? "" : stamp_of_files(name);
   static std::set<std::string> drafted;  // commands ask for the path before they start any thread
   if (drafted.contains(path) || (!is_server && path_exists(path) && read_file(path + ".stamp") == stamp)) return path;

@@ -121,7 +121,7 @@ Condition has_condition(Rows& rows, const Filter::Has& has) {
     if (during) filters.push_back(*during);
     return exists(rows, {rows.follow(0, owner->route), *route}, filters);
   };
-  const Condition some = any(has.where);
+  Condition some = any(has.where);
   if (!has.only || has.where.empty()) return some;
   return all_together({some, {complement(any({{Filter::AllOf{has.where}, true}}).sql)}});
 }

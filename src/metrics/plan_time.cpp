@@ -150,7 +150,7 @@ Calculation Planner::expand_window(const MeasurePointer& of, const Window& windo
   // The groups are those that have rows now.
   Setting now = setting;
   now.back = {};
-  const Calculation plain = expand(of, now);
+  Calculation plain = expand(of, now);
   setting.suffix += window.length ? " rolling" : " to date";
   std::vector<std::size_t> others = setting.by;
   std::erase(others, window.along);

@@ -149,7 +149,7 @@ std::optional<Filter> time_filter(Job& job, const Plan& plan, const Figure& figu
   const bool stepped = std::ranges::any_of(figure.by, in_steps);
   const bool by_events = chosen || (figure.metric && figure.metric->own_time) ||
                          (!stepped && std::ranges::any_of(figure.by, along_own_time));
-  const auto during = period ? period_filter(job, figure.table, figure.time, *period, true) : std::nullopt;
+  auto during = period ? period_filter(job, figure.table, figure.time, *period, true) : std::nullopt;
   if (!figure.time) return during;
 
   if (starts_validity(figure.time, job.mart) && !by_events && (period || stepped)) {

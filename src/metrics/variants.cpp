@@ -34,7 +34,11 @@ bool may_have_variants(mart::ColumnId id, const mart::Mart& mart) {
 
 // "Wild" is shown rather than "wild", and that rather than "WILD".
 auto awkwardness(const std::string& text) {
-  return std::tuple(trim(text) != text, text == upper(text), text == lower(text), text);
+  const auto is_stray_capital = [](char before, char letter) {
+    return is_ascii_letter(before) && letter >= 'A' && letter <= 'Z';
+  };
+  const bool has_stray_capital = std::ranges::adjacent_find(text, is_stray_capital) != text.end();
+  return std::tuple(trim(text) != text, text == upper(text), text == lower(text), has_stray_capital, text);
 }
 
 std::vector<BoundQuestion::Variant> variants_in(mart::ColumnId column, meaning::Lookup& lookup) {

@@ -75,13 +75,11 @@ const bind::CatalogColumn* column_behind(bind::Slot slot) {
 }
 
 // PostgreSQL writes out the casts that it implies: 'open'::text, (name)::text.
-const sql::Expr& without_idle_cast(const bind::BoundQuery& query, const sql::Expr& expr) {
-  const auto* cast = expr.as<sql::Cast>();
-  if (cast == nullptr) return expr;
-  const auto* column = column_behind(query.slot(*cast->operand));
+bool is_idle(const bind::BoundQuery& query, const sql::Cast& cast) {
+  const auto* column = column_behind(query.slot(*cast.operand));
   const bool stays_text =
-      column != nullptr && column->type == Type::text && type_named(cast->type.text, query.dialect()) == Type::text;
-  return stays_text || cast->operand->as<sql::Literal>() != nullptr ? *cast->operand : expr;
+      column != nullptr && column->type == Type::text && type_named(cast.type.text, query.dialect()) == Type::text;
+  return stays_text || cast.operand->as<sql::Literal>() != nullptr;
 }
 
 // Only DuckDB casts a column, unasked, to the type that it is compared with.
@@ -121,7 +119,7 @@ bool step_may_fail(const bind::BoundQuery& query, const sql::Expr& expr) {
     return !std::ranges::contains(Names{"count", "count_star", "sum", "avg", "min", "max", "lower", "upper"},
                                   call->function);
   }
-  if (expr.as<sql::Cast>() != nullptr) return &without_idle_cast(query, expr) == &expr;
+  if (const auto* cast = expr.as<sql::Cast>()) return !is_idle(query, *cast);
   return expr.as<sql::Literal>() == nullptr && expr.as<sql::ColumnRef>() == nullptr &&
          expr.as<sql::Parameter>() == nullptr && expr.as<sql::Star>() == nullptr &&
          expr.as<sql::Logical>() == nullptr && expr.as<sql::Is>() == nullptr;
@@ -216,6 +214,7 @@ Definition Sources::read_view(StoredId id) {
       sql::parse_query(query_in(info.definition, mart_.dialect), mart_.dialect).and_then([&](const sql::Tree& tree) {
         return bind::bind(tree, catalog);
       });
+  const bool calls_forbidden = !bound && bound.error().reason == sql::Reason::forbidden_function;
   if (bound) {
     Definition definition = describe(*std::move(bound));
     // A user may have been given a view and not its tables.
@@ -227,9 +226,9 @@ Definition Sources::read_view(StoredId id) {
   }
   Definition definition{.unknown = "has a definition that cannot be read"};
   const std::string text = lower(info.definition);
-  definition.calls_unlisted =
-      !bound && bound.error().reason == sql::Reason::forbidden_function &&
-      std::ranges::none_of(mart_.functions, [&](const std::string& name) { return has_name(text, lower(name)); });
+  definition.calls_unlisted = calls_forbidden && std::ranges::none_of(mart_.functions, [&](const std::string& name) {
+                                return has_name(text, lower(name));
+                              });
   for (StoredId other = 0; other < mart_.schema.tables.size(); ++other) {
     if (!being_read_.contains(other) && has_name(text, lower(mart_.schema.tables[other].name)))
       definition.reads.push_back(other);

@@ -177,7 +177,7 @@ Result<std::string> DbtModels::column_named(const Model& model, const std::strin
 
 // A column that both have under one name, or else the table that both lead to.
 Result<std::string> DbtModels::shared_entity(const Model& base, const Model& later, const std::string& entity) const {
-  const std::string column = TRY(column_named(base, entity));
+  std::string column = TRY(column_named(base, entity));
   if (iequals(column, TRY(column_named(later, entity)))) return column;
   for (const Model& model : models_) {
     const Json* own = dbt_named((*model.json)["entities"], entity);

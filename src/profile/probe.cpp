@@ -29,7 +29,7 @@ std::int64_t whole_number(const Value& value) { return parse_integer(to_text(val
 }  // namespace
 
 std::string relation_of(const db::TableInfo& table) {
-  const std::string name =
+  std::string name =
       table.schema.empty() ? quote_name(table.name) : cat(quote_name(table.schema), '.', quote_name(table.name));
   // As a caller sees it: PostgreSQL's money takes almost no arithmetic.
   const auto is_money = [](const db::ColumnInfo& column) {

@@ -130,7 +130,7 @@ std::vector<Words> phrases_for(const DraftTable& table, const DraftColumn& colum
 
 // "Product" is the product's name, where the table has that and an id and no table of products.
 std::optional<Words> thing_named(const Draft& draft, const DraftTable& table, const DraftColumn& column) {
-  const Words thing = without("label", column.reading.meaning);
+  Words thing = without("label", column.reading.meaning);
   const auto is_its_id = [&](const DraftColumn& other) { return other.is_identifier() && other.reading.stem == thing; };
   const auto holds_them = [&](const DraftTable& other) { return same_words(other.subject, thing); };
   if (column.type != Type::text || thing.empty() || thing.size() == column.reading.meaning.size() ||

@@ -227,7 +227,7 @@ Columns grain_columns(const DraftTable& table) {
     columns.push_back(table.series->time);
     return columns;
   }
-  const Columns key = table.key_columns();
+  Columns key = table.key_columns();
   if (key.size() > 1) return key;
   if (!key.empty() && !table.columns[key[0]].reading.says("code") && table.columns[key[0]].is_identifier()) return {};
   const auto named = std::ranges::find_if(table.columns, [](const DraftColumn& column) {

@@ -291,7 +291,9 @@ class FormParser {
     const auto operand = [&] { return level == Level::sum ? arithmetic(Level::product) : primary(); };
     const FormToken& first = peek();
     Node left = TRY(operand());
-    for (std::size_t depth = 1; std::optional<Node> result = accept_operator(level); ++depth) {
+    for (std::size_t depth = 1;; ++depth) {
+      std::optional<Node> result = accept_operator(level);
+      if (!result) break;
       if (depth > max_form_depth) return too_deep();
       result->add("left", std::move(left));
       result->add("right", TRY(operand()));

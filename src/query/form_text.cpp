@@ -60,7 +60,7 @@ std::string printed_arguments(const Node& node) {
 }
 
 std::string printed_test(const Node& node) {
-  const std::string start = cat(printed(node.at("field"), Level::alias), ' ', node.construct->name());
+  std::string start = cat(printed(node.at("field"), Level::alias), ' ', node.construct->name());
   if (is(node, Construct::Kind::is_null)) return start;
   if (is(node, Construct::Kind::between))
     return cat(start, ' ', printed(node.at("from"), Level::alias), " and ", printed(node.at("to"), Level::alias));

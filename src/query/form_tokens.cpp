@@ -33,7 +33,10 @@ Result<std::size_t> take_token(std::string_view rest, FormToken& token) {
   if (first == '\'' || first == '"' || first == '`') {
     token.kind = first == '\'' ? text : quoted_name;
     for (std::size_t at = 1; at < rest.size(); ++at) {
-      if (rest[at] == first && (++at == rest.size() || rest[at] != first)) return at;
+      if (rest[at] == first) {
+        ++at;  // a doubled quote stands for one
+        if (at == rest.size() || rest[at] != first) return at;
+      }
       token.text += rest[at];
     }
     return bad_input(cat("the quote ", first, " is never closed"), token.place);

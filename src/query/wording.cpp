@@ -195,7 +195,7 @@ std::string Wording::field(const Field& field) const {
   const bool ends_there =
       field.via && !leaves_of(field).empty() && mart_.joins[*field.via].to == table_of(field, mart_);
   const Wording seen = ends_there ? about(mart_.joins[*field.via].to) : *this;
-  const std::string words = std::visit(
+  std::string words = std::visit(
       Overloaded{[&](mart::ColumnId id) { return seen.column(id); },
                  [&](Field::Computed computed) { return plain_words(mart_.dimensions[computed.dimension].name); },
                  [&](Field::Entity entity) { return row(entity.table); },

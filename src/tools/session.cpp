@@ -256,7 +256,7 @@ class OpenWorkspace final : public Workspace {
   Result<std::shared_ptr<Session>> session_for(const policy::Caller& caller) {
     const std::scoped_lock lock(mutex_);
     if (auto known = sessions_.find(caller)) return known;
-    const auto made = std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller)));
+    auto made = std::make_shared<CallerSession>(shared_, TRY(policy::Policy::make(shared_->loaded.mart, caller)));
     sessions_.add(made);
     return made;
   }

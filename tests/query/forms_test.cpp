@@ -64,7 +64,8 @@ TEST(Forms, MeanWhatTheCasesSay) {
       EXPECT_TRUE(must(checked(form_json(named), *session)) == *bound);
       EXPECT_EQ(paraphrase(*bound, session->policy()), part_of(one, "says"));
       for (const std::string& clause : split(part_of(one, "reading"), '\n')) {
-        if (!clause.empty()) EXPECT_THAT(describe(*bound, session->policy()), testing::Contains(clause));
+        if (clause.empty()) continue;
+        EXPECT_THAT(describe(*bound, session->policy()), testing::Contains(clause));
       }
     }
     EXPECT_TRUE(paraphrases.insert(part_of(one, "says")).second) << one.where;

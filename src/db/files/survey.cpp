@@ -261,7 +261,9 @@ class PartSurvey {
 
 void read_serial_dates(std::vector<Column>& columns, const Remark& remark) {
   for (Column& column : columns) {
-    if (column.declared || !(column.declared = serial_date_type(column))) continue;
+    if (column.declared) continue;
+    column.declared = serial_date_type(column);
+    if (!column.declared) continue;
     const ValueGroup& first = *column.evidence.first_with(fact::number);
     remark(first.place, cat("column ", shown(column.name), ": read numbers such as ", shown(first.value),
                             " as a spreadsheet's dates; if they are not, give it type: decimal"));

@@ -71,7 +71,7 @@ std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, 
       type == "number" || type == "computed" || (picks_one(applied.function) && (type == "date" || type == "year"));
   phrase.evidence.pay(sensible ? 0 : 3, "aggregate of", type, picks_one(applied.function) ? "extreme" : "");
   if (applied.text == "oldest" && type != "number") return std::nullopt;
-  if (column.plural && picks_one(applied.function))
+  if (column.plural && picks_one(applied.function) && !words::unit(chart.word(column.last - 1)))
     phrase.evidence.pay(applied.text.ends_with("est") ? 3 : 1, "aggregate", "extreme of a plural",
                         applied.text.ends_with("est") ? "superlative" : "");
   return phrase;

@@ -299,7 +299,7 @@ class Restrictions {
         (std::ranges::any_of(draft_.pieces, later) && !scoped_ && !piece->via)) {
       const bool dropped_item =
           (piece.last_glue == Glue::and_ || piece.last_glue == Glue::comma) && !piece->verb && !draft_.figures.empty();
-      draft_.evidence.pay(dropped_item ? 3 : 0, "thing", "read anyway", dropped_item ? "in a list" : piece->role());
+      draft_.evidence.pay(dropped_item ? 6 : 0, "thing", "read anyway", dropped_item ? "in a list" : piece->role());
       return true;
     }
     const auto node = tree_.grow(table, piece->via);

@@ -118,7 +118,7 @@ MeasurePointer implied_count(Draft& draft, const Piece& word);
 // The row that a column of ids stands for, if the words did not ask for ids: "manufacturer" is shown by its name too.
 std::optional<Field> row_behind(const Draft& draft, const Piece& piece);
 // Shows a figure that was made from those of the question in their place, and sorts by it.
-void put_in_place_of_figures(Draft& draft, const Piece& word, Measure measure, bool keep_figures);
+void put_in_place_of_figures(Draft& draft, const Piece& word, const Measure& measure, bool keep_figures);
 // The figures that a table's rows are most likely ranked or judged by.
 std::vector<MeasurePointer> likely_figures(const Chart& chart, TableId table);
 // The metric or the column that general words such as "revenue" or "units" stand for.

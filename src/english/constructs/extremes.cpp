@@ -68,6 +68,7 @@ void add_keyed(Chart& chart, const Wording::Found& words, const Phrase& key, std
   phrase.descending = superlatives[words];
   phrase.topic = words.text;
   phrase.count.reset();
+  phrase.plural &= !words::unit(chart.word(key.last - 1));
   const bool counts = words.text == "most" || words.text == "fewest" || words.text == "least";
   if (key.kind == Kind::figure) {
     if (key.how == "extreme" || key.how == "bare count" || is_dated_word(words.text)) return;
@@ -175,7 +176,8 @@ bool take_key(Draft& draft, const Piece& extreme, Wanted& key) {
   const auto is_number = [&](const Wanted& wanted) {
     return wanted.field && type_name(draft.chart, *wanted.field) == "number";
   };
-  if (const auto number = std::ranges::find_if(draft.shown, is_number); number != draft.shown.end()) {
+  if (const auto number = std::ranges::find_if(draft.shown, is_number);
+      number != draft.shown.end() && !is_dated_word(extreme->topic)) {
     key.field = number->field;
     draft.evidence.pay(1.5, "extreme", "key is shown");
     return true;
@@ -344,6 +346,11 @@ bool take_extremes(Draft& draft) {
   Ranking ranking{{.piece = &extreme}, *extreme->descending};
   if (!take_key(draft, extreme, ranking.key)) return false;
 
+  // "Visits by doctor, top 2 by duration" ranks the doctors.
+  if (extreme.after(Glue::comma) && extreme->how == "bare" && !draft.groupings.empty() && ranking.key.measure &&
+      draft.shown.size() == 1 &&
+      draft.shown[0].field == Field{Field::Entity{draft.schema.table_of(*ranking.key.measure)}})
+    draft.shown.clear();
   const Piece* noun = ranked_noun(draft, extreme);
   // The best refund rate is the lowest.
   const auto named = ranking.key.measure ? query::display_name(*ranking.key.measure, draft.mart)

@@ -200,6 +200,7 @@ bool is_agent(const Chart& chart, const Phrase* before, const Phrase& word, cons
   if (next == nullptr || next->glue == stop || next->glue == noun)
     return after_verb && next == nullptr && word.last < chart.tokens.size();
   if (next->kind == Kind::period) return next->fields.empty();
+  if (next->kind == Kind::grouping && next->how == "shown") return false;
   // "Units sold by shop" and "rating by waiter" ask for a row each.
   const auto is_a_noun = [&](const Phrase* other) {
     return other->kind == Kind::thing && other->last == next->last && !other->plural;
@@ -237,6 +238,9 @@ void add_glue(Chart& chart) {
     if (words.first == 0 && words.text == "who")
       evidence.pay(chart.word(1) == "is" || chart.word(1) == "are" || chart.word(1) == "was" ? 0 : 3, "glue",
                    "who opens");
+    // In "who report to Ann", the word asks for nothing.
+    const std::string_view before = chart.word(words.first - 1);
+    if (glue_words[words] == request && words.first > 1 && (before == "who" || before == "that")) continue;
     add(chart, words.first, words.last, glue_words[words], std::move(evidence));
   }
   for (const Wording::Found& words : light_verbs.in(chart.tokens)) {

@@ -175,6 +175,14 @@ bool take_groupings(Draft& draft) {
              (*piece)->field() == Field{Field::Entity{aggregate->table}};
     };
     if ((*piece)->how == "per" && std::ranges::any_of(draft.pieces, of_its_rows)) continue;
+    // "Average sales per order" is one figure, where there would be a row for every order.
+    const auto averages = [](const Piece& other) {
+      const auto* aggregate = other.is(Kind::figure) ? std::get_if<Measure::Aggregate>(&other->measure->kind) : nullptr;
+      return aggregate != nullptr && aggregate->function == Function::average;
+    };
+    if ((*piece)->how == "per" && (*piece)->names_table && draft.mart.tables[*(*piece)->table].time &&
+        !draft.schema.is_people(*(*piece)->table) && std::ranges::any_of(draft.pieces, averages))
+      draft.evidence.pay(3, "group", "per event");
     // "Revenue per doctor by clinic" may be a row for each doctor, or an average for each clinic.
     const auto is_finer = [&](const Wanted& group) {
       return (*group.piece)->how == "per" && (*group.piece)->names_table && (*piece)->table &&

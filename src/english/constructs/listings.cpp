@@ -92,7 +92,8 @@ bool build_listing(Draft& draft) {
   }
   const bool a_fragment = draft.pieces[0].glues == 0 && draft.pieces[0].is(Kind::thing) && draft.pieces.size() == 2 &&
                           draft.pieces[1].is(Kind::period);
-  if (a_fragment) draft.evidence.pay(2.5, "listing", "only a thing and a period");
+  if (a_fragment && draft.pieces[0]->plural && draft.pieces[0]->first == 0)
+    return false;  // "trips last month" is how many
 
   std::vector<Field> fields;
   for (Wanted& column : columns) {
@@ -142,8 +143,8 @@ bool build_listing(Draft& draft) {
   const auto names_the_row = [&](const Piece& piece) {
     return piece->how == "value" && piece->table == base && !piece->count && identifies(piece->field());
   };
-  const bool restricted =
-      std::ranges::any_of(draft.pieces, [](const Piece& piece) { return piece.is(Kind::condition); });
+  const bool restricted = std::ranges::any_of(
+      draft.pieces, [](const Piece& piece) { return piece.is(Kind::condition) && piece->how != "happened"; });
   if ((draft.ranked && std::ranges::any_of(draft.pieces, names_the_row)) ||
       (draft.chart.word(0) == "how" && !restricted && !draft.ranked && draft.groupings.empty() &&
        draft.chart.word(1) != "about")) {

@@ -14,12 +14,12 @@ const Wording ordinal_endings("st|nd|rd|th");
 const Wording after_a_unit("old|long|of age");
 
 std::optional<Value> plain_value(const Decimal& number) {
-  const Decimal trimmed = number.trimmed();
+  Decimal trimmed = number.trimmed();
   if (const auto whole = parse_integer(trimmed.text)) return *whole;
   return trimmed;
 }
 
-std::optional<Value> in_units_of(const mart::Column* column, const Amount& amount, Decimal number) {
+std::optional<Value> in_units_of(const mart::Column* column, const Amount& amount, const Decimal& number) {
   if (column == nullptr) return plain_value(number);
   const auto* currency = std::get_if<std::string>(&column->unit);
   if (currency != nullptr && amount.currency && !amount.currency->empty() && !iequals(*currency, *amount.currency))

@@ -136,13 +136,13 @@ bool take_shares(Draft& draft) {
   share.times_100 = scale != nullptr && (*scale)->count == 100;
   while (draft.take(Mark::scale) != nullptr) draft.evidence.note("scale", "said again");
   const bool keeps_figure = word->after(Glue::and_) && !word->in_output && draft.figures[0].piece < word;
-  put_in_place_of_figures(draft, *word, std::move(share), keeps_figure);
+  put_in_place_of_figures(draft, *word, share, keeps_figure);
   const Term term = draft.terms.back().second;
   while (const Piece* again = draft.take(Mark::share)) draft.terms.emplace_back(again, term);
   return true;
 }
 
-void put_in_place_of_figures(Draft& draft, const Piece& word, Measure measure, bool keep_figures) {
+void put_in_place_of_figures(Draft& draft, const Piece& word, const Measure& measure, bool keep_figures) {
   BoundQuestion& question = draft.question;
   const auto is_figure = [](const auto& term) { return std::holds_alternative<Term::OfMeasure>(term.second.of); };
   if (!keep_figures)

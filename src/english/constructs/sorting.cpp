@@ -150,6 +150,9 @@ bool take_sorts(Draft& draft) {
       draft.evidence.note("by key", verb != nullptr || ranking != nullptr ? "with a verb" : "alone");
   }
   while (const Piece* word = draft.take(Mark::direction)) {
+    const Piece* before = draft.index_of(*word) > 0 && word->glues == 0 ? word - 1 : nullptr;
+    if (before != nullptr && before->is(Kind::thing) && draft.chart.word((*before)->last - 1) == "ordered")
+      return false;
     // It belongs to the last key before it, or else to the first.
     std::optional<std::size_t> key;
     for (std::size_t i = fixed; i < draft.order.size(); ++i) {

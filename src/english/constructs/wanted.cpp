@@ -246,6 +246,13 @@ bool take_wanted(Draft& draft) {
                          in_list ? "in a list" : name_of(piece.last_glue), piece->verb ? "verb" : "");
       if (piece.is(Kind::attribute) && draft.schema.truth_of(piece->field()))
         draft.evidence.pay(in_list && !opens ? 0 : 3, "column shown", "a flag");
+      // "Return the clinic" is the clinic, and not the column that refers to it.
+      const auto is_its_table = [&](const Phrase* other) {
+        return other->kind == Kind::thing && other->last == piece->last && other->score > piece->score - 1;
+      };
+      if (piece.in_output && row_behind(draft, piece) &&
+          std::ranges::any_of(draft.chart.starting_at(piece->first), is_its_table))
+        return false;
       // "List the doctors of Riverside. Return the id" is the doctor's.
       const auto is_the_rows_own = [&](const Phrase* other) {
         return other->kind == Kind::attribute && other->last == piece->last && other->table == draft.pieces[0]->table &&

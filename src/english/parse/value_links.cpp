@@ -190,6 +190,14 @@ void link_values(Chart& chart, std::span<const ValueLink> values) {
     const Sense& sense = link.sense;
     const Run words = Run(chart.tokens).subspan(link.first, link.last - link.first);
     const std::string_view look = look_of(words, chart.lexicon.wordnet);
+    // "End" is no airport's code, and an order's own columns are read in its own table.
+    const bool a_code =
+        !sense.categorical && sense.spelling.size() <= 4 && sense.spelling != lower(sense.spelling) &&
+        std::ranges::none_of(sense.spelling, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+    const auto column = column_of(sense.field);
+    if ((a_code && (look == "common word" || look == "grammar word")) ||
+        (column && chart.mart.column(*column).belongs_to))
+      continue;
     const std::string_view sort = sense.names_a_row ? "row name" : sense.categorical ? "category" : "free text";
     const bool of_person = (sense.names_a_row || chart.schema.has_word(sense.field, "name")) &&
                            link.by != By::spelling && chart.schema.is_people(sense.table);
