@@ -93,11 +93,11 @@ void time_tables(std::size_t tables) {
       "best customers",
       "Which customers in Hull have no orders since March? Return name and city.",
       "What are the names and cities of the customers who have more than 2 orders, in alphabetical order?"};
-  const double first = bench::time_ms([&] { (void)reader->read(questions[1]); });
+  const double first = bench::time_ms([&] { std::ignore = reader->read(questions[1]); });
   std::vector<double> times;
   for (int round = 0; round < 50; ++round) {
     for (const std::string& question : questions)
-      times.push_back(bench::time_ms([&] { (void)reader->read(question); }));
+      times.push_back(bench::time_ms([&] { std::ignore = reader->read(question); }));
   }
   std::ranges::sort(times);
   std::string longest;
@@ -105,7 +105,8 @@ void time_tables(std::size_t tables) {
     longest += "total revenue and name of customers with no orders by channel or city over 5 ";
   bench::say("reading, ", tables, " tables: median ", fixed(bench::median(times), 2), " ms (target: 5), p99 ",
              fixed(times[times.size() * 99 / 100], 1), " ms (target: 50); the first question ", fixed(first, 0),
-             " ms; the longest allowed ", fixed(bench::time_ms([&] { (void)reader->read(longest); }), 0), " ms");
+             " ms; the longest allowed ", fixed(bench::time_ms([&] { std::ignore = reader->read(longest); }), 0),
+             " ms");
 }
 
 // The two commands take turns, so that a busy machine slows both alike.

@@ -161,6 +161,12 @@ def all_examples(program: Path, corpus: Path, work: Path) -> Iterator[Example]:
         yield from folders(program, corpus / name, work)
     for path in sorted(ROOT.glob("examples/*/suite.jsonl")):
         yield from suite("examples", path, example_mart(program, path.parent.name, work), 0)
+    for name in ("shop", "cafes", "ledger"):
+        mart, tasks = example_mart(program, name, work), work / name / "tasks.jsonl"
+        if not tasks.exists():
+            command = [program, "env", "generate", "--mart", mart, "--count", "120", "--seed", "7", "-o", tasks]
+            subprocess.run([str(part) for part in command], capture_output=True, check=True)
+        yield from suite("tasks", tasks, mart, 0)
     for path in sorted(ROOT.glob("fit/questions/*.jsonl")):
         yield from suite("chat", path, example_mart(program, path.stem, work), 2)
     for path in sorted(ROOT.glob("tests/*/*/questions.txt")):

@@ -136,6 +136,7 @@ class Route {
   std::optional<Answer> objection(Answer ruled, bool read_documents) {
     if (const auto word = reader_.ambiguous_word(turn_.question())) {
       ruled = reader_.answer(*word, not_run);
+      for (std::string& option : ruled.options) option = replace_all(turn_.question(), *word, lower(option));
     } else if (read_documents || !turn_.inquiry().hint.empty()) {
       return std::nullopt;
     }

@@ -152,7 +152,7 @@ class Reader::State {
     if (!last.question && !pending) return std::nullopt;
     auto question = amended(listener, pending ? last.options[0].question : *last.question, line, pending);
     if (!question) return std::nullopt;
-    if (!pending) return Understanding{*std::move(question)};
+    if (!pending) return Understanding{std::move(question)};
     // A reply settles a doubt only if every reading comes to the same with it.
     Understanding still = question_back(last.reply.missing[0], last.reply.message);
     for (const Option& option : last.options) {

@@ -124,7 +124,7 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   Job& job = rows.job();
   const mart::Table& table = job.mart.tables[rows.table()];
   if (stock == mart::Stock::none || on_one_date(rows.table(), filters, groups, job.mart)) return {};
-  const Level level = measured.column ? measured : level_tested(rows, filters);
+  const Level level = measured.column || measured.of_metric ? measured : level_tested(rows, filters);
   const auto temporal = [&](const Field& field) { return follows_time(field, rows.table(), job.mart); };
 
   Rows dates(job, rows.table());

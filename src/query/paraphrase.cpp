@@ -60,7 +60,7 @@ Wording::Phrase Wording::aggregate(const Measure::Aggregate& aggregate) const {
   }
   const std::string function =
       function_words(aggregate.function, aggregate.percent, quantity_of(*aggregate.field, mart_));
-  return {cat(name.starts_with(function) ? "sum of " : function, name, " of ", of_rows), aggregate.table};
+  return {cat(cat(name, ' ').starts_with(function) ? "sum of " : function, name, " of ", of_rows), aggregate.table};
 }
 
 std::string Wording::per_group(const Measure::PerGroup& steps) const {

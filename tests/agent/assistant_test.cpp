@@ -34,7 +34,7 @@ TEST(Auto, KeepsFromTheModelWhatTheRulesSettle) {
   EXPECT_EQ(scene.ask("delete the voided sales").reason, "write_request");
   EXPECT_EQ(scene.ask("list member phone", "clerk").reason, "approval_required");
   EXPECT_THAT(scene.ask("takings").missing, ElementsAre("time_window"));
-  EXPECT_THAT(scene.ask("volume").options, ElementsAre("revenue", "units"));
+  EXPECT_THAT(scene.ask("volume").options, ElementsAre("Revenue", "Units"));
   EXPECT_EQ(scene.ask(std::string(5000, 'x')).reason, "unsupported");
   EXPECT_TRUE(scene.server.requests().empty());
 }
@@ -57,7 +57,7 @@ TEST(Auto, LetsAModelSettleATermOnlyFromDocuments) {
 TEST(Auto, AnAmbiguousWordIsAskedAboutEvenAmongUnknownOnes) {
   Scene scene = automatic({runs(revenue_sql, "submit_sql")});
   const Response first = scene.respond({.question = "xyzzy volume plugh"});
-  EXPECT_THAT(first.answer.options, ElementsAre("revenue", "units"));
+  EXPECT_THAT(first.answer.options, ElementsAre("xyzzy revenue plugh", "xyzzy units plugh"));
   const Response second = scene.respond({.question = "1", .conversation = first.conversation});
   EXPECT_EQ(second.question, "xyzzy revenue plugh");
   EXPECT_EQ(second.answer.outcome, Outcome::answered);
@@ -65,15 +65,16 @@ TEST(Auto, AnAmbiguousWordIsAskedAboutEvenAmongUnknownOnes) {
 
 TEST(FollowUps, NeedOnlyTheQuestionBefore) {
   Scene scene({says("")}, "openai", Mode::rules);
-  EXPECT_EQ(scene.respond({.question = "2", .previous = "volume"}).question, "units");
-  EXPECT_EQ(scene.respond({.question = "last month", .previous = "takings"}).question, "takings last month");
-  EXPECT_EQ(scene.respond({.question = "by month", .previous = "revenue"}).question, "revenue by month");
+  EXPECT_EQ(scene.respond({.question = "2", .previous = "volume"}).question, "Units");
+  EXPECT_EQ(scene.respond({.question = "last month", .previous = "takings"}).question, "Takings in March 2026");
+  EXPECT_EQ(scene.respond({.question = "by month", .previous = "revenue"}).question, "Revenue, by month");
 }
 
 TEST(FollowUps, ReachTheModelButForARefusedQuestion) {
   Scene scene({calls("clarify", R"({"missing": ["time_window"], "options": ["last year", "last month"]})")}, "openai");
   const Response first = scene.respond({.question = "How did we do?"});
-  EXPECT_EQ(scene.respond({.question = "2", .conversation = first.conversation}).question, "How did we do last month?");
+  EXPECT_EQ(scene.respond({.question = "2", .conversation = first.conversation}).question,
+            "How did we do? (last month)");
   scene.respond({.question = "xyzzy", .previous = "How did we do?"});
   EXPECT_THAT(scene.told(2), HasSubstr("The question before: How did we do?"));
   scene.respond({.question = "xyzzy", .previous = "total cost cents"}, "clerk");

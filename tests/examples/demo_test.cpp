@@ -50,7 +50,7 @@ TEST(Demo, ShowsAnAnswerAQuestionBackARefusalAndAFinding) {
   const test::Scratch cache;
   const Ran ran = test::run_program({"env", "MARTLET_CACHE=" + cache.path(), test::binary_path("bin/martlet"), "demo"});
   EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("SELECT"), HasSubstr("units sold"), HasSubstr("--role analyst"),
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("SELECT"), HasSubstr("Units sold"), HasSubstr("--role analyst"),
                              HasSubstr("fan_out"), HasSubstr("Try next:")));
 }
 

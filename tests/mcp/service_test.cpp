@@ -73,7 +73,7 @@ TEST(Calls, AFollowUpIsLoggedAsItsWholeQuestion) {
   const auto store = must(store::Store::open(scratch.path("martlet.store")));
   const Json sent = tool_request(1, "ask", Json::object({{"question", "by plan"}, {"previous", "how many members"}}));
   EXPECT_FALSE(result_of(sent, kept_in(store, first_gym(), "bot", "gyms"))["isError"].is_true());
-  EXPECT_EQ(must(store->entries({})).at(0).question, "how many members by plan");
+  EXPECT_EQ(must(store->entries({})).at(0).question, "Number of members, by plan");
 }
 
 TEST(Calls, ARefusalIsLoggedWithItsReasonAndArguments) {
@@ -96,7 +96,7 @@ TEST(Calls, AnApproverIsShownTheWholeOfAFollowUp) {
   const auto store = must(store::Store::open(scratch.path("martlet.store")));
   const Json sent = tool_request(1, "ask", Json::object({{"question", "by phone"}, {"previous", "takings"}}));
   result_of(sent, kept_in(store, first_gym("desk"), "bot", "gyms"));
-  EXPECT_EQ(must(store->approvals("gyms")).at(0).question, "takings by phone");
+  EXPECT_EQ(must(store->approvals("gyms")).at(0).question, "Takings, by member's phone");
 }
 
 class Approvals : public testing::TestWithParam<Json> {

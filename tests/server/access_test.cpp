@@ -234,7 +234,7 @@ TEST(Demo, LetsAnyoneBeAnyCallerOfAnyExample) {
   const ServerProcess server({binary_path("bin/martlet"), "demo", "--serve"});
   const User anyone{server.port()};
   const Json examples = anyone.get("/v1/demo")["examples"];
-  ASSERT_EQ(examples.items().size(), 3);
+  ASSERT_EQ(examples.items().size(), 4);
   EXPECT_EQ(anyone.get("/v1/me")["mart"]["name"], examples.items()[0]["name"]);
   for (const Json& example : examples.items()) {
     for (const Json& role : example["roles"].items()) {

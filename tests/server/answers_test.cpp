@@ -60,7 +60,8 @@ TEST_F(Answers, FollowFromTheOneBeforeOnAnyServer) {
   EXPECT_EQ(settled["rows"], as().ask("labor cost by job last month")["rows"]);
   EXPECT_EQ(settled["outcome"], "answered");
   const Json by_number = elsewhere.post("/v1/ask", question("1").set("conversation", asked_back["conversation"]));
-  EXPECT_THAT(by_number["question"].text(), HasSubstr(asked_back["options"].items().at(0).text()));
+  ASSERT_EQ(asked_back["options"].items().at(0), "last month");
+  EXPECT_EQ(by_number["rows"], settled["rows"]);
 }
 
 TEST_F(Answers, StreamTheirStepsWithoutData) {

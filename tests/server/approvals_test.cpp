@@ -83,7 +83,7 @@ TEST_F(Approvals, ANoIsAHumanStepAndGivesNoRows) {
   const Json last = asker_.ask("number of guests");
   const Json approval =
       asker_.post("/v1/ask", Json::object({{"question", "by phone"}, {"previous", last["question"]}}))["approval"];
-  EXPECT_EQ(approval["question"], phone_question);
+  EXPECT_EQ(approval["question"], "Number of guests, by phone");
   decide(approver_, approval, false);
   EXPECT_EQ(asker_.get("/v1/approvals/" + approval["id"].text())["state"], "denied");
   const Json answer = go_on(asker_, approval).json();

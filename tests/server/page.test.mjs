@@ -147,7 +147,7 @@ test("a question back is answered with a button, and a follow-up draws a line", 
   assert.deepEqual(await texts(".figures dd"), ["3"]);
   await ask("by month");
   assert.deepEqual(await texts(".lines circle title"), ["Jan 2026 · 1", "Feb 2026 · 1", "Mar 2026 · 1"]);
-  assert.match((await texts(".asked .small")).at(-1), /footfall.*by month/);
+  assert.match((await texts(".asked .small")).at(-1), /Footfall.*by month/);
 });
 
 test("a model's answer shows its finding, its source and its cost", async () => {
@@ -172,7 +172,7 @@ test("the catalogue holds what the caller may see, and can be searched", async (
 
 test("an answer that waits for approval arrives once another person gives it", async () => {
   const [asker, approver] = [await visit(clerk), await visit(owner)];
-  await asker.ask("list sales with phone");
+  await asker.ask("list the phones of sales");
   assert.equal(await asker.page.getByRole("button", { name: "Approve" }).count(), 0);
   await approver.open("Approvals");
   await approver.press("Approve");

@@ -153,6 +153,9 @@ void add_compounds(Chart& chart) {
       if (!up && !chart.schema.reaches(*first->table, *head->table) &&
           chart.schema.bridges(*first->table, *head->table).empty())
         continue;
+      if (!head->via && head->table != first->table && chart.schema.is_people(*head->table) &&
+          chart.schema.is_people(*first->table))
+        continue;
       Phrase phrase = Chart::like(*head);
       phrase.parts.push_back(first);
       phrase.evidence.pay(up && *up <= 1 ? 0.3 : 1.2, "compound", up ? small_number(*up, 2) : "other");

@@ -26,6 +26,9 @@ void add_bare_figures(Chart& chart) {
     if (column->fields.size() > 1 || (column->verb && chart.schema.truth_of(column->field())) ||
         !chart.schema.is_amount(column->field()) || chart.schema.is_dated(column->field()))
       continue;
+    // "The total of paid orders", where a column is called that.
+    if (column->last == column->first + 1 && chart.word(column->first) == "total" && chart.word(column->last) == "of")
+      add_bare(chart, *column, Function::sum, -3, "says total", true);
     switch (chart.schema.agg_of(column->field())) {
       case mart::Agg::sum:
       case mart::Agg::level:

@@ -133,6 +133,10 @@ bool take_tallies(Draft& draft) {
       measure = shared(Measure{
           Measure::Aggregate{amount ? Function::sum : Function::count_distinct, *(*noun)->table, (*noun)->field()}});
       how = "column after modifiers";
+    } else if (const auto subject =
+                   draft.chart.word((*tally)->last) == "those" ? subject_before(draft, *tally) : std::nullopt) {
+      measure = count_of(*subject);
+      how = "those";
     } else if (noun != nullptr && noun->is(Kind::figure) && (*noun)->how == "metric") {
       continue;
     } else {
@@ -140,7 +144,6 @@ bool take_tallies(Draft& draft) {
       const auto consider = [&](TableId table) {
         if (!std::ranges::contains(tables, table)) tables.push_back(table);
       };
-      // "Among the doctors, count those without visits" counts doctors.
       for (std::size_t i = 0; i < draft.pieces.size(); ++i) {
         if (is_negated(draft, draft.pieces[(at + i) % draft.pieces.size()])) continue;
         const Piece& piece = draft.pieces[(at + i) % draft.pieces.size()];

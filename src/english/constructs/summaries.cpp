@@ -137,6 +137,15 @@ class Summary {
     if (!field) return false;
     if (!schema_.reaches(draft_.base, draft_.table_of(*field)))
       draft_.evidence.pay(1, "summary", "group is not above the figure");
+    // "Customers by country" is by their own, and not by their agent's.
+    const Phrase& said = *wanted.piece->phrase;
+    const auto is_the_bases = [&](const Phrase* other) {
+      return other->kind == said.kind && other->last == said.last && other->table == draft_.base &&
+             !other->names_table && other->score > said.score - 0.5;
+    };
+    if (said.table != draft_.base && !said.names_table && said.kind == Kind::grouping &&
+        std::ranges::any_of(draft_.chart.starting_at(said.first), is_the_bases))
+      draft_.evidence.pay(3, "summary", "a farther group");
     const bool grouped_already = std::ranges::contains(question_.groups, query::Group{field});
     if (!grouped_already && !is_fixed(*field)) {
       if (const auto owner = owner_of(wanted, *field)) {
@@ -145,7 +154,8 @@ class Summary {
         group_index({row});
       }
     }
-    const bool carried = !grouped_already && is_fixed(*field);
+    const bool divides = said.kind == Kind::grouping && (draft_.ranked || draft_.find(Mark::share) != nullptr);
+    const bool carried = !grouped_already && !divides && is_fixed(*field);
     draft_.terms.emplace_back(wanted.piece, carried ? Term{*field} : Term{Term::OfGroup{group_index({field})}});
     if (!carried && !grouped_already && wanted.piece->in_output && question_.groups.size() > 1)
       draft_.evidence.pay(2, "group shown", "only in the output");
@@ -265,6 +275,11 @@ bool take_columns(Draft& draft) {
       return other == term || (field_of(term) && field_of(other) == field_of(term));
     };
     if (std::ranges::none_of(question.columns, same)) question.columns.push_back(term);
+  }
+  const auto is_figure = [](const Term& term) { return std::holds_alternative<Term::OfMeasure>(term.of); };
+  if (!question.groups.empty() && !question.limit && std::ranges::all_of(question.columns, is_figure)) {
+    draft.evidence.pay(4, "columns", "no group is shown");
+    draft.attempt.doubt = "column";
   }
   draft.evidence.note("columns", small_number(question.columns.size(), 5));
   if (question.listing && question.columns.size() == 1 &&

@@ -14,7 +14,8 @@ const Wording output_words(
 const Wording everything(
     "(all|all the|all of the|all their|full|complete) "
     "(information|info|details|data|columns|fields)|information|info|details|everything");
-const Wording distinct_words("distinct|different|unique|separate|without duplicates|distinctly");
+const Wording distinct_words(
+    "distinct|different|unique|separate|without duplicates|distinctly|(give|list|show) each (only |)once");
 const Wording figure_words("figure|figures|amount|amounts|value|total|totals|performance");
 const Wording key_nouns("id|code|codes|number|numbers|key|keys|identifier|identifiers");
 const Wording how_word("how|what does|what did|what do");
@@ -27,7 +28,7 @@ const Wording presentation(
     "(row|number|figure|total|amount|count|value)|"
     "one (signed|monetary) (amount|total)|(in|as) (two|three|separate) columns|(in |use |)(minor|stored) units|in "
     "cents|"
-    "return the results|as (a table|a list|a chart|yyyy mm dd)|one row (per|for each)");
+    "return the results|first day of (the|each)|as (a table|a list|a chart|yyyy mm dd)|one row (per|for each)");
 
 bool joins_a_list(const Piece& piece) {
   return piece.after(Glue::and_) || piece.after(Glue::comma) || piece.after(Glue::their) ||
@@ -200,6 +201,14 @@ bool take_wanted(Draft& draft) {
   bool opens = true;
   for (Piece& piece : draft.pieces) {
     if (piece.used) continue;
+    // "Staff members" are not members.
+    const auto is_people = [&](const Piece& one) {
+      return one->names_table && !one->verb && !one->via && draft.schema.is_people(*one->table);
+    };
+    if (draft.index_of(piece) > 0 && piece.glues == 0 && is_people(piece) && is_people(*(&piece - 1)) &&
+        (&piece - 1)->phrase->table != piece->table && (&piece - 1)->phrase->last == piece->first &&
+        !(&piece - 1)->is(Kind::condition))
+      return false;
     if (piece.is(Kind::figure) && !is_negated(draft, piece)) {
       piece.used = true;
       // In "how many servings have we sold", the verb only says again what the figure is.

@@ -107,7 +107,9 @@ class Linker {
     for (const TableId table : chart_.tables_near(0)) {
       relevant[table] = true;
       for (const Step step : chart_.lexicon.paths.steps_from(table)) {
-        if (!step.down || (room > 0 && room-- > 0)) relevant[step.destination(chart_.mart)] = true;
+        if (step.down && room == 0) continue;
+        room -= step.down ? 1 : 0;
+        relevant[step.destination(chart_.mart)] = true;
       }
     }
     for (TableId table = 0; table < relevant.size() && relevant.size() < 40; ++table) relevant[table] = true;

@@ -60,8 +60,8 @@ void ValueIndex::add(ValueSource source, TableId table, const std::vector<std::s
                      .field = source.family_name ? Field{Field::Entity{table}} : source.field,
                      .names_a_row = source.names_a_row,
                      .categorical = source.categorical});
-  sources_.push_back(source);
   const bool by_parts = source.names_a_row && !source.family_name && values.size() <= Values::short_list;
+  sources_.push_back(std::move(source));
   for (const std::string& value : values) {
     add_spelling(value, value);
     if (!by_parts || !value.contains(' ')) continue;
