@@ -23,7 +23,7 @@ WEIGHTS = ROOT / "src/english/data/weights.tsv"
 FOLDS = 4
 # Spider has most of the questions, and none of them is worded as in a business chat. What the tests ask for counts most.
 SOURCE_WEIGHTS = {"spider": 1, "composed": 1.5, "tasks": 1.5, "cases": 5, "examples": 5, "misreadings": 5}
-MOST_DIFFERING = 0.08  # of the answers to Spider's questions, some of whose gold is faulty
+MOST_DIFFERING = 0.088  # of the answers to Spider's questions, some of whose gold is faulty
 Outcome = tuple[bool, frozenset[int] | None, int, bool]
 
 

@@ -158,8 +158,13 @@ class Reader::State {
     for (const Option& option : last.options) {
       if (const auto other = amended(listener, option.question, line, true)) offer(listener, still, *other);
     }
+    const auto has_its_figures = [&](const Option& other) {
+      return other.question.measures == still.options[0].question.measures;
+    };
+    const bool defined = last.reply.missing[0] == "metric_definition" && !still.options.empty() &&
+                         std::ranges::all_of(still.options, has_its_figures);
     const bool settled =
-        still.options.size() == 1 && (last.options.size() > 1 || last.reply.missing[0] == "time_window");
+        (still.options.size() == 1 || defined) && (last.options.size() > 1 || last.reply.missing[0] == "time_window");
     return settled ? Understanding{still.options[0].question} : still;
   }
 

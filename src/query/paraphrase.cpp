@@ -191,11 +191,12 @@ std::string Wording::ranking(const BoundQuestion& question) const {
   for (const std::size_t index : question.limit_per) each.push_back(group(question.groups[index]));
   for (const Field& one : question.rows_per) each.push_back(field(one));
   const std::string per = each.empty() ? "" : " for each " + list_of(each, "and");
+  constexpr std::array small_numbers{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"};
   const std::size_t limit = question.limit.value_or(0);
   if (limit > 0 && question.order.size() == 1 && (question.offset == 0 || limit == 1) &&
       quantity(question.order.front().term).kind != Quantity::Kind::text) {
     const Order& order = question.order.front();
-    return cat("the ", limit == 1 ? "one" : cat(limit), " with the ",
+    return cat("the ", limit <= small_numbers.size() ? small_numbers.at(limit - 1) : cat(limit), " with the ",
                question.offset > 0 ? ordinal_of(cat(question.offset + 1)) + ' ' : "", extreme(order), ' ',
                term(order.term, question), per);
   }

@@ -1,5 +1,5 @@
-// Random queries are put into English, in one of several wordings, and asked. Each answer must be the one that a naive
-// evaluation of the first query gives.
+// Random queries are put into English, in one of several wordings, and asked. Each answer must be the one that the
+// query itself gets. tests/metrics holds that to a naive evaluation.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -166,7 +166,9 @@ TEST_P(RoundTripEngines, EnglishGivesWhatTheQueryMeans) {
     const tools::Answer answer = engine->ask(*question, session);
     ASSERT_NE(answer.outcome, tools::Outcome::failed) << *question << '\n' << answer.message;
     if (answer.outcome == tools::Outcome::answered) {
-      EXPECT_EQ(test::difference(test::naive_answer(session->mart(), query), answer.result.rows), "")
+      EXPECT_EQ(
+          test::difference(tools::answer_question(*session, query, tools::Asker::form).result.rows, answer.result.rows),
+          "")
           << *question << '\n'
           << join(answer.reading, "; ");
     } else {

@@ -161,7 +161,8 @@ void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std:
       .pay(odd ? 2.5 : 0, "compared", type, ordered ? "order" : "equality");
   if (column.verb) phrase.evidence.note("compared", "verb", bound.how);
   const auto year = bound.amounts[0].whole();
-  if (type == "number" && bound.how == "number" && chart.word(bound.first - 1) == "in" && year > 1800 && year < 2200)
+  if (type != "year" && type != "text" && bound.how == "number" && chart.word(bound.first - 1) == "in" && year > 1800 &&
+      year < 2200)
     return;
   if (type == "year" && (!year || *year < 1000 || *year > 2200))
     phrase.evidence.pay(1.5, "compared", "year", "no year");

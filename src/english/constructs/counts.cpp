@@ -55,8 +55,11 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
                : 0.8,
       "values");
   if (distinct) return;
-  add(shared(Measure{Measure::Aggregate{Function::count, table, field}}), amount ? 3.5 : 2, "rows with it");
-  if (amount) add(shared(Measure{Measure::Aggregate{Function::sum, table, field}}), 0.8, "sum");
+  if (chart.mart.tables.size() > 1 || !counted.plural)
+    add(shared(Measure{Measure::Aggregate{Function::count, table, field}}), amount ? 3.5 : 2, "rows with it");
+  // "How many passengers" is all of the name `passenger_count`.
+  const bool is_a_count = std::ranges::contains(name_words(chart.schema.name_of(field)), "count") && counted.plural;
+  if (amount) add(shared(Measure{Measure::Aggregate{Function::sum, table, field}}), is_a_count ? -2 : 0.8, "sum");
 }
 
 }  // namespace

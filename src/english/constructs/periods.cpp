@@ -208,7 +208,11 @@ void add_periods(Chart& chart) {
     for (const Phrase* date : chart.after(period->last, {Kind::attribute})) add_dated(chart, *period, *date, "after");
   }
   add_markers(chart, new_words, Mark::recent, "recent", 1);
-  add_markers(chart, ever, Mark::all_time, "all time", 0.3);
+  for (const Wording::Found& words : ever.in(chart.tokens)) {
+    Phrase phrase = marker(words, Mark::all_time, "all time");
+    phrase.evidence.cost = 0.3;
+    if (chart.word(words.last) != "value") chart.add(std::move(phrase));  // "lifetime value" is a term of its own
+  }
   for (const Wording::Found& words : going_by.in(chart.tokens)) {
     for (const Phrase* date : chart.after(words.last, {Kind::attribute})) {
       if (!is_date(chart, date->field())) continue;

@@ -79,7 +79,7 @@ class Decision {
     if (const auto unclear = std::ranges::find(covers_.front().phrases, "time_window", &Phrase::doubt);
         unclear != covers_.front().phrases.end())
       return ask_about_date(**unclear);
-    if (!complete) return without_a_reading(best);
+    if (!complete || (obstacle_ && obstacle_->first > best->reading->score + 2)) return without_a_reading(best);
     if (best->reading->doubt.empty() && is_sure()) return {best->reading->question, notes_of(*best->reading)};
     return ask_which(*best->reading);
   }
@@ -163,7 +163,7 @@ class Decision {
   // Readings are run only as far as their rows could change the decision.
   bool is_sure() {
     const double needed = std::log(threshold() / (1 - threshold()));
-    if (obstacle_ && obstacle_->first > candidates_[0].reading->score + 2) return false;
+
     if (!candidates_[0].prepared) return odds_of(1) < 0.5 || !candidates_[1].prepared;
     for (std::size_t place = 1; place < rivals && odds_of(place) > std::exp(-tie); ++place) {
       if (!agrees(place)) return false;
@@ -228,7 +228,9 @@ class Decision {
     const std::string lead =
         about != nullptr
             ? cat("I am not sure what ", in_quotes(one_line(chart_.typed(about->first, about->last))), " means here.")
-            : "I am not sure that I understood.";
+        : missing == "metric_definition" ? "That depends on the figure."
+        : missing == "time_window"       ? "That depends on the period."
+                                         : "I am not sure that I understood.";
     understanding.reply.message = lead + (understanding.options.size() > 1 ? " Which of these do you mean?"
                                           : understanding.options.empty()  ? ""
                                                                            : " Do you mean this?");
@@ -282,10 +284,13 @@ class Decision {
       on_topic |= mention.by == Chart::Mention::By::name || mention.by == Chart::Mention::By::column;
     const auto term = std::ranges::find_if(
         unknown, [&](const Phrase* word) { return words::in_topic("vague", chart_.word(word->first)); });
+    const auto is_asked_for = [](const Phrase* phrase) {
+      return phrase->kind != Kind::glue && phrase->kind != Kind::period && phrase->how != "value";
+    };
     const bool undefined = term != unknown.end() && (on_topic || unknown.size() <= 3);
     Understanding understanding =
         undefined ? question_back("metric_definition", cat("This mart does not define ", quoted({*term})[0], '.'))
-        : !on_topic && (tables.empty() || unknown.size() > 1)
+        : !on_topic && (tables.empty() || unknown.size() > 1 || std::ranges::none_of(cover, is_asked_for))
             ? refusal("out_of_scope", "I found nothing in that question that this data is about.")
         : obstacle_ && (best == nullptr || obstacle_->first > best->reading->score)
             ? refusal("unsupported", obstacle_->second)

@@ -101,7 +101,11 @@ std::optional<Understanding> refuse_denied(const Chart& chart, const Phrases& co
     for (std::size_t at = phrase->first; unsure && at < phrase->last; ++at) {
       const bool harmless =
           phrase->glue == Glue::light_verb && !std::ranges::contains(cover, Glue::unknown, &Phrase::glue);
-      if (!harmless && chart.lexicon.names.denied_by_hint(chart.tokens[at]) != nullptr)
+      Token with_next;  // "pay for"
+      with_next.spell(cat(chart.word(at), ' ', chart.word(at + 1)));
+      const Names& names = chart.lexicon.names;
+      if (!harmless &&
+          (names.denied_by_hint(chart.tokens[at]) != nullptr || names.denied_by_hint(with_next) != nullptr))
         return denial(chart, at, at + 1);
     }
   }
