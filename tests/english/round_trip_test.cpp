@@ -37,7 +37,7 @@ class Speaker {
     for (const Group& one : query.groups) groups.push_back(group(one));
     for (const Filter& filter : query.filters) {
       if (!said.insert(cat("filter ", display_name(fields_of(filter, mart_)[0], mart_))).second) return std::nullopt;
-      rest.push_back(condition(filter));
+      rest.push_back(condition(filter, query.groups));
     }
     if (query.period) rest.insert(rest.begin() + random_.below(rest.size() + 1), period(*query.period));
     if (query.limit && groups.size() > 1) return std::nullopt;
@@ -112,7 +112,7 @@ class Speaker {
     return display_name(*threshold.measure, mart_) == "revenue" ? stored.shifted(-2).text : stored.text;
   }
 
-  std::string condition(const Filter& filter) {
+  std::string condition(const Filter& filter, const std::vector<Group>& grouped_by) {
     if (const auto* segment = std::get_if<Filter::InSegment>(&filter.test)) {
       return (filter.negated ? one_of({"excluding ", "apart from "}) : "for ") +
              plain_words(mart_.segments[segment->segment].name);
@@ -126,7 +126,10 @@ class Speaker {
     std::vector<std::string> values;
     for (const Value& value : one.values) values.push_back(to_text(value));
     if (random_.chance(40)) return cat("where ", name(one.field), verb, list_of(values, "or"));
-    return (filter.negated ? one_of({"excluding ", "other than "}) : one_of({"for ", "in "})) + list_of(values, "or");
+    const std::string lead = filter.negated ? one_of({"excluding ", "other than "}) : one_of({"for ", "in "});
+    // "By currency in CAD" may be one condition.
+    const bool is_grouped = std::ranges::contains(grouped_by, one.field, &Group::field);
+    return (is_grouped && !filter.negated ? "for " : lead) + list_of(values, "or");
   }
 
   std::string day(Date date) {
@@ -166,11 +169,10 @@ TEST_P(RoundTripEngines, EnglishGivesWhatTheQueryMeans) {
     const tools::Answer answer = engine->ask(*question, session);
     ASSERT_NE(answer.outcome, tools::Outcome::failed) << *question << '\n' << answer.message;
     if (answer.outcome == tools::Outcome::answered) {
-      EXPECT_EQ(
-          test::difference(tools::answer_question(*session, query, tools::Asker::form).result.rows, answer.result.rows),
-          "")
-          << *question << '\n'
-          << join(answer.reading, "; ");
+      const tools::Answer meant = tools::answer_question(*session, query, tools::Asker::form);
+      EXPECT_EQ(test::difference(meant.result.rows, answer.result.rows), "") << *question << '\n'
+                                                                             << answer.form.dump() << '\n'
+                                                                             << meant.form.dump();
     } else {
       declined.push_back(cat(*question, "\n  ", answer.message));
     }

@@ -37,6 +37,13 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
     chart.add(std::move(phrase));
   };
   const TableId table = *counted.table;
+  // A count of orders is never one of order lines.
+  const auto is_its_whole = [&](const Phrase* other) {
+    return other->kind == Kind::thing && other->last == counted.last && other->table != table &&
+           other->evidence.cost + 1 < counted.evidence.cost && chart.mart.tables[table].time &&
+           chart.mart.tables[table].time->table == other->table;
+  };
+  if (counted.kind == Kind::thing && std::ranges::any_of(chart.starting_at(counted.first), is_its_whole)) return;
   if (counted.kind == Kind::thing && !counted.via) return add(count_of(table), 0, "rows");
   if (counted.kind == Kind::thing) {
     const Field role{Field::Entity{table}, counted.via};
@@ -116,7 +123,9 @@ bool take_tallies(Draft& draft) {
     const bool beside_a_noun = next == at + 1 && next < draft.pieces.size() && draft.pieces[next].glues == 0 &&
                                !draft.pieces[next]->verb &&
                                (draft.pieces[next].is(Kind::thing) || draft.pieces[next].is(Kind::figure) ||
-                                draft.pieces[next].is(Mark::tally));
+                                draft.pieces[next].is(Mark::tally) ||
+                                (draft.pieces[next].is(Kind::attribute) && draft.pieces[next]->plural &&
+                                 draft.find(Kind::threshold) != nullptr));
     const bool of_a_noun = next == at + 1 && next < draft.pieces.size() && draft.pieces[next].last_glue == Glue::of &&
                            draft.pieces[next].first_glue == Glue::of && draft.pieces[next].is(Kind::thing);
     if (beside_a_noun || of_a_noun) return false;

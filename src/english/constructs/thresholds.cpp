@@ -59,7 +59,11 @@ MeasurePointer for_each_row_of(Draft& draft, TableId table, MeasurePointer measu
   const auto own = draft.reach(between, aggregate->field.value_or(Field{Field::Entity{aggregate->table}}));
   if (!own) return measure;
   const bool counts = is_row_count(*measure);
-  if (counts && !draft.either()) return shared(Measure{Measure::Aggregate{Function::count_distinct, between, own}});
+  // An order is counted once, however many of its lines there are.
+  const auto time = draft.mart.tables[aggregate->table].time;
+  const bool has_lines = time && time == draft.mart.tables[between].time;
+  if (counts && (has_lines || !draft.either()))
+    return shared(Measure{Measure::Aggregate{Function::count_distinct, between, own}});
   if (!counts && aggregate->function != Function::count_distinct && (between == table || !draft.either()))
     return measure;
   draft.evidence.pay(1, "figure", "for each time they met", counts ? "count" : "other");

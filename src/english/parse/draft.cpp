@@ -76,7 +76,9 @@ bool Draft::names(TableId table) const {
 
 bool Draft::needs_naming(JoinId id) const {
   const mart::Join& join = mart.joins[id];
-  const auto parallel = [&](Step step) { return !step.down && step.join != id && mart.joins[step.join].to == join.to; };
+  const auto parallel = [&](Step step) {
+    return !step.down && step.join != id && mart.joins[step.join].to == join.to && mart.joins[step.join].name.empty();
+  };
   return !join.name.empty() || join.from == join.to ||
          std::ranges::any_of(chart.lexicon.paths.steps_from(join.from), parallel);
 }
