@@ -273,6 +273,12 @@ std::string date_series(const Sql& first, const Sql& last, Duration step, std::s
                "\nUNION ALL\nSELECT ", moved({std::string(column)}, step, 1, dialect).text, " FROM ", cte, " WHERE ",
                column, " < ", last.text);
   }
+  // Inside UNNEST, Trino does not see the query's CTEs.
+  if (dialect == Dialect::trino && (first.text.contains("SELECT") || last.text.contains("SELECT"))) {
+    return cat("SELECT CAST(step AS DATE) AS ", column, "\nFROM (SELECT ", first.text, " AS earliest, ", last.text,
+               " AS latest) AS bounds\nCROSS JOIN UNNEST(sequence(bounds.earliest, bounds.latest, ", interval(step),
+               ")) AS steps(step)");
+  }
   const std::string bounds = cat(first.text, ", ", last.text, ", ", interval(step));
   const std::string series =
       dialect == Dialect::trino ? cat("UNNEST(sequence(", bounds, "))") : cat("generate_series(", bounds, ')');
