@@ -19,7 +19,6 @@ constexpr std::chrono::milliseconds watch_interval(200);
 constexpr std::chrono::milliseconds still_interval(30);
 constexpr int most_still_intervals = 30;
 constexpr double broken_retry_ms = 10'000;
-constexpr double trino_schema_ms = 30'000;  // listing its tables takes too long to do for each request
 
 class FollowedMart final : public LiveMart {
  public:
@@ -40,7 +39,7 @@ class FollowedMart final : public LiveMart {
     return {};
   }
 
-  std::shared_ptr<const Edition> current() override { return renewed(false)->edition; }
+  std::shared_ptr<const Edition> current() override { return renewed()->edition; }
   [[nodiscard]] bool is_behind() const override {
     const auto seen = published();
     return has_file_changed(*seen) || (!seen->data->is_server() && seen->data->is_outdated());
@@ -72,19 +71,10 @@ class FollowedMart final : public LiveMart {
     return hangups_now() != seen.hangups || db::stamp_of(path_) != seen.file_stamp;
   }
 
-  bool has_data_changed(const SourceState& data, bool after_failure) {
-    if (!after_failure && data.database() && data.database()->dialect() == Dialect::trino) {
-      double last = trino_listed_at_ms_;
-      const double now = monotonic_ms();
-      if (now - last < trino_schema_ms || !trino_listed_at_ms_.compare_exchange_strong(last, now)) return false;
-    }
-    return data.is_outdated();
-  }
-
-  std::shared_ptr<const Published> renewed(bool after_failure) {
+  std::shared_ptr<const Published> renewed() {
     const double arrived_ms = monotonic_ms();
     auto seen = published();
-    const bool data_changed = has_data_changed(*seen->data, after_failure);
+    const bool data_changed = seen->data->is_outdated();
     if (!data_changed && !has_file_changed(*seen)) return seen;
     const std::scoped_lock lock(reload_mutex_);
     // Another request may have read it meanwhile. A reading that began after this one arrived is fresh enough.
@@ -143,7 +133,7 @@ class FollowedMart final : public LiveMart {
   }
 
   std::shared_ptr<tools::Session> successor(unsigned number, const policy::Caller& caller) {
-    const auto now = renewed(true);
+    const auto now = renewed();
     if (now->number == number) return nullptr;
     return now->edition->workspace->session(caller).value_or(nullptr);
   }
@@ -173,7 +163,6 @@ class FollowedMart final : public LiveMart {
   const Events events_;
   std::weak_ptr<FollowedMart> self_;
   std::atomic<double> loading_since_ms_ = 0;
-  std::atomic<double> trino_listed_at_ms_ = monotonic_ms();
 
   std::mutex reload_mutex_;  // guards these
   MartFile file_;

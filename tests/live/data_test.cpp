@@ -216,6 +216,8 @@ TEST_P(ChangingEngines, AnOrdinaryProductOfDecimalsDoesNotOverflow) {
 }
 
 TEST_P(ChangingEngines, AResultCountsForWhatItTakesInAReply) {
+  if (GetParam() == Dialect::trino)
+    GTEST_SKIP() << "Trino takes no statement as long as the one that would load this row";
   start({"notes", {"plain VARCHAR", "odd VARCHAR"}, {{std::string(200'000, 'x'), std::string(200'000, '\1')}}},
         "limits: {result_mb: 1}\ntables:\n  notes:\n");
   EXPECT_EQ(query("SELECT plain FROM notes").size(), 200'006);

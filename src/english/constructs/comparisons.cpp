@@ -239,7 +239,8 @@ void add_without_subject(Chart& chart, const Phrase& bound) {
       const auto unit = unit_of(chart, field);
       const bool fits =
           bound.unit ? unit && unit->family == bound.unit->family : amount.currency && is_money(chart, field);
-      if (!fits && (bound.unit || amount.currency)) continue;
+      const bool a_year = amount.whole() > 1800 && amount.whole() < 2200;
+      if (!fits && (bound.unit || amount.currency || a_year)) continue;
       Phrase column{.first = bound.first, .last = bound.last, .table = table, .fields = {field}};
       const std::vector<Phrase> income = amount.currency ? figures_about(chart, "income") : std::vector<Phrase>();
       const bool has_worth = !income.empty() && income[0].table != table &&

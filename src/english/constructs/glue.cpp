@@ -287,7 +287,10 @@ bool check_glue(Draft& draft, std::span<const Phrase* const> cover) {
     const bool dangles = said[at]->glue == by
                              ? !is_agent(draft.chart, before, *said[at], next)
                              : said[at]->glue == noun && is_asked_for(draft.chart, before, *said[at], next);
-    if (!dangles) continue;
+    // "What is out of stock" is not about all the stock.
+    const bool out_of = said[at]->glue == of && draft.chart.word(said[at]->first) == "out" && before != nullptr &&
+                        (before->glue == be || before->glue == request);
+    if (!dangles && !out_of) continue;
     draft.evidence.pay(7, "left over", name_of(said[at]->glue));
     draft.attempt.unexplained.push_back(said[at]->glue == by && next != nullptr ? next : said[at]);
   }

@@ -105,6 +105,9 @@ std::optional<ColumnId> date_of_verb(Draft& draft, const Piece& period) {
       others.push_back(column);
   }
   std::erase_if(others, [&](ColumnId column) { return draft.schema.access_of({column}) != bind::Access::visible; });
+  // Animals that were seen in July were not born then.
+  if (others.empty() && draft.chart.says(attending, draft.pieces[at - 1]->last, period->first) && table.label)
+    draft.attempt.doubt = "column";
   if (others.empty() || !table.time) return std::nullopt;
   draft.attempt.doubt = "column";
   const std::size_t pick = draft.choose(others.size() + 1);

@@ -105,7 +105,7 @@ bool take_who(Draft& draft, Piece& who) {
     people = {(*named)->via ? draft.mart.joins[*(*named)->via].from : *(*named)->table};
   if (people.empty()) return false;
   const std::size_t pick = draft.choose(people.size());
-  const bool buys = draft.chart.says(buying_words) || !draft.schema.has_word({Field::Entity{people.back()}}, "staff");
+  const bool buys = draft.chart.says(buying_words) == draft.schema.has_word({Field::Entity{people.back()}}, "staff");
   draft.evidence.pay(pick == 0 ? -0.5 : buys ? 3 : -0.5, "who", pick == 0 || !buys ? "first" : "other");
   draft.shown.push_back({&who, Field{Field::Entity{people[pick]}}});
   return true;
