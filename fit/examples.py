@@ -117,12 +117,14 @@ def example_mart(program: Path, name: str, work: Path) -> Path:
 
 
 def folders(program: Path, root: Path, work: Path) -> Iterator[Example]:
-    """Each folder has a suite, and a mart file, the name of an example, or data for `init`."""
+    """Each folder has a suite. It is about an example, a script's database, or data with or without a mart file."""
     for path in sorted(root.rglob("suite.jsonl")):
         first = json.loads(path.read_text().splitlines()[0])
         mart = path.parent / "mart.yaml"
         if "example" in first:
             mart = example_mart(program, first["example"], work)
+        elif (path.parent / "data.sql").exists():
+            mart = scripted(program, path.parent, work / path.parent.name, first.get("today"))
         elif not mart.exists():
             mart = drafted(
                 program, path.parent / "data", work / root.name / f"{path.parent.name}.yaml", first.get("today")
@@ -144,11 +146,13 @@ def case_file(path: Path, mart: Path) -> Iterator[Example]:
             questions = []
 
 
-def scripted(program: Path, folder: Path, out: Path) -> Path:
-    """A test's mart, over the database that its data.sql makes."""
+def scripted(program: Path, folder: Path, out: Path, today: str | None = None) -> Path:
+    """The mart over the database that a folder's data.sql makes: the folder's own, or else that of `init`."""
     if not out.exists():
         out.mkdir()
         subprocess.run([program.with_name("readings"), "--load", folder / "data.sql", out / "data.duckdb"], check=True)
+    if not (folder / "mart.yaml").exists():
+        return drafted(program, out / "data.duckdb", out / "mart.yaml", today)
     (out / "mart.yaml").write_text((folder / "mart.yaml").read_text().replace("data.sql", "data.duckdb"))
     return out / "mart.yaml"
 
@@ -167,8 +171,7 @@ def all_examples(program: Path, corpus: Path, work: Path) -> Iterator[Example]:
             command = [program, "env", "generate", "--mart", mart, "--count", "120", "--seed", "7", "-o", tasks]
             subprocess.run([str(part) for part in command], capture_output=True, check=True)
         yield from suite("tasks", tasks, mart, 0)
-    for path in sorted(ROOT.glob("fit/questions/*.jsonl")):
-        yield from suite("chat", path, example_mart(program, path.stem, work), 2)
+    yield from folders(program, ROOT / "fit/questions", work)
     for path in sorted(ROOT.glob("tests/*/*/questions.txt")):
         yield from case_file(path, scripted(program, path.parent, work / path.parent.name))
     for question, form in composed_questions():

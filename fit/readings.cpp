@@ -100,10 +100,7 @@ Json rows_of(tools::Workspace& workspace, Asker& asker, const Json& request) {
 
 Status load(const std::string& script, const std::string& database) {
   const auto writer = TRY(db::open_writer(database));
-  for (const std::string& statement : split(TRY(read_file(script)), '\n')) {
-    if (!trim(statement).empty()) TRY(writer->execute(statement));
-  }
-  return {};
+  return writer->execute(TRY(read_file(script)));
 }
 
 Status run(const std::string& weights_path) {

@@ -1,0 +1,23 @@
+-- A hotel's reservation export; cancellations and no-shows earn no revenue.
+CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
+CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
+CREATE OR REPLACE TEMP MACRO person(k) AS
+  ['Anna', 'Ben', 'Carla', 'Dev', 'Elena', 'Femi', 'Grace', 'Hugo', 'Ines', 'Jonas', 'Keiko', 'Liam', 'Maya',
+   'Noah', 'Olga', 'Priya', 'Rosa', 'Sam', 'Tariq', 'Vera'][1 + k % 20] || ' ' ||
+  ['Adams', 'Becker', 'Chen', 'Diaz', 'Evans', 'Fischer', 'Gupta', 'Haddad', 'Ito', 'Jensen', 'Kowalski', 'Lopez',
+   'Murphy', 'Novak', 'Okafor', 'Patel', 'Quinn', 'Rossi', 'Silva', 'Turner', 'Usman', 'Vogel', 'Walsh'][1 + k % 23];
+CREATE TABLE reservations AS
+SELECT 'R' || (40000 + i) AS "Conf No", person(g) AS "Guest Name",
+  pick(g, 'n', ['UK', 'UK', 'Germany', 'France', 'USA', 'Spain', 'Japan']) AS "Guest Country",
+  arrive - r(i, 'l', 90) AS "Booked On", arrive AS "Check-in",
+  least(arrive + 1 + r(i, 'k', 7), DATE '2026-06-14') AS "Check-out", ("Check-out" - arrive)::INTEGER AS "Nights",
+  pick(i, 't', ['Standard', 'Standard', 'Deluxe', 'Family', 'Suite']) AS "Room Type",
+  1 + r(i, 'a', 3) AS "Adults", pick(i, 'c', [0, 0, 0, 1, 2]) AS "Children",
+  pick(i, 'h', ['Direct', 'Direct', 'Booking.com', 'Booking.com', 'Expedia', 'Travel Agent']) AS "Source",
+  pick(i, 's', ['Checked Out', 'Checked Out', 'Checked Out', 'Checked Out', 'Checked Out', 'Checked Out',
+    'Cancelled', 'Cancelled', 'No Show']) AS "Res Status",
+  (70 + r(i, 'r', 11000) / 100 + if("Room Type" = 'Suite', 120, 0))::DECIMAL(8, 2) AS "Rate/Night",
+  if("Res Status" = 'Checked Out', "Nights" * "Rate/Night", 0)::DECIMAL(10, 2) AS "Room Rev (EUR)",
+  if(r(i, 'b', 5) < 3, 'Yes', 'No') AS "Breakfast Incl",
+  if("Res Status" = 'Checked Out' AND r(i, 'v', 2) = 0, 4 + r(i, 'w', 7), NULL) AS "Review Score"
+FROM (SELECT i, r(i, 'g', 440) AS g, DATE '2024-04-01' + r(i, 'd', 804) AS arrive FROM range(1500) t(i));
