@@ -31,9 +31,9 @@ const Meanings<TimeGrain> each_step{{"daily|(per|a) day", TimeGrain::day},
                                     {"quarterly|(per|a) quarter", TimeGrain::quarter},
                                     {"yearly|annual|(per|a) year", TimeGrain::year}};
 const Wording each_thing("per|(of|by|in|for) (a|an)|(does|do|did|has) (a|an|each)|for each");
+const Wording of_dates("maximum|minimum|average");
+const Wording date_names("date|dates|year|years|time|day");
 const Wording on_average("on average");
-const Wording by_worth("by (value|size|amount|total)");
-const Wording worth("value|values|size|amount|total|worth");
 
 struct Applied {
   Function function = Function::sum;
@@ -70,7 +70,17 @@ std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, 
   const bool sensible =
       type == "number" || type == "computed" || (picks_one(applied.function) && (type == "date" || type == "year"));
   phrase.evidence.pay(sensible ? 0 : 3, "aggregate of", type, picks_one(applied.function) ? "extreme" : "");
+  // The latest price is not the highest, and the biggest order is not the last.
+  const bool dated = type == "date" || type == "year";
+  const bool of_time = applied.text == "latest" || applied.text == "earliest" || applied.text == "most recent";
+  if (of_time ? type == "number"
+              : dated && !of_dates.has(chart.tokens[applied.first]) &&
+                    (!chart.says(date_names, column.first, column.last) || applied.text == "best" ||
+                     applied.text == "worst" || applied.text == "top" || applied.text == "peak"))
+    return std::nullopt;
   if (applied.text == "oldest" && type != "number") return std::nullopt;
+  if (const auto own = column_of(field); own && type == "text" && !chart.mart.column(*own).values.empty())
+    phrase.doubt = "column";
   if (column.plural && picks_one(applied.function) && !words::unit(chart.word(column.last - 1)))
     phrase.evidence.pay(applied.text.ends_with("est") ? 3 : 1, "aggregate", "extreme of a plural",
                         applied.text.ends_with("est") ? "superlative" : "");
@@ -137,6 +147,17 @@ void add_two_steps(Chart& chart, const Applied& applied, const Phrase& inner, qu
   chart.add(finished(std::move(phrase), applied));
 }
 
+// It is an average or a rate already.
+bool is_averaged(const mart::Mart& mart, const Measure& measure) {
+  if (const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind))
+    return aggregate->function == Function::average;
+  const auto* named = std::get_if<Measure::Named>(&measure.kind);
+  if (named == nullptr) return std::holds_alternative<Measure::Rate>(measure.kind);
+  const auto* aggregation = std::get_if<mart::Aggregation>(&mart.metrics[named->metric].definition);
+  const auto* call = aggregation != nullptr ? aggregation->sql.root().as<sql::Call>() : nullptr;
+  return mart.metrics[named->metric].format == mart::Format::percent || (call != nullptr && call->function == "avg");
+}
+
 bool adds_up(const Phrase& figure) {
   const auto* aggregate = std::get_if<Measure::Aggregate>(&figure.measure->kind);
   return figure.how == "metric" ||
@@ -168,39 +189,9 @@ void add_over_figures(Chart& chart, const Applied& applied) {
   }
 }
 
-// "Order value", "orders over $500": what the rows below an order add up to.
-void add_worth(Chart& chart) {
-  for (const Phrase* thing : chart.all(Kind::thing)) {
-    const bool follows =
-        worth.has(chart.tokens[std::min(thing->last, chart.tokens.size() - 1)]) && thing->last < chart.tokens.size();
-    const std::size_t of = chart.skip_back(thing->first) - 1;
-    const bool leads = chart.word(of) == "of" && of > 0 && worth.has(chart.tokens[of - 1]);
-    const auto by = by_worth.in(chart.tokens);
-    const bool apart = !follows && !leads && !by.empty();
-    for (const Phrase& income :
-         (follows || leads || apart) && !thing->verb ? figures_about(chart, "income") : std::vector<Phrase>()) {
-      if (!chart.schema.reaches(*income.table, *thing->table)) continue;
-      Phrase phrase{
-          .kind = Kind::attribute, .first = leads ? of - 1 : thing->first, .last = thing->last + (leads ? 0 : 1)};
-      phrase.table = thing->table;
-      phrase.parts = {thing};
-      phrase.names_table = true;
-      if (apart)
-        phrase = {.kind = Kind::attribute, .first = by[0].first + 1, .last = by[0].last, .table = thing->table};
-      phrase.denied = income.denied;
-      phrase.fields = {income.table == thing->table && !income.fields.empty()
-                           ? income.field()
-                           : derived({Derivation::FigureOf{*thing->table, income.measure}})};
-      phrase.evidence.pay(1.2, "worth of a thing");
-      chart.add(std::move(phrase));
-    }
-  }
-}
-
 }  // namespace
 
 void add_aggregates(Chart& chart) {
-  add_worth(chart);
   const std::vector<Applied> all = functions_in(chart);
   // Sums come first, as "average total sales per month" is made from one.
   for (const bool sums : {true, false}) {
@@ -242,7 +233,9 @@ void add_aggregates(Chart& chart) {
     }
   }
   for (const Applied& applied : all) {
-    if (applied.function != Function::average && applied.text != "total" && applied.text != "sum") continue;
+    if (applied.function != Function::average && applied.function != Function::median && applied.text != "total" &&
+        applied.text != "sum")
+      continue;
     Phrase phrase = marker({applied.first, applied.last, 0, applied.text}, Mark::function, "function");
     phrase.count = std::to_underlying(applied.function);
     phrase.first -= on_average.ends_at(chart.tokens, applied.last) ? 1 : 0;
@@ -266,13 +259,42 @@ bool take_functions(Draft& draft) {
     const auto applies_it = [&](const Piece& piece) {
       return piece.is(Kind::figure) && (piece->how == "aggregate" || piece->how == "two steps");
     };
-    if (argument == draft.pieces.end() && function == Function::average && (*word)->first + 1 < (*word)->last)
-      return std::ranges::any_of(draft.pieces, applies_it);
+    const auto is_an_average = [&](const Piece& piece) {
+      return applies_it(piece) || (piece->measure && is_averaged(draft.mart, *piece->measure));
+    };
+    const bool apart = (*word)->first + 1 < (*word)->last;
+    if (function == Function::average &&
+        ((argument == draft.pieces.end() && apart && std::ranges::any_of(draft.pieces, is_an_average)) ||
+         (argument != draft.pieces.end() && (*argument)->measure && is_averaged(draft.mart, *(*argument)->measure))))
+      continue;
+    // "Which color is the most expensive on average" ranks by the average.
+    const auto ranking = std::ranges::find_if(draft.pieces, [&](const Piece& piece) {
+      return piece.is(Kind::extreme) && !piece->measure && !piece->fields.empty() &&
+             is_numeric(draft.chart, piece->field());
+    });
+    if (argument == draft.pieces.end() && ranking != draft.pieces.end()) {
+      Phrase keyed = Chart::like(*ranking->phrase);
+      keyed.measure = shared(Measure{Measure::Aggregate{function, *keyed.table, keyed.field()}});
+      draft.replace(*ranking, std::move(keyed));
+      continue;
+    }
     if (argument == draft.pieces.end()) return false;
     Phrase figure = Chart::like(*argument->phrase);
     figure.kind = Kind::figure;
     draft.evidence.note("function apart", figure.how, small_number(std::abs(&*argument - word)));
-    if (argument->is(Kind::attribute)) {
+    // "Average monthly output" is one figure.
+    Piece* step =
+        word != &draft.pieces.back() && (word + 1)->glues == 0 && (*(word + 1))->how == "series" ? word + 1 : nullptr;
+    if (argument->is(Kind::attribute) && step != nullptr && function != Function::sum &&
+        draft.schema.agg_of(figure.field()) != mart::Agg::average) {
+      if (draft.schema.agg_of(figure.field()) != mart::Agg::sum) draft.attempt.doubt = "metric_definition";
+      step->used = true;
+      figure.how = "two steps";
+      figure.measure = shared(
+          Measure{Measure::PerGroup{function,
+                                    shared(Measure{Measure::Aggregate{Function::sum, *figure.table, figure.field()}}),
+                                    {{{}, (*step)->grain}}}});
+    } else if (argument->is(Kind::attribute)) {
       figure.how = "aggregate";
       figure.measure = shared(Measure{Measure::Aggregate{function, *figure.table, figure.field()}});
     } else if (function != Function::sum) {

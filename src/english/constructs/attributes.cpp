@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "english/parse/name_links.h"
 
 namespace martlet::english {
@@ -16,10 +17,12 @@ const Wording text_suffixes(
     "('s |whose "
     "|)(name|names)|type|types|code|codes|label|labels|group|groups|category|status|value|values|number|numbers");
 const Wording date_suffixes("date|dates|year|years|time|day");
-const Wording number_suffixes("value|values|amount|amounts|level|score|rate|percentage|number|numbers|count");
+const Wording number_suffixes(
+    "value|values|amount|amounts|level|score|rate|percentage|number|numbers|count|production|output|volume|toll|figure|"
+    "figures|money");
 const Wording text_prefixes("(name|names|type|types|kind|kinds) of");
 const Wording all_word("all");
-const Wording persons("people|person");
+
 const Wording owning("'s");
 const Wording belonging("of|all|each|every");
 const Meanings<std::string_view> asking{
@@ -82,31 +85,6 @@ void add_names(Chart& chart, const Wording::Found& words) {
   }
 }
 
-// "People" are the rows of a table of people that the rest of the question is about.
-void add_persons(Chart& chart, const Wording::Found& words) {
-  if (words.first > 0 && chart.tokens[words.first - 1].form == Form::plural &&
-      !is_function_word(chart.tokens[words.first - 1]))
-    return;  // "sales people"
-  std::vector<TableId> tables;
-  for (const TableId near : chart.tables_near(words.first)) {
-    for (TableId table = 0; table < chart.mart.tables.size() && tables.size() < 3; ++table) {
-      if (chart.schema.reaches(near, table) && !std::ranges::contains(tables, table) && chart.schema.is_people(table))
-        tables.push_back(table);
-    }
-  }
-  for (const TableId table : tables) {
-    Phrase phrase{.kind = Kind::thing,
-                  .first = words.first,
-                  .last = words.last,
-                  .table = table,
-                  .plural = words.text == "people",
-                  .names_table = true};
-    phrase.denied = !policy::usable(chart.schema.policy().table_access(table));
-    phrase.evidence.pay(table == tables[0] ? 1.2 : 2, "people", table == tables[0] ? "nearest" : "");
-    if (chart.schema.policy().table_access(table) != bind::Access::hidden) chart.add(std::move(phrase));
-  }
-}
-
 void add_keys(Chart& chart, const Wording::Found& words) {
   for (const TableId table : chart.tables_near(words.first)) {
     const auto key = chart.schema.key_of(table);
@@ -133,8 +111,12 @@ void add_with_general_noun(Chart& chart, const Phrase& column) {
     chart.add(std::move(phrase));
   };
   const Wording& after = text ? text_suffixes : type == "date" || type == "year" ? date_suffixes : number_suffixes;
-  for (const Wording::Found& words : after.at(chart.tokens, column.last))
-    add(column.first, words.last, words.text, "after");
+  for (const Wording::Found& words : after.at(chart.tokens, column.last)) {
+    // A conversion rate is not the number of conversions.
+    const bool makes_a_ratio =
+        (words.text == "rate" || words.text == "percentage") && chart.schema.agg_of(column.field()) == mart::Agg::sum;
+    if (!makes_a_ratio && !chart.schema.truth_of(column.field())) add(column.first, words.last, words.text, "after");
+  }
   const std::size_t lead = chart.skip_back(column.first, &all_word);
   for (std::size_t first = lead - std::min<std::size_t>(lead, 2); text && first < lead; ++first) {
     for (const Wording::Found& words : text_prefixes.at(chart.tokens, first)) {
@@ -180,12 +162,13 @@ void add_owned(Chart& chart, const Phrase& owner, const Phrase& owned, std::stri
 
 void add_attributes(Chart& chart) {
   for (const Wording::Found& words : name_words_.in(chart.tokens)) add_names(chart, words);
-  for (const Wording::Found& words : persons.in(chart.tokens)) add_persons(chart, words);
+
   for (const Wording::Found& words : key_words.in(chart.tokens)) add_keys(chart, words);
   for (const Wording::Found& words : asking.in(chart.tokens)) {
     if (words.text == "where" && words.first > 1) continue;
     for (Implied& implied : implied_by(chart, asking[words], words.first, words.last)) {
       implied.phrase.evidence.pay(words.text == "how much" ? 2.5 : 0, "asks", words.text);
+      implied.phrase.topic = "asked";
       if (!implied.reversed) chart.add(std::move(implied.phrase));
     }
   }
@@ -206,7 +189,15 @@ std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std:
   for (const TableId table : chart.tables_near(first)) {
     const auto add = [&](const Field& field, bool reversed, double cost, std::string_view how) {
       if (topic != "place" && !column_of(field)) return;
-      if (topic != "place" && !is_numeric(chart, field) && !is_date(chart, field)) cost += 1.5;
+      if (topic != "place" && !is_numeric(chart, field) && !is_date(chart, field)) {
+        if (chart.schema.has_word(field, "never_a_number")) return;
+        cost += 1.5;
+      }
+      const auto main =
+          topic == "price" || topic == "size" ? main_amounts(chart.schema, table, "worth") : std::vector<ColumnId>();
+      if (!main.empty() && !std::ranges::contains(main, column_of(field)) && is_money(chart, field) &&
+          !chart.schema.has_word(field, "unit_price"))
+        cost += 1.2;
       if (const auto column = column_of(field); topic != "place" && column && chart.schema.is_key(*column)) return;
       Phrase phrase = attribute(first, last, table, {field});
       phrase.denied = !policy::usable(chart.schema.access_of(field));
@@ -216,6 +207,9 @@ std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std:
     };
     const Names& names = chart.lexicon.names;
     for (const Field& field : names.about(table, topic)) add(field, false, 0.5, "by name");
+    for (const ColumnId column :
+         topic == "price" ? main_amounts(chart.schema, table, "worth") : std::vector<ColumnId>())
+      add({column}, false, 1, "main amount");
     for (const Field& field : topic == "age" ? names.about(table, "birth") : std::vector<Field>())
       add(field, true, 0.9, "birth");
     for (const Field& field : topic == "speed" ? names.about(table, "duration") : std::vector<Field>())

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 
 namespace martlet::english {
 namespace {
@@ -19,10 +20,28 @@ void add_bare(Chart& chart, const Phrase& column, Function function, double cost
   chart.add(std::move(phrase));
 }
 
+// "Customers by country", where customers are a column; "medals by country", where each row has one of a few.
+void add_values_counted(Chart& chart, const Phrase& column) {
+  if (chart.mart.tables.size() > 2) return;
+  const bool few = !chart.mart.column(*column_of(column.field())).values.empty();
+  Phrase phrase = Chart::like(column);
+  phrase.kind = Kind::figure;
+  phrase.how = "bare count";
+  phrase.measure = shared(
+      Measure{Measure::Aggregate{few ? Function::count : Function::count_distinct, *column.table, column.field()}});
+  if (few) phrase.doubt = "metric_definition";
+  phrase.evidence.pay(2, "bare", "values", few ? "few" : "");
+  chart.add(std::move(phrase));
+}
+
 }  // namespace
 
 void add_bare_figures(Chart& chart) {
   for (const Phrase* column : chart.all(Kind::attribute)) {
+    // "How much is it" asks for a price, and "how much did we take" for no sum of prices or fees.
+    if (column->topic == "asked" && chart.word(column->last - 1) == "much") continue;
+    if (column->fields.size() == 1 && column->plural && !column->verb && type_name(chart, column->field()) == "text")
+      add_values_counted(chart, *column);
     if (column->fields.size() > 1 || (column->verb && chart.schema.truth_of(column->field())) ||
         !chart.schema.is_amount(column->field()) || chart.schema.is_dated(column->field()))
       continue;
@@ -59,11 +78,13 @@ void add_bare_figures(Chart& chart) {
     chart.add(std::move(phrase));
   }
   for (const Phrase* thing : chart.all(Kind::thing)) {
-    if (thing->via || (!thing->plural && !thing->verb)) continue;
+    const MeasurePointer sole = thing->verb ? nullptr : implied_figure(chart, *thing->table);
+    if (thing->via || (!thing->plural && !thing->verb && !sole)) continue;
     Phrase phrase = Chart::like(*thing);
     phrase.kind = Kind::figure;
     phrase.how = "bare count";
-    phrase.measure = count_of(*thing->table);
+    phrase.measure = sole ? sole : count_of(*thing->table);
+    if (thing->verb && thing->evidence.cost > 3) phrase.doubt = "metric_definition";
     phrase.evidence.pay(thing->verb ? 4 : 1.5, "bare", "count",
                         chart.mart.tables[*thing->table].label ? "labelled" : "");
     chart.add(std::move(phrase));

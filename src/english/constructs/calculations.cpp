@@ -90,9 +90,16 @@ void add_ratios(Chart& chart) {
   for_each_pair(chart, Kind::figure, [&](const Phrase& left, const Phrase& right, Operator op, const auto& words) {
     if (*left.measure == *right.measure || left.how == "two steps") return;
     const auto* aggregate = std::get_if<Measure::Aggregate>(&left.measure->kind);
-    if (words.text == "per" && aggregate != nullptr && aggregate->function > Function::sum) return;
+    if (words.text == "per" && aggregate != nullptr && aggregate->function > Function::sum && left.how != "bare amount")
+      return;
     Phrase phrase = made_of(Kind::figure, left, right, words);
-    phrase.measure = shared(Measure{Measure::Arithmetic{on_figures(op), left.measure, right.measure}});
+    // "Cost per kg" is of all the weight, though a weight is otherwise averaged.
+    const auto whole = [&](const Phrase& side) {
+      return words.text == "per" && side.how == "bare amount" && !side.fields.empty()
+                 ? shared(Measure{Measure::Aggregate{Function::sum, *side.table, side.field()}})
+                 : side.measure;
+    };
+    phrase.measure = shared(Measure{Measure::Arithmetic{on_figures(op), whole(left), whole(right)}});
     // "Per customer" is nearly always a row for each.
     if (words.text == "per")
       phrase.evidence.pay(right.how == "bare count" ? 3 : right.how == "metric" ? 0 : 1, "per", right.role());

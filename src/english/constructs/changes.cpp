@@ -22,7 +22,8 @@ const Wording combining("combined|in total|altogether|together|added together|as
 const Meanings<std::string_view> change_words{
     {"change|changed|changes|difference|differ|delta|(absolute|net) (change|difference)|how much (more|higher)",
      "change"},
-    {"increase|increased|rise|rose|risen|gain|gained|jump|jumped|(went|go|gone) up|up|improved|grow|grew|grown|growing",
+    {"increase|increased|rise|rose|risen|gain|gained|jump|jumped|(went|go|gone) up|up( or "
+     "down|)|improved|grow|grew|grown|growing",
      "rise"},
     {"growth( rate|)|rate of (growth|change)|relative change", "growth"},
     {"drop|dropped|decrease|decreased|decline|declined|fall|fell|fallen|(went|go|gone) down|down|shrank|shrink|dip|how "
@@ -38,7 +39,8 @@ const Wording minus_words("minus|less");
 const Wording year_earlier(
     "same (period|time|month|quarter|week|day) (last year|a year (ago|earlier|before)|the year before)|a year "
     "(earlier|before)");
-const Wording one_earlier("(previous|prior) period|(period|year|quarter|month|week|day) before");
+const Wording one_earlier(
+    "(previous|prior) (period|year|quarter|month|week|day)|(period|year|quarter|month|week|day) before");
 
 // "The month before", "the same period last year": a period that is told from the one said before it.
 void add_relative_periods(Chart& chart, const Wording& wording, bool by_a_year) {
@@ -218,9 +220,15 @@ bool take_changes(Draft& draft) {
     const Stretch& later = (*sides[0].piece)->when->whole;
     const auto grain = step != nullptr ? (*step)->grain : later.grain;
     if (!grain || !later.period.start || !later.period.end) return false;
+    // In "up on last year", the period that is said is the one to compare with.
+    const Piece& said = *sides[0].piece;
+    const bool is_the_base =
+        later.period.end <= draft.chart.today &&
+        (draft.chart.word(said->first - 1) == "on" || (&said != draft.pieces.data() && (&said - 1)->is(Mark::versus)));
+    const int way = is_the_base ? 1 : -1;
     sides.insert(sides.begin(),
                  {sides[0].piece,
-                  {query::stepped(*later.period.start, *grain, -1), query::stepped(*later.period.end, *grain, -1)}});
+                  {query::stepped(*later.period.start, *grain, way), query::stepped(*later.period.end, *grain, way)}});
   }
   const bool along_time = by_time && (change != nullptr || step != nullptr);
   if (!along_time && sides.size() < 2) {

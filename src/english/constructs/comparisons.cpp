@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 
 namespace martlet::english {
 namespace {
@@ -21,7 +22,7 @@ const Meanings<Comparison> comparators{
      greater_equal},
     {"<|under|below|(less|fewer|lower|smaller) than|strictly less than|beneath", less},
     {"<=|≤|at most|(no|not) (more|greater|higher|bigger) than|up to|(less|lower|smaller) (than |)or equal (to|than)|"
-     "equal to or (less|lower|smaller) than|at or below|a maximum of",
+     "equal to or (less|lower|smaller) than|at or below|a maximum of|within",
      less_equal},
     {"exactly|precisely|only|just", equal},
     {"!=|<>|other than|different from", not_equal}};
@@ -86,6 +87,9 @@ void add_list(Chart& chart, const Phrase& sofar) {
   }
 }
 
+void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std::string_view order, double cost,
+                   bool reversed = false);
+
 void add_bounds(Chart& chart) {
   for (const Phrase* number : chart.all(Kind::number)) {
     const Phrase alone = bound_from(*number, equal, "number");
@@ -98,6 +102,15 @@ void add_bounds(Chart& chart) {
       if (words.text.ends_with("older") || words.text.ends_with("younger")) bound.topic = "age";
       if (chart.after(words.last, {Kind::number}).empty() && chart.word(words.last) != "than")
         chart.add(std::move(bound));
+    }
+    // "5 nights or longer".
+    for (const Phrase* column : chart.after(number->last, {Kind::attribute})) {
+      for (const Wording::Found& words : open_ends.at(chart.tokens, column->last)) {
+        Phrase bound = bound_from(*number, open_ends[words], "compared");
+        bound.last = words.last;
+        if (column->first == number->last && chart.word(words.last) != "than")
+          add_condition(chart, *column, *chart.keep(std::move(bound)), "column inside", 0);
+      }
     }
   }
   for (const Comparator& words : comparators_in(chart)) {
@@ -126,7 +139,7 @@ bool is_denied(const Chart& chart, const Phrase& subject, const Phrase& bound) {
 }
 
 void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std::string_view order, double cost,
-                   bool reversed = false) {
+                   bool reversed) {
   if (column.fields.size() > 1 || reversed) return;
   const Field& field = column.field();
   const auto limits = limits_of(chart, bound, field);
@@ -155,6 +168,13 @@ void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std:
   if (order == "column after" && (type == "key" || type == "foreign key" || type == "label" || type == "id" ||
                                   (type == "text" && bound.op != equal)))
     return;
+  // No value of a list of words is a number.
+  const auto has_a_digit = [](const mart::ListedValue& value) { return std::ranges::any_of(value.text, is_digit); };
+  if (const auto own = column_of(field);
+      own && type == "text" &&
+      ((!chart.mart.column(*own).values.empty() && std::ranges::none_of(chart.mart.column(*own).values, has_a_digit)) ||
+       names_people(chart.schema, field)))
+    return;
   const bool ordered = bound.op != equal && bound.op != not_equal;
   const bool odd = type == "label" || (ordered && (type == "key" || type == "foreign key" || type == "id"));
   phrase.evidence.pay(cost, "comparison", order, bound.how)
@@ -164,6 +184,7 @@ void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std:
   if (type != "year" && type != "text" && bound.how == "number" && chart.word(bound.first - 1) == "in" && year > 1800 &&
       year < 2200)
     return;
+  if (type == "year" && year > 3000) return;
   if (type == "year" && (!year || *year < 1000 || *year > 2200))
     phrase.evidence.pay(1.5, "compared", "year", "no year");
   chart.add(std::move(phrase));
@@ -233,12 +254,14 @@ void add_without_subject(Chart& chart, const Phrase& bound) {
   if (!bound.topic.empty() || has_subject || ((bound.how == "number" || noun_follows) && !bound.unit)) return;
   for (const TableId table : chart.tables_near(bound.first)) {
     const mart::Table& entry = chart.mart.tables[table];
+    const std::vector<ColumnId> main_amount = main_amounts(chart.schema, table, "worth");
     for (std::size_t index = 0; index < entry.columns.size(); ++index) {
       const Field field{ColumnId{table, index}};
       if (!chart.schema.is_amount(field) || chart.schema.access_of(field) != bind::Access::visible) continue;
       const auto unit = unit_of(chart, field);
-      const bool fits =
-          bound.unit ? unit && unit->family == bound.unit->family : amount.currency && is_money(chart, field);
+      const bool fits = bound.unit ? unit && unit->family == bound.unit->family
+                                   : amount.currency && (is_money(chart, field) ||
+                                                         std::ranges::contains(main_amount, column_of(field)));
       const bool a_year = amount.whole() > 1800 && amount.whole() < 2200;
       if (!fits && (bound.unit || amount.currency || a_year)) continue;
       Phrase column{.first = bound.first, .last = bound.last, .table = table, .fields = {field}};
@@ -253,14 +276,18 @@ void add_without_subject(Chart& chart, const Phrase& bound) {
                           !fits        ? "any number"
                           : bound.unit ? "unit"
                                        : "money");
-      if (!fits && lower(entry.columns[index].name) == "age") column.evidence.pay(-1.5, "no subject", "age");
+      const bool an_age = !fits && lower(entry.columns[index].name) == "age" && amount.whole() <= 120;
+      const bool main =
+          !bound.unit &&
+          (main_amount == std::vector{*column_of(field)} || sole_figure_of(chart.schema, table) == column_of(field)) &&
+          !has_worth;
+      if (an_age || main) column.evidence.pay(-1.5, "no subject", an_age ? "age" : "main amount");
+      if (!an_age && !main && !bound.unit && (!fits || !main_amount.empty())) column.doubt = "column";
       chart.note_table(column, table, "implied");
       add_condition(chart, column, bound, "implied", 0);
     }
     for (const Phrase& income : amount.currency ? figures_about(chart, "income") : std::vector<Phrase>()) {
-      if (income.table == table || !chart.schema.columns_about(table, "worth").empty() ||
-          !chart.schema.reaches(*income.table, table))
-        continue;
+      if (income.table == table || !main_amount.empty() || !chart.schema.reaches(*income.table, table)) continue;
       Phrase phrase = income;
       phrase.kind = Kind::threshold;
       phrase.parts = {&bound};
@@ -335,8 +362,9 @@ const Phrase* counted_rows(Chart& chart, const Phrase& noun) {
   phrase.how = "count";
   phrase.measure = noun.kind == Kind::attribute
                        ? shared(Measure{Measure::Aggregate{Function::count_distinct, *noun.table, noun.field()}})
-                   : noun.via ? count_of(chart.mart.joins[*noun.via].from)
-                              : count_of(*noun.table);
+                   : noun.via                            ? count_of(chart.mart.joins[*noun.via].from)
+                   : tally_of(chart.schema, *noun.table) ? how_many(chart, *noun.table)
+                                                         : count_of(*noun.table);
   phrase.evidence.pay(noun.kind == Kind::attribute ? 1 : 0, "counted",
                       noun.kind == Kind::thing ? "thing" : type_name(chart, noun.field()));
   return chart.keep(std::move(phrase));

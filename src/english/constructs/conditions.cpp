@@ -241,6 +241,8 @@ class Restrictions {
     const auto repeats = [&](const Placed& other) { return tree_.filters(other.node)[other.index] == *filter; };
     if (std::ranges::any_of(placed_, repeats)) return true;
     const TableId table = piece->table ? *piece->table : draft_.table_of(*time_in_scope_);
+    if (piece.is(Kind::condition) && !draft_.schema.reaches(root_, table) && draft_.mart.tables[table].time)
+      time_in_scope_ = {*draft_.mart.tables[table].time};
     const bool after_or = piece.after(Glue::or_) || std::exchange(or_pending_, false);
     if (after_or && !placed_.empty()) return add_alternative(piece, *std::move(filter), table);
     const auto turns = [&](const Placed& other) {

@@ -12,8 +12,12 @@
 namespace martlet::english {
 
 void add_glue(Chart& chart);
-bool check_glue(Draft& draft, std::span<const Phrase* const> cover);
+void check_glue(Draft& draft, std::span<const Phrase* const> cover);
+void check_expectations(Draft& draft, std::span<const Phrase* const> cover);
 void add_numbers(Chart& chart);
+void add_persons(Chart& chart);
+void add_flags(Chart& chart);
+void add_worth(Chart& chart);
 void add_attributes(Chart& chart);
 void add_date_parts(Chart& chart);
 void add_durations(Chart& chart);
@@ -43,6 +47,7 @@ bool take_subquestions(Draft& draft);
 bool take_output_clause(Draft& draft);
 bool take_opening_period(Draft& draft);
 bool take_date_choice(Draft& draft);
+bool take_spans(Draft& draft);
 bool take_functions(Draft& draft);
 bool take_wanted(Draft& draft);
 bool take_set_operations(Draft& draft);
@@ -52,7 +57,7 @@ bool take_extremes(Draft& draft);
 bool take_sorts(Draft& draft);
 bool take_thresholds(Draft& draft);
 bool take_tallies(Draft& draft);
-bool take_implied_rows(Draft& draft);
+bool take_implied_figure(Draft& draft);
 bool take_contrasts(Draft& draft);
 bool build_listing(Draft& draft);
 bool build_summary(Draft& draft);
@@ -84,6 +89,7 @@ struct Implied {
   bool reversed = false;
 };
 std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std::size_t first, std::size_t last);
+std::vector<Implied> implied_by_size(const Chart& chart, std::size_t first, std::size_t last);  // "the biggest order"
 // What an adjective such as "taller" or "cheapest" measures, and whether it means more of it.
 struct Adjective {
   std::string_view topic;
@@ -115,6 +121,10 @@ std::optional<TableId> subject_before(const Draft& draft, const Piece& piece);
 MeasurePointer for_each_row_of(Draft& draft, TableId table, MeasurePointer measure);
 // What is counted where a question says only "most often" or "twice": the rows that tie together what it names.
 MeasurePointer implied_count(Draft& draft, const Piece& word);
+// The one figure that a table holds, which a question need not name; null for most tables.
+MeasurePointer implied_figure(const Chart& chart, TableId table);
+MeasurePointer how_many(const Chart& chart, TableId table);  // that, or else the count of its rows
+bool take_who(Draft& draft, Piece& who);
 // The row that a column of ids stands for, if the words did not ask for ids: "manufacturer" is shown by its name too.
 std::optional<Field> row_behind(const Draft& draft, const Piece& piece);
 // Shows a figure that was made from those of the question in their place, and sorts by it.

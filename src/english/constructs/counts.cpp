@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 
 namespace martlet::english {
 namespace {
@@ -12,6 +13,10 @@ const Wording counting(
     "how many|(count |count the |)(total |)(number|numbers|count|counts|tally|headcount) of|(#|no|no .) of|count|count "
     "up|#|"
     "(amount|quantity) of|how many of|total count");
+const Meanings<TimeGrain> counted_steps{{"(different |)days", TimeGrain::day},
+                                        {"(different |)weeks", TimeGrain::week},
+                                        {"(different |)months", TimeGrain::month},
+                                        {"(different |)years", TimeGrain::year}};
 const Wording trailing("count|counts|headcount|tally");
 const Wording distinctly("distinct|different|unique|separate");
 const Wording between_words(
@@ -44,7 +49,8 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
            chart.mart.tables[table].time->table == other->table;
   };
   if (counted.kind == Kind::thing && std::ranges::any_of(chart.starting_at(counted.first), is_its_whole)) return;
-  if (counted.kind == Kind::thing && !counted.via) return add(count_of(table), 0, "rows");
+  if (counted.kind == Kind::thing && !counted.via)
+    return add(tally_of(chart.schema, table) ? how_many(chart, table) : count_of(table), 0, "rows");
   if (counted.kind == Kind::thing) {
     const Field role{Field::Entity{table}, counted.via};
     const TableId from = chart.mart.joins[*counted.via].from;
@@ -62,17 +68,41 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
                : 0.8,
       "values");
   if (distinct) return;
-  if (chart.mart.tables.size() > 1 || !counted.plural)
+  const auto own = column_of(field);
+  const bool few = own && !chart.mart.column(*own).values.empty();
+  if (chart.mart.tables.size() > 1 || !counted.plural || few)
     add(shared(Measure{Measure::Aggregate{Function::count, table, field}}), amount ? 3.5 : 2, "rows with it");
   // "How many passengers" is all of the name `passenger_count`.
   const bool is_a_count = std::ranges::contains(name_words(chart.schema.name_of(field)), "count") && counted.plural;
   if (amount) add(shared(Measure{Measure::Aggregate{Function::sum, table, field}}), is_a_count ? -2 : 0.8, "sum");
 }
 
+// "On how many days", "in how many months".
+void add_steps_counted(Chart& chart, const Wording::Found& words) {
+  for (const Wording::Found& step : counted_steps.at(chart.tokens, words.last)) {
+    for (const TableId table : chart.tables_near(words.first)) {
+      const auto time = chart.mart.tables[table].time;
+      if (!time || !is_date(chart, {*time}) || chart.schema.access_of({*time}) != bind::Access::visible) continue;
+      Phrase phrase{.kind = Kind::figure,
+                    .first = words.first,
+                    .last = step.last,
+                    .how = "count",
+                    .table = table,
+                    .topic = "steps"};
+      phrase.measure = shared(Measure{Measure::Aggregate{
+          Function::count_distinct, table, derived({Derivation::StartOf{counted_steps[step], {*time}}})}});
+      phrase.evidence.pay(1.5, "count", "steps of time");
+      chart.note_table(phrase, table, "implied");
+      chart.add(std::move(phrase));
+    }
+  }
+}
+
 }  // namespace
 
 void add_counts(Chart& chart) {
   for (const Wording::Found& words : counting.in(chart.tokens)) {
+    add_steps_counted(chart, words);
     if (words.text == "number of" && chart.word(words.last) == "the" &&
         chart.tokens[std::min(words.last + 1, chart.tokens.size() - 1)].form != Form::plural)
       continue;
@@ -128,9 +158,13 @@ bool take_tallies(Draft& draft) {
                                  draft.find(Kind::threshold) != nullptr));
     const bool of_a_noun = next == at + 1 && next < draft.pieces.size() && draft.pieces[next].last_glue == Glue::of &&
                            draft.pieces[next].first_glue == Glue::of && draft.pieces[next].is(Kind::thing);
-    if (beside_a_noun || of_a_noun) return false;
+    const bool beside_a_step =
+        next == at + 1 && next < draft.pieces.size() && draft.pieces[next].glues == 0 &&
+        draft.pieces[next].is(Kind::grouping) &&
+        (draft.pieces[next]->how == "shown" || draft.chart.word(draft.pieces[next]->first) == "different");
+    if (beside_a_noun || of_a_noun || beside_a_step) return false;
     // "How many lamps did we sell" has its figure in the verb.
-    if (noun == nullptr && next > at + 1 &&
+    if (noun == nullptr && (next > at + 1 || draft.mart.tables.size() == 1) &&
         std::ranges::any_of(draft.figures, [](const Wanted& figure) { return (*figure.piece)->verb; }))
       continue;
     MeasurePointer measure;
@@ -168,7 +202,7 @@ bool take_tallies(Draft& draft) {
       });
       if (tables.empty()) return false;
       const std::size_t pick = draft.choose(std::min<std::size_t>(tables.size(), 2));
-      measure = count_of(tables[pick]);
+      measure = how_many(draft.chart, tables[pick]);
       const auto is_a_person = [&](Step step) {
         return !step.down && draft.schema.is_people(step.destination(draft.mart));
       };
@@ -177,7 +211,8 @@ bool take_tallies(Draft& draft) {
       };
       const auto time = draft.mart.tables[tables[pick]].time;
       if (draft.chart.word((*tally)->last - 1) == "people" && !draft.schema.is_people(tables[pick]) &&
-          (has_a_person(tables[pick]) || (time && has_a_person(time->table))))
+          (has_a_person(tables[pick]) || !people_columns(draft.schema, tables[pick]).empty() ||
+           (time && has_a_person(time->table))))
         return false;
       how = pick == 0 ? "lowest table" : "another table";
       draft.evidence.cost += 0.5 + static_cast<double>(pick);

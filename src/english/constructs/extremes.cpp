@@ -7,19 +7,20 @@
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "query/names.h"
 
 namespace martlet::english {
 namespace {
 
 const Meanings<bool> superlatives{{"most|highest|largest|biggest|greatest|maximum|maximal|top|best|longest|latest|most "
-                                   "recent|newest|last|peak|leading|strongest|fastest",
+                                   "recent|newest|last|peak|peaked|leading|strongest|fastest",
                                    true},
                                   {"least|lowest|smallest|fewest|minimum|minimal|bottom|worst|shortest|earliest|oldest|"
                                    "first|least recent|weakest|poorest|thinnest|slowest",
                                    false}};
 const Meanings<bool> frequent{
-    {"(most|top) (common|commonly|frequent|frequently|often|popular|used|typical)( used|)|commonest|busiest|"
+    {"(most|top) (common|commonly|frequent|frequently|often|popular|used|typical)( used|)|commonest|busiest|number one|"
      "(most|largest|greatest|highest|maximum) (number of |of the |)times|highest frequency",
      true},
     {"least (common|commonly|frequent|frequently|often|popular|used)( used|)|rarest|quietest|(least|fewest) (number of "
@@ -29,6 +30,7 @@ const Meanings<bool> recently{{"most recently|last|latest", true}, {"first|earli
 const Wording before_the_key("of|amount|value|different|distinct|total|overall|corresponding|level");
 const Wording is_words("is|are|was|were");
 const Meanings<bool> manners{{"well", true}, {"badly|poorly|slowly", false}};
+const Wording time_taken("time|times|days|hours|minutes|duration|response|reply|resolution|delivery");
 const Wording next_words("next|upcoming");
 const Wording limiting("limit( to|)");
 
@@ -77,6 +79,11 @@ void add_keyed(Chart& chart, const Wording::Found& words, const Phrase& key, std
     const std::string_view type = type_name(chart, key.field());
     const bool dated = type == "date" || type == "year";
     if (is_dated_word(words.text) && !dated && !chart.schema.has_word(key.field(), "dated")) return;
+    // The best year is the one with the best figure, and the most orders are not the last.
+    if (dated && !is_dated_word(words.text) &&
+        (key.verb || counts || words.text == "best" || words.text == "worst" || words.text == "top" ||
+         words.text == "peak"))
+      return;
     const bool fits = is_dated_word(words.text) ? dated : dated || type == "number" || type == "computed";
     phrase.evidence.pay(fits ? 0 : 3, "extreme",
                         is_dated_word(words.text) ? "latest"
@@ -87,6 +94,12 @@ void add_keyed(Chart& chart, const Wording::Found& words, const Phrase& key, std
     return;
   }
   phrase.how = "keyed";
+  // The fastest time is the least.
+  if ((words.text == "fastest" || words.text == "slowest") &&
+      (key.fields.empty() || !chart.schema.has_word(key.field(), "speed")) &&
+      (key.fields.empty() ? chart.says(time_taken, key.first, key.last)
+                          : is_numeric(chart, key.field()) && chart.schema.has_word(key.field(), "time_taken")))
+    phrase.descending = !*phrase.descending;
   phrase.evidence.pay(order == "after" ? 0 : 0.7, "extreme", order, words.text);
   add_extreme(chart, std::move(phrase));
 }
@@ -119,7 +132,9 @@ void add_superlative(Chart& chart, const Wording::Found& words) {
 void add_adjectives(Chart& chart, std::size_t first, std::size_t last, const std::vector<Adjective>& adjectives,
                     bool most) {
   for (const Adjective& adjective : adjectives) {
-    for (auto& [phrase, reversed] : implied_by(chart, adjective.topic, first, last)) {
+    std::vector<Implied> keys = implied_by(chart, adjective.topic, first, last);
+    if (adjective.topic == "size") keys.append_range(implied_by_size(chart, first, last));
+    for (auto& [phrase, reversed] : keys) {
       phrase.how = "adjective";
       phrase.descending = (adjective.more == most) != reversed;
       add_extreme(chart, std::move(phrase));
@@ -184,6 +199,11 @@ bool take_key(Draft& draft, const Piece& extreme, Wanted& key) {
   }
   // "Best customers" says nothing of how: each likely figure is offered.
   const Piece* noun = ranked_noun(draft, extreme);
+  if (draft.mart.tables.size() == 1 && !is_dated_word(extreme->topic)) key.measure = implied_figure(draft.chart, 0);
+  if (key.measure) {
+    draft.evidence.pay(0.5, "extreme", "key is the one figure");
+    return true;
+  }
   const std::vector<MeasurePointer> figures =
       noun != nullptr ? likely_figures(draft.chart, *(*noun)->table) : std::vector<MeasurePointer>();
   if (figures.empty() || is_dated_word(extreme->topic)) return false;
@@ -361,8 +381,12 @@ bool take_extremes(Draft& draft) {
   if ((extreme->topic == "best" || extreme->topic == "worst") && std::ranges::any_of(name_words(named), unwanted))
     ranking.descending = !ranking.descending;
   // "The slowest region" is slowest on the whole, not in one of its orders.
-  if (extreme->how == "adjective" && ranking.key.field && draft.schema.is_amount(*ranking.key.field) &&
-      noun != nullptr && !draft.names(draft.table_of(*ranking.key.field)) &&
+  const auto of_a_list = [&] {
+    const auto column = noun->is(Kind::attribute) ? column_of((*noun)->field()) : std::nullopt;
+    return column && !draft.mart.column(*column).values.empty() && noun > &extreme;
+  };
+  if (noun != nullptr && (extreme->how == "adjective" || (extreme->verb && of_a_list())) && ranking.key.field &&
+      draft.schema.is_amount(*ranking.key.field) && (!draft.names(draft.table_of(*ranking.key.field)) || of_a_list()) &&
       !draft.schema.is_dated(*ranking.key.field) &&
       (noun->is(Kind::thing) || type_name(draft.chart, (*noun)->field()) == "text") && !draft.either()) {
     const Function function =
@@ -393,7 +417,8 @@ bool take_extremes(Draft& draft) {
                        extreme->plural ? "plural" : "");
   const bool many = !count && extreme->how != "adjective" && extreme->plural && opens &&
                     (!extreme->measure || !draft.groupings.empty());
-  const bool open_ended = !count && extreme->how == "bare" && noun != nullptr && (*noun)->plural && noun > &extreme;
+  const bool open_ended = !count && extreme->how == "bare" && noun != nullptr && (*noun)->plural && noun > &extreme &&
+                          (draft.shown.empty() || draft.shown[0].piece > &extreme);
   draft.ranked = !many;
   if (draft.ranked) question.limit = count.value_or(open_ended ? 10 : 1);
   question.offset = extreme->offset;

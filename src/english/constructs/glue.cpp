@@ -93,7 +93,7 @@ const Wording telling_verbs(
     "stopped|stopping|left|leaving|lost|losing|skipped|cancelled|denied|dropped|won|winning|grew|grown|fell|fallen|"
     "rose");
 
-const Wording noun_openers("the|a|an|of|their|its|our|each|every|many|by|per|in|with|'s|for|on|were|was|are");
+const Wording noun_openers("what|the|a|an|of|their|its|our|each|every|many|by|per|in|with|'s|for|on|were|was|are");
 const Wording people_words("people|person|persons");
 const Wording totalling("total|overall|altogether|all");
 const Wording how_great("how (big|large|high)");
@@ -278,7 +278,7 @@ void add_glue(Chart& chart) {
   add_glosses(chart);
 }
 
-bool check_glue(Draft& draft, std::span<const Phrase* const> cover) {
+void check_glue(Draft& draft, std::span<const Phrase* const> cover) {
   Phrases said(cover.begin(), cover.end());
   std::erase_if(said, [](const Phrase* phrase) { return phrase->glue == idle; });
   for (std::size_t at = 0; at < said.size(); ++at) {
@@ -324,7 +324,6 @@ bool check_glue(Draft& draft, std::span<const Phrase* const> cover) {
     draft.evidence.note("verb", "joins", small_number(draft.joins.size(), 2));
     if (!links) draft.attempt.unexplained.push_back(glue);
   }
-  return true;
 }
 
 }  // namespace martlet::english

@@ -65,10 +65,12 @@ bool build_listing(Draft& draft) {
   for (const Wanted& group : draft.groupings) {
     if (!group.field || group.grain) return false;
     const auto shows_it = [&](const Wanted& wanted) {
-      return wanted.field && draft.table_of(*wanted.field) == draft.table_of(*group.field);
+      return wanted.field && draft.table_of(*wanted.field) == draft.table_of(*group.field) &&
+             (!draft.mart.tables[draft.table_of(*group.field)].label || !is_numeric(draft.chart, *wanted.field));
     };
     const bool stands_for_row =
         std::holds_alternative<Field::Entity>(group.field->target) && std::ranges::any_of(draft.shown, shows_it);
+    if (!draft.ranked && (*group.piece)->how == "by") draft.attempt.doubt = "metric_definition";
     if (!stands_for_row) columns.push_back(group);
     if (draft.ranked) question.rows_per.push_back(*group.field);
     draft.evidence.pay(draft.ranked || (*group.piece)->how != "by" ? 0 : 3, "listing", "with a grouping",
@@ -90,10 +92,14 @@ bool build_listing(Draft& draft) {
     columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(at));
     columns.insert_range(columns.begin() + static_cast<std::ptrdiff_t>(at), all);
   }
-  const bool a_fragment = draft.pieces[0].glues == 0 && draft.pieces[0].is(Kind::thing) && draft.pieces.size() == 2 &&
-                          draft.pieces[1].is(Kind::period);
-  if (a_fragment && draft.pieces[0]->plural && draft.pieces[0]->first == 0)
-    return false;  // "trips last month" is how many
+  // "Weekend trips last month" is how many.
+  const auto only_picks = [&](const Piece& piece) {
+    return piece.is(Kind::period) || (piece.is(Kind::thing) && piece->plural && !piece->verb) ||
+           (piece.is(Kind::condition) && piece.glues == 0 && piece->how != "comparison");
+  };
+  if (draft.pieces[0].glues == 0 && draft.pieces[0]->first == 0 && draft.pieces.back().is(Kind::period) &&
+      std::ranges::all_of(draft.pieces, only_picks))
+    return false;
 
   std::vector<Field> fields;
   for (Wanted& column : columns) {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "query/tables.h"
 
 namespace martlet::english {
@@ -79,9 +80,10 @@ std::optional<Unit> unit_of(const Chart& chart, const Field& field) {
     return elapsed != nullptr ? words::unit(names.at(std::to_underlying(elapsed->unit))) : std::nullopt;
   }
   std::optional<Unit> found;
-  for (const std::string& word : name_words(chart.schema.name_of(field))) {
+  for (const std::string& word : words_of_column(chart.schema, field)) {
     if (word == "per") break;
-    if (const auto unit = words::unit(word == "age" ? "year" : word == "min" ? "minute" : word)) found = unit;
+    if (const auto unit = words::unit(word == "age" ? "year" : words::form("unit_ending", word).value_or(word)))
+      found = unit;
   }
   return found;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "query/calendar.h"
 
 namespace martlet::english {
@@ -93,8 +94,14 @@ std::optional<ColumnId> date_of_thing_before(Draft& draft, const Piece& period) 
 // something that happened to its rows. Each is offered.
 std::optional<ColumnId> date_of_verb(Draft& draft, const Piece& period) {
   const std::size_t at = draft.index_of(period);
-  const bool after_verb = period.after(Glue::verb) || period.after(Glue::light_verb);
-  if (!after_verb || at == 0 || draft.chart.says(making, draft.pieces[at - 1]->last, period->first) ||
+  const auto follows_a_verb = [](const Piece& piece) {
+    return piece.after(Glue::verb) || piece.after(Glue::light_verb);
+  };
+  // The verb may have an object: "members who used the gym in May".
+  const bool has_object = at > 1 && draft.pieces[at - 1].is(Kind::thing) && follows_a_verb(draft.pieces[at - 1]) &&
+                          draft.schema.is_people(draft.base);
+  if ((!follows_a_verb(period) && !has_object) || at == 0 ||
+      draft.chart.says(making, draft.pieces[at - 1]->last, period->first) ||
       (!draft.question.listing && !std::ranges::all_of(draft.question.measures, is_row_count)))
     return std::nullopt;
   const mart::Table& table = draft.mart.tables[draft.base];
@@ -122,6 +129,23 @@ std::optional<ColumnId> date_of_ending(const Draft& draft, const Piece& period) 
   std::vector<ColumnId> ends = draft.schema.columns_about(*(*status)->table, "end");
   std::erase_if(ends, [&](ColumnId column) { return !is_date(draft.chart, {column}); });
   return ends.size() == 1 ? std::optional(ends[0]) : std::nullopt;
+}
+
+// "The sold price in 2025" goes by the sold date.
+std::optional<ColumnId> date_of_figure(const Draft& draft) {
+  const auto* aggregate =
+      draft.question.measures.size() == 1 ? std::get_if<Measure::Aggregate>(&draft.question.measures[0].kind) : nullptr;
+  const auto own = aggregate != nullptr && aggregate->field ? words_of_column(draft.schema, *aggregate->field)
+                                                            : std::vector<std::string>();
+  const mart::Table& table = draft.mart.tables[draft.base];
+  for (std::size_t index = 0; index < table.columns.size() && own.size() > 1 && table.time; ++index) {
+    const ColumnId column{draft.base, index};
+    if (column != table.time && is_date(draft.chart, {column}) &&
+        std::ranges::contains(table.columns[index].verbs, own[0]) &&
+        draft.schema.access_of({column}) == bind::Access::visible)
+      return column;
+  }
+  return std::nullopt;
 }
 
 // "First order": the date of the earliest row that belongs to each row of a table above.
@@ -298,6 +322,7 @@ bool take_periods(Draft& draft) {
     if (const auto time = date ? std::nullopt : date_of_thing_before(draft, *piece)) date = {*time};
     if (const auto time = date ? std::nullopt : date_of_ending(draft, *piece)) date = {*time};
     if (const auto time = date ? std::nullopt : date_of_verb(draft, *piece)) date = {*time};
+    if (const auto time = date ? std::nullopt : date_of_figure(draft)) date = {*time};
     const auto column = date ? column_of(*date) : std::nullopt;
     const bool own = !date || (column && !date->via && is_date(draft.chart, *date) &&
                                draft.schema.reaches(draft.base, column->table) &&

@@ -1,4 +1,4 @@
-// Reads:    "insured patients", "uninsured", "with no email", "whose email is missing", "trips with a tip".
+// Reads:    "shipped orders", "with no email", "whose email is missing", "trips with a tip".
 // Must not: "patients with their email", which asks to see it.
 #include <cstdint>
 #include <utility>
@@ -10,12 +10,11 @@ namespace martlet::english {
 namespace {
 
 const Wording lacking(
-    "no|without|missing|lacking|lack|lacks|zero|(null|empty|blank|unknown)|not have( any|)|without any");
+    "no|without|missing( a| an|)|lacking|lack|lacks|zero|(null|empty|blank|unknown)|not have( any|)|without any");
 const Wording absent("missing|null|blank|empty|unknown|unset|not (set|known|recorded|listed|available|given)");
 const Wording present("not (null|missing|blank|empty)|(filled in|known|set|present)");
 const Wording having("(with|have|has|had|having)(| a| an| some| any)|(use|used|uses|using) (a|an|any)");
 const Wording being("is|are|was|were|value|of");
-const Wording rates("rate|rates");
 
 void add_test(Chart& chart, const Phrase& column, const Wording::Found& words, bool has_it, double cost) {
   const bool goes_on =
@@ -38,46 +37,6 @@ void add_test(Chart& chart, const Phrase& column, const Wording::Found& words, b
   phrase.filter = shared(has_it ? some : negation_of(some));
   phrase.evidence.pay(cost, "presence", words.text).note("presence", has_it ? "has" : "lacks", type_name(chart, field));
   if (!chart.schema.truth_of(field)) chart.add(std::move(phrase));
-}
-
-void add_flag(Chart& chart, const Phrase& column, const Value& yes) {
-  Phrase phrase = Chart::like(column);
-  phrase.kind = Kind::condition;
-  phrase.how = "flag";
-  phrase.filter = shared(Filter{Filter::OneOf{column.field(), {yes}}});
-  phrase.evidence.pay(-0.3, "flag", column.verb ? "verb" : "");
-  chart.add(phrase);
-  if (column.last == chart.tokens.size() || !rates.has(chart.tokens[column.last])) return;
-  phrase.kind = Kind::figure;
-  phrase.how = "metric";
-  phrase.last = column.last + 1;
-  phrase.measure = shared(Measure{Measure::Rate{*column.table, {*std::exchange(phrase.filter, nullptr)}}});
-  chart.add(std::move(phrase));
-}
-
-// "Uninsured", "inactive": a prefix that turns a yes into a no.
-void add_opposites(Chart& chart, std::size_t at) {
-  const std::string_view word = chart.word(at);
-  const std::size_t prefix = word.starts_with("non") ? 3 : word.starts_with("un") || word.starts_with("in") ? 2 : 0;
-  if (prefix == 0 || word.size() < prefix + 4) return;
-  Token rest;
-  rest.spell(word.substr(prefix));
-  for (const WordHit& hit : chart.lexicon.names.hits(rest, false)) {
-    const Referent& named = chart.lexicon.names.referent(chart.lexicon.names.name(hit.name));
-    const auto yes = named.kind == Referent::Kind::field ? chart.schema.truth_of(named.field) : std::nullopt;
-    if (!yes) continue;
-    Phrase phrase{.kind = Kind::condition,
-                  .first = at,
-                  .last = at + 1,
-                  .how = "flag",
-                  .table = named.table,
-                  .fields = {named.field}};
-    phrase.filter = shared(Filter{Filter::OneOf{named.field, {*yes}}, true});
-    phrase.denied = !policy::usable(named.access);
-    phrase.evidence.pay(0.5, "flag", "opposite");
-    chart.note_table(phrase, named.table, "field");
-    chart.add(std::move(phrase));
-  }
 }
 
 }  // namespace
@@ -107,10 +66,7 @@ void add_presence(Chart& chart) {
       phrase.evidence.pay(1.5, "presence", "a verb's date");
       chart.add(std::move(phrase));
     }
-    if (const auto yes = column->fields.size() == 1 ? chart.schema.truth_of(column->field()) : std::nullopt)
-      add_flag(chart, *column, *yes);
   }
-  for (std::size_t at = 0; at < chart.tokens.size(); ++at) add_opposites(chart, at);
 }
 
 }  // namespace martlet::english

@@ -19,9 +19,13 @@ const Meanings<bool> scales_of_share{
     {"(from |between |on a scale of |)0 (to |and |)1|as (a |)(fraction|fractions|decimal|ratio|proportion)( of 1|)",
      false}};
 
-bool is_predicate(const Piece& piece) {
-  return piece.after(Glue::be) || piece.after(Glue::verb) || piece.after(Glue::light_verb) || piece.after(Glue::have) ||
-         (piece->verb && !piece.is(Kind::figure));
+// In "of paid invoices were paid late", the first "paid" only describes its noun.
+bool is_predicate(const Draft& draft, const Piece& piece) {
+  if (piece.after(Glue::be) || piece.after(Glue::verb) || piece.after(Glue::light_verb) || piece.after(Glue::have))
+    return true;
+  const bool after_a_noun = &piece != draft.pieces.data() && piece.glues == 0 && (&piece - 1)->phrase->plural &&
+                            piece.is(Kind::condition) && piece->how != "comparison";
+  return after_a_noun || (piece->verb && !piece.is(Kind::figure) && piece.last_glue != Glue::of);
 }
 
 // The conditions that make the part; the rest hold for the whole too.
@@ -38,7 +42,8 @@ std::vector<Piece*> part_of(Draft& draft, const Piece& word) {
   };
   const auto after_word = std::ranges::find_if(all, [&](const Piece* piece) { return piece > &word; });
   add(std::ranges::subrange(
-          std::find_if(after_word, all.end(), [](const Piece* piece) { return is_predicate(*piece); }), all.end()),
+          std::find_if(after_word, all.end(), [&](const Piece* piece) { return is_predicate(draft, *piece); }),
+          all.end()),
       "after the verb");
   if (draft.question.groups.empty() || !choices.empty()) {
     add(std::ranges::subrange(all.begin(), after_word), "before the word");
@@ -85,25 +90,6 @@ void add_shares(Chart& chart) {
     phrase.count = scales_of_share[words] ? 100 : 1;
     chart.add(std::move(phrase));
   }
-}
-
-// A share or a breakdown that names no figure is of rows.
-bool take_implied_rows(Draft& draft) {
-  const Piece* word = draft.find(Mark::share);
-  if (const Piece* spread = draft.take(Mark::distribution)) word = spread;
-  if (word == nullptr || !draft.figures.empty() || draft.find(Mark::change) != nullptr) return true;
-  const auto noun = std::ranges::find_if(
-      draft.pieces, [&](const Piece& piece) { return &piece > word && piece.is(Kind::thing) && !piece->verb; });
-  const auto any = noun != draft.pieces.end() ? noun : std::ranges::find_if(draft.pieces, [](const Piece& piece) {
-    return piece->table.has_value();
-  });
-  if (any == draft.pieces.end()) return false;
-  if (any->is(Kind::thing)) {
-    any->used = true;
-    std::erase_if(draft.shown, [&](const Wanted& wanted) { return wanted.piece == &*any; });
-  }
-  draft.figures.push_back({.piece = word, .measure = count_of(*(*any)->table)});
-  return true;
 }
 
 bool take_shares(Draft& draft) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "query/tables.h"
 
 namespace martlet::english {
@@ -303,10 +304,6 @@ bool take_things(Draft& draft) {
   const auto unspoken = std::ranges::count_if(tables, [&](TableId table) {
     return std::ranges::none_of(draft.pieces, [&](const Piece& piece) { return piece->table == table; });
   });
-  const bool described = !draft.mart.description.empty() || !draft.mart.segments.empty() || !draft.mart.roles.empty();
-  draft.evidence.note("mart", described                       ? "written by a person"
-                              : draft.mart.tables.size() == 1 ? "one table"
-                                                              : "drafted");
   draft.evidence.note("tables", small_number(tables.size(), 4)).note("tables", "unspoken", small_number(unspoken));
   return true;
 }

@@ -104,7 +104,7 @@ MeasurePointer implied_count(Draft& draft, const Piece& word) {
                      : why == tables[0].second ? 0.5
                                                : 2,
                      "implied count", why, why == tables[0].second ? "first" : "");
-  return count_of(tables[pick].first);
+  return how_many(draft.chart, tables[pick].first);
 }
 
 bool take_thresholds(Draft& draft) {

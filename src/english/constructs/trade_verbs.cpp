@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 
 namespace martlet::english {
 namespace {
@@ -15,7 +16,7 @@ const Wording trading(
     "shopped|served");
 const Wording earning(
     "(make|made|earn|earned|earns|take|took|taken|generate|generated)|(bring|brings|brought|take|took) in|"
-    "spend|spends|spent|spending|spenders|money");
+    "spend|spends|spent|spending|spenders|money|pay|paid|pays|raise|raised|gross|grossed");
 const Wording different("different|distinct|unique");
 const Wording how_much("how much");
 const Wording asks_for_money(
@@ -68,7 +69,19 @@ std::vector<Phrase> figures_about(const Chart& chart, std::string_view topic) {
     }
     if (!found.empty()) return found;
   }
-  return {};
+  std::vector<Phrase> found;
+  for (const TableId table : topic == "income" ? chart.tables_near(0) : std::vector<TableId>()) {
+    for (const ColumnId column : main_amounts(chart.schema, table, "worth")) {
+      if (chart.schema.agg_of({column}) != mart::Agg::sum || found.size() == 3) continue;
+      found.push_back({.kind = Kind::figure,
+                       .how = "metric",
+                       .table = table,
+                       .fields = {Field{column}},
+                       .measure = shared(Measure{Measure::Aggregate{Function::sum, table, Field{column}}}),
+                       .denied = !policy::usable(chart.schema.access_of({column}))});
+    }
+  }
+  return found;
 }
 
 void add_trade_verbs(Chart& chart) {
@@ -76,6 +89,7 @@ void add_trade_verbs(Chart& chart) {
     phrase.first = words.first;
     phrase.last = words.last;
     phrase.verb = true;
+    phrase.topic = "trade";
     phrase.evidence.pay(cost, "trade verb", as);
     chart.add(std::move(phrase));
   };

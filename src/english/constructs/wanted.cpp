@@ -19,8 +19,6 @@ const Wording distinct_words(
 const Wording figure_words("figure|figures|amount|amounts|value|total|totals|performance");
 const Wording key_nouns("id|code|codes|number|numbers|key|keys|identifier|identifiers");
 const Wording how_word("how|what does|what did|what do");
-const Wording buying_words(
-    "spent|spend|spends|spending|bought|buy|buys|ordered|orders|purchased|paid|owes|visits|visited");
 const Wording who_words("who|whom|whose");
 const Wording when_words("when|(on |at |)(what|which) (date|dates|day|time)");
 const Wording presentation(
@@ -77,38 +75,6 @@ bool is_asked_for(Draft& draft, const Piece& piece, bool opens) {
   draft.evidence.note(shown ? "thing shown" : "thing not shown", next != nullptr ? (*next)->role() : "end",
                       next != nullptr ? name_of(next->last_glue) : "");
   return shown;
-}
-
-bool take_who(Draft& draft, Piece& who) {
-  who.used = true;
-  if (!draft.groupings.empty() && draft.chart.word(who->first) == "whose")
-    draft.evidence.pay(3, "who", "with a grouping");
-  std::vector<TableId> people;
-  for (TableId table = 0; table < draft.mart.tables.size(); ++table) {
-    const auto related = [&](const Piece& piece) {
-      return piece->table &&
-             (draft.schema.reaches(*piece->table, table) || draft.schema.distance(table, *piece->table) == 1);
-    };
-    if (std::ranges::any_of(draft.pieces, related) &&
-        draft.schema.policy().table_access(table) == bind::Access::visible && draft.schema.is_people(table))
-      people.push_back(table);
-  }
-  // Money is spent by customers, not by staff.
-  std::ranges::stable_partition(people,
-                                [&](TableId table) { return !draft.schema.has_word({Field::Entity{table}}, "staff"); });
-  const auto is_named = [&](const Piece& piece) {
-    const bool another_person = piece.is(Kind::condition) && !piece->via && !piece->fields.empty() &&
-                                type_name(draft.chart, piece->field()) != "text";
-    return piece->table && !another_person && !piece.is(Kind::figure) && draft.schema.is_people(*piece->table);
-  };
-  if (const auto named = std::ranges::find_if(draft.pieces, is_named); named != draft.pieces.end())
-    people = {(*named)->via ? draft.mart.joins[*(*named)->via].from : *(*named)->table};
-  if (people.empty()) return false;
-  const std::size_t pick = draft.choose(people.size());
-  const bool buys = draft.chart.says(buying_words) == draft.schema.has_word({Field::Entity{people.back()}}, "staff");
-  draft.evidence.pay(pick == 0 ? -0.5 : buys ? 3 : -0.5, "who", pick == 0 || !buys ? "first" : "other");
-  draft.shown.push_back({&who, Field{Field::Entity{people[pick]}}});
-  return true;
 }
 
 bool take_when(Draft& draft, Piece& when) {
@@ -219,6 +185,13 @@ bool take_wanted(Draft& draft) {
                                  !other.in_output && (other->table == piece->table || other->how == "metric");
                         });
       if (piece->verb) draft.evidence.note("verb figure", said ? "said again" : "");
+      // "How much MRR did we lose" is another figure than MRR.
+      const auto differs = [&](const Piece& other) {
+        return other.is(Kind::figure) && !other->verb && *other->measure != *piece->measure &&
+               other->topic != "how much";
+      };
+      if (said && piece->topic != "trade" && piece->how == "metric" && std::ranges::any_of(draft.pieces, differs))
+        draft.attempt.doubt = "metric_definition";
       const Piece* before = &piece == draft.pieces.data() ? nullptr : &piece - 1;
       if (piece->topic == "carried over" && (before == nullptr || !before->is(Kind::figure))) return false;
       // "How many trips have tips" tests them.

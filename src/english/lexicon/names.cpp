@@ -51,6 +51,21 @@ const std::unordered_multimap<std::string, const Words*>& usual_synonyms() {
   return lines;
 }
 
+// The general words for each word of a name, by its stems.
+const std::unordered_multimap<std::string, std::string>& wider_words() {
+  static const auto by_name = [] {
+    std::unordered_multimap<std::string, std::string> found;
+    for (const Words& line : words::groups("wider")) {
+      for (const std::string& general : split(line[0], '/')) {
+        for (const std::string_view entry : std::span(line).subspan(1))
+          found.emplace(stems_of(split(entry, ' ')), general);
+      }
+    }
+    return found;
+  }();
+  return by_name;
+}
+
 void assign_parts(Name& name, const Referent& referent, std::span<const std::string> owner) {
   const bool is_field = referent.kind == Referent::Kind::field || referent.kind == Referent::Kind::role;
   const std::string_view tails = referent.kind == Referent::Kind::table ? "table_tail" : "tail";
@@ -84,7 +99,8 @@ void assign_parts(Name& name, const Referent& referent, std::span<const std::str
 }  // namespace
 
 std::string_view name_of(Match match) {
-  constexpr std::array names{"same", "form", "abbreviated", "usual", "derived", "attribute", "typo", "synonym", "kin"};
+  constexpr std::array names{"same",    "form",      "abbreviated", "usual",   "wider",
+                             "derived", "attribute", "typo",        "synonym", "kin"};
   return names.at(std::to_underlying(match));
 }
 
@@ -152,6 +168,7 @@ void Names::add_named(const mart::Named& thing, const Referent& referent) {
   for (std::size_t index = first, end = names_.size(); index < end; ++index) {
     add_usual_names(Name(names_[index]));
     add_other_spellings(Name(names_[index]));
+    add_shorter_names(Name(names_[index]));
   }
 }
 
@@ -172,7 +189,8 @@ std::vector<std::string> Names::words_of(std::string_view name, TableId table) c
     std::size_t cut = plain ? 0 : word.size() - 2;
     while (cut > 0 &&
            !(is_word(std::string_view(word).substr(cut)) &&
-             (is_word(word.substr(0, cut)) || owner.starts_with(word.substr(0, cut)) || word.substr(cut) == "id")))
+             (is_word(word.substr(0, cut)) || (owner.starts_with(word.substr(0, cut)) && !owner.contains(word)) ||
+              word.substr(cut) == "id" || (cut == 2 && word.size() > 5))))
       --cut;
     if (cut == 0) {
       found.push_back(std::move(word));
@@ -184,6 +202,9 @@ std::vector<std::string> Names::words_of(std::string_view name, TableId table) c
   }
   if (found.size() > 1 && found[0].size() == 1 && lower(schema_.mart().tables[table].name).contains(found[0]))
     found.erase(found.begin());
+  if (const auto unit = found.size() > 1 ? words::form("unit_ending", found.back()) : std::nullopt;
+      unit && name.ends_with(')'))
+    found.back() = *unit;
   if (found.size() > 1 && found.back() == "no") found.back() = "number";
   if (found.size() > 1 && (found.front() == "no" || found.front() == "n")) found.front() = "number";
   return found;
@@ -256,6 +277,33 @@ void Names::add_other_spellings(const Name& name) {
         continue;
       word.insert(cut, " ");
       return add_name(join(texts, " "), true);
+    }
+  }
+}
+
+// "Campaign name" is also "campaign", "duration (hours)" also "hours", and "deal owner" may be "rep".
+void Names::add_shorter_names(const Name& name) {
+  const Referent referent = referents_.back();
+  if (referent.kind != Referent::Kind::field && referent.kind != Referent::Kind::table) return;
+  std::vector<std::string> texts;
+  for (const NameWord& word : name.words) texts.push_back(word.text);
+  const bool is_field = referent.kind == Referent::Kind::field;
+  if (is_field && texts.size() > 1 && texts.back() == "name" && name.words[texts.size() - 2].part == Part::modifier &&
+      !words::in_topic("kind_of_name", texts[texts.size() - 2])) {
+    add_name(join(std::span(texts).first(texts.size() - 1), " "), true);
+    add_usual_names(Name(names_.back()));
+  }
+  if (is_field && texts.size() == 2 && words::unit(texts[1]) && schema_.agg_of(referent.field) == mart::Agg::sum)
+    add_name(texts[1], true);
+  while (texts.size() > 1 && name.words[texts.size() - 1].part == Part::tail) texts.pop_back();
+  for (const std::size_t size : {std::size_t{1}, std::size_t{2}, std::size_t{3}}) {
+    const std::size_t end = texts.size() - (size == 3 ? 1 : 0);  // "guest" in "guest name"
+    const std::size_t count = size == 3 ? 1 : size;
+    if (count > end || (size == 3 && texts.back() != "name")) continue;
+    for (auto [line, last] = wider_words().equal_range(stems_of(std::span(texts).subspan(end - count, count)));
+         line != last; ++line) {
+      add_name(line->second, true);
+      names_.back().wider = true;
     }
   }
 }

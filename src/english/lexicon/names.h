@@ -33,6 +33,7 @@ enum class Match : std::uint8_t {
   form,         // another form: "paid" and "payment"
   abbreviated,  // the name has only its start: "population" and "pop"
   usual,        // by the synonyms of business English
+  wider,        // a more general word: "category" for a type, "customer" for a guest
   derived,
   attribute,
   typo,
@@ -61,6 +62,7 @@ struct Name {
   std::uint32_t referent = 0;
   std::vector<NameWord> words;
   bool usual = false;  // no name of the mart's, but what people also say for one
+  bool wider = false;  // and say for other things too
 };
 
 // A word of a name that a word of a question may stand for.
@@ -101,6 +103,7 @@ class Names {
   void add_name(std::string_view text, bool usual);  // for the last referent
   void add_usual_names(const Name& name);
   void add_other_spellings(const Name& name);
+  void add_shorter_names(const Name& name);
   [[nodiscard]] std::vector<std::string> words_of(std::string_view name, TableId table) const;
 
   const Schema& schema_;

@@ -248,6 +248,8 @@ class PeriodReader {
     const auto number = year_in(token());
     if (!number) return std::nullopt;
     ++at_;
+    if (*number % 10 == 0 && token().extent.begin == tokens_[at_ - 1].extent.end && take("s"))
+      return between(*Date::of(*number, 1, 1), *Date::of(*number + 10, 1, 1));
     std::optional<Point> part = attempt([&] { return part_of_year(); });
     if (!part) part = Point{year};
     part->year = number;
@@ -306,7 +308,12 @@ class PeriodReader {
     if (take("today")) return fixed(holding(today_, day));
     if (take("yesterday")) return fixed(holding(today_, day, -1));
     if (take("day before yesterday")) return fixed(holding(today_, day, -2));
-    if (take("next")) return take_grain().transform([&](TimeGrain grain) { return fixed(holding(today_, grain, 1)); });
+    if (take("next|coming")) {
+      const auto count = take_count();
+      return take_grain().transform([&](TimeGrain grain) {
+        return count ? between(today_, query::stepped(today_, grain, *count)) : fixed(holding(today_, grain, 1));
+      });
+    }
     if (take("this|current")) {
       if (const auto number = take_form("month")) return Point{month, *number, 1, today_.year()};
       return take_grain().transform([&](TimeGrain grain) { return fixed(holding(today_, grain)); });

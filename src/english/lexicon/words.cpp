@@ -121,6 +121,12 @@ bool is_form(std::string_view word) {
                              [&](std::string_view section) { return form(section, word).has_value(); });
 }
 
+std::optional<std::string_view> opposite_of(std::string_view word) {
+  if (const auto listed = form("opposite", word)) return listed;
+  const std::size_t prefix = word.starts_with("non") ? 3 : word.starts_with("un") || word.starts_with("in") ? 2 : 0;
+  return prefix > 0 && word.size() >= prefix + 4 ? std::optional(word.substr(prefix)) : std::nullopt;
+}
+
 Form form_of(std::string_view word) {
   if (form("past", word)) return Form::past;
   if (form("plural", word)) return Form::plural;

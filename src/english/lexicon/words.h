@@ -34,6 +34,8 @@ const Words& topic(std::string_view name);
 bool in_topic(std::string_view name, std::string_view phrase);
 const std::vector<Words>& groups(std::string_view section);  // the lines of a section of vocabulary.txt
 
+// "Paid" for "unpaid", and "survived" for "died".
+std::optional<std::string_view> opposite_of(std::string_view word);
 Form form_of(std::string_view word);
 // The same for a noun and its plural. Neither it nor a root need be a word.
 std::string noun_stem(std::string_view word);

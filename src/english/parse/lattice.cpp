@@ -33,6 +33,15 @@ class LatticeBuilder {
       if (!correct(at, lattice.corrections))
         links_.append_range(find_near_values(tokens_, at, indexes_, lexicon_.wordnet));
     }
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      const Token& token = tokens_[at];
+      const bool spoken_for =
+          !token.capital && (std::ranges::contains(lexicon_.names.hits(token, false), Match::same, &WordHit::match) ||
+                             (Wording::all_words().contains(token.text) && token.form != Form::past &&
+                              !words::in_topic("outcome", token.text)));
+      if (token.kind == Token::Kind::word && !is_function_word(token) && !spoken_for && !is_in_a_value(at))
+        links_.append_range(find_value_parts(tokens_, at, indexes_));
+    }
     lattice.chart = std::make_unique<Chart>(lexicon_, weights, question_, std::move(tokens_), today);
     link_names(*lattice.chart, links_);
     link_values(*lattice.chart, links_);

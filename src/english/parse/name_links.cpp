@@ -20,6 +20,7 @@ const Wording function_words(
 const Wording before_verbs("who|that|to|not|never|did|do|does|can|we|they|i|you|he|she|it|ever|both");
 const Wording before_nouns("the|a|an|of|their|its|our|my|each|every|all|any|many|by|per|'s|with|what|total|average");
 const Wording never_part_of_a_name("list|show|count|total|average|number|find|give|big|top|high|low");
+const Wording general_heads("rate|rates|ratio|share|percent|percentage|%");
 const Wording inside_names("of|the|'s|for|in|a|their|its");
 
 struct NameLink {
@@ -175,16 +176,27 @@ class Linker {
       phrase.evidence.pay(-0.6 * std::min<double>(link.last - link.first - 1, 3), "whole name", kind,
                           small_number(link.name->words.size()));
     if (!whole) phrase.evidence.pay(best_said == Part::owner ? 1.5 : 0, "only said", kind, name_of(best_said));
+    // "Rate" is not some rate, and a usual name is no firm ground for a guess at its forms.
+    const bool one_word = link.last == link.first + 1;
+    if (!whole && one_word &&
+        ((kind == "metric" && general_heads.has(chart_.tokens[link.first])) ||
+         (link.name->usual && link.worst != Match::same)))
+      return false;
+    if (kind == "metric" && (link.matched >> (link.name->words.size() - 1) & 1U) == 0 &&
+        link.name->words.back().text == "rate" && chart_.tokens[link.last - 1].form == Form::plural)
+      return false;
     return best_said != Part::joint && (kind != "role" || best_said != Part::key) &&
            (whole || link.worst < Match::kin || lost <= 1) && (whole || best_said != Part::operator_ || lost <= 1);
   }
 
   void add(const NameLink& link) {
-    constexpr std::array match_costs{0.0, 1.0, 1.6, 1.2, 1.6, 1.8, 1.5, 2.6, 4.0};  // by Match
+    constexpr std::array match_costs{0.0, 1.0, 1.6, 1.2, 2.0, 1.6, 1.8, 1.5, 2.6, 4.0};  // by Match
     const Referent& named = referent(link);
     const std::string_view kind = name_of(named.kind);
     const Token& end = chart_.tokens[link.last - 1];
-    const Match match = link.name->usual ? std::max(link.worst, Match::usual) : link.worst;
+    const Match match = std::max(link.worst, link.name->wider   ? Match::wider
+                                             : link.name->usual ? Match::usual
+                                                                : Match::same);
     Phrase phrase{
         .first = link.first, .last = link.last, .table = named.table, .denied = !policy::usable(named.access)};
     phrase.plural = std::ranges::contains(std::span(chart_.tokens).subspan(link.first, link.last - link.first),

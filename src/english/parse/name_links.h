@@ -11,7 +11,7 @@
 namespace martlet::english {
 
 struct ValueLink {
-  enum class By : std::uint8_t { spelling, other_form, synonym, typo, near, part };
+  enum class By : std::uint8_t { spelling, other_form, synonym, typo, near, part, word };
   std::size_t first = 0;
   std::size_t last = 0;
   By by = By::spelling;
@@ -26,6 +26,9 @@ std::vector<ValueLink> find_values(const Tokens& tokens, ValueIndexList indexes,
 // Values that a word which means nothing else is a part of, or is one typo from.
 std::vector<ValueLink> find_near_values(const Tokens& tokens, std::size_t unknown, ValueIndexList indexes,
                                         const WordNet& wordnet);
+
+// Values that one plain word is a part of: "nuclear" for Nuclear Energy.
+std::vector<ValueLink> find_value_parts(const Tokens& tokens, std::size_t at, ValueIndexList indexes);
 
 void link_names(Chart& chart, std::span<const ValueLink> values);
 void link_values(Chart& chart, std::span<const ValueLink> values);

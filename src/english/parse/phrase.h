@@ -83,6 +83,7 @@ enum class Mark : std::uint8_t {
   convert,
   rounded,
   recent,
+  span,  // "how long", "how many days"
 };
 
 enum class Glue : std::uint8_t {

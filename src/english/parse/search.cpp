@@ -32,7 +32,11 @@ class Search {
       --drafts_left_;
       Attempt attempt{chart_, routes_, queue[next]};
       Draft draft(attempt, cover.pieces);
-      if (assemble(draft) && check_glue(draft, cover.phrases)) add(cover, attempt, std::move(draft.question));
+      if (assemble(draft)) {
+        check_glue(draft, cover.phrases);
+        check_expectations(draft, cover.phrases);
+        add(cover, attempt, std::move(draft.question));
+      }
       for (std::size_t choice = attempt.answers.size(); choice < attempt.asked.size(); ++choice) {
         for (std::uint8_t answer = 1; answer < attempt.asked[choice]; ++answer) {
           queue.push_back(attempt.answers);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "english/lexicon/column_roles.h"
 #include "english/parse/name_links.h"
 
 namespace martlet::english {
@@ -50,7 +51,20 @@ std::pair<Senses, By> values_for(Run words, ValueIndexList indexes, const WordNe
     if (text.size() == 1 || !std::ranges::contains(line, text)) continue;
     for (const std::string_view other : line) found.append_range(spelled(value_key(other), indexes));
   }
+  for (const auto& line : words::groups("coded")) {
+    const bool decodes = words[0].shouted && std::ranges::contains(std::span(line).subspan(1), text);
+    for (const std::string& name : decodes ? split(line[0], '/') : std::vector<std::string>())
+      found.append_range(spelled(value_key(name), indexes));
+    if (!line[0].contains(text) || !std::ranges::contains(split(line[0], '/'), text)) continue;
+    for (const std::string_view code : std::span(line).subspan(1))
+      found.append_range(spelled(std::string(code), indexes));
+  }
   if (!found.empty()) return {found, By::synonym};
+  if (const auto opposite = words.size() == 1 && text.starts_with("un") ? words::opposite_of(text) : std::nullopt)
+    found = spelled(std::string(*opposite), indexes);
+  std::erase_if(found, [](const Sense& sense) { return !sense.categorical; });
+  for (Sense& sense : found) sense.filter->negated = true;
+  if (!found.empty()) return {found, By::other_form};
   if ((is_function_word(words.front()) && !words.back().hyphened) || is_function_word(words.back())) return {};
   for (const ValueIndex* index : indexes) index->find_inflected(words, found);
   if (found.empty() && words.back().form == Form::plural) found = spelled(key.substr(0, key.size() - 1), indexes);
@@ -126,14 +140,16 @@ void add_as_a_noun(Chart& chart, const Phrase& value, const Sense& sense, bool p
   }
   for (const TableId table : tables) {
     const auto& label = chart.mart.tables[table].label;
-    if (!label || (label->only_column() && is_number(chart.mart.column(*label->only_column()).type))) continue;
+    const bool named = label && !(label->only_column() && is_number(chart.mart.column(*label->only_column()).type));
+    if (!named && (!plural || table != sense.table || is_series(chart.schema, table))) continue;
     Phrase phrase{.kind = Kind::thing,
                   .table = table,
                   .restricted_by = &value,
                   .plural = plural,
                   .names_table = true,
                   .parts = {&value}};
-    phrase.evidence.pay(table == tables.back() ? 1.5 : 2.5, "value as a noun", table == sense.table ? "own" : "below");
+    phrase.evidence.pay(table == tables.back() ? 1.5 : 2.5, "value as a noun", table == sense.table ? "own" : "below",
+                        named ? "" : "unnamed");
     chart.add(std::move(phrase));
   }
 }
@@ -183,9 +199,19 @@ std::vector<ValueLink> find_near_values(const Tokens& tokens, std::size_t unknow
   return links;
 }
 
+std::vector<ValueLink> find_value_parts(const Tokens& tokens, std::size_t at, ValueIndexList indexes) {
+  constexpr std::size_t most_offered = 6;
+  Senses senses = spelled('*' + tokens[at].root, indexes);
+  const bool alone = std::ranges::all_of(senses, [&](const Sense& one) { return one.spelling == senses[0].spelling; });
+  senses.resize(std::min(senses.size(), most_offered));
+  std::vector<ValueLink> links;
+  for (Sense& sense : senses) links.push_back({at, at + 1, By::word, std::move(sense), alone});
+  return links;
+}
+
 void link_values(Chart& chart, std::span<const ValueLink> values) {
-  constexpr std::array ways{"spelling", "other form", "synonym", "typo", "near", "part"};
-  constexpr std::array way_costs{0.0, 1.2, 0.6, 1.0, 1.5, 2.0};
+  constexpr std::array ways{"spelling", "other form", "synonym", "typo", "near", "part", "word"};
+  constexpr std::array way_costs{0.0, 1.2, 0.6, 1.0, 1.5, 2.0, 2.0};
   for (const ValueLink& link : values) {
     const Sense& sense = link.sense;
     const Run words = Run(chart.tokens).subspan(link.first, link.last - link.first);
@@ -195,7 +221,7 @@ void link_values(Chart& chart, std::span<const ValueLink> values) {
         !sense.categorical && sense.spelling.size() <= 4 && sense.spelling != lower(sense.spelling) &&
         std::ranges::none_of(sense.spelling, [](char letter) { return letter >= 'a' && letter <= 'z'; });
     const auto column = column_of(sense.field);
-    if ((a_code && (look == "common word" || look == "grammar word")) ||
+    if ((a_code && link.by != By::synonym && (look == "common word" || look == "grammar word")) ||
         (column && chart.mart.column(*column).belongs_to))
       continue;
     const std::string_view sort = sense.names_a_row ? "row name" : sense.categorical ? "category" : "free text";
@@ -229,13 +255,14 @@ void link_values(Chart& chart, std::span<const ValueLink> values) {
     if (by >= By::typo) {
       // A near name may be someone else's, or stand for a row that the caller cannot see.
       const bool restricted = !chart.schema.policy().scope(sense.table).where.empty();
-      const bool risky = sense.names_a_row && link.by != By::part && (of_person || restricted);
+      const bool risky = sense.names_a_row && link.by < By::part && (of_person || restricted);
       if (!link.alone || by == By::near || risky) phrase.doubt = "value";
       phrase.remark = cat("I read ", in_quotes(chart.typed(link.first, link.last)), " as ",
                           in_quotes(one_line(sense.spelling)), '.');
     }
-    const bool a_common_noun = sense.categorical && by <= By::synonym && look != "capital" && look != "quoted" &&
-                               !phrase.verb && chart.lexicon.wordnet.is(words.back().text, WordClass::noun) &&
+    const bool a_common_noun = sense.categorical && (by <= By::synonym || by == By::word) && look != "capital" &&
+                               look != "quoted" && !phrase.verb &&
+                               chart.lexicon.wordnet.is(words.back().text, WordClass::noun) &&
                                std::holds_alternative<Filter::OneOf>(sense.filter->test);
     if (a_common_noun) add_as_a_noun(chart, *chart.keep(phrase), sense, words.back().form == Form::plural);
     chart.add(std::move(phrase));

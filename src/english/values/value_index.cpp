@@ -60,7 +60,7 @@ void ValueIndex::add(ValueSource source, TableId table, const std::vector<std::s
                      .field = source.family_name ? Field{Field::Entity{table}} : source.field,
                      .names_a_row = source.names_a_row,
                      .categorical = source.categorical});
-  const bool by_parts = source.names_a_row && !source.family_name && values.size() <= Values::short_list;
+  const bool by_parts = !source.family_name && values.size() <= Values::short_list;
   sources_.push_back(std::move(source));
   for (const std::string& value : values) {
     add_spelling(value, value);
@@ -79,7 +79,16 @@ void ValueIndex::add_spelling(std::string_view spelling, const Value& stored) {
   const std::string key = value_key(spelling);
   if (key.empty()) return;
   add_key(key);
-  if (sources_.back().categorical && !sources_.back().family_name) add_key(inflected_key(tokenize(spelling)));
+  if (!sources_.back().categorical || sources_.back().family_name) return;
+  const Tokens words = tokenize(spelling);
+  add_key(inflected_key(words));
+  // Under "*" and each of its words, a short value can be found by that word alone.
+  const bool denies =
+      std::ranges::any_of(words, [](const Token& word) { return word.text.starts_with("no") && word.text.size() < 4; });
+  for (const Token& word :
+       std::span(words).first(words.size() > 1 && words.size() <= 3 && !denies ? words.size() : 0)) {
+    if (word.kind == Token::Kind::word && word.text.size() > 2) add_key('*' + word.root);
+  }
 }
 
 void ValueIndex::add_key(std::string_view key) {
