@@ -18,6 +18,7 @@ constexpr std::size_t most_cells_followed = 200'000;
 // A column's steps from one date to the next, over several things.
 struct Trend {
   std::size_t series = 0;
+  std::size_t steps = 0;
   std::size_t rises = 0;
   std::size_t falls = 0;
   double first = 0;  // the sums of each thing's first and last values
@@ -25,6 +26,9 @@ struct Trend {
   double moved = 0;  // the sums of the steps' sizes, and of the values that they start from
   double size = 0;
 
+  [[nodiscard]] bool never_moves() const {
+    return rises + falls == 0 && first > 0 && steps >= 5 * series && series > 1;
+  }
   // What is counted afresh in each period varies by more than this.
   [[nodiscard]] bool barely_moves() const { return rises + falls >= 20 && moved < 0.015 * size; }
 
@@ -65,7 +69,10 @@ Result<std::map<std::size_t, Trend>> trends_of(const DraftTable& table, const Co
         ++trend.series;
         trend.first += *value;
         previous = 0;
-      } else if (*value != previous) {
+      } else if (*value == previous) {
+        ++trend.steps;
+      } else {
+        ++trend.steps;
         ++(*value > previous ? trend.rises : trend.falls);
         trend.moved += std::abs(*value - previous);
         trend.size += std::abs(previous);
@@ -165,6 +172,9 @@ class Aggregator {
       case NumberKind::level: return decide_level(column, true);
       case NumberKind::headcount: return decide_level(column, false);
       case NumberKind::cumulative:
+        // Each person's sick days in the year to date add up over people.
+        if (!table_.series && table_.label && has_a("restarting", column.reading.meaning))
+          return decide_level(column, false);
         if (!table_.series || is_imported()) return set(column, Agg::none, "it is named as a running total");
         return set(column, has_a("restarting", column.reading.meaning) ? Agg::level : Agg::running_total);
       case NumberKind::amount:
@@ -190,13 +200,24 @@ class Aggregator {
     return thing.distinct >= 5 && between > 0.6 * static_cast<double>(spread.count) * std::pow(spread.deviation, 2);
   }
 
+  // A campaign's budget is repeated beside each day's clicks. A steady payment, with nothing beside it, is paid each
+  // time.
+  [[nodiscard]] bool is_attribute(std::size_t position) const {
+    const auto moves = [](const auto& entry) { return entry.second.rises > 0 && entry.second.falls > 0; };
+    return trends_.at(position).never_moves() && table_.columns[position].sample.distinct > 1 &&
+           !ends_in_a("main_dealing", table_.subject) && std::ranges::any_of(trends_, moves);
+  }
+
   void decide_by_trend(std::size_t position, bool is_amount) {
     DraftColumn& column = table_.columns[position];
     const Trend& trend = trends_[position];
     const Words& words = column.reading.meaning;
     // Sales that rise every month are still each month's own.
-    const bool is_flow = has_a("flow", words) || has_a("periodic", words) || has_a("money", words);
-    if (!trend.never_falls() || (is_flow && (!trend.grows_from_nothing() || !has_a("summed", words)))) {
+    const bool is_flow = has_a("flow", words) || has_a("periodic", words) || is_money(table_, column);
+    if (is_attribute(position)) {
+      const std::string why = cat("it is fixed for each ", table_.columns[table_.series->things[0]].name);
+      set(column, has_a("main_amount", words) ? Agg::unspecified : Agg::average, why);
+    } else if (!trend.never_falls() || (is_flow && (!trend.grows_from_nothing() || !has_a("summed", words)))) {
       // A plural alone may be jobs or homes, which are there from one date to the next.
       if (is_amount && (is_flow || has_a("amount", words) || !trend.barely_moves())) set(column, Agg::sum);
       if (!is_amount && trend.jumps_about() && varies_with_size(column)) set(column, Agg::sum, "it looks like a count");

@@ -28,6 +28,16 @@ double ColumnSample::chance_of_agreeing() const {
   return chance;
 }
 
+bool DraftColumn::holds_codes() const {
+  const auto is_code = [](const std::string& value) {
+    const auto fits = [](char c) { return is_digit(c) || is_ascii_letter(c) || std::string_view("-_#/").contains(c); };
+    return value.size() <= 20 && std::ranges::all_of(value, fits) && std::ranges::any_of(value, is_digit) &&
+           (value[0] == '#' || std::ranges::any_of(value, is_ascii_letter));
+  };
+  return type == Type::text && sample.distinct > 0 && !has_a("period", reading.stem) &&
+         std::ranges::all_of(sample.values, is_code);
+}
+
 void DraftTable::leave_out(const std::string& kept, const std::string& rows) {
   if (!filter) {
     filter = {{kept}, guess(cat("leaves out ", rows))};

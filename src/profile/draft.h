@@ -105,6 +105,7 @@ struct DraftColumn : Described {
   Standing standing;
 
   [[nodiscard]] bool is_identifier() const { return reading.ending != ColumnName::Ending::none; }
+  [[nodiscard]] bool holds_codes() const;  // short text with a digit and no space, such as ML81000
   [[nodiscard]] bool is_measure() const { return is_number(type) && !is_identifier(); }
 };
 

@@ -1,5 +1,7 @@
-// Drafts the metrics whose parts a table has: its main sums, margin, order value, money in and out, and flags' rates.
+// Drafts the metrics whose parts a table has: its main sums, margin, order value, advertising's ratios, money in and
+// out, and flags' rates.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.h"
@@ -9,7 +11,24 @@ namespace martlet::profile {
 namespace {
 
 constexpr std::size_t most_sums_a_table = 3;
-constexpr std::size_t most_rates_a_table = 6;
+constexpr std::size_t most_rates_a_table = 12;
+
+struct StandardRatio {
+  std::string_view names;  // the metric's, then its synonyms
+  std::string_view above;  // classes of the columns' names
+  std::string_view below;
+  std::string_view format;
+  std::string_view scale;
+};
+
+constexpr std::array advertising_ratios{
+    StandardRatio{"ctr,click through rate,clickthrough rate,click rate", "ad_clicks", "ad_impressions", "percent"},
+    StandardRatio{"cpc,cost per click", "ad_spend", "ad_clicks", "money"},
+    StandardRatio{"cpm,cost per thousand impressions,cost per mille", "ad_spend", "ad_impressions", "money", "1000 * "},
+    StandardRatio{"roas,return on ad spend", "ad_return", "ad_spend", ""},
+    StandardRatio{"conversion rate,cvr", "ad_conversions", "ad_visits", "percent"},
+    StandardRatio{"cost per conversion,cpa,cost per acquisition", "ad_spend", "ad_conversions", "money"},
+};
 
 template <class Test>
 std::vector<const DraftColumn*> columns_where(const DraftTable& table, Test test) {
@@ -71,6 +90,7 @@ class MetricDrafter {
     draft_money_in_and_out(table);
     draft_quotients(table);
     draft_margin(table);
+    draft_advertising(table);
     draft_rates(table);
     draft_recurring(table);
   }
@@ -140,7 +160,7 @@ class MetricDrafter {
     const DraftTable& table = draft_->tables[index];
     auto amounts = columns_where(table, is_main_amount);
     std::ranges::stable_partition(amounts, [](const DraftColumn* column) { return what_it_holds(*column).empty(); });
-    if (std::ranges::none_of(amounts, [](const DraftColumn* column) { return is_money(*column); }))
+    if (std::ranges::none_of(amounts, [&](const DraftColumn* column) { return is_money(table, *column); }))
       draft_line_value(index);
     amounts.resize(std::min(amounts.size(), most_sums_a_table));
     for (const DraftColumn* column : amounts) {
@@ -270,6 +290,24 @@ class MetricDrafter {
     }
   }
 
+  void draft_advertising(const DraftTable& table) {
+    const bool has_audience =
+        amount_named(table, "ad_clicks") != nullptr || amount_named(table, "ad_impressions") != nullptr;
+    for (const StandardRatio& ratio : advertising_ratios) {
+      const DraftColumn* above = amount_named(table, ratio.above);
+      const DraftColumn* below = amount_named(table, ratio.below);
+      if (above == nullptr || below == nullptr || (!has_audience && ratio.above != "ad_conversions")) continue;
+      std::vector<std::string> names = split(ratio.names, ',');
+      // The table's own column of that name may be worked out in another way.
+      const auto is_so_named = [&](const DraftColumn& column) {
+        return std::ranges::contains(names, join(what_it_holds(column), " "));
+      };
+      if (std::ranges::any_of(table.columns, is_so_named)) continue;
+      if (add_ratio(table, replace_all(names[0], " ", "_"), ratio.scale, *above, *below, std::string(ratio.format)))
+        draft_->metrics.back().synonyms = {names.begin() + 1, names.end()};
+    }
+  }
+
   // Without dates that say when each subscription ran, only its status keeps cancelled ones out of MRR.
   void draft_recurring(const DraftTable& table) {
     const auto is_active = [](const std::string& value) { return iequals(value, "active"); };
@@ -293,7 +331,9 @@ class MetricDrafter {
     std::size_t drafted = 0;
     for (const DraftColumn& column : table.columns) {
       Words words = without("flag_ending", without("flag_opening", column.reading.spoken));
-      if (!column.flag || words.empty() || words.size() > 2 || column.sample.distinct < 2 || has_a("dead_row", words) ||
+      if (words.size() > 2 && is_a("yes", words[words.size() - 2]) && is_a("no", words.back()))
+        words.resize(words.size() - 2);
+      if (!column.flag || words.empty() || words.size() > 3 || column.sample.distinct < 2 || has_a("dead_row", words) ||
           has_a("current", words) || has_a("own_row", words) || drafted == most_rates_a_table) {
         continue;
       }
@@ -343,7 +383,7 @@ class MetricDrafter {
     if (known != draft_->metrics.end()) return known->name;
     std::string name = name_for(table, column.reading.spoken);
     if (table.find_column(name) || is_taken(name)) name += "_sum";
-    return add(table, name, sql, is_money(column) ? "money" : "");
+    return add(table, name, sql, is_money(table, column) ? "money" : "");
   }
 
   std::string add(const DraftTable& table, const std::string& name, std::string sql, std::string format = "",

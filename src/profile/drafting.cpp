@@ -92,6 +92,7 @@ Status profile(Draft& draft, const Survey& survey, const InitOptions& options) {
   guess_time_zone(draft);
   for (const Pass pass : {find_dead_rows, find_total_rows, find_entities}) TRY(on_each_table(draft, survey, pass));
   draft_metrics(draft);
+  label_by_codes(draft);
   return {};
 }
 

@@ -57,6 +57,13 @@ std::vector<Columns> single_keys(const Draft& draft, const DraftTable& table) {
     }
   }
   own.append_range(others);
+  for (std::size_t index = 0; index < table.columns.size() && table.rows >= 20; ++index) {
+    const DraftColumn& column = table.columns[index];
+    if (column.sample.unique() && column.holds_codes() && !names_other_table(draft, table, column) &&
+        !std::ranges::contains(own, Columns{index})) {
+      own.push_back({index});
+    }
+  }
   return own;
 }
 

@@ -78,4 +78,12 @@ void guess_labels(Draft& draft) {
   }
 }
 
+void label_by_codes(Draft& draft) {
+  for (DraftTable& table : draft.tables) {
+    if (table.label || table.key_columns().size() != 1 || !table.key->standing.active()) continue;
+    const DraftColumn& key = table.columns[table.key->value[0]];
+    if (key.holds_codes()) table.label = {draft.sql_name(key), guess()};
+  }
+}
+
 }  // namespace martlet::profile

@@ -16,7 +16,11 @@ constexpr std::size_t most_categories = 12;
 class NumberReader {
  public:
   NumberReader(const DraftTable& table, const DraftColumn& column, const ColumnName& name)
-      : table_(table), column_(column), name_(name), words_(name.meaning), spread_(column.sample) {}
+      : table_(table),
+        column_(column),
+        name_(name),
+        words_(without("currency_name", without("currency_code", name.meaning))),
+        spread_(column.sample) {}
 
   [[nodiscard]] NumberKind kind() const {
     if (words_.empty()) return by_values();
@@ -24,16 +28,18 @@ class NumberReader {
     if (has_a("cumulative", words_) || ends_with_words(words_, {"to", "date"})) return NumberKind::cumulative;
     if (is_label()) return NumberKind::label;
     if (!is_named_a_total() && is_measurement()) return NumberKind::measure;
+    if (ends_in_a("part_time_count", words_) && spread_.most != 100) return NumberKind::headcount;
     if (!has_a("flow", words_) && !spread_.fractions()) {
       if (has_a("stock", words_)) return NumberKind::level;
       if (is_headcount()) return NumberKind::headcount;
     }
-    if (is_named_a_total()) return NumberKind::amount;
+    if (is_named_a_total() || (words_.back() == "value" && has_a("valued", words_))) return NumberKind::amount;
     if (has_a("amount", words_) || has_a("money", words_)) return as_amount();
     const bool ends_in_things = name_.says_plural(words_.back()) && !ends_in_a("duration", words_);
     if (has_a("duration", words_) && !(ends_in_things && counts_things())) return as_duration();
     if (table_.series && spread_.whole && ends_in_a("difference", words_)) return NumberKind::amount;
-    return counts_things() ? NumberKind::amount : by_values();
+    // A book's pages describe it, and its copies add up. Nothing tells them apart.
+    return counts_things() && !lists_goods() ? NumberKind::amount : by_values();
   }
 
  private:
@@ -49,6 +55,10 @@ class NumberReader {
 
   [[nodiscard]] bool is_dated() const { return table_.time && table_.time->value != "none"; }
 
+  [[nodiscard]] bool lists_goods() const {
+    return !table_.series && (ends_in_a("catalogue", table_.subject) || ends_in_a("described_thing", table_.subject));
+  }
+
   [[nodiscard]] bool is_ratio() const {
     const bool of_each = has_singular("each") && (has_a("money", words_) || name_.says("value"));
     const bool one_to_another = words_.size() == 3 && words_[1] == "to" && !spread_.whole &&
@@ -58,7 +68,9 @@ class NumberReader {
   }
 
   [[nodiscard]] bool is_label() const {
-    if (has_a("coordinate", words_) || (ends_in_a("numbering", words_) && !name_.says_plural(words_.back()))) {
+    const bool numbers = (ends_in_a("numbering", words_) && !name_.says_plural(words_.back())) ||
+                         (is_year(column_) && !name_.says_plural("year"));
+    if (has_a("coordinate", words_) || numbers) {
       return !is_named_a_total() && !has_a("money", words_) && !has_a("amount", words_) &&
              !has_a("measurement", words_);
     }
@@ -81,7 +93,10 @@ class NumberReader {
     // "Shares" and "ratings" may be counts.
     const bool is_rate =
         has_singular("rate") || (has_a("rate", words_) && !(spread_.whole && has_a("counted_rate", words_)));
-    if (has_a("attribute_count", words_) || is_rate || has_a("measurement", words_)) return true;
+    // "Rooms" describes a house. "Room revenue" and "rooms sold" do not.
+    const bool describes = has_a("attribute_count", words_) && !name_.says("sold") && !name_.says("night") &&
+                           !has_a("money", without("vague_amount", words_));
+    if (describes || is_rate || has_a("measurement", words_)) return true;
     if (has_a("content", words_) && !is_dated()) return true;
     return words_.size() > 1 && ends_in_a("measurement_unit", words_);
   }
@@ -153,7 +168,7 @@ class NumberReader {
   const DraftTable& table_;
   const DraftColumn& column_;
   const ColumnName& name_;
-  const Words& words_;
+  Words words_;
   Spread spread_;
 };
 

@@ -33,6 +33,10 @@ bool never_exceeds(const ColumnSample& part, const ColumnSample& whole) {
   return true;
 }
 
+bool is_price(const DraftColumn& column) {
+  return has_a("tariff", column.reading.meaning) || column.reading.says("rate");
+}
+
 class NumberRelater {
  public:
   using Agg = mart::Agg;
@@ -49,6 +53,7 @@ class NumberRelater {
         for (const std::size_t c : numbers_) {
           if (a == b || c == a || c == b) continue;
           if (a < b) relate_sum(a, b, c);
+          relate_product(a, b, c);
           relate_quotient(a, b, c);
         }
       }
@@ -85,13 +90,14 @@ class NumberRelater {
   }
 
   // Where the rows are things of different sizes, whatever is counted in them grows together, and rates do not.
-  static std::string tie(const DraftColumn& column, const Spread& own, const DraftColumn& known, const Spread& its) {
+  [[nodiscard]] std::string tie(const DraftColumn& column, const Spread& own, const DraftColumn& known,
+                                const Spread& its) const {
     if (own.count < rows_to_show_a_tie || own.least < 0 || its.least < 0 || own.few_and_small()) return "";
     if (known.reading.says("total") && !only_of("money", known.reading.meaning) && own.deviation > 0.7 * own.mean &&
         own.mean > its.mean / 200 && never_exceeds(column.sample, known.sample)) {
       return cat("it looks like a part of ", known.name);
     }
-    const bool are_counts = own.whole && its.whole && !is_money(known) && own.deviation > 0.35 * own.mean;
+    const bool are_counts = own.whole && its.whole && !is_money(table_, known) && own.deviation > 0.35 * own.mean;
     return are_counts && correlation(column.sample, known.sample) > 0.75 ? cat("it grows with ", known.name) : "";
   }
 
@@ -125,12 +131,30 @@ class NumberRelater {
     }
   }
 
+  // A count times a price adds up, even if it is itself called a price.
+  void relate_product(std::size_t count, std::size_t price, std::size_t product) {
+    const DraftColumn& times = table_.columns[count];
+    DraftColumn& column = table_.columns[product];
+    const bool may_add =
+        is_open(product) || (column.agg == Agg::average && !has_a("statistic", column.reading.meaning));
+    if (!may_add || times.agg != Agg::sum || times.type != Type::integer || table_.columns[price].agg != Agg::average ||
+        !is_price(table_.columns[price]) || times.sample.chance_of_agreeing() > 0.8 ||
+        !always(count, price, product, 10, [](double x, double y, double z) { return std::abs(x * y - z) < 0.011; })) {
+      return;
+    }
+    set(column, Agg::sum, cat("it is ", times.name, " * ", table_.columns[price].name));
+  }
+
   // A ratio of two amounts is worked out afresh from their sums, and not averaged.
   void relate_quotient(std::size_t above, std::size_t below, std::size_t ratio) {
     DraftColumn& column = table_.columns[ratio];
+    // A room's rate is set first, and the revenue follows from it. A cost per click is worked out afterward.
+    const bool is_per_count = table_.columns[above].type != Type::integer && !is_money(table_, table_.columns[below]);
+    const bool is_set_price = has_a("tariff", column.reading.meaning)
+                                  ? !(column.reading.says("cost") && column.reading.says("per"))
+                                  : column.reading.says("rate") && is_per_count;
     if (table_.columns[above].agg != Agg::sum || table_.columns[below].agg != Agg::sum || column.quotient ||
-        column.sample.distinct < 3 || (column.agg != Agg::average && column.agg != Agg::unspecified) ||
-        has_a("tariff", column.reading.meaning)) {
+        column.sample.distinct < 3 || (column.agg != Agg::average && column.agg != Agg::unspecified) || is_set_price) {
       return;
     }
     for (const double scale : {1.0, 100.0}) {

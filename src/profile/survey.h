@@ -29,7 +29,7 @@ std::optional<double> point_of(const std::string& value, Type type);
 std::size_t sampled_repeats(const DraftTable& table, const Columns& columns, std::size_t most);
 // How many pairs of sampled rows would agree on all the columns, if these were independent.
 double expected_repeats(const DraftTable& table, const Columns& columns);
-bool is_money(const DraftColumn& column);
+bool is_money(const DraftTable& table, const DraftColumn& column);
 bool is_year(const DraftColumn& column);  // a whole number that dates its row
 
 // The passes, in the order in which they run. Each may use what earlier ones found.
@@ -70,5 +70,7 @@ void guess_synonyms(Draft& draft);
 // Adds a table for each kind of thing that a flat table repeats on its rows, such as orders and customers.
 Status find_entities(Draft& draft, std::size_t table, const Survey& survey);
 void draft_metrics(Draft& draft);
+// A code names the rows that have no name. It comes last, since other passes take a label for a sign of named things.
+void label_by_codes(Draft& draft);
 
 }  // namespace martlet::profile

@@ -26,7 +26,7 @@ Words without_edition(const DraftTable& table) {
 Words thing_keyed(const DraftTable& table) {
   if (!table.key || !table.key->standing.active() || table.key->value.size() != 1) return {};
   const ColumnName& key = table.columns[table.key->value[0]].reading;
-  return key.ending == ColumnName::Ending::none ? Words() : key.stem;
+  return key.ending == ColumnName::Ending::none || has_a("purpose", key.meaning) ? Words() : key.stem;
 }
 
 // Whether no other table, and no column, is called that.
@@ -94,10 +94,11 @@ std::vector<Words> parts_of_name(const DraftColumn& column) {
   if (sides.size() > 1 && !is_number(column.type)) {
     for (const std::string& side : sides) parts.push_back(column_name(side).spoken);
   } else if (aside != std::string::npos) {
-    parts.push_back(column_name(main).spoken);
+    parts.push_back(column_name(column.reading.says("per") ? replace_all(main, "/", " per ") : main).spoken);
   }
   if (aside != std::string::npos && column.type == Type::text && name[aside] == '(') {
-    if (Words inside = name_words(name.substr(aside)); inside.size() > 1) parts.push_back(std::move(inside));
+    Words inside = name_words(name.substr(aside));
+    if (without("yes", without("no", inside)).size() > 1) parts.push_back(std::move(inside));
   }
   return parts;
 }
@@ -120,11 +121,20 @@ std::vector<Words> phrases_for(const DraftTable& table, const DraftColumn& colum
   Words bare = phrases[0];
   const auto is_tail = [&](const std::string& word) {
     return is_a("measurement_unit", word) || is_a("currency_code", word) || is_a("minor_unit", singular(word)) ||
-           (word == "in" && bare.size() < phrases[0].size());
+           ((word == "in" || word == "square") && bare.size() < phrases[0].size());
   };
   while (is_number(column.type) && bare.size() > 1 && is_tail(bare.back())) bare.pop_back();
-  if ((!ends_in_a("statistic", bare) && !ends_in_a("question_opening", bare)) || bare.size() == phrases[0].size())
-    phrases.push_back(std::move(bare));
+  const bool is_cut_short =
+      ends_in_a("statistic", bare) || ends_in_a("question_opening", bare) || bare == Words{"square"};
+  if (bare.size() < phrases[0].size() && is_cut_short) return phrases;
+  phrases.push_back(bare);
+  // The bill is `total_bill`, where no other column is about it.
+  if (bare.size() == 2 && bare[0] == "total" && is_a("money", singular(bare[1])) && !is_a("generic_amount", bare[1]) &&
+      std::ranges::count_if(table.columns,
+                            [&](const DraftColumn& other) { return other.reading.says(singular(bare[1])); }) == 1 &&
+      !std::ranges::contains(table.subject, singular(bare[1]))) {
+    phrases.push_back({bare[1]});
+  }
   return phrases;
 }
 

@@ -41,7 +41,8 @@ std::optional<Claim<std::string>> year_as_time(const DraftTable& table) {
   return Claim{found->name, guess()};
 }
 
-// Of several dates: the one named after the table, else the one on which things begin, else the earliest.
+// Of several dates: the one named after the table, else the one on which things begin, else the earliest, or the
+// only one that is nearly always given.
 std::optional<Claim<std::string>> main_time(const DraftTable& table) {
   if (table.validity) return Claim{table.columns[table.validity->value.from].name, guess()};
   std::vector<const DraftColumn*> events;
@@ -59,7 +60,11 @@ std::optional<Claim<std::string>> main_time(const DraftTable& table) {
     if (only_of("beginning", words)) return 1;
     if (has_a("creation", words)) return 2;
     const auto precedes = [&](const DraftColumn* other) { return other == column || comes_before(*column, *other); };
-    return std::ranges::all_of(events, precedes) ? 3 : 4;
+    const auto is_sparser = [&](const DraftColumn* other) {
+      return other == column ||
+             (other->sample.nulls * 5 > other->sample.rows && column->sample.nulls * 20 <= column->sample.rows);
+    };
+    return std::ranges::all_of(events, precedes) || std::ranges::all_of(events, is_sparser) ? 3 : 4;
   };
   const DraftColumn* best = *std::ranges::min_element(events, {}, rank);
   std::vector<std::string> others;

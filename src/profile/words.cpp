@@ -61,14 +61,22 @@ Words parted(const std::string& word) {
   return {word};
 }
 
+// What an abbreviation stands for between these neighbours, either of which may be empty.
+std::string written_out(std::string_view before, const std::string& word, std::string_view after) {
+  for (const std::string& key : {cat(before, '+', word), cat(word, '>', after), cat(word, after.empty() ? ">" : ">*"),
+                                 cat(before.empty() ? "+" : "*+", word), word}) {
+    if (is_a("short", key)) return paired_with("short", key);
+  }
+  return word;
+}
+
 Words spoken_words(const Words& written) {
   Words pieces;
   for (const std::string& word : written) pieces.append_range(parted(word));
   Words spoken;
-  for (const std::string& word : pieces) {
-    std::string full = spoken.empty() ? "" : paired_with("short", cat(spoken.back(), '+', word));
-    if (full.empty()) full = paired_with("short", word);
-    spoken.append_range(split(full.empty() ? word : full, ' '));
+  for (std::size_t at = 0; at < pieces.size(); ++at) {
+    const std::string after = at + 1 < pieces.size() ? pieces[at + 1] : "";
+    spoken.append_range(split(written_out(at > 0 ? pieces[at - 1] : "", pieces[at], after), ' '));
   }
   return spoken;
 }
@@ -105,7 +113,21 @@ ColumnName read_column_name(const Words& written) {
 // The signs that name_words drops, as words.
 Words written_words(std::string_view name) {
   const bool counts = name.starts_with('#') && name.size() > 1 && name[1] == ' ';
-  return name_words(cat(counts ? "number " : "", replace_all(name, "%", " percent ")));
+  const bool numbers = name.ends_with('#') && name.size() > 1;
+  return name_words(cat(counts ? "number " : "", replace_all(name, "%", " percent "), numbers ? " number" : ""));
+}
+
+// "Revenue/User" and "Cost / conv.", but not "Profit/Loss", "Goals/Assists", "Year/Month" or "Total w/o tax".
+bool has_dividing_slash(std::string_view name) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string_view::npos) return false;
+  const Words above = name_words(name.substr(0, slash));
+  const Words below = name_words(name.substr(slash));
+  if (above.empty() || below.empty() || above.back().size() < 2 || is_digit(above.back()[0])) return false;
+  const std::string top = singular(above.back());
+  const std::string bottom = singular(below.front());
+  if (is_a("period", above.back()) || ends_in_a("identifier", below) || ends_in_a("serial", below)) return false;
+  return !(is_a("alternative", top) && is_a("alternative", bottom)) && (top == above.back() || bottom == below.front());
 }
 
 }  // namespace
@@ -176,7 +198,10 @@ Words table_subject(std::string_view table) {
 
 std::vector<ColumnName> column_names(const db::TableInfo& table) {
   std::vector<Words> written;
-  for (const db::ColumnInfo& column : table.columns) written.push_back(written_words(column.name));
+  for (const db::ColumnInfo& column : table.columns) {
+    const bool is_ratio = is_number(column.type) && has_dividing_slash(column.name);
+    written.push_back(written_words(is_ratio ? replace_all(column.name, "/", " per ") : column.name));
+  }
   const bool prefixed = written.size() >= 3 && std::ranges::all_of(written, [&](const Words& words) {
                           return words.size() > 1 && words[0].size() <= 3 && words[0] == written[0][0];
                         });
