@@ -6,12 +6,14 @@ Each round reads every question with the last round's weights, runs its readings
 prints come from weights that never saw the database that they are tested on.
 """
 
+import itertools
 import json
 import pickle
 import sqlite3
 import sys
 import zlib
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -67,9 +69,9 @@ class Judge:
         return self.outcomes[key]
 
 
-def read_all(build: Path, examples: list[Example]) -> tuple[list[Question], list[Any]]:
+def read_mart(build: Path, examples: list[Example]) -> tuple[list[Question], list[Any]]:
     reader = Process(build / "bin/readings", WEIGHTS)
-    judge = Judge(reader, build / "fit/outcomes.pickle")
+    judge = Judge(reader, build / f"fit/{examples[0].source}-{zlib.crc32(examples[0].question.encode())}.pickle")
     questions, replies = [], []
     for example in examples:
         reply = reader.ask({"mart": str(example.mart), "caller": example.caller, "question": example.question})
@@ -94,8 +96,16 @@ def read_all(build: Path, examples: list[Example]) -> tuple[list[Question], list
     return questions, replies
 
 
+def read_all(build: Path, examples: list[Example]) -> tuple[list[Question], list[Any]]:
+    runs = [list(run) for _, run in itertools.groupby(examples, lambda one: (one.source, one.mart))]
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(read_mart, itertools.repeat(build), runs))
+    return [one for questions, _ in results for one in questions], [one for _, replies in results for one in replies]
+
+
 def fold_of(example: Example) -> int:
-    return zlib.crc32((example.group if example.source == "spider" else example.question).encode()) % FOLDS
+    by_mart = example.source in ("spider", "questions")
+    return zlib.crc32((example.group if by_mart else example.question).encode()) % FOLDS
 
 
 def write_weights(rank: Weights, sure: Weights, threshold: float) -> None:

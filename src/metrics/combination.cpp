@@ -6,6 +6,7 @@
 #include "metrics/ranking.h"
 #include "metrics/spelling.h"
 #include "metrics/subquestions.h"
+#include "metrics/variants.h"
 #include "query/names.h"
 
 namespace martlet::metrics {
@@ -46,6 +47,17 @@ void reconcile(Job& job, std::vector<Statement>& sides, std::size_t column) {
   if (!by_key && first.field && std::holds_alternative<Field::Entity>(first.field->target)) first.field.reset();
 }
 
+void merge_variants(const Job& job, std::vector<Statement>& sides, std::size_t column) {
+  std::vector<Field> fields;
+  for (const Statement& side : sides) {
+    if (const auto& field = side.outputs[column].field) fields.push_back(*field);
+  }
+  for (Statement& side : sides) {
+    Sql& value = side.select.items[column].value;
+    value = shared_spelling(job, fields, value);
+  }
+}
+
 // The side's SELECT, with its keys as further items.
 Select with_keys(const Statement& side, Namer names) {
   Select select = side.select;
@@ -67,7 +79,10 @@ Statement combination_of(Job& job, const BoundQuestion& query, Purpose purpose) 
   if (std::ranges::any_of(sides, [&](const Statement& side) { return side.outputs.size() != width; }))
     job.refuse("questions whose rows are combined must have the same number of columns");
   if (job.obstructed()) return {};
-  for (std::size_t column = 0; column < width; ++column) reconcile(job, sides, column);
+  for (std::size_t column = 0; column < width; ++column) {
+    reconcile(job, sides, column);
+    merge_variants(job, sides, column);
+  }
 
   Statement statement = sides.front();
   Namer names;

@@ -32,21 +32,6 @@ bind::Access rates_access(const policy::Policy& policy) {
   return access;
 }
 
-// Zero is the same in every currency.
-bool compares_with_an_amount(const Filter& filter) {
-  const auto is_amount = [](const Value& value) { return to_double(value).value_or(0) != 0; };
-  return std::visit(
-      Overloaded{[&](const Filter::OneOf& test) { return std::ranges::any_of(test.values, is_amount); },
-                 [&](const Filter::Compare& test) {
-                   const auto* value = std::get_if<Value>(&test.other);
-                   return !value || is_amount(*value);
-                 },
-                 [](const Filter::AnyOf& test) { return std::ranges::any_of(test.filters, compares_with_an_amount); },
-                 [](const Filter::AllOf& test) { return std::ranges::any_of(test.filters, compares_with_an_amount); },
-                 [](const auto&) { return false; }},
-      filter.test);
-}
-
 struct DatedCurrency {
   Sql currency;
   Sql day;
@@ -159,18 +144,6 @@ void require_own_currency(Job& job, const mart::Metric& metric) {
       if (!unit || !has_rates(*unit, job.mart) || converts_itself(rows->sql, *unit, job.mart)) continue;
       job.require(rates_access(job.policy), "the exchange rates");
       job.obstruct({Obstacle::Kind::missing_unit, cat(plain_words(metric.name), " is in ", metric.unit), *unit});
-    }
-  }
-}
-
-void check_compared_amounts(Job& job, mart::TableId table, const std::vector<Filter>& filters) {
-  if (job.converts || !job.mart.exchange_rates) return;
-  for (const Filter& filter : filters) {
-    if (const auto* has = std::get_if<Filter::Has>(&filter.test)) check_compared_amounts(job, has->table, has->where);
-    if (!compares_with_an_amount(filter)) continue;
-    for (const Field& field : fields_of(filter, job.mart)) {
-      const auto unit = field_quantity(job, field).unit_column;
-      if (unit && has_rates(*unit, job.mart)) check_sort_unit(job, table, field, {.filters = filters});
     }
   }
 }

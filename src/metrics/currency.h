@@ -20,8 +20,7 @@ bool converts_itself(const mart::Expression& expression, mart::ColumnId unit, co
 bool rates_would_help(const std::vector<Obstacle>& obstacles, const policy::Policy& policy);
 // Notes such an obstacle if a metric's `unit` promises the mart's currency, and its amounts are not being converted.
 void require_own_currency(Job& job, const mart::Metric& metric);
-// The same if filters compare amounts of several currencies.
-void check_compared_amounts(Job& job, mart::TableId table, const std::vector<Filter>& filters);
+
 // "In USD" may be taken to ask for a conversion, so a filter on the mart's own currency is pointed out.
 void note_picked_currency(Job& job, const std::vector<Filter>& filters);
 // The references in a part of an expression that this compilation converts: amounts, and not what is only tested.

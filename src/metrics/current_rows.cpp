@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "metrics/plan.h"
 #include "metrics/validity.h"
 #include "query/names.h"
 #include "query/tables.h"
@@ -70,15 +71,20 @@ void CurrentRows::tests(const Filter& filter) {
   if (std::ranges::any_of(one_of->values, has_ended) != filter.negated) lifted_.push_back(id);
 }
 
-// Any date of a subscription is that of an event, but the other dates of a history belong to the thing.
+// A date such as that of the next renewal says nothing of which rows are meant.
 void CurrentRows::reads(const Field& field) {
   for (const Field& leaf : leaves_of(field)) {
     if (const auto* computed = std::get_if<Field::Computed>(&leaf.target))
       reads_ends(mart_.dimensions[computed->dimension].sql);
     const auto column = column_of(leaf, mart_);
     if (!column || !mart_.tables[column->table].validity) continue;
-    const bool is_event = is_time(mart_.column(*column).type) && !is_history(mart_.tables[column->table]);
-    if (is_event || starts_validity(column, mart_) || marks_the_end(*column, mart_)) lifted_.push_back(column->table);
+    const mart::Table& table = mart_.tables[column->table];
+    const bool dates_an_event = !is_history(table) && (table.time == column || mart_.column(*column).date_of);
+    if (starts_validity(column, mart_)) {
+      begun_.push_back(column->table);
+    } else if (dates_an_event || marks_the_end(*column, mart_)) {
+      lifted_.push_back(column->table);
+    }
   }
 }
 
@@ -93,17 +99,36 @@ void CurrentRows::reads(const mart::Aggregation& metric) {
   if (metric.where) reads_ends(*metric.where);
 }
 
+// The other dates of a history belong to the thing, and not to a version.
+void CurrentRows::counts_events_on(mart::ColumnId time) {
+  reads(Field{time});
+  if (!is_history(mart_.tables[time.table])) begun_.push_back(time.table);
+}
+
+void CurrentRows::measures(const Figure& figure) {
+  if (!figure.time || !mart_.tables[figure.time->table].validity) return;
+  const auto dates_it = [&](const Filter& filter) {
+    const auto* during = std::get_if<Filter::During>(&filter.test);
+    return during && !during->in_force && during->field == Field{*figure.time};
+  };
+  if (std::ranges::any_of(figure.filters, dates_it)) counts_events_on(*figure.time);
+  takes_amounts_ = !(figure.metric && figure.metric->own_time) && is_read_at_end(figure, mart_);
+}
+
 void CurrentRows::lists(const BoundQuestion& listing) {
-  if (listing.time) reads(Field{*listing.time});
-  for (const Term& term : listing.columns) {
+  if (listing.time) counts_events_on(*listing.time);
+  const auto column_in = [&](const Term& term) {
     const auto* field = std::get_if<Field>(&term.of);
-    const auto column = field ? column_of(*field, mart_) : std::nullopt;
-    if (column && (marks_the_end(*column, mart_) || (listing.distinct && is_status_column(*column, mart_))))
-      lifted_.push_back(column->table);
+    return field ? column_of(*field, mart_) : std::nullopt;
+  };
+  for (const Term& term : listing.columns) {
+    const auto column = column_in(term);
+    if (column && listing.distinct && is_status_column(*column, mart_)) lifted_.push_back(column->table);
   }
-  for (const Order& order : listing.order) {
-    if (const auto* field = std::get_if<Field>(&order.term.of)) reads(*field);
-  }
+  // "The last to end" is not among the rows in force.
+  if (listing.order.empty() || !listing.order.front().descending) return;
+  const auto column = column_in(listing.order.front().term);
+  if (column && marks_the_end(*column, mart_)) lifted_.push_back(column->table);
 }
 
 void CurrentRows::add(Node node, std::optional<mart::JoinId> except) {
@@ -123,7 +148,7 @@ std::vector<Condition> CurrentRows::conditions() {
     const mart::TableId id = path.empty() ? rows_.table(below) : mart_.joins[path.back()].to;
     const mart::Table& table = mart_.tables[id];
     if (std::ranges::contains(dated_, id)) continue;
-    if (std::ranges::contains(lifted_, id)) {
+    if (std::ranges::contains(lifted_, id) || (std::ranges::contains(begun_, id) && !takes_amounts_)) {
       rows_.job().add_note(cat(is_history(table) ? "Versions of " : "Rows of ", plain_words(table.name),
                                " count whether or not they are still in force."));
     } else if (Condition current = current_condition(rows_, rows_.follow(below, upward(path)));

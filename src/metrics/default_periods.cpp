@@ -2,9 +2,11 @@
 #include "metrics/default_periods.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/date_filters.h"
 #include "metrics/grains.h"
 #include "metrics/groups.h"
 #include "metrics/measure_walk.h"
@@ -85,6 +87,16 @@ std::optional<Duration> distance_back(const Period& running, const Period& whole
   return today < end && (running.end == end || to_date) ? std::optional(back) : std::nullopt;
 }
 
+// The question, and those whose one value stands among its figures. A series is left as it is.
+void for_each_compared(BoundQuestion& question, const mart::Mart& mart, QuestionVisitor visit) {
+  if (timeline_in(question.groups, mart)) return;
+  visit(question);
+  for_each_measure(question, [&](Measure& measure, const MeasureScope&) {
+    if (auto* constant = std::get_if<Measure::Constant>(&measure.kind))
+      for_each_question_in(constant->value, [&](BoundQuestion& inner) { for_each_compared(inner, mart, visit); });
+  });
+}
+
 // The day after the last for which every measure has whole figures.
 Date known_up_to(BoundQuestion& question, const mart::Mart& mart, Date today) {
   Date end = today.plus_days(1);
@@ -120,6 +132,42 @@ void replace_period(BoundQuestion& question, const Period& old, const Period& cu
   };
   replace(question);
   for_each_measure(question, [&](Measure& measure, const MeasureScope&) { replace(measure); });
+}
+
+Notes cut_to_same_days(BoundQuestion& question, const mart::Mart& mart, Date today) {
+  std::vector<Period> periods;
+  Date end = today.plus_days(1);
+  for_each_compared(question, mart, [&](BoundQuestion& part) {
+    periods.append_range(periods_measured(part, mart));
+    end = std::min(end, known_up_to(part, mart, today));
+  });
+  const auto replace = [&](const Period& old, const Period& cut) {
+    for_each_compared(question, mart, [&](BoundQuestion& part) { replace_period(part, old, cut); });
+  };
+  const auto running =
+      std::ranges::find_if(periods, [&](const Period& one) { return one.start && holds_day(one, today); });
+  if (running == periods.end() || end <= *running->start) return {};
+  const Period so_far{running->start, end};
+
+  std::vector<std::string> others;
+  for (const Period& whole : periods) {
+    const auto back = distance_back(*running, whole, today);
+    if (!back) continue;
+    // The 30th of a month is matched with all of February.
+    const Date same = end.day() == 1 ? stepped(end, *back, -1) : stepped(end.plus_days(-1), *back, -1).plus_days(1);
+    if (same >= *whole.end) continue;
+    replace(whole, {whole.start, same});
+    if (std::string words = describe(Period{whole.start, same}); !std::ranges::contains(others, words))
+      others.push_back(std::move(words));
+  }
+  bool steps_back = false;
+  for_each_measure(question, [&](Measure& measure, const MeasureScope& scope) {
+    steps_back = steps_back || (looks_back(measure, mart) && scope.period == *running && running->end > end);
+  });
+  if (others.empty() && !steps_back) return {};
+  replace(*running, so_far);
+  return {cat(period_name(*running), " is not over, so the same days of each period are compared: ", describe(so_far),
+              others.empty() ? "" : ", and ", join(others, ", and "), '.')};
 }
 
 // ---- Unfinished steps ----
@@ -173,6 +221,108 @@ bool end_before_today(auto& owner, const MeasureScope& scope, const Group& group
   return true;
 }
 
+// The rows that are read over the scope's period. A weekly metric, say, has been given whole weeks of its own.
+std::vector<MeasuredRows> rows_over_period(Measure measure, const MeasureScope& around, const mart::Mart& mart) {
+  std::vector<MeasuredRows> found;
+  for_each_measure(measure, around, [&](Measure& part, const MeasureScope& scope) {
+    if (scope.period == around.period) found.append_range(rows_measured(part, scope, mart));
+  });
+  return found;
+}
+
+std::vector<MeasuredRows> rows_over_period(BoundQuestion& question, const mart::Mart& mart) {
+  std::vector<MeasuredRows> found;
+  for_each_measure(question, [&](Measure& part, const MeasureScope& scope) {
+    if (scope.period == question.period) found.append_range(rows_measured(part, scope, mart));
+  });
+  return found;
+}
+
+// The days that a scope allows along a group's date.
+Period bounds_along(const Group& group, const MeasureScope& scope, const std::vector<MeasuredRows>& measured) {
+  const auto follows = [&](const Field& date) {
+    return std::ranges::all_of(measured,
+                               [&](const MeasuredRows& rows) { return rows.time && date == Field{*rows.time}; });
+  };
+  Period days = scope.period && (!group.field || follows(*group.field)) ? *scope.period : Period{};
+  for (const Filter& filter : scope.filters) {
+    const auto* during = filter.negated ? nullptr : std::get_if<Filter::During>(&filter.test);
+    if (during && (group.field ? during->field == group.field : follows(during->field)))
+      days = overlap(days, during->period);
+  }
+  return days;
+}
+
+// A year's number is a step of time. So is a month's, beside its year or in a period that cannot hold it twice.
+std::vector<Group> with_numbers_as_steps(const std::vector<Group>& groups, const MeasureScope& scope,
+                                         const std::vector<MeasuredRows>& measured, const mart::Mart& mart,
+                                         Date today) {
+  using Part = Derivation::DatePart::Part;
+  std::vector<Group> steps;
+  for (const Group& group : groups) {
+    steps.push_back(plain_group(group));
+    const auto* number = group.field ? derived_as<Derivation::DatePart>(*group.field) : nullptr;
+    const auto* column = number ? std::get_if<mart::ColumnId>(&number->of.target) : nullptr;
+    if (!column || mart.tables[column->table].time != *column) continue;
+    const Period days = bounds_along({number->of}, scope, measured);
+    const auto is_within = [&](TimeGrain cycle) {
+      return days.start && days.end.value_or(today) <= stepped(*days.start, cycle, 1);
+    };
+    const bool once = is_within(TimeGrain::year) ||
+                      std::ranges::contains(groups, Group{derived({Derivation::DatePart{Part::year, number->of}})});
+    if (number->part == Part::year) steps.back() = {number->of, TimeGrain::year};
+    if (number->part == Part::quarter && once) steps.back() = {number->of, TimeGrain::quarter};
+    if (number->part == Part::month && once) steps.back() = {number->of, TimeGrain::month};
+    if (number->part == Part::day && is_within(TimeGrain::month)) steps.back() = {number->of, TimeGrain::day};
+  }
+  return steps;
+}
+
+// Of the groups that run along time, the one with the shortest step. Those in `apart` come last.
+std::optional<std::size_t> finest_timeline(const std::vector<Group>& groups, const std::vector<std::size_t>& apart,
+                                           const mart::Mart& mart) {
+  const auto rank = [&](std::size_t index) {
+    const Duration length = length_of(*timeline_step(groups[index], mart));
+    return std::tuple(std::ranges::contains(apart, index), length.months, length.days);
+  };
+  std::optional<std::size_t> finest;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    if (timeline_step(groups[index], mart) && (!finest || rank(index) < rank(*finest))) finest = index;
+  }
+  return finest;
+}
+
+// Narrows the rows of a question or a measure to the steps that its period holds whole, if it holds any.
+Notes drop_clipped_steps(auto& owner, MeasureScope& scope, const Group& group,
+                         const std::vector<MeasuredRows>& measured, const mart::Mart& mart, Date today) {
+  const TimeGrain grain = *timeline_step(group, mart);
+  const auto is_clipped = [&](const MeasuredRows& rows) {
+    return rows.time && (rows.chosen || !starts_validity(rows.time, mart)) &&
+           table_grain({*rows.time}, mart).transform(time_grain) != grain;
+  };
+  if (std::ranges::none_of(measured, is_clipped)) return {};
+  const Period asked = bounds_along(group, scope, measured);
+  const Date running = start_of(today, grain, mart);
+  const bool reaches_today = asked.start <= today && (!asked.end || *asked.end > running);
+  Period whole = asked;
+  if (asked.start) whole.start = period_holding(asked.start->plus_days(-1), grain, mart).end;
+  if (asked.end && !reaches_today) whole.end = start_of(*asked.end, grain, mart);
+  const std::optional<Date> end = reaches_today ? running : whole.end;
+  if (whole == asked || (end && whole.start >= end)) return {};
+  Notes notes;
+  for (const auto bound : {&Period::start, &Period::end}) {
+    if (whole.*bound != asked.*bound)
+      notes.push_back(
+          cat(step_name(*(asked.*bound), grain, mart), " is only partly in the period, so it is left out."));
+  }
+  if (group.field && bounds_along(group, {.period = scope.period}, measured) != asked) {
+    scope.filters.push_back(owner.filters.emplace_back(Filter::During{*group.field, whole}));
+  } else {
+    owner.period = scope.period = whole;
+  }
+  return notes;
+}
+
 // An end added here would pass for the period that a metric asks for.
 bool lacks_required_period(BoundQuestion& question, const mart::Mart& mart) {
   bool lacks = false;
@@ -193,58 +343,48 @@ std::string step_name(Date day, TimeGrain grain, const mart::Mart& mart) {
 }
 
 Notes compare_like_for_like(BoundQuestion& question, const mart::Mart& mart, Date today) {
-  if (timeline_in(question.groups, mart)) return {};
-  const std::vector<Period> periods = periods_measured(question, mart);
-  const auto running =
-      std::ranges::find_if(periods, [&](const Period& one) { return one.start && holds_day(one, today); });
-  const Date end = known_up_to(question, mart, today);
-  if (running == periods.end() || end <= *running->start) return {};
-  const Period so_far{running->start, end};
-
-  std::vector<std::string> others;
-  for (const Period& whole : periods) {
-    const auto back = distance_back(*running, whole, today);
-    if (!back) continue;
-    // The 30th of a month is matched with all of February.
-    const Date same = end.day() == 1 ? stepped(end, *back, -1) : stepped(end.plus_days(-1), *back, -1).plus_days(1);
-    if (same >= *whole.end) continue;
-    replace_period(question, whole, {whole.start, same});
-    if (std::string words = describe(Period{whole.start, same}); !std::ranges::contains(others, words))
-      others.push_back(std::move(words));
-  }
-  bool steps_back = false;
-  for_each_measure(question, [&](Measure& measure, const MeasureScope& scope) {
-    steps_back = steps_back || (looks_back(measure, mart) && scope.period == *running && running->end > end);
+  Notes notes = cut_to_same_days(question, mart, today);
+  // The figures that rows have of their own are compared with one another, and not with the question's.
+  for_each_field_set(question, [&](const std::vector<Field*>& fields) {
+    BoundQuestion side_by_side;
+    for (const Field* field : fields) side_by_side.measures.push_back({Measure::Constant{*field}});
+    notes.append_range(cut_to_same_days(side_by_side, mart, today));
+    for (std::size_t i = 0; i < fields.size(); ++i)
+      *fields[i] = std::get<Measure::Constant>(side_by_side.measures[i].kind).value;
   });
-  if (others.empty() && !steps_back) return {};
-  replace_period(question, *running, so_far);
-  return {cat(period_name(*running), " is not over, so the same days of each period are compared: ", describe(so_far),
-              others.empty() ? "" : ", and ", join(others, ", and "), '.')};
+  return notes;
 }
 
 Notes leave_out_unfinished(BoundQuestion& question, const mart::Mart& mart, Date today) {
   Notes notes;
   if (lacks_required_period(question, mart)) return notes;
-  const auto leave_out = [&](auto& owner, const MeasureScope& scope, const Group& group, bool keeps_later) {
+  const auto leave_out = [&](auto& owner, MeasureScope scope, const Group& group,
+                             const std::vector<MeasuredRows>& measured, bool keeps_later) {
+    notes.append_range(drop_clipped_steps(owner, scope, group, measured, mart, today));
     if (end_before_today(owner, scope, group, mart, today, keeps_later))
       notes.push_back(cat(step_name(today, *timeline_step(group, mart), mart), " is not over, so it is left out."));
   };
-  if (const auto timeline = timeline_in(question.groups, mart);
+  const MeasureScope whole{question.period, question.time, question.filters};
+  const std::vector<MeasuredRows> measured = rows_over_period(question, mart);
+  const std::vector<Group> groups = with_numbers_as_steps(question.groups, whole, measured, mart, today);
+  if (const auto timeline = finest_timeline(groups, question.limit_per, mart);
       timeline && ranks_or_compares(question, *timeline, mart)) {
     const bool steps_back =
         std::ranges::any_of(question.measures, [](const Measure& one) { return any_measure(one, is_previous); });
-    const Group group = question.groups[*timeline];
-    leave_out(question, {question.period, question.time, question.filters}, group,
-              !question.include_empty && !steps_back);
+    const Group& group = groups[*timeline];
+    leave_out(question, whole, group, measured, !question.include_empty && !steps_back);
     for_each_measure(question, [&](Measure& measure, const MeasureScope& scope) {
-      if (measure.period && !group.field) leave_out(measure, scope, group, false);
+      if (measure.period && !group.field)
+        leave_out(measure, scope, group, rows_over_period(measure, scope, mart), false);
     });
   }
   for_each_measure(question, [&](Measure& measure, const MeasureScope& scope) {
     const auto* steps = std::get_if<Measure::PerGroup>(&measure.kind);
-    const auto timeline = steps ? timeline_in(steps->per, mart) : std::nullopt;
-    if (timeline && steps->function != Function::sum && steps->function != Function::count)
-      leave_out(measure, scope, steps->per[*timeline], !question.include_empty);
+    if (!steps || steps->function == Function::sum || steps->function == Function::count) return;
+    const std::vector<MeasuredRows> inside = rows_over_period(measure, scope, mart);
+    const std::vector<Group> per = with_numbers_as_steps(steps->per, scope, inside, mart, today);
+    if (const auto timeline = finest_timeline(per, {}, mart))
+      leave_out(measure, scope, per[*timeline], inside, !question.include_empty);
   });
   return notes;
 }

@@ -10,7 +10,8 @@ namespace martlet::metrics {
 
 // A running period beside a whole one: both are cut to the same span.
 std::vector<std::string> compare_like_for_like(BoundQuestion& question, const mart::Mart& mart, Date today);
-// The running month, or the like, is left out of rankings, averages and growth over months.
+// The running month, or the like, is left out of rankings, averages and growth over months. So is one that the period
+// cuts short.
 std::vector<std::string> leave_out_unfinished(BoundQuestion& question, const mart::Mart& mart, Date today);
 // A weekly metric is read over whole weeks: by default, the last one.
 std::vector<std::string> fit_periods_to_grain(BoundQuestion& question, const mart::Mart& mart, Date today);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "metrics/date_filters.h"
 #include "metrics/default_periods.h"
 #include "metrics/grains.h"
 #include "metrics/groups.h"
@@ -54,6 +55,7 @@ class QuestionDefaults {
   std::vector<std::string> apply() && {
     settle_time_groups();
     follow_status_dates();
+    take_period_from_filter(question_, mart_);
     widen_live_status();
     for (const auto step : {fit_periods_to_grain, compare_like_for_like, leave_out_unfinished, mark_running_periods})
       notes_.append_range(step(question_, mart_, today_));
@@ -215,12 +217,15 @@ class QuestionDefaults {
     });
   }
 
+  [[nodiscard]] bool cuts_days(const Field& field) const {
+    if (derived_as<Derivation::DatePart>(field) || derived_as<Derivation::StartOf>(field)) return is_zoned(field);
+    return std::ranges::any_of(operands_of(field), [&](const Field& operand) { return cuts_days(operand); });
+  }
+
   [[nodiscard]] bool cuts_days(const std::vector<MeasuredRows>& measured, const MeasureScope& scope) const {
     const bool own = scope.period.value_or(Period{}) != Period{} || std::ranges::any_of(scope.groups, follows_own_time);
     const auto zoned = [&](const MeasuredRows& rows) { return rows.time && is_zoned({*rows.time}); };
-    const auto by_group = [&](const Group& group) {
-      return group.field && (group.grain || derived_as<Derivation::DatePart>(*group.field)) && is_zoned(*group.field);
-    };
+    const auto by_group = [&](const Group& group) { return group.field && group.grain && is_zoned(*group.field); };
     const auto by_filter = [&](const Filter& filter) {
       const auto* has = std::get_if<Filter::Has>(&filter.test);
       if (has)
@@ -237,6 +242,9 @@ class QuestionDefaults {
                 cuts_days(rows_measured(question_, mart_), {.period = question_.period, .filters = question_.filters});
     for_each_measure(question_, [&](Measure& measure, const MeasureScope& scope) {
       cuts = cuts || cuts_days(rows_measured(measure, scope, mart_), scope);
+    });
+    for_each_field_set(question_, [&](const std::vector<Field*>& fields) {
+      cuts = cuts || std::ranges::any_of(fields, [&](const Field* field) { return cuts_days(*field); });
     });
     if (!cuts) return;
     const auto* column = std::get_if<mart::ColumnId>(&mart_.time_zone);
@@ -265,6 +273,7 @@ std::vector<std::string> apply_defaults(BoundQuestion& question, const policy::P
     }
   };
   if (!policy.turned_away().empty()) return notes;
+  for_each_question(question, [&](BoundQuestion& part) { merge_date_bounds(part, policy.mart(), today); });
   for_each_question(question, [&](BoundQuestion& part) { add(QuestionDefaults(part, policy, lookup, today).apply()); });
   add(find_variants(question, policy, lookup));
   return notes;

@@ -12,6 +12,7 @@
 #include "metrics/spelling.h"
 #include "metrics/spine.h"
 #include "metrics/statistics.h"
+#include "metrics/step_averages.h"
 #include "metrics/windows.h"
 #include "query/names.h"
 
@@ -30,8 +31,10 @@ Source second_step(Job& job, const Plan& plan, std::size_t index) {
   for (std::size_t i = 0; i < figure.by.size(); ++i) source.group_by(figure.by[i], grid.groups[i]);
   source.figures = {index};
   const bool of_groups = figure.function == Function::count;
-  source.values = {
-      aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect, figure.percent)};
+  const auto average = average_over_steps(job, figure, grid, source.select);
+  if (!average) note_empty_groups(job, figure);
+  source.values = {average.value_or(
+      aggregated(*figure.function, of_groups ? Sql{"*"} : grid.values.front(), "", job.dialect, figure.percent))};
   return source;
 }
 
@@ -161,6 +164,14 @@ Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& v
                   bound.value_or(Sql{}));
 }
 
+void report_null_group(Job& job, Select groups, bool aggregating, const Sql& key, const Group& group) {
+  const std::string name = group.field ? display_name(*group.field, job.mart) : "date";
+  groups.items = {{{"1"}, "found"}};
+  (aggregating ? groups.having : groups.where).push_back(null_test(key, true));
+  groups.limit = 1;
+  job.add_probe({.sql = text_of(groups, job.dialect), .sentence = cat("Rows with no ", name, " are left out.")});
+}
+
 Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
   std::vector<std::size_t> nullable = plan.without_null;
   std::erase_if(nullable, [&](std::size_t group) { return !grid.groups[group].front().nullable; });
@@ -169,6 +180,8 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
     grid = wrapped(job, plan, std::move(grid), "figures");
     aggregating = false;
   }
+  for (const std::size_t group : nullable)
+    report_null_group(job, grid.select, aggregating, grid.groups[group].front(), plan.groups[group].group);
   std::vector<Sql>& tests = aggregating ? grid.select.having : grid.select.where;
   for (const Plan::Limit& limit : plan.thresholds) tests.push_back(threshold_test(job, limit, grid.values));
   for (const std::size_t group : nullable) {

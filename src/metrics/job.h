@@ -39,6 +39,7 @@ class Job {
   std::vector<Subquestion> subquestions;  // those that have a CTE
   bool converts = false;                  // amounts that have exchange rates are read in the mart's one currency
   std::map<std::pair<mart::TableId, mart::ColumnId>, std::string> daily_rates;  // a CTE for each table and its currency
+  std::map<mart::JoinId, std::string> latest_names;                             // a CTE for each join to a history
   bool takes_notes = true;
   int depth = 0;  // of the question in hand, inside others
 

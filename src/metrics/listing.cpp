@@ -5,10 +5,10 @@
 
 #include "base/text.h"
 #include "metrics/conditions.h"
-#include "metrics/currency.h"
 #include "metrics/derived.h"
 #include "metrics/groups.h"
 #include "metrics/ranking.h"
+#include "metrics/row_units.h"
 #include "metrics/statement.h"
 #include "metrics/statistics.h"
 #include "metrics/table_filters.h"
@@ -128,7 +128,7 @@ class Listing {
     }
     table_filters.lists(query_);
     table_filters.add_for_all_rows();
-    check_compared_amounts(job_, rows_.table(), query_.filters);
+    check_row_units(job_, query_);
     std::vector<Condition> conditions = filter_conditions(rows_, filters);
     conditions.append_range(table_filters.conditions());
     select_.where = impose(rows_, conditions);
@@ -177,9 +177,10 @@ class Listing {
     for (const Field& field : query_.rows_per) {
       const auto location = has_cut(query_) && !is_literal(field) ? rows_.locate(field) : std::nullopt;
       if (!location) continue;
-      const std::vector<Sql> key = rows_.identity(*location);
+      std::vector<Sql> key = rows_.identity(*location);
+      key.front() = one_spelling(job_, location->field, key.front());
       ranking.partition.append_range(key);
-      ranking.partitions.add(rows_.value(*location).value);
+      ranking.partitions.add(one_spelling(job_, location->field, rows_.value(*location).value));
       for (const Sql& part : key) ranking.partitions.add(part);
       // The rows of no one are not one more parent's.
       if (anchor_of(field, job_.mart) && key.front().nullable) select_.where.push_back(null_test(key.front(), false));

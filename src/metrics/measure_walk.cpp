@@ -10,8 +10,6 @@
 namespace martlet::metrics {
 namespace {
 
-using QuestionVisitor = sql::Callback<void(BoundQuestion&)>;
-
 template <class Part>
 void change_shared(std::shared_ptr<const Part>& pointer, const auto& change) {
   if (!pointer) return;
@@ -38,36 +36,48 @@ void walk_thresholds(std::vector<Threshold>& thresholds, const MeasureScope& sco
   }
 }
 
-void walk_subquestion(QuestionPointer& pointer, QuestionVisitor visit) {
-  change_shared(pointer, [&](BoundQuestion& question) { for_each_question(question, visit); });
-}
-
-void walk_subquestions(Field& field, QuestionVisitor visit) {
-  auto* derived = std::get_if<Field::Derived>(&field.target);
-  if (!derived) return;
-  change_shared(derived->how, [&](Derivation& how) {
-    if (auto* scalar = std::get_if<Derivation::Scalar>(&how.kind)) walk_subquestion(scalar->question, visit);
-    if (auto* arithmetic = std::get_if<Derivation::Arithmetic>(&how.kind)) {
-      walk_subquestions(arithmetic->left, visit);
-      walk_subquestions(arithmetic->right, visit);
-    }
-  });
-}
-
-void walk_subquestions(std::vector<Filter>& filters, QuestionVisitor visit) {
+void walk_filters(std::vector<Filter>& filters, sql::Callback<void(Filter&)> visit) {
   for (Filter& filter : filters) {
-    std::visit(
-        Overloaded{[&](Filter::In& test) { walk_subquestion(test.question, visit); },
-                   [&](Filter::Compare& test) {
-                     if (auto* other = std::get_if<Field>(&test.other)) walk_subquestions(*other, visit);
-                   },
-                   [&](Filter::Has& test) { walk_subquestions(test.where, visit); },
-                   [&](Filter::HasEvery& test) { walk_subquestions(test.has.where, visit); },
-                   [&](Filter::AnyOf& test) { walk_subquestions(test.filters, visit); },
-                   [&](Filter::AllOf& test) { walk_subquestions(test.filters, visit); }, [](Filter::OneOf&) {},
-                   [](Filter::Text&) {}, [](Filter::IsNull&) {}, [](Filter::During&) {}, [](Filter::InSegment&) {}},
-        filter.test);
+    visit(filter);
+    std::visit(Overloaded{[&](Filter::Has& test) { walk_filters(test.where, visit); },
+                          [&](Filter::HasEvery& test) {
+                            walk_filters(test.has.where, visit);
+                            walk_filters(test.among, visit);
+                          },
+                          [&](Filter::AnyOf& test) { walk_filters(test.filters, visit); },
+                          [&](Filter::AllOf& test) { walk_filters(test.filters, visit); }, [](Filter::In&) {},
+                          [](Filter::Compare&) {}, [](Filter::OneOf&) {}, [](Filter::Text&) {}, [](Filter::IsNull&) {},
+                          [](Filter::During&) {}, [](Filter::InSegment&) {}},
+               filter.test);
   }
+}
+
+void add_fields(std::vector<Group>& groups, std::vector<Field*>& fields) {
+  for (Group& group : groups) {
+    if (group.field) fields.push_back(&*group.field);
+  }
+}
+
+std::vector<Field*> fields_in(Filter& filter) {
+  std::vector<Field*> fields;
+  std::visit(
+      [&](auto& test) {
+        if constexpr (requires { test.field; }) fields.push_back(&test.field);
+      },
+      filter.test);
+  auto* compare = std::get_if<Filter::Compare>(&filter.test);
+  if (auto* other = compare ? std::get_if<Field>(&compare->other) : nullptr) fields.push_back(other);
+  return fields;
+}
+
+std::vector<Field*> fields_in(Measure& measure) {
+  std::vector<Field*> fields;
+  auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind);
+  if (aggregate && aggregate->field) fields = {&*aggregate->field};
+  if (auto* pair = std::get_if<Measure::Correlation>(&measure.kind)) fields = {&pair->left, &pair->right};
+  if (auto* constant = std::get_if<Measure::Constant>(&measure.kind)) fields = {&constant->value};
+  if (auto* steps = std::get_if<Measure::PerGroup>(&measure.kind)) add_fields(steps->per, fields);
+  return fields;
 }
 
 }  // namespace
@@ -98,12 +108,61 @@ void for_each_measure(BoundQuestion& question, MeasureVisitor visit) {
 
 void for_each_question(BoundQuestion& question, QuestionVisitor visit) {
   visit(question);
-  walk_subquestions(question.filters, visit);
-  for_each_measure(question, [&](Measure& measure, const MeasureScope&) {
-    walk_subquestions(measure.filters, visit);
-    if (auto* constant = std::get_if<Measure::Constant>(&measure.kind)) walk_subquestions(constant->value, visit);
+  const auto descend = [&](BoundQuestion& inner) { for_each_question(inner, visit); };
+  for_each_filter(question, [&](Filter& filter) {
+    if (auto* in = std::get_if<Filter::In>(&filter.test)) change_shared(in->question, descend);
   });
-  for (BoundQuestion::Combination& combination : question.combined) walk_subquestion(combination.with, visit);
+  for_each_field_set(question, [&](const std::vector<Field*>& fields) {
+    for (Field* field : fields) for_each_question_in(*field, descend);
+  });
+  for (BoundQuestion::Combination& combination : question.combined) change_shared(combination.with, descend);
+}
+
+void for_each_question_in(Field& field, QuestionVisitor visit) {
+  auto* derived = std::get_if<Field::Derived>(&field.target);
+  if (!derived) return;
+  const auto as_question = [&](Measure& figure) {
+    BoundQuestion question{.measures = {figure}};
+    visit(question);
+    figure = std::move(question.measures.front());
+  };
+  change_shared(derived->how, [&](Derivation& how) {
+    std::visit(Overloaded{[&](Derivation::Scalar& kind) { change_shared(kind.question, visit); },
+                          [&](Derivation::FigureOf& kind) { change_shared(kind.figure, as_question); },
+                          [&](Derivation::Arithmetic& kind) {
+                            for_each_question_in(kind.left, visit);
+                            for_each_question_in(kind.right, visit);
+                          },
+                          [&](Derivation::Elapsed& kind) {
+                            for_each_question_in(kind.from, visit);
+                            for_each_question_in(kind.to, visit);
+                          },
+                          [](Derivation::Literal&) {}, [](Derivation::Today&) {},
+                          [&](auto& kind) { for_each_question_in(kind.of, visit); }},
+               how.kind);
+  });
+}
+
+void for_each_filter(BoundQuestion& question, sql::Callback<void(Filter&)> visit) {
+  walk_filters(question.filters, visit);
+  for_each_measure(question, [&](Measure& measure, const MeasureScope&) {
+    walk_filters(measure.filters, visit);
+    if (auto* rate = std::get_if<Measure::Rate>(&measure.kind)) walk_filters(rate->where, visit);
+  });
+}
+
+void for_each_field_set(BoundQuestion& question, sql::Callback<void(const std::vector<Field*>&)> visit) {
+  std::vector<Field*> shown;
+  const auto add = [&](Term& term) {
+    if (auto* field = std::get_if<Field>(&term.of)) shown.push_back(field);
+  };
+  add_fields(question.groups, shown);
+  std::ranges::for_each(question.columns, add);
+  for (Order& order : question.order) add(order.term);
+  for (Field& field : question.rows_per) shown.push_back(&field);
+  visit(shown);
+  for_each_filter(question, [&](Filter& filter) { visit(fields_in(filter)); });
+  for_each_measure(question, [&](Measure& measure, const MeasureScope&) { visit(fields_in(measure)); });
 }
 
 std::vector<const mart::Metric*> metrics_in(const Measure& measure, const mart::Mart& mart) {

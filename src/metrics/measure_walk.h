@@ -21,8 +21,17 @@ using MeasureVisitor = sql::Callback<void(Measure&, const MeasureScope&)>;
 // Parents come first, and their changes reach the scope of their parts. The metrics in a formula are not visited.
 void for_each_measure(Measure& measure, MeasureScope around, MeasureVisitor visit);
 void for_each_measure(BoundQuestion& question, MeasureVisitor visit);  // those of thresholds too
-// The question, and those that its conditions, figures and set operations rest on.
-void for_each_question(BoundQuestion& question, sql::Callback<void(BoundQuestion&)> visit);
+
+using QuestionVisitor = sql::Callback<void(BoundQuestion&)>;
+// The question, and those that its conditions, figures and set operations rest on. A row's own figure is visited as a
+// question that has nothing but that measure.
+void for_each_question(BoundQuestion& question, QuestionVisitor visit);
+void for_each_question_in(Field& field, QuestionVisitor visit);  // and none inside those
+// Those of the question and of its measures, and the conditions that each is made of.
+void for_each_filter(BoundQuestion& question, sql::Callback<void(Filter&)> visit);
+// A question's own fields. Those that stand side by side come together: the two of a comparison, and all that are
+// grouped by, shown or sorted by.
+void for_each_field_set(BoundQuestion& question, sql::Callback<void(const std::vector<Field*>&)> visit);
 
 // A metric and those that its formula names, each once.
 std::vector<const mart::Metric*> metrics_in(const Measure& measure, const mart::Mart& mart);

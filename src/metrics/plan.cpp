@@ -13,6 +13,7 @@
 #include "metrics/derived.h"
 #include "metrics/empty_groups.h"
 #include "metrics/grains.h"
+#include "metrics/measure_walk.h"
 #include "metrics/metric_time.h"
 #include "metrics/planner.h"
 #include "metrics/stocks.h"
@@ -60,6 +61,49 @@ bool is_yes_or_no(const mart::Column& column, const Value& tested) {
          (!column.values.empty() && std::ranges::all_of(column.values, is_word));
 }
 
+// One for each aggregate in a metric's `sql`.
+std::vector<Figure> figures_in(const mart::Aggregation& aggregation, Dialect dialect) {
+  std::vector<Figure> figures;
+  sql::walk(aggregation.sql.root(), [&](const sql::Expr& expr) {
+    const auto* call = expr.as<sql::Call>();
+    if (!aggregation.percentile && (!call || !sql::is_aggregate(*call, dialect))) return true;
+    figures.push_back({.table = aggregation.table,
+                       .function = aggregation.percentile ? Function::percentile : function_of(*call),
+                       .metric = &aggregation,
+                       .call = &expr,
+                       .percent = aggregation.percentile.value_or(0),
+                       .time = aggregation.time});
+    return false;
+  });
+  return figures;
+}
+
+// Whether any part of a measure is a level, or an amount of the rows in force.
+bool has_closing_amount(Measure measure, const mart::Mart& mart) {
+  if (std::ranges::none_of(mart.tables, [](const mart::Table& table) { return table.validity.has_value(); }))
+    return false;
+  const auto follows_things = [](const mart::Metric* metric) {
+    return std::holds_alternative<mart::Retention>(metric->over_time) ||
+           std::holds_alternative<mart::Conversion>(metric->over_time);
+  };
+  std::vector<Figure> figures;
+  for_each_measure(measure, {}, [&](Measure& part, const MeasureScope&) {
+    if (const auto* plain = std::get_if<Measure::Aggregate>(&part.kind))
+      figures.push_back({.function = plain->function, .field = plain->field, .time = mart.tables[plain->table].time});
+    const auto metrics = metrics_in(part, mart);
+    if (std::ranges::any_of(metrics, follows_things)) return;
+    for (const mart::Metric* metric : metrics) {
+      const auto* aggregation = std::get_if<mart::Aggregation>(&metric->definition);
+      if (aggregation && !aggregation->own_time) figures.append_range(figures_in(*aggregation, mart.dialect));
+    }
+  });
+  const auto is_level = [&](mart::ColumnId column) { return mart.column(column).stock == mart::Stock::end; };
+  return std::ranges::any_of(figures, [&](const Figure& figure) {
+    return starts_validity(figure.time, mart) ? is_read_at_end(figure, mart)
+                                              : std::ranges::any_of(amounts_in(figure, mart), is_level);
+  });
+}
+
 }  // namespace
 
 std::size_t Planner::add(const Measure& measure, const Setting& setting) {
@@ -81,6 +125,7 @@ Calculation Planner::expand(const Measure& measure, Setting setting) {
   setting.filters.append_range(measure.filters);
   if (measure.time) setting.time = measure.time;
   if (measure.period) setting.period = measure.period;
+  setting.at_end = setting.at_end || has_closing_amount(measure, mart_);
   for (const Filter& filter : measure.filters) setting.suffix += " " + describe(filter, mart_);
   if (measure.period) setting.suffix += " " + describe(*measure.period);
   Calculation calculation = std::visit([&](const auto& kind) { return expand(kind, setting); }, measure.kind);
@@ -128,20 +173,11 @@ Calculation Planner::expand(const Measure::Named& named, const Setting& setting)
   }
   const auto& aggregation = std::get<mart::Aggregation>(metric.definition);
   written.root = &aggregation.sql.root();
-  sql::walk(*written.root, [&](const sql::Expr& expr) {
-    const auto* call = expr.as<sql::Call>();
-    if (!aggregation.percentile && (!call || !sql::is_aggregate(*call, job_.dialect))) return true;
-    written.places.push_back(&expr);
-    operands.push_back(read({.name = name,
-                             .table = aggregation.table,
-                             .function = aggregation.percentile ? Function::percentile : function_of(*call),
-                             .metric = &aggregation,
-                             .call = &expr,
-                             .percent = aggregation.percentile.value_or(0),
-                             .time = aggregation.time},
-                            setting));
-    return false;
-  });
+  for (Figure& figure : figures_in(aggregation, job_.dialect)) {
+    figure.name = name;
+    written.places.push_back(figure.call);
+    operands.push_back(read(std::move(figure), setting));
+  }
   return {std::move(written), std::move(operands)};
 }
 
@@ -225,7 +261,10 @@ Calculation Planner::expand(const Measure::ShareOfTotal& share, const Setting& s
   Calculation result{Calculation::Share{whole.by}, {expand(share.of, setting)}};
   const Adding adding = adding_of(job_, plan_, result.operands.front(), whole.by);
   if (adding == Adding::never) job_.refuse("a share needs a sum or a count, and a level has none across dates");
-  if (adding == Adding::overlaps) result.operands.push_back(expand(share.of, whole));
+  if (adding == Adding::overlaps) {
+    result.operands.push_back(expand(share.of, whole));
+    job_.add_note("One thing may count in several groups, so the shares need not add up to 100%.");
+  }
   job_.note(Topic::measure, "shares are of the total before any threshold or limit");
   return result;
 }
@@ -284,6 +323,7 @@ Calculation Planner::read(Figure figure, const Setting& setting) {
   figure.by = setting.by;
   figure.back = setting.back;
   figure.window = setting.window;
+  figure.at_end = setting.at_end;
   figure.unknown_if_empty = has_gaps(figure, mart_);
   std::optional<Period> period = setting.period;
   if (setting.back != Duration{}) reach_back(figure.filters, period, setting.back, figure.time);

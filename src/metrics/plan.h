@@ -52,6 +52,7 @@ struct Figure {
   Duration back;                  // how far before a row's time group it is read
   std::optional<Window> window;   // with `inner`, whose time group then goes by the unit, it is over its figures
   bool unknown_if_empty = false;  // a level that was not recorded is not zero
+  bool at_end = false;            // as in Setting
   std::shared_ptr<const Following> following;  // it is a conversion or a retention, and has no scan
 
   [[nodiscard]] bool needs_groups() const { return window && !window->steps; }  // the result's, before it can be read
@@ -130,8 +131,9 @@ struct Setting {
   Duration back;
   std::string suffix;  // tells its figures' names from others of the same metric
   std::optional<Window> window;
-  bool every_step = false;              // a figure per group takes in the groups with no rows
-  bool in_formula = false;              // the caller may use a metric without those that it names
+  bool every_step = false;  // a figure per group takes in the groups with no rows
+  bool at_end = false;      // rows in force are counted on the last day, to match an amount that is read then
+  bool in_formula = false;  // the caller may use a metric without those that it names
   std::optional<mart::MetricId> plain;  // a metric over time that now stands for its definition alone
 };
 

@@ -172,10 +172,14 @@ Calculation Planner::expand_window(const MeasurePointer& of, const Window& windo
   Setting within = setting;
   within.by = first_indexes(inner->groups.size());
   within.back = {};
-  if (setting.back != Duration{}) reach_back(within.filters, within.period, setting.back, setting.time);
+  // A filter on the figure's own date bounds the steps as the period does.
+  const auto time = setting.time || plan_.groups[window.along].group.field || plan_.figures.empty()
+                        ? setting.time
+                        : plan_.figures.back().time;
+  if (setting.back != Duration{}) reach_back(within.filters, within.period, setting.back, time);
   // Any other function must know when the rows begin, so as to take no zeros from before then.
   reach_into(within.filters, within.period, function == Function::sum ? window : Window{window.along, window.grain},
-             setting.time);
+             time);
   Planner(job_, *inner).add(*of, within);
   if (inner->figures.empty()) return plain;
   plan_.figures.push_back({.name = snake_case(display_name(*of, mart_) + setting.suffix),

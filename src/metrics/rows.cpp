@@ -242,13 +242,21 @@ Rows::Reached Rows::column_along(Node from, Route route, std::size_t index) {
   return {showing_ ? column(node, index) : converted_column(*this, node, index), node};
 }
 
+Rows::Reached Rows::label(const Location& entity, Node from) {
+  const Route& route = entity.route;
+  if (!route.empty() && !route.back().down && job_.mart.joins[route.back().join].to_version)
+    return latest_label(*this, follow(from, {route.begin(), route.end() - 1}), route.back().join);
+  const Node node = follow(from, route);
+  return {expression(node, *job_.mart.tables[table(node)].label), node};
+}
+
 Rows::Reached Rows::entity(const Location& location, Node from) {
   const mart::TableId id = table_of(location.field, job_.mart);
   const mart::Table& holder = job_.mart.tables[id];
   const std::vector<std::size_t>& columns = key_of(holder);
   if (!has_label(job_, id) && columns.size() == 1) return column_along(from, location.route, columns.front());
+  if (has_label(job_, id)) return label(location, from);
   const Node node = follow(from, location.route);
-  if (has_label(job_, id)) return {expression(node, *holder.label), node};
   if (columns.empty()) job_.refuse(cat("rows of ", holder.name, " have no key or label to tell them apart"));
   std::vector<std::string> parts;
   for (const Sql& part : key(node)) parts.push_back(as_text(part, job_.dialect).text);
@@ -301,8 +309,7 @@ Sql Rows::value(const Field& field) {
 Rows::Reached Rows::tested(const Location& location) {
   const auto* row = std::get_if<Field::Entity>(&location.field.target);
   if (!row || !job_.mart.tables[row->table].label) return value(location);
-  const Node node = follow(0, location.route);
-  return {expression(node, *job_.mart.tables[row->table].label), node};
+  return label(location, 0);
 }
 
 Sql Rows::shown(const Location& location, Node from) {

@@ -93,6 +93,7 @@ class Rows {
   [[nodiscard]] std::string attachment_text(Node node) const;
   Reached column_along(Node from, Route route, std::size_t index);
   Reached entity(const Location& location, Node from);
+  Reached label(const Location& entity, Node from);
 
   Job& job_;
   Route behind_;

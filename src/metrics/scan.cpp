@@ -10,6 +10,7 @@
 #include "metrics/conditions.h"
 #include "metrics/currency.h"
 #include "metrics/repeats.h"
+#include "metrics/row_units.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
 #include "metrics/stocks.h"
@@ -39,6 +40,7 @@ struct ScanKey {
   bool once_each = false;  // a group repeats the rows, and the figure needs each of them once
   Level level;
   std::optional<Spread> spread;
+  std::optional<std::size_t> carried_along;  // the group through whose steps a running total is carried
 
   bool operator==(const ScanKey&) const = default;
 };
@@ -61,6 +63,7 @@ ScanKey key_for(Job& job, const Plan& plan, const Figure& figure) {
     key.once_each |= table_of(*figure.paired_with, job.mart) != table_of(*figure.field, job.mart);
   if (key.stock != mart::Stock::none) key.level = level_of(figure, job.mart);
   key.spread = spread_of(job, plan, figure);
+  if (key.level.runs) key.carried_along = carried_along(plan, figure, job.mart);
   return key;
 }
 
@@ -77,7 +80,7 @@ class Scan {
         Source::shaped_like(first, plan_, one_metric ? first.name : snake_case(job_.mart.tables[key_.table].name));
     source.figures = members;
     add_groups(source);
-    if (!key_.window && !key_.spread) grouped_ = source.select.group_by;
+    if (!key_.window && !key_.spread && !key_.carried_along) grouped_ = source.select.group_by;
     rows_.follow(0, key_.descent);
 
     std::vector<std::vector<Condition>> own;
@@ -136,6 +139,10 @@ class Scan {
               join_windows(rows_, rows_.value(*location).value, plan_.figures[source.figures.front()], result_groups_);
         columns = {*step_};
       }
+      if (location && key_.carried_along == key_.by[i]) {
+        if (!step_) step_ = join_last_readings(rows_, plan_, plan_.figures[source.figures.front()], key_.by[i]);
+        columns = {*step_};
+      }
       source.group_by(key_.by[i], std::move(columns));
     }
   }
@@ -153,9 +160,10 @@ class Scan {
     check_repeats(rows_, figure, key_.groups);
     std::vector<Filter> named = figure.filters;
     named.append_range(figure.rate_of);
-    check_compared_amounts(job_, figure.table, named);
+    check_row_units(job_, plan_, figure);
     if (!figure.counts()) note_picked_currency(job_, figure.filters);
     TableFilters table_filters(rows_, named, plan_.lifting);
+    table_filters.measures(figure);
     for (const std::optional<Field>& field : {figure.field, figure.paired_with}) {
       if (const auto location = field ? rows_.locate(*field) : std::nullopt) table_filters.add_reached(*location);
     }
@@ -165,9 +173,11 @@ class Scan {
       if (figure.metric->where) conditions = written_conditions(rows_, 0, *figure.metric->where);
     }
     table_filters.add_for_all_rows();
-    conditions.append_range(filter_conditions(rows_, figure.filters));
+    conditions.append_range(filter_conditions(rows_, key_.carried_along ? since_ever(figure) : figure.filters));
     conditions.append_range(table_filters.conditions());
-    conditions.append_range(stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting, key_.level));
+    if (!key_.carried_along)
+      conditions.append_range(
+          stock_condition(rows_, key_.stock, figure.filters, key_.groups, plan_.lifting, key_.level));
     return conditions;
   }
 
@@ -283,7 +293,7 @@ class Scan {
   const Grid* result_groups_;
   Rows rows_;
   std::vector<Sql> grouped_;
-  std::optional<Sql> step_;  // of the window that a row is joined to
+  std::optional<Sql> step_;  // of the window or the reading that a row is joined to
   std::vector<Sql> paired_;  // the second value of each correlation, where rows are taken once each
 };
 

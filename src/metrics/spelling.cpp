@@ -265,6 +265,14 @@ Sql moved(const Sql& date, Duration step, int count, Dialect dialect) {
   return result;
 }
 
+Sql days_apart(const Sql& earlier, const Sql& later, Dialect dialect) {
+  if (dialect == Dialect::trino)
+    return {cat("date_diff('day', ", earlier.text, ", ", later.text, ')'), Binding::atom, Type::integer};
+  if (dialect == Dialect::sqlite)
+    return {cat("julianday(", later.text, ") - julianday(", earlier.text, ')'), Binding::sum, Type::integer};
+  return {cat(later.at(Binding::atom), " - ", earlier.at(Binding::atom)), Binding::sum, Type::integer};
+}
+
 std::string date_series(const Sql& first, const Sql& last, Duration step, std::string_view cte, std::string_view column,
                         Dialect dialect) {
   if (dialect == Dialect::sqlite) {

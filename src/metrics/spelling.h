@@ -35,6 +35,7 @@ std::string time_part(std::string_view part, std::string_view sqlite_format, con
 Sql truncated(const Sql& time, TimeGrain grain, const mart::Mart& mart);
 Sql weekday_name(const Sql& time, Dialect dialect);
 Sql moved(const Sql& date, Duration step, int count, Dialect dialect);
+Sql days_apart(const Sql& earlier, const Sql& later, Dialect dialect);  // of two dates
 // A query for each date from `first` to `last`, as the body of a CTE called `cte`, which on SQLite reads itself.
 std::string date_series(const Sql& first, const Sql& last, Duration step, std::string_view cte, std::string_view column,
                         Dialect dialect);

@@ -287,7 +287,9 @@ class Spine {
           filled_.size() == 1 ? filled_.front() : cat('(', join(selects, " UNION ALL "), ") AS dated");
       return Sql{cat("(SELECT ", function, '(', column, ") FROM ", from, ')')};
     };
-    const Period period = period_along(group_at(group));
+    Period period = period_along(group_at(group));
+    // A step that is still to come is not one in which nothing happened.
+    if (period.start <= job_.today && period.end > job_.today) period.end = job_.today.plus_days(1);
     const auto first = period.start.transform([&](Date date) { return start_of(date, grain, mart_); });
     const auto last = period.end.transform([&](Date date) { return start_of(date.plus_days(-1), grain, mart_); });
     if (first && last && (*last < *first || stepped(*first, grain, max_steps) <= *last)) {

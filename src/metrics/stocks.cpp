@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/amounts.h"
+#include "metrics/plan.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
 #include "metrics/table_filters.h"
@@ -48,6 +49,27 @@ const mart::Column* level_column_tested(const Rows& rows, const std::vector<Filt
 Level level_tested(const Rows& rows, const std::vector<Filter>& filters) {
   const mart::Column* column = level_column_tested(rows, filters);
   return column ? Level{.things = column->window_groupings, .runs = column->agg == mart::Agg::running_total} : Level{};
+}
+
+std::vector<Filter> date_filters(const Rows& rows, std::vector<Filter> filters) {
+  const mart::Mart& mart = rows.job().mart;
+  const auto temporal = [&](const Field& field) { return follows_time(field, rows.table(), mart); };
+  std::erase_if(filters, [&](const Filter& filter) {
+    return std::holds_alternative<Filter::Has>(filter.test) || !std::ranges::all_of(fields_of(filter, mart), temporal);
+  });
+  return filters;
+}
+
+// Picks the rows whose dates a level may be read on.
+std::vector<Sql> readings_where(Rows& dates, const std::vector<Filter>& filters, const std::vector<Group>& lifting,
+                                const Level& level) {
+  TableFilters table_filters(dates, filters, lifting);
+  table_filters.add_with_parents(0);
+  std::vector<Condition> conditions = filter_conditions(dates, date_filters(dates, filters));
+  conditions.append_range(table_filters.conditions());
+  if (level.column && dates.column(0, *level.column).nullable)
+    conditions.push_back({null_test(dates.column(0, *level.column), false)});
+  return impose(dates, conditions);
 }
 
 std::string level_note(const mart::Table& table, const Level& level, bool first, std::string_view where) {
@@ -136,18 +158,8 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
     const Sql value = dates.value(*group.field);
     select.group_by.push_back(group.grain ? truncated(value, *group.grain, job.mart) : value);
   }
-  std::vector<Filter> period = filters;
-  std::erase_if(period, [&](const Filter& filter) {
-    return std::holds_alternative<Filter::Has>(filter.test) ||
-           !std::ranges::all_of(fields_of(filter, job.mart), temporal);
-  });
-  TableFilters table_filters(dates, filters, lifting);
-  table_filters.add_with_parents(0);
-  std::vector<Condition> conditions = filter_conditions(dates, period);
-  conditions.append_range(table_filters.conditions());
-  if (level.column && dates.column(0, *level.column).nullable)
-    conditions.push_back({null_test(dates.column(0, *level.column), false)});
-  select.where = impose(dates, conditions);
+  const std::vector<Filter> period = date_filters(dates, filters);
+  select.where = readings_where(dates, filters, lifting, level);
 
   const bool grouped = !select.group_by.empty();
   const bool first = stock == mart::Stock::start && (grouped || !period.empty() || level.of_metric);
@@ -170,6 +182,83 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   const Sql subject = parts.size() == 1 ? parts.front() : Sql{cat('(', join(texts_of(parts), ", "), ')')};
   return {{compared(subject, select.group_by.empty() ? "=" : "IN", {bracketed(text_of(select, job.dialect))}),
            {rows.value(*time).node}}};
+}
+
+std::optional<std::size_t> carried_along(const Plan& plan, const Figure& figure, const mart::Mart& mart) {
+  const auto time = mart.tables[figure.table].time;
+  if (!time || figure.time != time || figure.function != Function::sum || figure.window ||
+      level_of(figure, mart).things.empty())
+    return std::nullopt;
+  const std::vector<Group> groups = plan.groups_of(figure);
+  std::optional<std::size_t> along;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const Group& group = groups[i];
+    if (!group.field || group.field == Field{Field::Entity{figure.table}}) return std::nullopt;
+    if (!follows_time(*group.field, figure.table, mart)) continue;
+    const bool in_steps =
+        step_of(group, mart) || (!group.grain && mart.column(*time).date_form != mart::DateForm::date);
+    if (along || group.field != Field{*time} || !in_steps || plan.groups[figure.by[i]].names.size() != 1)
+      return std::nullopt;
+    along = figure.by[i];
+  }
+  return along;
+}
+
+Sql join_last_readings(Rows& rows, const Plan& plan, const Figure& figure, std::size_t along) {
+  Job& job = rows.job();
+  const Level level = level_of(figure, job.mart);
+  const auto time = rows.locate({*figure.time});
+  if (!time) return {};
+  const auto add_cte = [&](std::string_view name, const std::string& query) {
+    std::string cte = job.cte_name(name);
+    job.add_cte(cte, query);
+    return cte;
+  };
+  Rows in_period(job, figure.table);
+  Select steps{.distinct = true, .where = readings_where(in_period, figure.filters, plan.lifting, level)};
+  Sql step = group_columns(in_period, plan.groups[along], *time).front();
+  steps.items = {{step, "step"}};
+  in_period.fill(steps);
+
+  Rows dates(job, figure.table);
+  Select readings{.where = readings_where(dates, since_ever(figure), plan.lifting, level),
+                  .group_by = thing_in(dates, level)};
+  std::vector<std::string> keys;
+  for (const Sql& part : readings.group_by)
+    readings.items.push_back({part, keys.emplace_back(cat("thing_", keys.size() + 1))});
+  const std::string things = join(keys, ", ");
+  readings.group_by.push_back(group_columns(dates, plan.groups[along], *time).front());
+  readings.items.push_back({readings.group_by.back(), "first_step"});
+  readings.items.push_back(
+      {aggregated(Function::maximum, day_of(dates, *figure.time), "", job.dialect), keys.emplace_back("read_on")});
+  dates.fill(readings);
+
+  const std::string read = add_cte("readings", text_of(readings, job.dialect));
+  const std::string spans =
+      add_cte("reading_spans", cat("SELECT ", things, ", read_on, first_step,\n  lead(first_step) OVER (PARTITION BY ",
+                                   things, " ORDER BY first_step) AS next_step\nFROM ", read));
+  const std::string listed = add_cte("steps_read", text_of(steps, job.dialect));
+  const std::string cte =
+      add_cte("last_readings", cat("SELECT DISTINCT ", things, ", read_on, step\nFROM ", spans, "\nJOIN ", listed,
+                                   " ON step >= first_step AND (next_step IS NULL OR step < next_step)"));
+  std::vector<Sql> ours = thing_in(rows, level);
+  ours.push_back(day_of(rows, *figure.time));
+  std::vector<Sql> matches;
+  for (std::size_t i = 0; i < keys.size(); ++i) matches.push_back(compared({cat(cte, '.', keys[i])}, "=", ours[i]));
+  rows.join_last(cte, matches);
+  job.add_note(level_note(job.mart.tables[figure.table], level, false, " up to the end of each time group"));
+  step.text = cte + ".step";
+  step.binding = Binding::atom;
+  return step;
+}
+
+std::vector<Filter> since_ever(const Figure& figure) {
+  std::vector<Filter> filters = figure.filters;
+  for (Filter& filter : filters) {
+    auto* during = filter.negated ? nullptr : std::get_if<Filter::During>(&filter.test);
+    if (during && during->field == Field{*figure.time}) during->period.start.reset();
+  }
+  return filters;
 }
 
 }  // namespace martlet::metrics

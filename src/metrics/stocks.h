@@ -35,4 +35,10 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
                                        const std::vector<Group>& groups, const std::vector<Group>& lifting,
                                        const Level& level = {});
 
+// In a series, a thing's running total holds until its next row. This is the plan's time group, if a figure needs that.
+std::optional<std::size_t> carried_along(const Plan& plan, const Figure& figure, const mart::Mart& mart);
+// Joins each row to the steps of that group at whose end it is its thing's latest, and gives the step.
+Sql join_last_readings(Rows& rows, const Plan& plan, const Figure& figure, std::size_t along);
+std::vector<Filter> since_ever(const Figure& figure);  // its filters, with no start to its period
+
 }  // namespace martlet::metrics

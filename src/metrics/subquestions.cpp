@@ -10,6 +10,7 @@
 #include "metrics/groups.h"
 #include "metrics/spelling.h"
 #include "metrics/statistics.h"
+#include "metrics/variants.h"
 #include "query/names.h"
 #include "query/tables.h"
 #include "sql/functions.h"
@@ -76,10 +77,13 @@ Sides sides_of(Rows& rows, const Location& location, const Statement& chosen) {
     if (own != *column) row.route.push_back({*join_from(own, mart)});
     return {rows.key_at(row), output.keys};
   }
-  const Rows::Reached value = rows.tested(location);
   const bool labelled = output.field && null_label_of(*output.field, mart);
-  if (labelled && null_label_of(location.field, mart)) return {{{rows.shown(location)}}, {shown}};
-  return {{value}, labelled && !theirs && !output.keys.empty() ? output.keys : std::vector{shown}};
+  Sides sides{{rows.tested(location)}, labelled && !theirs && !output.keys.empty() ? output.keys : std::vector{shown}};
+  if (labelled && null_label_of(location.field, mart)) sides = {{{rows.shown(location)}}, {shown}};
+  const std::vector<Field> fields{output.field.value_or(location.field), location.field};
+  for (Sql* value : {&sides.ours.front().value, &sides.theirs.front()})
+    *value = shared_spelling(rows.job(), fields, *value);
+  return sides;
 }
 
 }  // namespace

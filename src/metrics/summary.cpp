@@ -56,6 +56,7 @@ class Summary {
     for (const Calculation& calculation : plan_.calculations)
       quantities.push_back(quantity_of(job_, plan_, calculation));
     check_ranking_units(job_, plan_, query_);
+    check_threshold_units(job_, plan_);
 
     grid_ = grid_of(job_, plan_);
     if (grid_.windowed && has_cut(query_)) grid_ = wrapped(job_, plan_, std::move(grid_), "figures");

@@ -62,6 +62,7 @@ bool fixes_a_value(const sql::Expr& test) {
 TableFilters::TableFilters(Rows& rows, const std::vector<Filter>& filters, const std::vector<Group>& groups)
     : rows_(rows), mart_(rows.job().mart), current_(rows, filters, groups) {
   for (const Filter& filter : filters) lift(filter);
+  tested_ = lifted_;
   for (const Group& group : groups) {
     if (group.field) lift(*group.field);
   }
@@ -110,6 +111,7 @@ void TableFilters::add_along(Node node, const mart::JoinPath& path, bool may_lac
   if (path.size() > 1 && !last_only) add_along(node, {path.begin(), path.end() - 1}, may_lack);
   const auto& filter = mart_.tables[id].filter;
   if (!filter) return;
+  note_lifted(mart_.tables[id]);
   const auto lifted = [&](const sql::Expr* part) { return is_lifted(*filter, *part); };
   if (std::ranges::all_of(sql::conjuncts(&filter->root()), lifted)) return;
   const Node holder = rows_.follow(node, upward(path));
@@ -170,7 +172,22 @@ void TableFilters::add_reached(const Location& aggregated) {
   add_along(0, path, true);
 }
 
-void TableFilters::lists(const BoundQuestion& listing) { current_.lists(listing); }
+// A group shows which values count, and so does a filter that names them. "Not paid" does not.
+void TableFilters::note_lifted(const mart::Table& table) const {
+  for (const sql::Expr* part : sql::conjuncts(&table.filter->root())) {
+    if (!is_lifted(*table.filter, *part)) continue;
+    sql::walk(*part, [&](const sql::Expr& expr) {
+      const auto* reference = table.filter->reference(expr);
+      if (reference && std::ranges::contains(tested_, reference->column) &&
+          !std::ranges::contains(picked_, reference->column))
+        rows_.job().add_note(cat("The usual condition on ", plain_words(table.name), ", ",
+                                 one_line(table.filter->tree.source(part->span)),
+                                 ", is not applied, because the question has its own on ",
+                                 plain_words(mart_.column(reference->column).name), '.'));
+      return true;
+    });
+  }
+}
 
 bool TableFilters::is_lifted(const mart::Expression& filter, const sql::Expr& part) const {
   bool lifted = false;

@@ -25,8 +25,9 @@ class TableFilters {
   // Lifts a filter that fixes this column to one value, which would leave nothing to learn from reading it.
   void reads(mart::ColumnId column) { read_.push_back(column); }
 
-  void lists(
-      const BoundQuestion& listing);  // one that shows when rows ended, or sorts by a date, is not of current rows
+  // These two decide whether the rows must be current.
+  void lists(const BoundQuestion& listing) { current_.lists(listing); }
+  void measures(const Figure& figure) { current_.measures(figure); }
 
   std::vector<Condition> conditions();
 
@@ -39,6 +40,7 @@ class TableFilters {
   void lift(const Filter& filter);
   void lift(const Field& field);
   void lift(const mart::Expression& expression);
+  void note_lifted(const mart::Table& table) const;
   void add_along(Node node, const mart::JoinPath& path, bool may_lack, bool last_only = false);
   [[nodiscard]] bool is_lifted(const mart::Expression& filter, const sql::Expr& part) const;
 
@@ -46,6 +48,7 @@ class TableFilters {
   const mart::Mart& mart_;
   std::vector<Entry> entries_;
   std::vector<mart::ColumnId> lifted_;
+  std::vector<mart::ColumnId> tested_;  // those of them that filters name
   std::vector<mart::ColumnId> read_;
   std::vector<mart::ColumnId> picked_;  // those whose values are asked for by name
   CurrentRows current_;

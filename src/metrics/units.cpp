@@ -115,12 +115,6 @@ bool are_different_currencies(const Quantity& left, const Quantity& right) {
          !right.unit.empty() && left.unit != right.unit;
 }
 
-void lack_unit(Job& job, mart::ColumnId unit, std::string_view verb) {
-  if (job.converts && has_rates(unit, job.mart)) return;
-  job.obstruct({Obstacle::Kind::missing_unit,
-                cat("amounts of more than one ", plain_words(job.mart.column(unit).name), " cannot be ", verb), unit});
-}
-
 Quantity converted_quantity(const Job& job, mart::ColumnId id) {
   if (!converted_from(job, id)) return stored_quantity(id, job.mart);
   return {job.mart.exchange_rates->to, {}, job.mart.column(id).minor_units, mart::Format::money};
@@ -238,7 +232,7 @@ class Units {
         Overloaded{
             [&](Calculation::Read read) { return of(plan_.figures[read.figure]); },
             [&](const Calculation::Written& written) { return of(written, operands); },
-            [&](Op op) { return combined(job_, op, of(operands[0]), of(operands[1])); }, of_share,
+            [&](Op op) { return of(op, operands[0], operands[1]); }, of_share,
             [&](Calculation::Running) { return of(operands.front()); },
             [&](Calculation::Rounded) { return of(operands.front()); },
             [&](const Calculation::Constant& constant) { return field_quantity(job_, constant.field); },
@@ -255,13 +249,39 @@ class Units {
   }
 
  private:
+  void check_operands(Op op, const Quantity& left, const Quantity& right) {
+    if (op != Op::multiply && (op != Op::divide || (is_money(left, job_.mart) && is_money(right, job_.mart))))
+      require_one_unit(job_, left, right, "combined");
+  }
+
+  Quantity of(Op op, const Calculation& left, const Calculation& right) {
+    const Quantity first = of(left);
+    const Quantity second = of(right);
+    check_operands(op, first, second);
+    return combined(job_, op, first, second);
+  }
+
+  // The same for the sums and quotients in a formula.
+  void check_formula(const sql::Expr& root, Known known) {
+    sql::walk(root, [&](const sql::Expr& expr) {
+      const auto* binary = expr.as<sql::Binary>();
+      const bool adds = binary && (binary->op == sql::BinaryOp::add || binary->op == sql::BinaryOp::subtract);
+      if (adds || (binary && binary->op == sql::BinaryOp::divide))
+        check_operands(adds ? Op::add : Op::divide, written_quantity(job_, *binary->left, known),
+                       written_quantity(job_, *binary->right, known));
+      return true;
+    });
+  }
+
   Quantity of(const Calculation::Written& written, const std::vector<Calculation>& operands) {
     std::vector<Quantity> quantities;
     for (const Calculation& operand : operands) quantities.push_back(of(operand));
-    Quantity quantity = written_quantity(job_, *written.root, [&](const sql::Expr& expr) -> std::optional<Quantity> {
+    const auto known = [&](const sql::Expr& expr) -> std::optional<Quantity> {
       const auto place = std::ranges::find(written.places, &expr);
       return place == written.places.end() ? std::nullopt : std::optional(quantities[place - written.places.begin()]);
-    });
+    };
+    if (operands.size() > 1) check_formula(*written.root, known);
+    Quantity quantity = written_quantity(job_, *written.root, known);
     const bool converted = job_.converts && quantity.unit == job_.mart.exchange_rates->to;
     if (written.metric && !written.metric->unit.empty() && !(converted && is_currency_code(written.metric->unit))) {
       const bool is_money = is_currency_code(written.metric->unit);
@@ -291,8 +311,7 @@ class Units {
       if (!unit) continue;
       if (figure.metric && converts_itself(figure.metric->sql, *unit, job_.mart)) {
         quantity.unit_column.reset();
-      } else if (const auto value =
-                     fixed_unit(job_.mart, figure.table, *unit, fixed_for(job_, plan_, figure, within_))) {
+      } else if (const auto value = unit_fixed_in(job_, plan_, figure, within_, *unit)) {
         if (quantity.unit_column == *unit && !is_null(*value)) quantity.unit = to_text(*value);
       } else {
         lack_unit(job_, *unit, verb_);
@@ -304,6 +323,7 @@ class Units {
   Quantity of_inner(const Figure& figure) {
     const Plan& inner = *figure.inner;
     for (const Calculation& calculation : inner.calculations) quantity_of(job_, inner, calculation);
+    check_threshold_units(job_, inner);
     if (figure.counts()) return {};
     std::vector<std::size_t> apart;
     for (std::size_t i = 0; i < figure.by.size(); ++i) {
@@ -319,6 +339,31 @@ class Units {
 };
 
 }  // namespace
+
+std::optional<Value> unit_fixed_in(const Job& job, const Plan& plan, const Figure& figure,
+                                   const std::vector<std::size_t>& by, mart::ColumnId unit) {
+  return fixed_unit(job.mart, figure.table, unit, fixed_for(job, plan, figure, by));
+}
+
+void lack_unit(Job& job, mart::ColumnId unit, std::string_view verb) {
+  if (job.converts && has_rates(unit, job.mart)) return;
+  job.obstruct({Obstacle::Kind::missing_unit,
+                cat("amounts of more than one ", plain_words(job.mart.column(unit).name), " cannot be ", verb), unit});
+}
+
+void require_one_unit(Job& job, const Quantity& left, const Quantity& right, std::string_view verb) {
+  const auto varying = [](const Quantity& one) { return one.unit.empty() ? one.unit_column : std::nullopt; };
+  if (varying(left) && varying(right) && same_unit(*left.unit_column, *right.unit_column, job.mart)) return;
+  if (varying(left) && (right.unit_column || !right.unit.empty())) lack_unit(job, *left.unit_column, verb);
+  if (varying(right) && (left.unit_column || !left.unit.empty())) lack_unit(job, *right.unit_column, verb);
+}
+
+bool is_money(const Quantity& quantity, const mart::Mart& mart) {
+  if (quantity.format == mart::Format::money) return true;
+  if (!quantity.unit_column) return false;
+  const std::vector<std::string> words = name_words(mart.column(*quantity.unit_column).name);
+  return std::ranges::contains(words, "cur") || std::ranges::contains(words, "ccy");
+}
 
 Quantity field_quantity(Job& job, const Field& field) {
   if (const auto column = column_of(field, job.mart)) return converted_quantity(job, *column);
@@ -352,11 +397,24 @@ void check_ranking_units(Job& job, const Plan& plan, const BoundQuestion& questi
     if (quantity_of(job, plan, calculation).unit_column) Units(job, plan, apart, "ranked together").of(calculation);
     break;  // the rest only settle ties
   }
+}
+
+void check_threshold_units(Job& job, const Plan& plan) {
+  if (job.obstructed()) return;
   for (const Plan::Limit& limit : plan.thresholds) {
+    const Calculation& tested = plan.calculations[limit.left];
+    const Quantity left = quantity_of(job, plan, tested);
     const auto* other = std::get_if<std::size_t>(&limit.right);
-    if (other)
-      combined(job, Op::divide, quantity_of(job, plan, plan.calculations[limit.left]),
-               quantity_of(job, plan, plan.calculations[*other]));
+    const auto* constant = other ? std::get_if<Calculation::Constant>(&plan.calculations[*other].kind) : nullptr;
+    const auto* written = constant ? derived_as<Derivation::Literal>(constant->field) : nullptr;
+    const Value* value = written ? &written->value : std::get_if<Value>(&limit.right);
+    // One bound for all the groups needs one unit for them all. Zero is the same in any.
+    if (left.unit_column && (value ? to_double(*value).value_or(0) != 0 : constant != nullptr))
+      Units(job, plan, {}, "compared with one amount").of(tested);
+    if (!other) continue;
+    const Quantity right = quantity_of(job, plan, plan.calculations[*other]);
+    require_one_unit(job, left, right, "compared");
+    combined(job, Op::divide, left, right);
   }
 }
 

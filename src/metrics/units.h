@@ -28,8 +28,19 @@ int stored_places(Job& job, int places, const Quantity& quantity);
 // Of a field as it is stored, in rows of `table` that pass these filters.
 Quantity quantity_of(Job& job, mart::TableId table, const Field& field, const std::vector<Filter>& filters);
 
-// Note a missing_unit obstacle where a question would sort or compare amounts of several units.
+// The value that a figure's rows have in a unit column, in each of the groups `by`. It is null where they have one
+// that is not known here, and there is nothing where they may have several.
+std::optional<Value> unit_fixed_in(const Job& job, const Plan& plan, const Figure& figure,
+                                   const std::vector<std::size_t>& by, mart::ColumnId unit);
+// Notes the obstacle, unless the amounts are being converted. `verb` is what cannot be done with them.
+void lack_unit(Job& job, mart::ColumnId unit, std::string_view verb);
+// Notes an obstacle if two amounts that are added or compared may be in different units.
+void require_one_unit(Job& job, const Quantity& left, const Quantity& right, std::string_view verb);
+bool is_money(const Quantity& quantity, const mart::Mart& mart);
+
+// Note a missing_unit obstacle where a question would sort amounts of several units, or hold them to one threshold.
 void check_ranking_units(Job& job, const Plan& plan, const BoundQuestion& question);
+void check_threshold_units(Job& job, const Plan& plan);
 void check_sort_unit(Job& job, mart::TableId table, const Field& field, const BoundQuestion& listing);
 
 // The fields that filters allow one value of, with that value.

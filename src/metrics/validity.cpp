@@ -67,6 +67,29 @@ Condition of_present_row(Rows& rows, Node node, std::vector<Sql> tests) {
   return {all_of(tests), {node}};
 }
 
+// A row for each thing, with the columns that the join matches as key_1 and so on.
+std::string latest_names_cte(Job& job, const mart::Join& link) {
+  const mart::Table& table = job.mart.tables[link.to];
+  Rows rows(job, link.to);
+  Select versions;
+  std::vector<Sql> key;
+  std::vector<std::string> names;
+  for (const std::size_t column : link.to_columns)
+    versions.items.push_back(
+        {key.emplace_back(rows.column(0, column)), names.emplace_back(cat("key_", names.size() + 1))});
+  const std::vector<std::string> order{cat("CASE WHEN ", all_of(current_tests(rows, 0)).text, " THEN 0 ELSE 1 END"),
+                                       ordering(rows.column(0, table.validity->range.start), true, job.dialect)};
+  versions.items.push_back({rows.expression(0, *table.label), "label"});
+  versions.items.push_back({over("row_number()", key, order), "place"});
+  rows.fill(versions);
+  const std::string ranked = job.cte_name(snake_case(table.name) + "_versions");
+  job.add_cte(ranked, text_of(versions, job.dialect));
+  std::string cte = job.cte_name(snake_case(table.name) + "_names");
+  job.add_cte(cte, cat("SELECT ", join(names, ", "), ", max(label) AS label\nFROM ", ranked,
+                       "\nWHERE place = 1\nGROUP BY ", join(names, ", ")));
+  return cte;
+}
+
 std::vector<Sql> range_tests(const mart::Join& join, JoinEnd many, JoinEnd one) {
   const Dialect dialect = one.rows.job().dialect;
   const Sql value = many.rows.column(many.node, join.from_columns.back());
@@ -132,7 +155,7 @@ const Filter::During* in_force_test(const Figure& figure) {
 bool is_read_at_end(const Figure& figure, const mart::Mart& mart) {
   const auto is_date = [&](mart::ColumnId column) { return is_time(mart.column(column).type); };
   const std::vector<mart::ColumnId> amounts = amounts_in(figure, mart);
-  return !std::ranges::all_of(amounts, is_date);
+  return figure.at_end || !std::ranges::all_of(amounts, is_date);
 }
 
 bool counts_versions(const Figure& figure, const mart::Mart& mart) {
@@ -220,6 +243,21 @@ std::vector<Sql> join_bounds(Step step, JoinEnd many, JoinEnd one) {
   // From a version down, the rows are those of the thing, whichever version they were made under.
   if (!join.to_version || step.down) return {};
   return join.as_of && !step.current ? as_of_tests(join, many, one) : current_tests(one.rows, one.node);
+}
+
+Rows::Reached latest_label(Rows& rows, Node from, mart::JoinId id) {
+  Job& job = rows.job();
+  const mart::Join& join = job.mart.joins[id];
+  job.require(job.policy.join_access(id), cat("the join to ", job.mart.tables[join.to].name));
+  if (!job.latest_names.contains(id)) job.latest_names.emplace(id, latest_names_cte(job, join));
+  const std::string& cte = job.latest_names.at(id);
+  std::vector<std::pair<Sql, Sql>> matches;
+  for (const std::size_t column : join.from_columns)
+    matches.emplace_back(Sql{cat(cte, ".key_", matches.size() + 1)}, rows.column(from, column));
+  const Node node = rows.attach(from, cte, matches);
+  const auto column = job.mart.tables[join.to].label->only_column();
+  return {rows.attached(node, {cte + ".label", Binding::atom, column ? job.mart.column(*column).type : Type::unknown}),
+          node};
 }
 
 }  // namespace martlet::metrics

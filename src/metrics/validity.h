@@ -43,4 +43,7 @@ struct JoinEnd {
 // What a range join, or a step up to a history, asks of two rows besides their equal columns.
 std::vector<Sql> join_bounds(Step step, JoinEnd many, JoinEnd one);
 
+// The label of the thing that a join up to a history leads to: that of its current version, or else of its last.
+Rows::Reached latest_label(Rows& rows, Node from, mart::JoinId id);
+
 }  // namespace martlet::metrics

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "base/text.h"
 #include "metrics/measure_walk.h"
@@ -41,47 +42,84 @@ auto awkwardness(const std::string& text) {
   return std::tuple(trim(text) != text, text == upper(text), text == lower(text), has_stray_capital, text);
 }
 
-std::vector<BoundQuestion::Variant> variants_in(mart::ColumnId column, meaning::Lookup& lookup) {
-  std::map<std::string, std::vector<std::string>> spellings;
-  for (std::string& value : lookup.values(column, most_values_compared).value_or(std::vector<std::string>{}))
-    spellings[fold(trim(value))].push_back(std::move(value));
+using Columns = std::vector<mart::ColumnId>;
+
+// An entity is told apart by its key, whatever its label.
+std::optional<mart::ColumnId> column_spelled(const Field& field, const mart::Mart& mart) {
+  return std::holds_alternative<Field::Entity>(field.target) ? std::nullopt : column_of(field, mart);
+}
+
+std::vector<BoundQuestion::Variant> variants_in(const Columns& columns, meaning::Lookup& lookup) {
+  std::map<std::string, std::vector<BoundQuestion::Variant>> spellings;
+  for (const mart::ColumnId column : columns) {
+    for (const std::string& value : lookup.values(column, most_values_compared).value_or(std::vector<std::string>{})) {
+      if (!value.contains('\0')) spellings[fold(trim(value))].push_back({column, value});
+    }
+  }
   std::vector<BoundQuestion::Variant> variants;
-  for (const auto& [folded, texts] : spellings) {
-    const std::string usual = std::ranges::min(texts, {}, awkwardness);
-    for (const std::string& text : texts) {
-      if (text != usual && !text.contains('\0')) variants.push_back({column, text, usual});
+  for (const auto& [folded, alike] : spellings) {
+    const std::string usual = std::ranges::min(alike, {}, [](const auto& one) { return awkwardness(one.text); }).text;
+    for (const BoundQuestion::Variant& one : alike) {
+      if (one.text != usual) variants.push_back({one.column, one.text, usual});
     }
   }
   return variants;
 }
 
+// The field of a column of a question's rows, if it is one.
+std::optional<Field> field_shown(const BoundQuestion& question, std::size_t index) {
+  if (question.columns.empty()) return index < question.groups.size() ? question.groups[index].field : std::nullopt;
+  if (index >= question.columns.size()) return std::nullopt;
+  const auto& term = question.columns[index].of;
+  if (const auto* group = std::get_if<Term::OfGroup>(&term)) return question.groups[group->index].field;
+  const auto* field = std::get_if<Field>(&term);
+  return field ? std::optional(*field) : std::nullopt;
+}
+
+// The columns to look at, in sets whose values are matched with one another and so need the same spellings.
+std::vector<Columns> columns_matched(BoundQuestion& question, const policy::Policy& policy) {
+  std::vector<Columns> sets;
+  const auto add = [&](std::initializer_list<std::optional<Field>> fields) {
+    Columns merged;
+    for (const std::optional<Field>& field : fields) {
+      const auto column = field ? column_spelled(*field, policy.mart()) : std::nullopt;
+      if (!column || std::ranges::contains(merged, *column) || policy.column_access(*column) != bind::Access::visible ||
+          !may_have_variants(*column, policy.mart()))
+        continue;
+      const auto known =
+          std::ranges::find_if(sets, [&](const Columns& set) { return std::ranges::contains(set, *column); });
+      merged.append_range(known == sets.end() ? Columns{*column} : std::exchange(*known, {}));
+    }
+    if (!merged.empty()) sets.push_back(std::move(merged));
+  };
+  for_each_question(question, [&](BoundQuestion& part) {
+    for (const Group& group : part.groups) add({group.field});
+    for (const Field& field : part.rows_per) add({field});
+    for (std::size_t index = 0; index < std::max(part.columns.size(), part.groups.size()); ++index) {
+      if (part.distinct) add({field_shown(part, index)});
+      for (const auto& other : part.combined) add({field_shown(part, index), field_shown(*other.with, index)});
+    }
+    for_each_filter(part, [&](Filter& filter) {
+      if (const auto* in = std::get_if<Filter::In>(&filter.test)) add({in->field, field_shown(*in->question, 0)});
+      if (const auto* every = std::get_if<Filter::HasEvery>(&filter.test)) add({every->each});
+    });
+    for_each_measure(part, [&](Measure& measure, const MeasureScope& scope) {
+      const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind);
+      if (aggregate && aggregate->function == Function::count_distinct) add({aggregate->field});
+      for (const Group& group : scope.groups) add({group.field});
+    });
+  });
+  return sets;
+}
+
 }  // namespace
 
 std::vector<std::string> find_variants(BoundQuestion& question, const policy::Policy& policy, meaning::Lookup& lookup) {
-  const mart::Mart& mart = policy.mart();
-  std::vector<mart::ColumnId> columns;
-  const auto add = [&](const std::optional<Field>& field) {
-    const auto* column = field ? std::get_if<mart::ColumnId>(&field->target) : nullptr;
-    if (column && !std::ranges::contains(columns, *column) && policy.column_access(*column) == bind::Access::visible &&
-        may_have_variants(*column, mart))
-      columns.push_back(*column);
-  };
-  for_each_question(question, [&](BoundQuestion& part) {
-    for (const Group& group : part.groups) add(group.field);
-    for (const Term& term : part.columns) {
-      if (const auto* field = std::get_if<Field>(&term.of); field && part.distinct) add(*field);
-    }
-    for_each_measure(part, [&](Measure& measure, const MeasureScope& scope) {
-      const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind);
-      if (aggregate && aggregate->function == Function::count_distinct) add(aggregate->field);
-      for (const Group& group : scope.groups) add(group.field);
-    });
-  });
   std::vector<std::string> notes;
-  for (const mart::ColumnId column : columns) {
-    const auto variants = variants_in(column, lookup);
+  for (const Columns& columns : columns_matched(question, policy)) {
+    const auto variants = variants_in(columns, lookup);
     if (variants.empty()) continue;
-    notes.push_back(cat("Values of ", plain_words(mart.column(column).name),
+    notes.push_back(cat("Values of ", plain_words(policy.mart().column(variants.front().column).name),
                         " that differ only in case, accents or spaces, such as ",
                         in_quotes(one_line(variants.front().usual)), " and ",
                         in_quotes(one_line(variants.front().text)), ", count as one."));
@@ -90,10 +128,18 @@ std::vector<std::string> find_variants(BoundQuestion& question, const policy::Po
   return notes;
 }
 
+// Every side goes through the same changes, so values that were equal stay so.
+Sql shared_spelling(const Job& job, const std::vector<Field>& fields, Sql value) {
+  for (auto field = fields.begin(); field != fields.end(); ++field) {
+    if (std::ranges::find(fields, field->target, &Field::target) == field) value = one_spelling(job, *field, value);
+  }
+  return value;
+}
+
 Sql one_spelling(const Job& job, const Field& field, const Sql& value) {
   std::string cases;
   for (const BoundQuestion::Variant& variant : job.variants) {
-    if (Field{field.target} == Field{variant.column})
+    if (column_spelled(field, job.mart) == variant.column)
       cases += cat(" WHEN ", quote_text(variant.text), " THEN ", quote_text(variant.usual));
   }
   if (cases.empty()) return value;

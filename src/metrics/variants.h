@@ -9,10 +9,13 @@
 
 namespace martlet::metrics {
 
-// Finds such values in the columns that a question groups by or counts the values of, and gives a note for each column.
+// Finds such values in the columns that a question groups by, counts the values of or matches with those of another
+// question, and gives a note for each column.
 std::vector<std::string> find_variants(BoundQuestion& question, const policy::Policy& policy, meaning::Lookup& lookup);
 
 // A field's value, with each variant given as the spelling that stands for it.
 Sql one_spelling(const Job& job, const Field& field, const Sql& value);
+// The same for a value that is matched across these fields.
+Sql shared_spelling(const Job& job, const std::vector<Field>& fields, Sql value);
 
 }  // namespace martlet::metrics

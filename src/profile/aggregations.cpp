@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "profile/numbers.h"
 #include "profile/survey.h"
+#include "profile/validate_time.h"
 
 namespace martlet::profile {
 namespace {
@@ -25,6 +26,7 @@ struct Trend {
   double last = 0;
   double moved = 0;  // the sums of the steps' sizes, and of the values that they start from
   double size = 0;
+  double fallen = 0;  // the part of `moved` that is downward
 
   [[nodiscard]] bool never_moves() const {
     return rises + falls == 0 && first > 0 && steps >= 5 * series && series > 1;
@@ -33,8 +35,11 @@ struct Trend {
   [[nodiscard]] bool barely_moves() const { return rises + falls >= 20 && moved < 0.015 * size; }
 
   [[nodiscard]] bool jumps_about() const { return falls >= 10 && rises >= 10 && moved > 0.04 * size; }
-  // Real running totals are corrected now and then.
-  [[nodiscard]] bool never_falls() const { return rises >= 10 && rises >= 3 * series && falls * 40 <= rises; }
+  [[nodiscard]] bool seldom_falls() const { return rises >= 10 && rises >= 3 * series && falls * 8 <= rises; }
+  // Real running totals are corrected now and then: rarely, or by little.
+  [[nodiscard]] bool never_falls() const {
+    return seldom_falls() && (falls * 40 <= rises || fallen <= small_correction * (moved - fallen));
+  }
   // A total of n like amounts ends about n times as high as it began.
   [[nodiscard]] bool grows_from_nothing() const {
     return last >= first * std::min(static_cast<double>(rises) / static_cast<double>(series) / 2, 20.0);
@@ -48,6 +53,7 @@ Result<std::map<std::size_t, Trend>> trends_of(const DraftTable& table, const Co
   std::vector<std::string> order = shown;
   order.push_back(qualified(table.columns[series.time].name));
   std::string where = cat(order.back(), " IS NOT NULL");
+  if (series.part) order.push_back(qualified(table.columns[*series.part].name));
   if (!shown.empty()) {
     where += cat(" AND ", shown[0], " IN (SELECT DISTINCT ", shown[0], " FROM ", table.relation, " t WHERE ", shown[0],
                  " IS NOT NULL ORDER BY 1 LIMIT ", series_followed, ')');
@@ -75,6 +81,7 @@ Result<std::map<std::size_t, Trend>> trends_of(const DraftTable& table, const Co
         ++trend.steps;
         ++(*value > previous ? trend.rises : trend.falls);
         trend.moved += std::abs(*value - previous);
+        trend.fallen += std::max(previous - *value, 0.0);
         trend.size += std::abs(previous);
       }
       trend.last += *value - previous;
@@ -159,7 +166,12 @@ class Aggregator {
     return kind == NumberKind::unknown && of_dealings ? NumberKind::amount : kind;
   }
 
-  static void set(DraftColumn& column, Agg agg, std::string why = "") {
+  void set(DraftColumn& column, Agg agg, std::string why = "") const {
+    if ((agg == Agg::level || agg == Agg::running_total) && table_.series && !table_.series->has_dates) {
+      column.stock.clear();
+      agg = Agg::unspecified;
+      why = "it does not add up over time, and the table has no date to read it on";
+    }
     column.agg = agg;
     if (!why.empty() || column.standing.note.empty()) column.standing = guess(std::move(why));
   }
@@ -178,14 +190,30 @@ class Aggregator {
         if (!table_.series || is_imported()) return set(column, Agg::none, "it is named as a running total");
         return set(column, has_a("restarting", column.reading.meaning) ? Agg::level : Agg::running_total);
       case NumberKind::amount:
-      case NumberKind::unknown: return decide_by_trend(position, kind == NumberKind::amount);
+        if (is_held_on_date(column)) return set(column, Agg::level, "the table holds a snapshot for each date");
+        return decide_by_trend(position, true);
+      case NumberKind::unknown: return decide_by_trend(position, false);
     }
+  }
+
+  // In snapshots, a quantity or an amount due is what was there on the date. Units sold are still each date's own.
+  [[nodiscard]] bool is_held_on_date(const DraftColumn& column) const {
+    const auto time = table_.own_time();
+    const Words words = without("currency_code", without("minor_unit", column.reading.meaning));
+    if (!time || is_imported() || table_.validity || !ends_in_a("held_amount", words)) return false;
+    const bool is_plain = std::ranges::all_of(words, [&](const std::string& word) {
+      return is_a("held_amount", word) || std::ranges::contains(table_.subject, word) || is_a("catalogue", word);
+    });
+    const bool is_snapshot =
+        has_a("snapshot_date", table_.columns[*time].reading.meaning) ||
+        (table_.series && ends_in_a("taken_on_a_date", table_.subject) && Spread(column.sample).least >= 0);
+    return is_plain && is_snapshot;
   }
 
   // Counts differ many times over between large things and small ones, and rates and scores do not.
   [[nodiscard]] bool varies_with_size(const DraftColumn& column) const {
     const Type time = table_.columns[table_.series->time].type;
-    if (time != Type::date && time != Type::integer) return false;  // rows with a time of day are events
+    if (is_time(time) && time != Type::date) return false;  // rows with a time of day are events
     const Spread spread(column.sample);
     if (table_.series->things.empty() || !spread.whole || spread.least < 0 || spread.deviation < 0.8 * spread.mean)
       return false;
@@ -217,6 +245,8 @@ class Aggregator {
     if (is_attribute(position)) {
       const std::string why = cat("it is fixed for each ", table_.columns[table_.series->things[0]].name);
       set(column, has_a("main_amount", words) ? Agg::unspecified : Agg::average, why);
+    } else if (!is_flow && !trend.never_falls() && trend.seldom_falls() && trend.grows_from_nothing()) {
+      set(column, Agg::unspecified, "it seldom falls; if it is a running total, add `agg: running_total`");
     } else if (!trend.never_falls() || (is_flow && (!trend.grows_from_nothing() || !has_a("summed", words)))) {
       // A plural alone may be jobs or homes, which are there from one date to the next.
       if (is_amount && (is_flow || has_a("amount", words) || !trend.barely_moves())) set(column, Agg::sum);
@@ -227,7 +257,7 @@ class Aggregator {
       set(column, Agg::running_total, "it never falls from one date to the next");
     } else if (is_amount && trend.rises >= 24) {
       set(column, Agg::level, "it never falls from one date to the next");
-    } else if (is_amount && table_.columns[table_.series->time].type == Type::integer) {
+    } else if (is_amount && is_year(table_.columns[table_.series->time]) && !table_.series->part) {
       set(column, Agg::sum);
     }
   }

@@ -83,8 +83,10 @@ std::optional<int> year_in(const std::string& label) {
   return static_cast<int>(*parse_integer(label.substr(first, digits))) + (digits == 2 ? 2000 : 0);
 }
 
-// The months on which a year could start, if every label's dates are to lie in the year that ends in it.
-Result<std::vector<int>> possible_starts(const DraftTable& table, const DraftColumn& label, const Probe& probe) {
+// The months on which a year could start, if every label's dates are to lie in the year that ends in it, or with
+// `by_start` in the year that starts in it.
+Result<std::vector<int>> possible_starts(const DraftTable& table, const DraftColumn& label, const Probe& probe,
+                                         bool by_start) {
   const std::string name = qualified(label.name);
   const std::string time = qualified(table.columns[*table.own_time()].name);
   const ResultSet spans =
@@ -97,7 +99,7 @@ Result<std::vector<int>> possible_starts(const DraftTable& table, const DraftCol
     const auto first = Timestamp::parse(to_text(row[1]));
     const auto last = Timestamp::parse(to_text(row[2]));
     std::erase_if(months, [&](int month) {
-      const auto start = year ? Date::of(month == 1 ? *year : *year - 1, month, 1) : std::nullopt;
+      const auto start = year ? Date::of(month == 1 || by_start ? *year : *year - 1, month, 1) : std::nullopt;
       return !start || !first || !last || first->date() < *start || last->date() >= start->plus_months(12);
     });
   }
@@ -116,10 +118,16 @@ Status find_fiscal_year(Draft& draft, const Survey& survey) {
     for (const DraftColumn& column : table.columns) {
       const Words& words = column.reading.meaning;
       if (!has_a("fiscal", words) || !column.reading.says("year") || words.size() > 3 || is_time(column.type)) continue;
-      const std::vector<int> months = TRY(possible_starts(table, column, survey.probe));
+      std::vector<int> months = TRY(possible_starts(table, column, survey.probe, false));
+      const bool by_start = months.empty();
+      if (by_start) months = TRY(possible_starts(table, column, survey.probe, true));
       if (months.empty() || months[0] == 1) continue;
-      draft.fiscal_year_start = {months[0], guess(cat(table.name, '.', column.name, " changes in this month",
-                                                      months.size() > 1 ? ", or near it" : ""))};
+      draft.fiscal_year_start = {
+          months[0],
+          guess(cat(table.name, '.', column.name, " changes in this month", months.size() > 1 ? ", or near it" : "",
+                    by_start
+                        ? "; it names the year that starts then, but FY26 in a question is the one that ends in 2026"
+                        : ""))};
       return {};
     }
   }

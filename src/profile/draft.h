@@ -112,7 +112,9 @@ struct DraftColumn : Described {
 // A table with one row for each date and thing.
 struct Series {
   std::size_t time = 0;
-  Columns things;  // none if there is only one
+  Columns things;                   // none if there is only one
+  std::optional<std::size_t> part;  // the month or week, where `time` is a year
+  bool has_dates = true;  // `time` is the table's, and tells its periods apart, so that a level can be read on one
 };
 
 struct Validity {
@@ -136,6 +138,7 @@ struct Directions {
   std::size_t column = 0;
   std::vector<std::string> out;
   std::vector<std::string> in;
+  std::vector<std::string> unknown;  // kinds that may go either way
 };
 
 struct DraftTable : Described {

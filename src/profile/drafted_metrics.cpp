@@ -234,7 +234,7 @@ class MetricDrafter {
     // In a company's ledger a debit is no spending, and a credit no income.
     const bool is_personal =
         draft_->tables.size() == 1 && !table.has_column("bookkeeping") && !has_a("bookkeeping", table.subject);
-    if (is_personal) {
+    if (is_personal && (!table.directions || table.directions->unknown.empty())) {
       spendings_ = {out};
       give(in, {"income", "earnings", "earned"});
     }

@@ -36,7 +36,7 @@ Status survey_tables(Draft& draft, const Survey& survey, const InitOptions& opti
     }
     const Status read = sample_table(table, survey).and_then([&] {
       if (table.rows >= rows_worth_a_line) say(options, cat(table.name, ": ", table.standing.note));
-      return find_key(draft, index, survey);
+      return cast_text_numbers(draft, index, survey).and_then([&] { return find_key(draft, index, survey); });
     });
     readable.push_back(read.has_value());
     if (read) continue;
@@ -90,10 +90,11 @@ Status profile(Draft& draft, const Survey& survey, const InitOptions& options) {
   if (imported) return {};
   TRY(find_fiscal_year(draft, survey));
   guess_time_zone(draft);
-  for (const Pass pass : {find_dead_rows, find_total_rows, find_entities}) TRY(on_each_table(draft, survey, pass));
+  for (const Pass pass : {find_dead_rows, find_total_rows, find_balance_rows, find_entities})
+    TRY(on_each_table(draft, survey, pass));
   draft_metrics(draft);
   label_by_codes(draft);
-  return {};
+  return on_each_table(draft, survey, find_closing_balances);
 }
 
 void set_aside(Draft& draft, Standing& standing, std::string_view what, const std::string& reason) {

@@ -74,8 +74,11 @@ class EntityFinder {
 
   Status run() {
     std::vector<Entity> entities;
-    for (std::size_t key = 0; key < flat().columns.size(); ++key) {
-      auto entity = candidate(key);
+    // Names go first, and then what only the rows show.
+    const std::size_t width = flat().columns.size();
+    for (std::size_t turn = 0; turn < 2 * width; ++turn) {
+      if (turn >= width && std::ranges::any_of(entities, &Entity::has_lines)) break;
+      auto entity = turn < width ? candidate(turn) : whole_shown_by_rows(turn - width);
       const auto is_known = [&](const Entity& other) { return other.noun == entity->noun; };
       if (!entity || std::ranges::any_of(entities, is_known)) continue;
       gather(*entity);
@@ -132,6 +135,33 @@ class EntityFinder {
       return Entity{position, {"order"}, true};
     }
     return std::nullopt;
+  }
+
+  // Whatever its name, a code is an order's if its rows lie together, on one date, and repeat an amount.
+  [[nodiscard]] std::optional<Entity> whole_shown_by_rows(std::size_t position) const {
+    const DraftColumn& key = flat().columns[position];
+    const ColumnSample& sample = key.sample;
+    Words noun = without("purpose", without("identifier", without("serial", key.reading.meaning)));
+    const bool is_code =
+        key.is_identifier() || key.holds_codes() ||
+        (ends_in_a("whole_of_lines", noun) && !key.reading.plural && key.agg == mart::Agg::unspecified);
+    if (!is_code || sample.distinct < 5 || sample.nulls > 0 || sample.unique() || has_a("party", noun) ||
+        has_a("period", noun) || draft_.refers(index_, position) || !std::ranges::is_sorted(sample.codes)) {
+      return std::nullopt;
+    }
+    const Entity entity{position, noun.empty() ? Words{"order"} : noun, true};
+    const auto repeats = [&](const DraftColumn& column) {
+      return sharing_of(sample, column.sample) == Sharing::repeated;
+    };
+    const auto time = flat().own_time();
+    const bool is_dated = time && is_time(flat().columns[*time].type);
+    const auto is_its_amount = [&](const DraftColumn& column) {
+      return column.agg == mart::Agg::sum && (is_dated || column.reading.says("total")) && repeats(column) &&
+             is_own_amount(key, column, entity);
+    };
+    if ((time && !repeats(flat().columns[*time])) || std::ranges::none_of(flat().columns, is_its_amount))
+      return std::nullopt;
+    return entity;
   }
 
   void gather(Entity& entity) const {

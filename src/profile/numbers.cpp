@@ -25,7 +25,9 @@ class NumberReader {
   [[nodiscard]] NumberKind kind() const {
     if (words_.empty()) return by_values();
     if (column_.notation.percent || is_ratio()) return NumberKind::measure;
-    if (has_a("cumulative", words_) || ends_with_words(words_, {"to", "date"})) return NumberKind::cumulative;
+    // A running balance falls as often as it rises.
+    if (has_a("cumulative", words_) || ends_with_words(words_, {"to", "date"}))
+      return name_.says("balance") ? NumberKind::level : NumberKind::cumulative;
     if (is_label()) return NumberKind::label;
     if (!is_named_a_total() && is_measurement()) return NumberKind::measure;
     if (ends_in_a("part_time_count", words_) && spread_.most != 100) return NumberKind::headcount;

@@ -120,9 +120,9 @@ bool may_list(const Draft& draft, std::size_t index, std::size_t position) {
   const DraftColumn& column = table.columns[position];
   const bool identifies = column.reading.ending != ColumnName::Ending::none && column.reading.words.back() != "code";
   return column.type == Type::text && column.values.empty() && table.rows > 0 && !identifies &&
-         !is_address_part(table, column) && column.sample.distinct <= most_listed_values &&
-         !draft.refers(index, position) && std::ranges::all_of(column.sample.values, could_be_category) &&
-         !mart::looks_personal(table.name, column.name);
+         table.own_time() != position && !is_address_part(table, column) &&
+         column.sample.distinct <= most_listed_values && !draft.refers(index, position) &&
+         std::ranges::all_of(column.sample.values, could_be_category) && !mart::looks_personal(table.name, column.name);
 }
 
 }  // namespace

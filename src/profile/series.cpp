@@ -49,7 +49,8 @@ std::optional<Series> series_of(const DraftTable& table, std::size_t time) {
     // Things with names or ids of their own are not one thing over time, however regular their dates.
     const bool numbers_rows = key.size() == 1 && only_of("row_number", table.columns[key[0]].reading.stem) &&
                               has_a("snapshot", table.subject);
-    const bool whole_table = date.type == Type::date && std::cmp_equal(date.sample.rows, table.rows);
+    const bool whole_table =
+        (date.type == Type::date || is_month(date)) && std::cmp_equal(date.sample.rows, table.rows);
     if ((key.empty() && (whole_table || is_regular(date.sample))) || numbers_rows) return Series{time, {}};
     return std::nullopt;
   }
@@ -71,10 +72,27 @@ std::optional<Series> series_of(const DraftTable& table, std::size_t time) {
 }
 
 // Beside a month or a quarter, a year alone is not the row's date.
-bool has_finer_period(const DraftTable& table) {
-  return std::ranges::any_of(table.columns, [](const DraftColumn& column) {
-    return column.sample.distinct > 1 && !column.reading.plural && ends_in_a("part_of_year", column.reading.stem);
-  });
+bool is_part_of_year(const DraftColumn& column) {
+  return column.sample.distinct > 1 && !column.reading.plural && ends_in_a("part_of_year", column.reading.stem);
+}
+
+bool is_date_in_digits(const DraftColumn& column) {
+  const auto could_be = [](double point) { return point > 19'000'000 && point < 21'000'000; };
+  return column.type == Type::integer && column.sample.distinct > 1 && has_a("period", column.reading.meaning) &&
+         std::ranges::all_of(column.sample.points, could_be);
+}
+
+// Periods that a mart cannot follow still show which numbers must not be summed.
+std::optional<Series> undated_series(const DraftTable& table, std::size_t time, std::optional<std::size_t> part) {
+  Columns things = table.key_columns();
+  if (things.empty()) {
+    const Columns period = part ? Columns{time, *part} : Columns{time};
+    if (sampled_repeats(table, period, 1) > 0) return std::nullopt;
+  } else if (std::erase(things, part.value_or(time)) == 0) {
+    return std::nullopt;
+  }
+  std::erase(things, time);
+  return Series{time, things, part, false};
 }
 
 std::string grain_of(const std::vector<Date>& dates) {
@@ -110,9 +128,23 @@ Status find_grain(DraftTable& table, const DraftColumn& time, const Probe& probe
 Status find_series(Draft& draft, std::size_t index, const Survey& survey) {
   DraftTable& table = draft.tables[index];
   const auto time = table.own_time();
-  if (!time || table.validity || table.columns[*time].sample.distinct < 2) return {};
+  if (table.validity) return {};
+  const auto position_of = [&](auto test) -> std::optional<std::size_t> {
+    const auto found = std::ranges::find_if(table.columns, test);
+    if (found == table.columns.end()) return std::nullopt;
+    return found - table.columns.begin();
+  };
+  if (!time) {
+    const auto digits = position_of(is_date_in_digits);
+    if (digits && !draft.refers(index, *digits)) table.series = undated_series(table, *digits, std::nullopt);
+    return {};
+  }
   const DraftColumn& date = table.columns[*time];
-  if (is_year(date) && has_finer_period(table)) return {};
+  if (const auto part = position_of(is_part_of_year); part && is_year(date)) {
+    table.series = undated_series(table, *time, part);
+    return {};
+  }
+  if (date.sample.distinct < 2) return {};
   table.series = series_of(table, *time);
   // Rent that is paid on the first of each month is paid on that day. A row that stands for the month is named so.
   const bool stands_for_period = has_a("long_period", date.reading.meaning) || has_a("long_period", table.subject) ||

@@ -30,7 +30,8 @@ std::size_t sampled_repeats(const DraftTable& table, const Columns& columns, std
 // How many pairs of sampled rows would agree on all the columns, if these were independent.
 double expected_repeats(const DraftTable& table, const Columns& columns);
 bool is_money(const DraftTable& table, const DraftColumn& column);
-bool is_year(const DraftColumn& column);  // a whole number that dates its row
+bool is_year(const DraftColumn& column);   // a whole number that dates its row
+bool is_month(const DraftColumn& column);  // '2026-03' or 202603
 
 // The passes, in the order in which they run. Each may use what earlier ones found.
 
@@ -38,6 +39,8 @@ bool is_year(const DraftColumn& column);  // a whole number that dates its row
 void see_past_editions(Draft& draft);
 // Counts a table's rows, and fills each column's sample.
 Status sample_table(DraftTable& table, const Survey& survey);
+// Reads a SQLite table through casts, where its text columns hold numbers.
+Status cast_text_numbers(Draft& draft, std::size_t table, const Survey& survey);
 // Checks a key that an import gave; otherwise takes the declared one, or looks for one.
 Status find_key(Draft& draft, std::size_t table, const Survey& survey);
 // Type-2 history, and things that run from a start to an end.
@@ -65,11 +68,15 @@ void guess_time_zone(Draft& draft);
 Status find_dead_rows(Draft& draft, std::size_t table, const Survey& survey);
 // Leaves out rows that are totals of other rows.
 Status find_total_rows(Draft& draft, std::size_t table, const Survey& survey);
+// Leaves out a statement's opening and closing balances.
+Status find_balance_rows(Draft& draft, std::size_t table, const Survey& survey);
 // Other words for columns, and for a table's rows.
 void guess_synonyms(Draft& draft);
 // Adds a table for each kind of thing that a flat table repeats on its rows, such as orders and customers.
 Status find_entities(Draft& draft, std::size_t table, const Survey& survey);
 void draft_metrics(Draft& draft);
+// Adds a table of each day's last balance, where a statement has a balance after each row.
+Status find_closing_balances(Draft& draft, std::size_t table, const Survey& survey);
 // A code names the rows that have no name. It comes last, since other passes take a label for a sign of named things.
 void label_by_codes(Draft& draft);
 

@@ -30,6 +30,12 @@ bool comes_before(const DraftColumn& one, const DraftColumn& other) {
   return earlier > 0 && later * 20 <= one.sample.rows;
 }
 
+std::optional<Claim<std::string>> month_as_time(const DraftTable& table) {
+  const auto found = std::ranges::find_if(table.columns, is_month);
+  if (found == table.columns.end() || std::ranges::count_if(table.columns, is_month) > 1) return std::nullopt;
+  return Claim{found->name, guess()};
+}
+
 std::optional<Claim<std::string>> year_as_time(const DraftTable& table) {
   const DraftColumn* found = nullptr;
   for (const DraftColumn& column : table.columns) {
@@ -50,7 +56,7 @@ std::optional<Claim<std::string>> main_time(const DraftTable& table) {
     if (is_time(column.type) && !column.is_not_time && !has_a("side_date", column.reading.words))
       events.push_back(&column);
   }
-  if (events.empty()) return year_as_time(table);
+  if (events.empty()) return month_as_time(table).or_else([&] { return year_as_time(table); });
   if (events.size() == 1) return Claim{events[0]->name, guess()};
   const auto rank = [&](const DraftColumn* column) {
     const auto position = static_cast<std::size_t>(column - table.columns.data());
@@ -107,9 +113,24 @@ bool is_year(const DraftColumn& column) {
          std::ranges::all_of(column.sample.points, could_be);
 }
 
+bool is_month(const DraftColumn& column) {
+  const bool is_text = column.type == Type::text;
+  const auto fits = [&](const std::string& value) {
+    if (value.size() != (is_text ? 7U : 6U) || (!value.starts_with("19") && !value.starts_with("20"))) return false;
+    return Date::parse(cat(is_text ? value : cat(value.substr(0, 4), '-', value.substr(4)), "-01")).has_value();
+  };
+  // 2010-11 is also a season.
+  const Words& words = column.reading.meaning;
+  return (is_text || column.type == Type::integer) && column.sample.distinct > 1 && !column.is_identifier() &&
+         (has_a("month_word", words) || ends_in_a("plain_date", words)) && !has_a("side_date", words) &&
+         !has_a("fiscal", words) && std::ranges::all_of(column.sample.values, fits);
+}
+
 void guess_times(Draft& draft) {
   for (DraftTable& table : draft.tables) {
-    if (!table.time) table.time = main_time(table);
+    if (table.time) continue;
+    table.time = main_time(table);
+    if (table.own_time() && is_month(table.columns[*table.own_time()])) table.grain = {"month", guess()};
   }
   for (std::size_t index = 0; index < draft.tables.size(); ++index) {
     if (!draft.tables[index].time) draft.tables[index].time = borrowed_time(draft, index);

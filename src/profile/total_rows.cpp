@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "mart/personal.h"
+#include "profile/member_sums.h"
 #include "profile/survey.h"
 
 namespace martlet::profile {
@@ -54,6 +55,7 @@ class TotalFinder {
     if (whole != nullptr) whole->is_total = true;
     mark_groups(whole);
     if (whole != nullptr && amount_ != nullptr) keep_remainders(*whole);
+    if (amount_ != nullptr) mark_exact_sums();
     write_filter();
     return {};
   }
@@ -176,6 +178,12 @@ class TotalFinder {
       member.is_total = false;
       gap -= member.amount;
     }
+  }
+
+  void mark_exact_sums() {
+    if (members_.size() != column_.sample.distinct) return;
+    const std::vector<std::string> sums = members_that_are_sums(table_, grain_, position_, *amount_);
+    for (Member& member : members_) member.is_total |= std::ranges::contains(sums, member.name);
   }
 
   void write_filter() {

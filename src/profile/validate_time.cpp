@@ -130,8 +130,9 @@ class TimeChecks {
             "ORDER BY ", column(table_.time->column).text, ") AS rise FROM ", from_);
     add("running_total", index,
         cat("(SELECT rise, count(CASE WHEN rise < 0 THEN 1 END) OVER () AS falls, count(CASE WHEN rise > 0 THEN 1 END) "
-            "OVER () AS rises FROM (",
-            steps, ") steps) counted WHERE rise < 0 AND falls * 4 > rises"),
+            "OVER () AS rises, sum(CASE WHEN rise < 0 THEN rise ELSE rise * ",
+            small_correction, " END) OVER () AS spare FROM (", steps,
+            ") steps) counted WHERE rise < 0 AND falls * 4 > rises AND spare < 0"),
         "below the one before, which is too many for a running total; is \"window_groupings\" right?");
   }
 

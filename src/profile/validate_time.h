@@ -9,6 +9,9 @@
 
 namespace martlet::profile {
 
+// A running total's falls are corrections while they come to no more than this share of its rises.
+inline constexpr double small_correction = 0.02;
+
 // A claim that holds if `offenders`, which is whatever may follow FROM, has no rows.
 struct CountedCheck {
   std::string_view check;

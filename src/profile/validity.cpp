@@ -59,15 +59,19 @@ bool is_open_ended(const ColumnSample& end, std::size_t row) {
   return end.point(row).value_or(far_future) >= far_future;
 }
 
-// The id that has several rows, one after another.
-Result<std::optional<std::size_t>> versioned_id(const DraftTable& table, const Validity& range, const Survey& survey) {
+bool is_own_id(const DraftTable& table, const DraftColumn& id) {
+  const Words subject = without("history", table.subject);
+  return id.reading.stem.empty() || same_words(id.reading.stem, subject) || abbreviates(id.reading.stem, subject);
+}
+
+// The id that has several rows, one after another. Unless `by_any_name`, it is named after the table.
+Result<std::optional<std::size_t>> versioned_id(const DraftTable& table, const Validity& range, const Survey& survey,
+                                                bool by_any_name) {
   const ColumnSample& end = table.columns[range.to].sample;
   for (std::size_t id = 0; id < table.columns.size(); ++id) {
     const DraftColumn& column = table.columns[id];
     if (!column.is_identifier() || column.sample.nulls > 0 || table.key_columns() == Columns{id}) continue;
-    const Words& stem = column.reading.stem;
-    const Words subject = without("history", table.subject);
-    if (!stem.empty() && !same_words(stem, subject) && !abbreviates(stem, subject)) continue;
+    if (!by_any_name && !is_own_id(table, column)) continue;
     std::vector<bool> has_open_row(column.sample.distinct + 1);
     bool one_each = true;
     for (std::size_t row = 0; row < end.rows && one_each; ++row) {
@@ -85,6 +89,20 @@ Result<std::optional<std::size_t>> versioned_id(const DraftTable& table, const V
     if (overlaps == 0 && TRY(survey.probe.repeats(Survey::whole(table, {id}))) > 0) return id;
   }
   return std::nullopt;
+}
+
+// Versions follow one another at once, where one car's hires leave days between them.
+bool leaves_no_gaps(const DraftTable& table, const Validity& range, std::size_t id) {
+  const ColumnSample& ids = table.columns[id].sample;
+  std::set<std::pair<std::uint16_t, double>> starts;
+  for (std::size_t row = 0; row < ids.rows; ++row)
+    starts.emplace(ids.codes[row], table.columns[range.from].sample.point(row).value_or(0));
+  std::size_t followed = 0;
+  for (std::size_t row = 0; row < ids.rows; ++row) {
+    const auto end = table.columns[range.to].sample.point(row);
+    if (end && (starts.contains({ids.codes[row], *end}) || starts.contains({ids.codes[row], *end + 1}))) ++followed;
+  }
+  return followed >= 5 && followed * 10 >= (ids.rows - ids.distinct) * 9;
 }
 
 // With several rows that follow one another, do they meet on one day, or does the next start the day after?
@@ -127,9 +145,15 @@ Status find_validity(Draft& draft, std::size_t index, const Survey& survey) {
   const std::int64_t backwards = rows[1];
   if (open == 0 || backwards * 50 > table.rows) return {};
 
-  range->thing = TRY(versioned_id(table, *range, survey));
+  range->thing = TRY(versioned_id(table, *range, survey, false));
   const bool named_so = has_a("in_force", start.reading.meaning) || has_a("history", table.subject);
   const bool is_held = ends_in_a("held_over_time", table.subject) || table.has_column("recurring");
+  // A customer's subscriptions may follow one another too, and are no versions of the customer.
+  if (!range->thing && !is_held && (named_so || table.has_column("current") || draft.tables.size() == 1)) {
+    const auto thing = TRY(versioned_id(table, *range, survey, true));
+    if (thing && (named_so || table.has_column("current") || leaves_no_gaps(table, *range, *thing)))
+      range->thing = thing;
+  }
   if (!range->thing && !named_so && !is_held) return {};
   const ResultSet last = TRY(survey.probe.run(cat("SELECT max(", to, ") FROM ", table.relation, " t")));
   if (const auto time = Timestamp::parse(to_text(last.rows.at(0).at(0))); time && time->date().days >= far_future) {
@@ -141,7 +165,8 @@ Status find_validity(Draft& draft, std::size_t index, const Survey& survey) {
   const auto holds_them = [&](const DraftTable& other) {
     return &other != &table && other.subject == thing && other.identity();
   };
-  if (range->thing && !thing.empty() && std::ranges::none_of(draft.tables, holds_them)) {
+  if (range->thing && is_own_id(table, table.columns[*range->thing]) && !thing.empty() &&
+      std::ranges::none_of(draft.tables, holds_them)) {
     table.validity->value.is_joined_to = true;
     table.subject = thing;
   }

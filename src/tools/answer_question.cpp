@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/currency.h"
+#include "metrics/date_filters.h"
 #include "metrics/defaults.h"
 #include "query/calendar.h"
 #include "query/describe.h"
@@ -57,7 +58,7 @@ Answer answer_prepared(Session& session, Prepared prepared, const Runner& run) {
   if (auto note = metrics::unfinished_row_note(answer.formats, answer.result, session.mart(), today))
     answer.notes.push_back(*std::move(note));
   // The periods are those that were measured; the values, those that were named, without their other spellings.
-  meant.filters = question.filters;
+  meant.filters = metrics::filters_besides_period(question.filters, meant, session.mart(), today);
   answer.message = describe_answer(meant, session.policy(), today, answer.result, answer.formats);
   return answer;
 }

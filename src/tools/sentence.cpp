@@ -116,7 +116,12 @@ class Teller {
   [[nodiscard]] std::string figures_named() const {
     const std::vector<std::size_t> shown = shown_measures();
     if (shown.size() != 1) return shown.empty() ? "results" : "figures";
-    const std::string name = words_.measure(question_.measures[shown.front()]);
+    query::Measure figure = question_.measures[shown.front()];
+    std::string name = words_.measure(figure);
+    if (name.size() > longest_clause && !figure.filters.empty()) {
+      figure.filters.clear();
+      name = words_.measure(figure) + " under those conditions";
+    }
     const auto column = std::ranges::find(formats_, true, &ResultColumn::is_measure);
     return name.size() <= longest_clause || column == formats_.end() ? name : heading(column->name, *column);
   }

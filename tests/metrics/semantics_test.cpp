@@ -31,13 +31,13 @@ std::vector<test::TableData> gym_tables() {
   return {
       gym_table("clubs", {"id BIGINT", "name VARCHAR", "chain VARCHAR", "currency VARCHAR", "closed BIGINT"},
                 "1 Dock a GBP 0; 2 Park a EUR 0; 3 Mill b GBP 0; 4 Gone a GBP 1"),
-      gym_table(
-          "passes",
-          {"id BIGINT", "club_id BIGINT", "kind VARCHAR", "status VARCHAR", "fee BIGINT", "began DATE", "ended DATE"},
-          "1 1 gold active 100 2025-12-10 -; 2 1 basic lapsed 20 2026-01-05 2026-03-01; "
-          "3 2 basic lapsed 30 2026-01-20 2026-02-15; 4 2 gold active 200 2026-03-31 -; "
-          "5 3 gold active 400 2026-02-01 2026-04-20; 6 1 gold active 800 2026-04-25 -; 7 4 gold active 7 2026-01-01 "
-          "-"),
+      gym_table("passes",
+                {"id BIGINT", "club_id BIGINT", "kind VARCHAR", "status VARCHAR", "fee BIGINT", "began DATE",
+                 "ended DATE", "renews DATE"},
+                "1 1 gold active 100 2025-12-10 - 2026-07-01; 2 1 basic lapsed 20 2026-01-05 2026-03-01 2026-07-02; "
+                "3 2 basic lapsed 30 2026-01-20 2026-02-15 -; 4 2 gold active 200 2026-03-31 - 2026-08-01; "
+                "5 3 gold active 400 2026-02-01 2026-04-20 -; 6 1 gold active 800 2026-04-25 - -; "
+                "7 4 gold active 7 2026-01-01 - -"),
       gym_table(
           "members",
           {"id BIGINT", "club_id BIGINT", "name VARCHAR", "tier VARCHAR", "since TIMESTAMP", "till TIMESTAMP"},
@@ -98,6 +98,8 @@ joins:
 metrics:
   fees: {table: passes, sql: sum(fee), unit: GBP}
   new_fees: {table: passes, sql: sum(fee), time: began}
+  spending: {table: visits, sql: 'sum(coalesce(spent, 0))'}
+  takings: {formula: spending + fees}
   paying_clubs: {table: passes, sql: count(DISTINCT club_id)}
   minutes: {table: visits, sql: sum(minutes)}
   weekly_visitors: {table: visits, sql: count(DISTINCT member_id), grain: week}
@@ -145,6 +147,11 @@ class Gym : public test::QueryParts {
   [[nodiscard]] tools::Answer form(const std::string& text) const {
     const auto question = tools::read_form(*session_, text, tools::Asker::form);
     return question ? tools::answer_question(*session_, *question, tools::Asker::form) : question.error();
+  }
+
+  std::string ask(const std::string& text) {
+    const auto question = tools::read_form(*session_, text, tools::Asker::form);
+    return question ? (*this)(*question) : question.error().message;
   }
 
   std::string notes;  // of the last answer
@@ -391,6 +398,119 @@ TEST_F(SemanticsOnEngines, CaseVariantsAreOneValue) {
   });
 }
 
+TEST_F(SemanticsOnEngines, AFilterOnTheDateIsAPeriod) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    for (const char* march : {"made_on between '2026-03-01' and '2026-03-31'", "in_period(made_on, '2026-03')",
+                              "made_on > '2026-02-28' and made_on < '2026-04-01'", "month(made_on) = '2026-03-01'"}) {
+      EXPECT_EQ(gym.ask(cat("rolling(minutes, 2), previous(minutes) by month where ", march)), "2026-03-01 164 135");
+    }
+    EXPECT_EQ(gym.ask("planned where budgets.month <= '2025-04'"), "3");
+    EXPECT_EQ(gym.ask("count(passes) where status = 'lapsed' and began >= '2026-01-10' and began < '2026-02-01'"), "1");
+    EXPECT_EQ(gym.form("minutes where made_on between '2026-03-01' and '2026-03-31'").message,
+              "Minutes in March 2026: 29.");
+  });
+}
+
+TEST_F(SemanticsOnEngines, OwnFiguresAndSubquestionsAreComparedLikeForLike) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    const std::string own = "figure_of(clubs, (minutes during '2025'))";
+    EXPECT_EQ(gym.ask("list clubs where figure_of(clubs, (minutes during '2026')) > " + own), "Dock; Park; Mill");
+    EXPECT_EQ(gym.ask("minutes - {minutes during '2025'} during '2026'"), "155");
+    EXPECT_EQ(gym.ask("(minutes where made_on >= '2026-01-01') - (minutes during '2025')"), "155");
+    // Last year only picks the clubs here, and is compared with nothing.
+    EXPECT_EQ(gym.ask(cat("minutes where ", own, " > 50 during '2026'")), "85");
+  });
+}
+
+TEST_F(SemanticsOnEngines, OtherDatesLeaveTheRowsCurrent) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    EXPECT_EQ(gym.ask("fees where in_period(renews, '2026-07')"), "100");
+    EXPECT_EQ(gym.ask("fees where began < '2026-02-01'"), "100");
+    EXPECT_EQ(gym.ask("count(passes) where began < '2026-02-01'"), "3");
+    EXPECT_EQ(gym.ask("fees where in_period(ended, '2026-02')"), "30");
+    EXPECT_EQ(gym.ask("list passes show passes.id order by renews"), "1; 4; 5");
+    EXPECT_EQ(gym.ask("list passes show passes.id, ended"), "1 NULL; 4 NULL; 5 2026-04-20");
+    EXPECT_EQ(gym.ask("list passes show passes.id order by ended desc limit 2"), "5; 2");
+  });
+}
+
+TEST_F(SemanticsOnEngines, BothSidesOfARatioAreReadOnOneDay) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    EXPECT_EQ(gym.ask("fees / paying_clubs, paying_clubs during '2026-02'"), "260 3");
+    EXPECT_EQ(gym.ask("fees / count(passes) by month during '2026-02'"), "2026-02-01 173.33");
+  });
+}
+
+TEST_F(SemanticsOnEngines, AStepThatThePeriodClipsIsLeftOut) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    EXPECT_EQ(gym.ask("minutes by month during '2026-01-15..2026-03-10' order by minutes limit 1"), "2026-02-01 135");
+    EXPECT_THAT(gym.notes, testing::HasSubstr("March 2026 is only partly in the period"));
+    EXPECT_EQ(gym.ask("avg(minutes per month) during '2026-01-15..2026-04-15'"), "82");
+    EXPECT_EQ(gym.ask("minutes by month during '2026-02-10..2026-02-20' order by minutes"), "2026-02-01 90");
+    EXPECT_EQ(gym.ask("minutes by month_number(made_on) during '2026' order by minutes limit 1"), "1 20");
+    EXPECT_EQ(gym.ask("minutes by year_number(made_on) order by minutes desc limit 1"), "2025 100");
+  });
+}
+
+TEST_F(SemanticsOnEngines, EmptyStepsCountUpToToday) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    EXPECT_EQ(gym.ask("count(month having minutes = 0) during '2026'"), "0");
+    EXPECT_EQ(gym.ask("avg(minutes per month) during '2025'"), "10");
+    EXPECT_EQ(gym.ask("avg(minutes per quarter)"), "56.8");
+    EXPECT_EQ(gym.ask("avg(minutes per week) during '2026-02-02..2026-03-01'"), "33.75");
+    EXPECT_EQ(gym.ask("avg(minutes per day) by month during '2026-02..2026-04'"),
+              "2026-02-01 4.82; 2026-03-01 0.94; 2026-04-01 0.79");
+    EXPECT_EQ(gym.ask("avg(minutes per week) by month during '2026-01-05..2026-03-01'"),
+              "2026-01-01 5.19; 2026-02-01 33.75");
+    EXPECT_EQ(gym.ask("avg(planned per month) during '2025'"), "0.25");
+    EXPECT_EQ(gym.ask("avg(minutes per day) where is_weekend(made_on)"), "15");
+    EXPECT_EQ(gym.ask("avg(minutes per clubs) during '2025'"), "100");
+    EXPECT_THAT(gym.notes, testing::HasSubstr("Any club with no rows is left out of the average"));
+  });
+}
+
+TEST_F(SemanticsOnEngines, UnitsAreNotAddedOrCompared) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    for (const char* mixed :
+         {"sum(spent) + fees by currency", "sum(spent) / fees by currency", "takings by currency",
+          "sum(spent) by currency having sum(spent) > 20", "count(visits) by bucket(spent width 10)",
+          "count(clubs having sum(spent) > 20)", "count(visits) where spent > {avg(spent) where currency = 'EUR'}"})
+      EXPECT_THAT(gym.ask(mixed), testing::HasSubstr("more than one currency")) << mixed;
+    EXPECT_EQ(gym.ask("takings where currency = 'GBP'"), "619");
+    EXPECT_EQ(gym.ask("sum(spent) by currency having sum(spent) > 0"), "EUR 16; GBP 119");
+    EXPECT_EQ(gym.ask("count(visits) where spent > 10"), "3");
+    EXPECT_THAT(gym.notes, testing::HasSubstr("each amount in its own currency"));
+  });
+}
+
+TEST_F(SemanticsOnEngines, CaseVariantsMatchAcrossQuestions) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    const auto door = [](int id) { return cat("list visits show door where visits.id = ", id); };
+    EXPECT_EQ(gym.ask(cat("count(visits) where door in {", door(2), '}')), "6");
+    EXPECT_EQ(gym.ask(cat(door(2), " intersect {", door(4), '}')), "Main");
+    EXPECT_EQ(gym.ask(cat(door(2), " except {", door(4), '}')), "");
+    EXPECT_EQ(gym.ask("list visits show visits.id order by made_on limit 1 per door"), "1; 3");
+  });
+}
+
+TEST_F(SemanticsOnEngines, AThingKeepsItsLastNameAndItsLastTotal) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    EXPECT_EQ(gym.ask("minutes by members"), "Ann Roy 181; Bo 94; Cy 20");
+    EXPECT_EQ(gym.ask("hired by year"), "2023 14; 2024 19; 2025 22");
+    EXPECT_EQ(gym.ask("hired by year, site during '2025'"), "2025 Dock 15; 2025 Park 7");
+  });
+}
+
+TEST_F(SemanticsOnEngines, NotesSayWhatIsAddedOrLeftOut) {
+  on_each_engine([&](Gym& gym, Dialect) {
+    const auto notes = [&](const std::string& form) { return join(gym.form(form).notes, " "); };
+    EXPECT_THAT(notes("count(clubs) where closed >= 0"), testing::HasSubstr("closed = 0, is not applied"));
+    EXPECT_THAT(notes("fees by renews order by fees desc limit 1"), testing::HasSubstr("Rows with no renews"));
+    EXPECT_THAT(notes("fees by kind order by fees desc limit 1"), testing::Not(testing::HasSubstr("Rows with no")));
+    EXPECT_THAT(notes("share(paying_clubs) by kind"), testing::HasSubstr("need not add up to 100%"));
+  });
+}
+
 TEST(DefaultsOfForms, ABareColumnGoesByItsAggOrIsAskedAbout) {
   const Gym gym(test::engines().front());
   const tools::Answer level = gym.form("heads");
@@ -415,6 +535,10 @@ TEST(DefaultsOnEngines, NameTheZoneThatCutsTheDays) {
       return join(apply_defaults(question, session->policy(), *session, *Date::of(2026, 9, 1)), " ");
     };
     EXPECT_THAT(notes({.measures = {parts.count("orders")}, .groups = {{.grain = TimeGrain::day}}}),
+                testing::HasSubstr(*session->time_zone()));
+    const Field day =
+        derived({Derivation::StartOf{TimeGrain::day, {*session->mart().tables[parts.table("orders")].time}}});
+    EXPECT_THAT(notes({.listing = parts.table("orders"), .columns = {{day}}}),
                 testing::HasSubstr(*session->time_zone()));
     EXPECT_EQ(notes({.measures = {parts.count("orders")}}), "");
   }

@@ -162,6 +162,7 @@ std::vector<Cell> Evaluation::every_time(TimeGrain grain, const std::set<Key>& k
     return cells;
   }
   Period span = query_.period.value_or(Period{});
+  if (span.start <= mart_.today && span.end > mart_.today) span.end = mart_.today->plus_days(1);
   std::set<Date> days;
   for (const Key& key : keys) {
     if (!is_null(key.front().key)) days.insert(std::get<Date>(key.front().key));

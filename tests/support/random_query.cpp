@@ -69,6 +69,7 @@ class Generator : private RandomParts {
     if (subject_ == Subject::customers || subject_ == Subject::stock || random_.chance(70)) return own_number();
     if (random_.chance(50))
       return derived({Derivation::DatePart{Derivation::DatePart::Part::weekend, parts_.field("orders.placed_at")}});
+    has_money_ = true;
     return derived({Derivation::Bucket{parts_.field("orders.freight"), Value(Decimal{"2.5"})}});
   }
 

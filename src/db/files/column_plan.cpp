@@ -54,6 +54,8 @@ class Planner {
         remark_(remark) {
     plan_.name = column.name;
     plan_.time_zone = options.time_zone;
+    plan_.credit_is_negative =
+        any(fact::credit) && !any(fact::debit) && evidence_.first_without(fact::credit) != nullptr;
   }
 
   Result<ColumnPlan> plan() {
@@ -105,7 +107,8 @@ class Planner {
   }
 
   Status infer_number() {
-    if (stays_text_though_numeric()) return {};
+    // With no debit beside it, "Cr" on every value may be crore.
+    if (stays_text_though_numeric() || evidence_.first_without(fact::credit) == nullptr) return {};
     TRY(choose_decimal_mark());
     const NumberRange& range = evidence_.range(plan_.decimal_mark);
     const ValueGroup& first = *evidence_.first_with(fact::number);
@@ -351,6 +354,21 @@ std::optional<ColumnType> serial_date_type(const Column& column) {
     return std::nullopt;
   return ColumnType{range.has_fraction || evidence.first_with(fact::has_time) != nullptr ? Kind::timestamp
                                                                                          : Kind::date};
+}
+
+bool holds_terse_dates(const Column& column) {
+  constexpr auto day_words = std::to_array<std::string_view>({"date", "day", "dt", "datum", "fecha", "period", "week"});
+  const auto words = name_words(column.name);
+  const Facts shared = column.evidence.shared_facts();
+  if (words.empty() || words.back() == "id" || words.back() == "key") return false;
+  // Jan-24 may also be the 24th of January.
+  if ((shared & fact::month) != 0) {
+    return std::ranges::contains(words, "month") || words.back() == "period" ||
+           column.evidence.first()->value.find_first_of(" -") + 5 == column.evidence.first()->value.size();
+  }
+  const NumberRange& range = column.evidence.range('.');
+  return (shared & fact::digit_date) != 0 && range.lowest > 19'000'000 && range.highest < 21'000'000 &&
+         (std::ranges::contains(day_words, words.back()) || words.front() == "date");
 }
 
 Result<std::vector<ColumnPlan>> plan_columns(std::span<const Column> columns, const ReadOptions& options,

@@ -89,6 +89,7 @@ Facts Evidence::examine(std::string_view text, Cell::Origin origin) {
     if (const Facts facts = examine_written_number(text, origin)) return facts;
     if (is_infinity(text)) return fact::number | fact::infinite | fact::respelled;
   }
+  if (untyped_values_ == 0 && read_month(text)) return fact::month;
   ++untyped_values_;
   has_no_break_spaces_ = has_no_break_spaces_ || has_no_break_space(text);
   return is_region_code(text) ? fact::region_code : 0;
@@ -98,6 +99,8 @@ Facts Evidence::examine(std::string_view text, Cell::Origin origin) {
 Facts Evidence::examine_number(std::string_view text, Cell::Origin origin) {
   const auto number = measure_number(text);
   if (!number) return 0;
+  if (number->whole_digits == 8 && read_digit_date(text))
+    return record_number(text, *number, fact::number) | fact::digit_date;
   if (number->scale == 0 || origin == Cell::Origin::number) return record_number(text, *number, fact::number);
   const Facts facts = record_number(text, *number, fact::point);
   if (number->scale != 3 || number->whole_digits > 3 || text[text.front() == '-' ? 1 : 0] == '0') return facts;
@@ -119,6 +122,8 @@ Facts Evidence::examine_written_number(std::string_view text, Cell::Origin origi
     if (unit_.empty()) unit_ = number->unit;
     if (!number->unit.empty() && number->unit != unit_) facts |= fact::other_unit;
     if (number->unit_is_word) facts |= fact::unit_word;
+    if (number->side == WrittenNumber::Side::credit) facts |= fact::credit;
+    if (number->side == WrittenNumber::Side::debit) facts |= fact::debit;
     if (is_phone) facts |= fact::identifier;
     if (!with_point.empty() && with_point != number->plain) facts |= fact::ambiguous;
     with_point = number->plain;

@@ -44,6 +44,10 @@ inline constexpr Facts has_time = 1U << 16;
 inline constexpr Facts zoned = 1U << 17;
 inline constexpr Facts region_code = 1U << 18;  // such as would have NA beside it: FR, EMEA
 inline constexpr Facts json_string = 1U << 19;
+inline constexpr Facts credit = 1U << 20;  // 5.00 CR
+inline constexpr Facts debit = 1U << 21;
+inline constexpr Facts digit_date = 1U << 22;  // a number that could be a date: 20240131
+inline constexpr Facts month = 1U << 23;       // text that could be a month: Jan-24
 }  // namespace fact
 
 constexpr Facts fact_of(DateOrder order) { return fact::dmy << static_cast<unsigned>(order); }

@@ -8,6 +8,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/files/date_parts.h"
+#include "db/files/fill_down.h"
+#include "db/files/merged_cells.h"
 #include "db/files/scans.h"
 
 namespace martlet::db::files {
@@ -129,11 +132,13 @@ class Stager {
     for (std::size_t index = 0; index < part.partition_columns.size(); ++index) {
       row[part.partition_columns[index]] = {part.part.partition[index].second};
     }
+    MergedCells merged(plan_, part);
     Record record;
     while (TRY(body.next(record))) {
       for (std::size_t cell = 0; cell < part.columns.size(); ++cell) {
         row[part.columns[cell]] = cell < record.cells.size() ? record.cells[cell] : Cell();
       }
+      merged.fill(row, record.line);
       TRY(write_row(row, part.part.path, record.line));
     }
     return {};
@@ -208,6 +213,20 @@ Status load_staged(DuckdbConnection& connection, const TablePlan& plan, const st
   return loaded ? loaded : blame(plan.parts.front().part.path, "cannot load it", loaded.error());
 }
 
+// These have no setting of their own, so the findings ask for `reshape` at each load.
+Status complete_rows(DuckdbConnection& connection, TablePlan& plan, const Remark& remark) {
+  const auto say = [&](const std::string& what) {
+    plan.findings.settings["reshape"] = "auto";
+    remark({plan.parts.front().part.path}, cat(what, "; to read it as it is, ", how_to_set("reshape", "none")));
+  };
+  std::vector<std::string> filled = TRY(fill_down(connection, plan));
+  for (std::string& name : filled) name = shown(name);
+  if (!filled.empty()) say(cat("filled the blanks in ", list_of(filled, "and"), " from the row above"));
+  const std::string date = TRY(add_date_from_parts(connection, plan));
+  if (!date.empty()) say(cat("added the column ", shown(date), ", made from the year and its parts"));
+  return {};
+}
+
 // A mart's SQL may name a value as it is written, so without the setting only those change that the column also has
 // with plain spaces.
 Status finish_table(DuckdbConnection& connection, const TablePlan& plan) {
@@ -230,15 +249,15 @@ Result<std::optional<TableFindings>> load_table(DuckdbConnection& connection, co
                                                 const std::vector<Part>& parts, const FileSettings& settings,
                                                 const std::string& scratch_folder, const Remark& remark) {
   EarlyLoad early(connection);
-  const auto plan =
-      TRY(survey(table, parts, settings, remark, [&](TablePlan guess) { early.start(std::move(guess)); }));
+  auto plan = TRY(survey(table, parts, settings, remark, [&](TablePlan guess) { early.start(std::move(guess)); }));
   if (!plan) return std::nullopt;
   if (plan->rows == 0) remark({parts.front().path}, "it has a header but no rows");
   const bool loaded = early.finish(*plan) || (is_tidy(*plan) && load_tidy(connection, *plan));
   // Should DuckDB read a tidy file otherwise than the survey did, the survey's reading is the one that holds.
   if (!loaded || !check_row_count(connection, *plan)) TRY(load_staged(connection, *plan, scratch_folder));
-  if (const Status finished = finish_table(connection, *plan); !finished)
-    return blame(parts.front().path, "cannot load it", finished.error());
+  Status finished = TRY(ReadOptions::of(settings, table)).reshape ? complete_rows(connection, *plan, remark) : Status();
+  if (finished) finished = finish_table(connection, *plan);
+  if (!finished) return blame(parts.front().path, "cannot load it", finished.error());
   return plan->findings;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/value.h"
 
 namespace martlet::db::files {
 namespace {
@@ -217,6 +218,22 @@ std::string month_name(int month) {
 }
 
 std::optional<Moment> read_moment(std::string_view text) { return MomentReader(text).read(); }
+
+std::optional<Date> read_digit_date(std::string_view text) {
+  if (text.size() != 8 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  const auto digits = static_cast<int>(parse_integer(text).value_or(0));
+  return Date::of(digits / 10'000, digits / 100 % 100, digits % 100);
+}
+
+std::optional<Date> read_month(std::string_view text) {
+  const std::size_t gap = text.find_first_of(" -");
+  const auto month = gap == std::string_view::npos ? std::nullopt : month_named(text.substr(0, gap));
+  if (!month) return std::nullopt;
+  const std::string_view digits = text.substr(gap + 1);
+  if ((digits.size() != 2 && digits.size() != 4) || !std::ranges::all_of(digits, is_digit)) return std::nullopt;
+  const auto year = static_cast<int>(parse_integer(digits).value_or(0));
+  return Date::of(digits.size() == 2 ? full_year(year) : year, *month, 1);
+}
 
 std::optional<Timestamp> from_serial_day(std::string_view number, bool from_1904) {
   constexpr double last_day = 2'958'465;  // 9999-12-31

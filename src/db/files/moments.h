@@ -33,6 +33,9 @@ struct Moment {
 // "08:00".
 std::optional<Moment> read_moment(std::string_view text);
 
+std::optional<Date> read_digit_date(std::string_view text);  // 20240131
+std::optional<Date> read_month(std::string_view text);       // the first day of "Jan-24" or "January 2024"
+
 std::optional<int> month_named(std::string_view word);  // "March", "mar" or "Sept", counted from 1
 std::string month_name(int month);
 int full_year(int two_digits);  // as POSIX has it: 69 is 1969 and 68 is 2068

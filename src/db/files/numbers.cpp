@@ -49,6 +49,9 @@ class NumberReader {
 
   std::optional<WrittenNumber> read() {
     prefix();
+    // A spreadsheet's Accounting format writes zero as a dash beside the currency.
+    if (rest_.empty() && !number_.unit.empty() && signs_ == 1 && negative_ && !in_brackets_)
+      return WrittenNumber{"0", number_.unit};
     if (!whole_part() || !fraction() || !exponent()) return std::nullopt;
     suffix();
     if (!rest_.empty() || signs_ > 1 || in_brackets_) return std::nullopt;
@@ -151,12 +154,24 @@ class NumberReader {
     return true;
   }
 
+  // "5 Cr" is five crore.
+  void take_side() {
+    const bool has_cents = number_.plain.size() > 3 && number_.plain[number_.plain.size() - 3] == '.';
+    const bool debit = iequals(rest_, "DR");
+    if (!debit && rest_ != "CR" && !(has_cents && iequals(rest_, "CR"))) return;
+    number_.side = debit ? WrittenNumber::Side::debit : WrittenNumber::Side::credit;
+    negative_ = debit;
+    ++signs_;
+    rest_ = {};
+  }
+
   void suffix() {
     constexpr std::size_t longest_unit = 8;
     do {
       take_one_of(rest_, std::span(group_marks).last(2));
       rest_ = unpadded(rest_);
     } while (take_sign() || take_currency() || take_closing_bracket() || take_percent());
+    take_side();
     const auto in_unit = [](char letter) { return is_ascii_letter(letter) || letter == '/' || (letter & 0x80) != 0; };
     if (rest_.empty() || !number_.unit.empty() || rest_.size() > longest_unit) return;
     if (!std::ranges::all_of(rest_, in_unit)) return;

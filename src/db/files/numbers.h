@@ -1,6 +1,7 @@
 // Numbers as people write them, turned into plain digits without rounding.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,8 +22,13 @@ struct WrittenNumber {
   std::string plain;  // `-?digits(.digits)?`, with any leading zeros; a percentage is its fraction
   std::string unit;   // a currency, "%", or whatever word followed
   bool unit_is_word = false;
+  enum class Side : std::uint8_t {
+    none,
+    credit,
+    debit
+  } side = Side::none;  // "CR" follows it, or "DR", which is a minus
 };
-// Reads "1.234,50 €", "($12)", "3-", "1.5E+3", "12%" or "5 kg". Thousands must be in proper groups.
+// Reads "1.234,50 €", "($12)", "3-", "1.5E+3", "12%", "$-", "5.00 DR" or "5 kg". Thousands must be in proper groups.
 std::optional<WrittenNumber> read_number(std::string_view text, char decimal_mark);
 
 bool is_infinity(std::string_view text);

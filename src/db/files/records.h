@@ -46,6 +46,13 @@ class SavedRecord {
   Record record_;
 };
 
+// Cells of one column that a sheet shows as one. The first holds the value.
+struct Merge {
+  std::int64_t first_line = 0;
+  std::int64_t last_line = 0;
+  std::size_t cell = 0;
+};
+
 // What a reader has learnt of its file so far.
 struct FileTraits {
   char delimiter = '\0';                         // none outside CSV
@@ -53,6 +60,7 @@ struct FileTraits {
   bool standard_csv = false;                     // DuckDB would split it into the same fields
   std::optional<std::vector<std::string>> keys;  // the cells' names, in a format that has no header row
   std::vector<std::string> remarks;              // for the user
+  std::vector<Merge> merges;                     // by first line; known only after the last row
 };
 
 class RecordReader {

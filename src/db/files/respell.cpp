@@ -20,10 +20,12 @@ std::optional<std::string> respell_boolean(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<std::string> respell_number(std::string_view text, char decimal_mark, const ColumnType& type) {
+std::optional<std::string> respell_number(std::string_view text, char decimal_mark, const ColumnPlan& plan) {
+  const ColumnType& type = plan.type;
   if (type.kind == Kind::real && is_infinity(text)) return text.starts_with('-') ? "-inf" : "inf";
-  const auto number = read_number(text, decimal_mark);
+  auto number = read_number(text, decimal_mark);
   if (!number) return std::nullopt;
+  if (plan.credit_is_negative && number->side == WrittenNumber::Side::credit) number->plain.insert(0, 1, '-');
   if (type.kind == Kind::real) return parse_double(number->plain) ? std::optional(number->plain) : std::nullopt;
   std::string exact = Decimal::parse(number->plain)->trimmed().text;
   if (type.kind == Kind::integer) return parse_integer(exact) ? std::optional(exact) : std::nullopt;
@@ -33,11 +35,10 @@ std::optional<std::string> respell_number(std::string_view text, char decimal_ma
   return exact;
 }
 
-// Only a declared type brings bare numbers here: 20240131, or a spreadsheet's 45322.
+// Only a declared type brings these here: Jan-24, 20240131, or a spreadsheet's 45322.
 std::optional<Timestamp> read_numeric_date(std::string_view text, char decimal_mark) {
-  if (text.size() == 8 && std::ranges::all_of(text, is_digit)) {
-    return Timestamp::parse(cat(text.substr(0, 4), '-', text.substr(4, 2), '-', text.substr(6)));
-  }
+  if (const auto date = read_digit_date(text).or_else([&] { return read_month(text); }))
+    return Timestamp{date->days * micros_per_day};
   const auto number = read_number(text, decimal_mark);
   constexpr int serial_digits = 5;  // 1927 to 2173, which leaves out years and months such as 2024 and 202401
   if (!number || !number->unit.empty() || measure_number(number->plain)->whole_digits != serial_digits)
@@ -80,7 +81,7 @@ std::optional<std::string> ColumnPlan::respell(std::string_view text, Cell::Orig
     case Kind::boolean: return respell_boolean(text);
     case Kind::integer:
     case Kind::decimal:
-    case Kind::real: return respell_number(text, origin == Cell::Origin::number ? '.' : decimal_mark, type);
+    case Kind::real: return respell_number(text, origin == Cell::Origin::number ? '.' : decimal_mark, *this);
     case Kind::time: return respell_time(text);
     case Kind::date:
     case Kind::timestamp:

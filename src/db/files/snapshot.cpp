@@ -33,7 +33,7 @@ namespace martlet::db::files {
 namespace {
 
 // Raise it whenever the same files would load differently.
-constexpr int format_version = 3;
+constexpr int format_version = 4;
 constexpr std::size_t digest_size = 20;
 constexpr mode_t private_folder = 0700;
 constexpr mode_t private_file = 0600;

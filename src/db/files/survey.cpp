@@ -44,7 +44,7 @@ class PartSurvey {
     Record record;
     std::int64_t records = 0;
     while (TRY(body.next(record))) {
-      const bool hold = !keyed && may_be_footer(record);
+      const bool hold = !keyed && (may_be_footer(record) || may_adjust_total(record));
       if (!held_.empty()) TRY(release_held(hold ? most_held_rows : 0));
       if (hold) {
         held_.push_back({SavedRecord(record), body.follows_blank()});
@@ -123,6 +123,11 @@ class PartSurvey {
       return {};
     }
     uneven_ = true;
+    if (size > width && has_stray_delimiters(record)) {
+      if (!std::exchange(warned_of_delimiter_, true))
+        remark_(place_at(file_, record.line), "passed over an empty field at the end of this row");
+      return {};
+    }
     if (size < width && options_.pad_short_rows) return {};
     const char delimiter = reader_->traits().delimiter;
     std::vector<std::string> fields;
@@ -133,6 +138,24 @@ class PartSurvey {
     return bad_input(cat("this row has ", counted(std::ssize(fields), "field"), " where the table has ", width, ": ",
                          shown(join(fields, {&delimiter, 1})), "; ", cure),
                      place_at(file_, record.line));
+  }
+
+  // An unquoted delimiter within a value also leaves an empty field over, but only if the last column may be empty.
+  bool has_stray_delimiters(const Record& record) {
+    constexpr std::int64_t rows_to_show_it_is_filled = 20;
+    const std::size_t last = plan_.layout.width - 1;
+    const auto is_blank = [](const Cell& cell) { return unpadded(cell.text).empty(); };
+    const Evidence& above = evidence(last);
+    const Facts readings = readings_of(record.cells[last], options_);
+    return std::ranges::all_of(std::span(record.cells).subspan(last + 1), is_blank) && !is_blank(record.cells[last]) &&
+           !above.has_blanks() && ((readings & above.shared_facts()) != 0 || rows_ >= rows_to_show_it_is_filled);
+  }
+
+  // "Advances, 50" below "Subtotal, 300": as sparse as the total that is held above it.
+  [[nodiscard]] bool may_adjust_total(const Record& record) const {
+    if (held_.empty() || totals_label_in(*held_.front().record).empty()) return false;
+    const std::size_t filled = filled_cells(record);
+    return filled <= filled_cells(*held_.front().record) && filled < plan_.columns.size();
   }
 
   Status release_held(std::size_t keep) {
@@ -208,11 +231,14 @@ class PartSurvey {
 
   Result<bool> find_footer() {
     const auto continues = [](const Held& held) { return may_continue_footer(*held.record); };
+    // What lies between the sum of all rows and a last total, such as tax or an advance, belongs to the footer.
+    const auto adjusts = [&](const Held& held) { return continues(held) || may_adjust_total(*held.record); };
     while (!held_.empty()) {
       const Record& first = *held_.front().record;
       const std::vector<ColumnSoFar> columns = columns_so_far();
-      const bool ends_last_group = start_of_group(first, columns).value_or(0) > 0;
-      if (!ends_last_group && std::all_of(held_.begin() + 1, held_.end(), continues) &&
+      const auto start = start_of_group(first, columns);
+      const bool is_adjusted = start == 0U && continues(held_.back()) && std::ranges::all_of(held_, adjusts);
+      if (start.value_or(0) == 0 && (is_adjusted || std::all_of(held_.begin() + 1, held_.end(), continues)) &&
           TRY(opens_footer(first, {columns, rows_, held_.front().follows_blank}, options_, file_))) {
         plan_.layout.last_line = first.line - 1;
         remark_(place_at(file_, first.line),
@@ -257,11 +283,19 @@ class PartSurvey {
   std::int64_t rows_ = 0;
   bool uneven_ = false;
   bool warned_of_subtotal_ = false;
+  bool warned_of_delimiter_ = false;
 };
 
-void read_serial_dates(std::vector<Column>& columns, const Remark& remark) {
+void read_unusual_dates(std::vector<Column>& columns, const Remark& remark) {
   for (Column& column : columns) {
     if (column.declared) continue;
+    if (holds_terse_dates(column)) {
+      column.declared = {ColumnType::Kind::date};
+      const ValueGroup& first = *column.evidence.first();
+      remark(first.place, cat("column ", shown(column.name), ": read values such as ", shown(first.value),
+                              " as dates; if they are not, give it type: text"));
+      continue;
+    }
     column.declared = serial_date_type(column);
     if (!column.declared) continue;
     const ValueGroup& first = *column.evidence.first_with(fact::number);
@@ -293,7 +327,7 @@ Result<bool> decide_columns(TablePlan& plan, std::vector<Column>& columns, const
     plan.omitted.push_back(column.unnamed && column.evidence.values() == 0 && column.evidence.null_words().empty());
   }
   if (!std::ranges::contains(plan.omitted, false)) return false;
-  if (options.reshape) read_serial_dates(columns, remark);
+  if (options.reshape) read_unusual_dates(columns, remark);
   const std::string& file = plan.parts.front().part.path;
   plan.unpivot = TRY(find_unpivot(columns, options, file));
   const auto all_series = plan.unpivot ? plan.unpivot->series : std::vector<Unpivot::Series>();

@@ -175,9 +175,11 @@ class SheetReader final : public RecordReader {
                                    ", are null; open the workbook in a spreadsheet and save it"));
     }
     if (!tall_merge_.empty()) {
-      traits.remarks.push_back(
-          cat("merged cells, such as ", shown(tall_merge_), ", give their value to their first row alone"));
+      traits.remarks.push_back(cat("merged cells, such as ", shown(tall_merge_),
+                                   ", give a name or a date to each of their rows, and a figure to the first alone"));
     }
+    traits.merges = merges_;
+    std::ranges::sort(traits.merges, {}, &Merge::first_line);
     return traits;
   }
 
@@ -189,10 +191,12 @@ class SheetReader final : public RecordReader {
 
   void note_merge(const std::string& range) {
     const auto row_of = [](const std::string& cell) {
-      return cell.substr(std::min(cell.find_first_of("123456789"), cell.size()));
+      return parse_integer(cell.substr(std::min(cell.find_first_of("123456789"), cell.size()))).value_or(0);
     };
     const std::vector<std::string> corners = split(range, ':');
-    if (tall_merge_.empty() && corners.size() == 2 && row_of(corners[0]) != row_of(corners[1])) tall_merge_ = range;
+    if (corners.size() != 2 || row_of(corners[0]) >= row_of(corners[1])) return;
+    if (tall_merge_.empty()) tall_merge_ = range;
+    merges_.push_back({row_of(corners[0]), row_of(corners[1]), column_of(corners[0])});
   }
 
   Status read_row() {
@@ -259,6 +263,7 @@ class SheetReader final : public RecordReader {
   std::int64_t hidden_rows_ = 0;
   std::string unsaved_formula_;
   std::string tall_merge_;
+  std::vector<Merge> merges_;
 };
 
 Result<std::string> main_member(const ZipArchive& archive) {

@@ -121,6 +121,17 @@ TEST(Xlsx, EachSheetIsATableWithItsOwnTitleAndTotals) {
   }
 }
 
+TEST(Xlsx, AMergedNameReachesEachOfItsRowsAndAMergedFigureTheFirst) {
+  Scratch folder;
+  const std::string rows = row(texts("town,owner,budget")) + row(texts("Hull,Ann") + number("5")) +
+                           row(texts("York")) + row(texts("Bath,Bo") + number("7")) +
+                           "<mergeCell ref='B2:B3'/><mergeCell ref='C2:C3'/>";
+  const Loaded loaded(folder.write("plan.xlsx", workbook({{"name='Sheet1'", rows}})));
+  EXPECT_EQ(loaded.tables(),
+            "plan(town VARCHAR, owner VARCHAR, budget BIGINT)\n"
+            "\"Hull\" | \"Ann\" | 5\n\"York\" | \"Ann\" | NULL\n\"Bath\" | \"Bo\" | 7\n");
+}
+
 TEST(Xlsx, ASheetLargerThanTheWindowIsReadWhole) {
   Scratch folder;
   std::string rows = row(texts("id,name"));
