@@ -125,7 +125,7 @@ class EntityFinder {
     }
     // An export of orders whose first column is the order's `id`, `number` or `name`.
     if (position == 0 && sample.nulls == 0 && only_of("label", noun) && has_a("whole_of_lines", flat().subject) &&
-        (column.is_identifier() || flat().has_column("detail_table"))) {
+        (column.is_identifier() || flat().has_column("detail_table")) && !flat().series) {
       return Entity{
           position,
           {*std::ranges::find_if(flat().subject, [](const auto& word) { return is_a("whole_of_lines", word); })},

@@ -122,6 +122,7 @@ class NumberReader {
     if (name_.says("volume") && table_.has_column("extent")) return NumberKind::measure;
     const bool vague = !rest.empty() && rest.size() + 1 == words_.size() && !has_a("amount", rest) &&
                        !has_a("money", rest) && !has_a("duration", rest);
+    if (rest == Words{"in"} || rest == Words{"out"}) return NumberKind::amount;
     const bool is_large = name_.says("gross") && spread_.mean > 10'000;
     if (vague && words_.back() != "total" && !is_large && !counts_things())
       return is_money_by_notation() ? NumberKind::amount : by_values();

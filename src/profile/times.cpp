@@ -9,11 +9,11 @@ namespace {
 
 // `date`, or `order_date` and `ordered_at` in orders.
 bool is_tables_own_date(const DraftTable& table, const DraftColumn& column) {
-  Words event = column.reading.words;
-  std::erase_if(event, [](const std::string& word) { return is_a("plain_date", word); });
+  const Words event = without("plain_date", column.reading.words);
   if (event.empty()) return true;
+  const Words in_full = without("plain_date", column.reading.meaning);
   return event.size() == 1 && std::ranges::any_of(table.subject, [&](const std::string& word) {
-           return event[0] == word || event[0] == word + "ed" || event[0] == word + "d";
+           return in_full == Words{word} || event[0] == word || event[0] == word + "ed" || event[0] == word + "d";
          });
 }
 

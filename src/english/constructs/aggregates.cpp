@@ -78,6 +78,13 @@ std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, 
                     (!chart.says(date_names, column.first, column.last) || applied.text == "best" ||
                      applied.text == "worst" || applied.text == "top" || applied.text == "peak"))
     return std::nullopt;
+  // The peak of a level is that of some date, and not the highest on the last.
+  if (const mart::Table& table = chart.mart.tables[*column.table];
+      applied.text == "peak" && chart.schema.agg_of(field) == mart::Agg::level && table.time && !table.grain &&
+      is_date(chart, {*table.time})) {
+    const MeasurePointer total = shared(Measure{Measure::Aggregate{Function::sum, *column.table, field}});
+    phrase.measure = shared(Measure{Measure::PerGroup{Function::maximum, total, {{{}, TimeGrain::day}}}});
+  }
   if (applied.text == "oldest" && type != "number") return std::nullopt;
   if (const auto own = column_of(field); own && type == "text" && !chart.mart.column(*own).values.empty())
     phrase.doubt = "column";
@@ -147,17 +154,6 @@ void add_two_steps(Chart& chart, const Applied& applied, const Phrase& inner, qu
   chart.add(finished(std::move(phrase), applied));
 }
 
-// It is an average or a rate already.
-bool is_averaged(const mart::Mart& mart, const Measure& measure) {
-  if (const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind))
-    return aggregate->function == Function::average;
-  const auto* named = std::get_if<Measure::Named>(&measure.kind);
-  if (named == nullptr) return std::holds_alternative<Measure::Rate>(measure.kind);
-  const auto* aggregation = std::get_if<mart::Aggregation>(&mart.metrics[named->metric].definition);
-  const auto* call = aggregation != nullptr ? aggregation->sql.root().as<sql::Call>() : nullptr;
-  return mart.metrics[named->metric].format == mart::Format::percent || (call != nullptr && call->function == "avg");
-}
-
 bool adds_up(const Phrase& figure) {
   const auto* aggregate = std::get_if<Measure::Aggregate>(&figure.measure->kind);
   return figure.how == "metric" ||
@@ -171,7 +167,7 @@ void add_over_figures(Chart& chart, const Applied& applied) {
     }
   }
   for (const Phrase* inner : chart.after(applied.last, {Kind::figure}, &to_the_argument)) {
-    if (!adds_up(*inner)) continue;
+    if (!adds_up(*inner) || is_averaged(chart.mart, *inner->measure)) continue;
     for (const Wording::Found& step : each_step.at(chart.tokens, inner->last))
       add_two_steps(chart, applied, *inner, {{}, each_step[step]}, nullptr, step.last);
     for (const Wording::Found& per : each_thing.at(chart.tokens, inner->last)) {
@@ -191,6 +187,16 @@ void add_over_figures(Chart& chart, const Applied& applied) {
 
 }  // namespace
 
+bool is_averaged(const mart::Mart& mart, const Measure& measure) {
+  if (const auto* aggregate = std::get_if<Measure::Aggregate>(&measure.kind))
+    return aggregate->function == Function::average;
+  const auto* named = std::get_if<Measure::Named>(&measure.kind);
+  if (named == nullptr) return std::holds_alternative<Measure::Rate>(measure.kind);
+  const auto* aggregation = std::get_if<mart::Aggregation>(&mart.metrics[named->metric].definition);
+  const auto* call = aggregation != nullptr ? aggregation->sql.root().as<sql::Call>() : nullptr;
+  return mart.metrics[named->metric].format == mart::Format::percent || (call != nullptr && call->function == "avg");
+}
+
 void add_aggregates(Chart& chart) {
   const std::vector<Applied> all = functions_in(chart);
   // Sums come first, as "average total sales per month" is made from one.
@@ -207,7 +213,7 @@ void add_aggregates(Chart& chart) {
         add_carried_over(chart, applied, *column, 1);
       }
       for (const Phrase* figure : sums ? chart.after(applied.last, {Kind::figure}, &to_a_figure) : Phrases()) {
-        if (figure->how != "metric" && figure->how != "bare count") continue;
+        if (figure->how != "metric" && (figure->how != "bare count" || figure->verb)) continue;
         Phrase phrase = finished(Chart::like(*figure), applied);
         phrase.how = figure->how == "metric" ? "metric" : "count";
         phrase.evidence.pay(figure->how == "metric" ? -0.2 : -0.8, "total of", figure->how);

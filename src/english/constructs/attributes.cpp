@@ -35,29 +35,16 @@ struct Scale {
   std::string_view more;
   std::string_view less;
 };
-constexpr std::array scales{Scale{"age", "old", "young"},
-                            Scale{"height", "tall", "short"},
-                            Scale{"length", "long", "short"},
-                            Scale{"height", "high", "low"},
-                            Scale{"weight", "heavy", "light"},
-                            Scale{"size", "big", "small"},
-                            Scale{"size", "large", "tiny"},
-                            Scale{"price", "pricey", "cheap"},
-                            Scale{"price", "expensive", "inexpensive"},
-                            Scale{"price", "costly", "cheap"},
-                            Scale{"time", "late", "early"},
-                            Scale{"time", "new", "old"},
-                            Scale{"time", "recent", "early"},
-                            Scale{"speed", "fast", "slow"},
-                            Scale{"speed", "quick", "slow"},
-                            Scale{"depth", "deep", "shallow"},
-                            Scale{"width", "wide", "narrow"},
-                            Scale{"wealth", "rich", "poor"},
-                            Scale{"temperature", "hot", "cold"},
-                            Scale{"temperature", "warm", "cool"},
-                            Scale{"rating", "good", "bad"},
-                            Scale{"population", "populous", ""},
-                            Scale{"distance", "far", "near"}};
+constexpr std::array scales{
+    Scale{"age", "old", "young"},      Scale{"height", "tall", "short"},    Scale{"length", "long", "short"},
+    Scale{"height", "high", "low"},    Scale{"weight", "heavy", "light"},   Scale{"size", "big", "small"},
+    Scale{"size", "large", "tiny"},    Scale{"price", "pricey", "cheap"},   Scale{"price", "expensive", "inexpensive"},
+    Scale{"price", "costly", "cheap"}, Scale{"time", "late", "early"},      Scale{"time", "new", "old"},
+    Scale{"time", "recent", "early"},  Scale{"speed", "fast", "slow"},      Scale{"price", "pricy", ""},
+    Scale{"rainfall", "wet", "dry"},   Scale{"rainfall", "rainy", ""},      Scale{"wind", "windy", "calm"},
+    Scale{"speed", "quick", "slow"},   Scale{"depth", "deep", "shallow"},   Scale{"width", "wide", "narrow"},
+    Scale{"wealth", "rich", "poor"},   Scale{"temperature", "hot", "cold"}, Scale{"temperature", "warm", "cool"},
+    Scale{"rating", "good", "bad"},    Scale{"population", "populous", ""}, Scale{"distance", "far", "near"}};
 
 Phrase attribute(std::size_t first, std::size_t last, TableId table, std::vector<Field> fields) {
   return {.kind = Kind::attribute, .first = first, .last = last, .table = table, .fields = std::move(fields)};
@@ -158,6 +145,29 @@ void add_owned(Chart& chart, const Phrase& owner, const Phrase& owned, std::stri
   chart.add(std::move(phrase));
 }
 
+// "When was Ann last in" is about her visits, and "how long does a filling take" about the appointments for one.
+void add_implied_below(const Chart& chart, std::string_view topic, std::size_t first, std::size_t last,
+                       std::vector<Implied>& found) {
+  if (topic != "time" && (topic != "length" || !found.empty())) return;
+  const std::vector<TableId> near = chart.tables_near(first);
+  for (const Chart::Mention& mention : chart.mentions) {
+    if (mention.by != Chart::Mention::By::value || (topic == "time" && !chart.schema.is_people(mention.table)))
+      continue;
+    for (const Step step : chart.lexicon.paths.steps_from(mention.table)) {
+      const TableId child = step.destination(chart.mart);
+      const auto time = chart.mart.tables[child].time;
+      if (!step.down || !time || time->table != child || std::ranges::contains(near, child)) continue;
+      for (const Field& field :
+           topic == "time" ? std::vector{Field{*time}} : chart.lexicon.names.about(child, "duration")) {
+        if (chart.schema.access_of(field) != bind::Access::visible) continue;
+        Phrase phrase = attribute(first, last, child, {field});
+        phrase.evidence.pay(2.5, "implied", topic, "below");
+        found.push_back({std::move(phrase)});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void add_attributes(Chart& chart) {
@@ -221,6 +231,7 @@ std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std:
         add({column}, false, entry.time == column ? 0.5 : 2, entry.time == column ? "its time" : "a date");
     }
   }
+  add_implied_below(chart, topic, first, last, found);
   return found;
 }
 

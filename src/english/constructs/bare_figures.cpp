@@ -87,6 +87,12 @@ void add_bare_figures(Chart& chart) {
     if (thing->verb && thing->evidence.cost > 3) phrase.doubt = "metric_definition";
     phrase.evidence.pay(thing->verb ? 4 : 1.5, "bare", "count",
                         chart.mart.tables[*thing->table].label ? "labelled" : "");
+    // "Groceries by month", on a statement, is more likely the money.
+    if (const auto money = thing->restricted_by != nullptr ? money_moved(chart, *thing->table) : nullptr) {
+      phrase.doubt = "metric_definition";
+      chart.add(phrase);
+      phrase.measure = money;
+    }
     chart.add(std::move(phrase));
   }
 }

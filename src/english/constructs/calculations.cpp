@@ -22,6 +22,7 @@ const Meanings<Form2> prefixes{{"difference (between|of)|gap between", {Operator
                                {"ratio of", {Operator::divide, "to"}},
                                {"ratio (between|of)", {Operator::divide, "and"}}};
 const Wording correlations("(correlation|relationship) (between|of)");
+const Wording correlating("(correlate|correlates|correlated) (with|to)");
 
 // Calls `make(left, right, op, words)` for each two phrases of a kind that an operator joins.
 void for_each_pair(const Chart& chart, Kind kind, const auto& make) {
@@ -61,6 +62,16 @@ bool are_amounts(const Chart& chart, const Phrase& left, const Phrase& right) {
          (chart.schema.reaches(*left.table, *right.table) || chart.schema.reaches(*right.table, *left.table));
 }
 
+void add_correlations(Chart& chart, const Phrase& left, std::size_t at, const Wording::Found& words) {
+  for (const Phrase* right : chart.after(at, {Kind::attribute})) {
+    if (!are_amounts(chart, left, *right)) continue;
+    Phrase phrase = made_of(Kind::figure, left, *right, words);
+    if (!chart.schema.reaches(*left.table, *right->table)) phrase.table = right->table;
+    phrase.measure = shared(Measure{Measure::Correlation{*phrase.table, left.field(), right->field()}});
+    chart.add(std::move(phrase));
+  }
+}
+
 }  // namespace
 
 void add_calculations(Chart& chart) {
@@ -74,15 +85,13 @@ void add_calculations(Chart& chart) {
   });
   for (const Wording::Found& words : correlations.in(chart.tokens)) {
     for (const Phrase* left : chart.after(words.last, {Kind::attribute})) {
-      for (const Phrase* right : chart.after(left->last + 1, {Kind::attribute})) {
-        const std::string_view joiner = chart.word(left->last);
-        if ((joiner != "and" && joiner != "with") || !are_amounts(chart, *left, *right)) continue;
-        Phrase phrase = made_of(Kind::figure, *left, *right, words);
-        if (!chart.schema.reaches(*left->table, *right->table)) phrase.table = right->table;
-        phrase.measure = shared(Measure{Measure::Correlation{*phrase.table, left->field(), right->field()}});
-        chart.add(std::move(phrase));
-      }
+      if (chart.word(left->last) == "and" || chart.word(left->last) == "with")
+        add_correlations(chart, *left, left->last + 1, words);
     }
+  }
+  for (const Wording::Found& words : correlating.in(chart.tokens)) {
+    for (const Phrase* left : chart.before(words.first, {Kind::attribute}))
+      add_correlations(chart, *left, words.last, words);
   }
 }
 

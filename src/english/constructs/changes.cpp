@@ -35,6 +35,7 @@ const Meanings<TimeGrain> step_words{{"day (over|on) day|dod", TimeGrain::day},
                                      {"quarter (over|on) quarter|qoq|q / q", TimeGrain::quarter},
                                      {"year (over|on) year|yoy|y / y", TimeGrain::year}};
 const Meanings<std::string_view> comparatives{{"higher|more|better", "rise"}, {"lower|less|fewer|worse", "fall"}};
+const Wording whether("is|are|was|were|did|has|have");
 const Wording minus_words("minus|less");
 const Wording year_earlier(
     "same (period|time|month|quarter|week|day) (last year|a year (ago|earlier|before)|the year before)|a year "
@@ -127,8 +128,10 @@ void show_sides(Draft& draft, const std::vector<Side>& sides, const std::vector<
 void add_changes(Chart& chart) {
   add_markers(chart, contrasts, Mark::versus, "versus", 0.3);
   for (const Wording::Found& words : than_word.in(chart.tokens)) {
-    if (!chart.after(words.last + (chart.word(words.last) == "in" ? 1 : 0), {Kind::period}).empty())
-      chart.add(marker(words, Mark::versus, "versus"));
+    const std::size_t next = words.last + (chart.word(words.last) == "in" || chart.word(words.last) == "for" ? 1 : 0);
+    const bool of_values =
+        chart.word(0) == "how" && std::ranges::contains(chart.after(next, {Kind::condition}), "value", &Phrase::how);
+    if (of_values || !chart.after(next, {Kind::period}).empty()) chart.add(marker(words, Mark::versus, "versus"));
   }
   for (const Wording::Found& words : of_each.in(chart.tokens)) {
     if (words.last == chart.tokens.size() || chart.tokens[words.last].kind == Token::Kind::sign ||
@@ -220,6 +223,12 @@ bool take_changes(Draft& draft) {
     const Stretch& later = (*sides[0].piece)->when->whole;
     const auto grain = step != nullptr ? (*step)->grain : later.grain;
     if (!grain || !later.period.start || !later.period.end) return false;
+    // "How much snow fell this year" and "which machine was down the most" compare nothing.
+    if (change != nullptr && !contrasted && draft.chart.word((*sides[0].piece)->first - 1) != "on" &&
+        ((draft.chart.word((*change)->first) == "fell" && draft.chart.word(1) == "much" &&
+          draft.chart.word(2) != "did") ||
+         draft.chart.word((*change)->first) == "down"))
+      draft.attempt.doubt = "time_window";
     // In "up on last year", the period that is said is the one to compare with.
     const Piece& said = *sides[0].piece;
     const bool is_the_base =
@@ -273,7 +282,13 @@ bool take_changes(Draft& draft) {
     return piece.is(Mark::share) && piece.in_output && draft.chart.word(piece->first).starts_with("percent");
   });
   difference.times_100 = scale != nullptr ? (*scale)->count == 100 : says_percent;
-  if (!along_time) show_sides(draft, sides, figures, false);
+  // "Are sales up" and "how has it changed" are told with the figures themselves.
+  const bool as_a_story = change != nullptr && !draft.ranked && (*change)->how != "comparative" &&
+                          (along_time ? by_a_verb || (*change)->topic == "rise"
+                                      : draft.chart.says(whether, 0, 1) && question.groups.empty()) &&
+                          std::ranges::none_of(draft.pieces, &Piece::in_output);
+  if (!along_time) show_sides(draft, sides, figures, as_a_story);
+  if (along_time && as_a_story) draft.terms.emplace_back(change, Term{Term::OfMeasure{draft.add_measure(figures[0])}});
   const Term term{Term::OfMeasure{draft.add_measure(difference)}};
   for (query::Order& order : question.order) {
     if (std::holds_alternative<Term::OfMeasure>(order.term.of)) order = {term, order.descending != (falls != as_drop)};

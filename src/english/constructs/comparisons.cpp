@@ -27,16 +27,20 @@ const Meanings<Comparison> comparators{
     {"exactly|precisely|only|just", equal},
     {"!=|<>|other than|different from", not_equal}};
 const Meanings<Comparison> open_ends{
-    {"(or|and) (more|higher|above|over|greater|up|longer|older|better|larger|later|after)|+", greater_equal},
+    {"(or|and) (more|higher|above|over|greater|up|longer|older|better|larger|bigger|later|newer|after)|+",
+     greater_equal},
     {"(or|and) (less|fewer|lower|below|under|shorter|younger|worse|smaller|earlier|before)", less_equal}};
-const Meanings<bool> degrees{{"more|higher|greater|bigger|larger", true}, {"less|fewer|lower|smaller", false}};
+const Meanings<bool> degrees{{"more|higher|greater|bigger|larger|better", true},
+                             {"less|fewer|lower|smaller|worse", false}};
 const Meanings<Comparison> signs{{"positive", greater}, {"negative", less}};
 const Wording ranges("between|in between|from|ranging from|(in|within) the range( of|)");
 const Wording alternatives("or|,|and");
 const Wording linking(
     "is|are|was|were|be|of|has|have|had|being|that|which|as|at|to|=|:|equal|equals|either|for|value|#|than|in|not|does|"
-    "do");
+    "do|go|goes|went|gone|ran|run|runs|reach|reached|hit");
 const Wording pickers("which|what|the|top|first|our|list|show|me|bottom");
+const Wording before_a_rival("it|they|in|on|at");
+const Wording age_bands("in their");
 const Wording not_word("not");
 const Wording and_word("and");
 const Wording occasions("time|records|record|entries|rows|occurrences|instances|occasions");
@@ -310,24 +314,50 @@ void add_numbered(Chart& chart, const Phrase& thing, const Phrase& bound) {
   add_condition(chart, column, bound, "implied", 0);
 }
 
+void add_column_pair(Chart& chart, const Phrase& left, const Comparator& words) {
+  for (const Phrase* right : chart.after(words.last, {Kind::attribute}, &before_a_rival)) {
+    const bool dates = is_date(chart, left.field()) && is_date(chart, right->field());
+    const bool numbers = is_numeric(chart, left.field()) && is_numeric(chart, right->field());
+    if ((!dates && !numbers) || left.field() == right->field() || !chart.schema.reaches(*left.table, *right->table) ||
+        chart.word(words.last) == "average")
+      continue;
+    Phrase phrase = Chart::like(left);
+    phrase.kind = Kind::condition;
+    phrase.how = "comparison";
+    phrase.first = std::min(left.first, words.first);
+    phrase.parts.push_back(right);
+    phrase.filter = shared(Filter{Filter::Compare{left.field(), words.op, right->field()}});
+    phrase.evidence.pay(0.5, "comparison", "two columns");
+    chart.add(std::move(phrase));
+  }
+}
+
+// "Closed higher than it opened", "more wins than losses", "better in writing than in reading".
 void add_column_pairs(Chart& chart) {
   for (const Comparator& words : comparators_in(chart)) {
-    for (const Phrase* left : chart.before(words.first, {Kind::attribute}, &linking)) {
-      for (const Phrase* right : chart.after(words.last, {Kind::attribute})) {
-        const bool dates = is_date(chart, left->field()) && is_date(chart, right->field());
-        const bool numbers = is_numeric(chart, left->field()) && is_numeric(chart, right->field());
-        if ((!dates && !numbers) || left->field() == right->field() ||
-            !chart.schema.reaches(*left->table, *right->table) || chart.word(words.last) == "average")
-          continue;
-        Phrase phrase = Chart::like(*left);
-        phrase.kind = Kind::condition;
-        phrase.how = "comparison";
-        phrase.parts.push_back(right);
-        phrase.filter = shared(Filter{Filter::Compare{left->field(), words.op, right->field()}});
-        phrase.evidence.pay(0.5, "comparison", "two columns");
-        chart.add(std::move(phrase));
-      }
+    for (const Phrase* left : chart.before(words.first, {Kind::attribute}, &linking))
+      add_column_pair(chart, *left, words);
+  }
+  for (const Wording::Found& words : degrees.in(chart.tokens)) {
+    for (const Phrase* left : chart.after(words.last, {Kind::attribute}, &before_a_rival)) {
+      if (chart.word(left->last) == "than")
+        add_column_pair(chart, *left, {words.first, left->last + 1, degrees[words] ? greater : less});
     }
+  }
+}
+
+// "In their 20s".
+void add_age_bands(Chart& chart) {
+  for (const Wording::Found& words : age_bands.in(chart.tokens)) {
+    const auto from = parse_integer(chart.word(words.last));
+    if (!from || *from % 10 != 0 || *from > 90 || chart.word(words.last + 1) != "s") continue;
+    chart.add({.kind = Kind::bound,
+               .first = words.first,
+               .last = words.last + 2,
+               .how = "range",
+               .op = greater_equal,
+               .amounts = {{{cat(*from)}}, {{cat(*from + 9, ".99")}}},
+               .topic = "age"});
   }
 }
 
@@ -372,6 +402,7 @@ const Phrase* counted_rows(Chart& chart, const Phrase& noun) {
 
 void add_comparisons(Chart& chart) {
   add_bounds(chart);
+  add_age_bands(chart);
   for (const Phrase* bound : chart.all(Kind::bound)) {
     for (const Phrase* subject : chart.before(bound->first, {Kind::attribute, Kind::figure, Kind::thing}, &linking)) {
       const bool adjacent = subject->last == bound->first;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "query/tables.h"
 
 namespace martlet::english {
@@ -274,6 +275,7 @@ class Restrictions {
       draft_.evidence.pay(2, "condition", "fixes what is shown", small_number(draft_.shown.size(), 2));
     if (const auto owner = piece.after(Glue::whose) ? subject_before(draft_, piece) : std::nullopt)
       draft_.evidence.pay(owner == table ? -0.5 : 0.5, "whose", owner == table ? "its own" : "another table's");
+    if (tree_.is_below(*node) && !scoped_) weigh_test_below(piece, table);
     if (*node != 0)
       draft_.evidence.pay(0.3 * static_cast<double>(tree_.depth(*node)), "condition", "joins away",
                           small_number(tree_.depth(*node)));
@@ -281,6 +283,23 @@ class Restrictions {
     placed_.push_back({&piece, *node, tree_.filters(*node).size()});
     tree_.filters(*node).push_back(*std::move(filter));
     return true;
+  }
+
+  void weigh_test_below(const Piece& piece, TableId table) {
+    // "Agents with a CSAT below 3" are judged by the mart's figure, and not by one ticket.
+    const auto tests_a_metric = [&](const Phrase* other) {
+      return other->kind == Kind::threshold && other->last == piece->last && other->how == "metric" &&
+             other->score > piece->score - 3;
+    };
+    if (std::ranges::any_of(draft_.chart.starting_at(piece->first), tests_a_metric))
+      draft_.evidence.pay(2, "condition", "a metric too");
+    // "Parking income" is not all that was paid by those who parked.
+    const auto is_an_amount = [](const Wanted& figure) { return !is_row_count(*figure.measure); };
+    if (piece->how == "value" && !draft_.names(root_) && std::ranges::any_of(draft_.figures, is_an_amount) &&
+        !main_amounts(draft_.schema, table, "takings").empty() && draft_.schema.reaches(table, root_)) {
+      draft_.evidence.pay(1.5, "condition", "on rows with their own amount");
+      draft_.attempt.doubt = "metric_definition";
+    }
   }
 
   bool add_thing(const Piece& piece) {

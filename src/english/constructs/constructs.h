@@ -17,6 +17,7 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover);
 void add_numbers(Chart& chart);
 void add_persons(Chart& chart);
 void add_flags(Chart& chart);
+void add_states(Chart& chart);
 void add_worth(Chart& chart);
 void add_attributes(Chart& chart);
 void add_date_parts(Chart& chart);
@@ -59,6 +60,7 @@ bool take_thresholds(Draft& draft);
 bool take_tallies(Draft& draft);
 bool take_implied_figure(Draft& draft);
 bool take_contrasts(Draft& draft);
+bool take_differences(Draft& draft);
 bool build_listing(Draft& draft);
 bool build_summary(Draft& draft);
 bool take_shares(Draft& draft);
@@ -123,7 +125,11 @@ MeasurePointer for_each_row_of(Draft& draft, TableId table, MeasurePointer measu
 MeasurePointer implied_count(Draft& draft, const Piece& word);
 // The one figure that a table holds, which a question need not name; null for most tables.
 MeasurePointer implied_figure(const Chart& chart, TableId table);
-MeasurePointer how_many(const Chart& chart, TableId table);  // that, or else the count of its rows
+MeasurePointer how_many(const Chart& chart, TableId table);     // that, or else the count of its rows
+MeasurePointer money_moved(const Chart& chart, TableId table);  // null, unless its rows are payments or the like
+// What is counted over time for a table that has no dates: "fillings last month" are the visits that had one.
+TableId dated_rows_of(Draft& draft, TableId table);
+bool is_averaged(const mart::Mart& mart, const Measure& measure);  // it is an average or a rate already
 bool take_who(Draft& draft, Piece& who);
 // The row that a column of ids stands for, if the words did not ask for ids: "manufacturer" is shown by its name too.
 std::optional<Field> row_behind(const Draft& draft, const Piece& piece);

@@ -13,11 +13,12 @@ const Wording counting(
     "how many|(count |count the |)(total |)(number|numbers|count|counts|tally|headcount) of|(#|no|no .) of|count|count "
     "up|#|"
     "(amount|quantity) of|how many of|total count");
-const Meanings<TimeGrain> counted_steps{{"(different |)days", TimeGrain::day},
+const Meanings<TimeGrain> counted_steps{{"(different |trading |)days", TimeGrain::day},
                                         {"(different |)weeks", TimeGrain::week},
                                         {"(different |)months", TimeGrain::month},
                                         {"(different |)years", TimeGrain::year}};
 const Wording trailing("count|counts|headcount|tally");
+const Wording volumes("volume|volumes");
 const Wording distinctly("distinct|different|unique|separate");
 const Wording between_words(
     "distinct|different|unique|separate|all|total|individual|kinds|types|kind|type|of|available");
@@ -38,7 +39,8 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
     phrase.evidence.pay(cost, "count", what, distinct ? "distinct" : "").note("count", words.text);
     if (counted.kind == Kind::attribute) phrase.evidence.note("count", what, type_name(chart, counted.field()));
     if (!counted.plural && words.first < counted.first) phrase.evidence.pay(0.7, "count", "of a singular");
-    if (words.text == "amount of" || words.text == "quantity of") phrase.evidence.cost += 1.5;
+    if (words.text == "amount of" || words.text == "quantity of" || words.text.starts_with("volume"))
+      phrase.evidence.cost += 1.5;
     chart.add(std::move(phrase));
   };
   const TableId table = *counted.table;
@@ -59,6 +61,15 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
   }
   if (counted.fields.size() > 1 ||
       (!distinct && chart.schema.truth_of(counted.field()) && !chart.schema.is_amount(counted.field())))
+    return;
+  // "Flights" are the rows of `nyc_flights`, and not the numbers in its column `flight`.
+  const auto names_its_rows = [&](const Phrase* other) {
+    return other->kind == Kind::thing && other->last == counted.last && other->table == table &&
+           name_words(chart.mart.tables[table].name).back() == chart.word(counted.last - 1);
+  };
+  if (!distinct && chart.mart.tables.size() == 1 &&
+      std::ranges::any_of(chart.starting_at(counted.first), names_its_rows) &&
+      chart.schema.agg_of(counted.field()) != mart::Agg::sum)
     return;
   const Field& field = counted.field();
   const bool amount = chart.schema.is_amount(field) && !chart.schema.is_dated(field);
@@ -98,6 +109,21 @@ void add_steps_counted(Chart& chart, const Wording::Found& words) {
   }
 }
 
+// "How many crates" are units, where a crate is a product and each row has a quantity.
+MeasurePointer units_of(Draft& draft, const Piece& value) {
+  if (value->how != "value" || !draft.schema.has_word(value->field(), "goods")) return nullptr;
+  std::vector<ColumnId> columns = draft.schema.columns_about(*value->table, "quantity");
+  std::erase_if(columns, [&](ColumnId column) {
+    return draft.schema.agg_of({column}) != mart::Agg::sum || draft.schema.access_of({column}) != bind::Access::visible;
+  });
+  const std::size_t pick = draft.choose(columns.size() + 1);
+  if (pick == columns.size()) {
+    if (pick > 0) draft.evidence.pay(2, "tally", "rows of goods");
+    return nullptr;
+  }
+  return shared(Measure{Measure::Aggregate{Function::sum, *value->table, Field{columns[pick]}}});
+}
+
 }  // namespace
 
 void add_counts(Chart& chart) {
@@ -127,6 +153,11 @@ void add_counts(Chart& chart) {
   for (const Wording::Found& words : trailing.in(chart.tokens)) {
     for (const Phrase* counted : chart.before(words.first, {Kind::thing, Kind::attribute}))
       add_count(chart, *counted, words, false);
+  }
+  for (const Wording::Found& words : volumes.in(chart.tokens)) {
+    for (const Phrase* counted : chart.before(words.first, {Kind::thing})) {
+      if (!counted->plural && counted->last == words.first) add_count(chart, *counted, words, false);
+    }
   }
   add_markers(chart, alone, Mark::tally, "tally", 1.2);
   add_markers(chart, counting, Mark::tally, "tally", 1.2);
@@ -165,8 +196,11 @@ bool take_tallies(Draft& draft) {
     if (beside_a_noun || of_a_noun || beside_a_step) return false;
     // "How many lamps did we sell" has its figure in the verb.
     if (noun == nullptr && (next > at + 1 || draft.mart.tables.size() == 1) &&
-        std::ranges::any_of(draft.figures, [](const Wanted& figure) { return (*figure.piece)->verb; }))
+        std::ranges::any_of(draft.figures, [](const Wanted& figure) { return (*figure.piece)->verb; })) {
+      const auto is_an_average = [&](const Wanted& figure) { return is_averaged(draft.mart, *figure.measure); };
+      if (std::ranges::any_of(draft.figures, is_an_average)) return false;
       continue;
+    }
     MeasurePointer measure;
     std::string_view how;
     if (noun != nullptr && noun->is(Kind::thing) && !noun->used) {
@@ -202,7 +236,8 @@ bool take_tallies(Draft& draft) {
       });
       if (tables.empty()) return false;
       const std::size_t pick = draft.choose(std::min<std::size_t>(tables.size(), 2));
-      measure = how_many(draft.chart, tables[pick]);
+      measure = how_many(draft.chart, dated_rows_of(draft, tables[pick]));
+      if (const auto units = next > at + 1 ? units_of(draft, draft.pieces[next - 1]) : nullptr) measure = units;
       const auto is_a_person = [&](Step step) {
         return !step.down && draft.schema.is_people(step.destination(draft.mart));
       };

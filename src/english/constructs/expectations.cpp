@@ -22,6 +22,7 @@ const Meanings<std::string_view> openings{
     {"is|are|was|were|do|does|did|has|have|any", "whether"},
     {"for|in|on|of|among|from|during", "setting"}};
 const Wording asks_for_a_number("how much|how (big|large|high)|value|total|amount|figure|figures|numbers|altogether");
+const Wording of_today("headcount|right now|currently|at the moment");
 const Wording holding("(did|do|does) (we|i|you|they) have|were there|had we");
 
 std::string_view opening_of(const Chart& chart) {
@@ -130,6 +131,17 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover) {
   if (counts && is_series(chart.schema, draft.base) &&
       !has([](const Piece& piece) { return piece->how == "comparison"; }))
     doubt(2, "a count of readings", "metric_definition");
+  // A headcount, or anything "right now", is not of those who have left.
+  const auto is_untested = [&](ColumnId column) {
+    return is_date(chart, {column}) && !has([&](const Piece& piece) {
+             return piece.is(Kind::condition) && !piece->fields.empty() &&
+                    (piece->field() == Field{column} || chart.schema.has_word(piece->field(), "status"));
+           });
+  };
+  if (chart.says(of_today) && chart.schema.is_people(draft.base) && !chart.mart.tables[draft.base].validity &&
+      !chart.mart.tables[draft.base].filter && kind_of(chart.mart) != "written by a person" &&
+      std::ranges::any_of(chart.schema.columns_about(draft.base, "leaving"), is_untested))
+    doubt(2, "those who left", "reading");
   // "How many customers did we have on 1 May" is not about those who came that day.
   const mart::Table& table = chart.mart.tables[draft.base];
   const bool one_day = question.period && question.period->start && question.period->end &&

@@ -207,6 +207,15 @@ bool take_key(Draft& draft, const Piece& extreme, Wanted& key) {
   const std::vector<MeasurePointer> figures =
       noun != nullptr ? likely_figures(draft.chart, *(*noun)->table) : std::vector<MeasurePointer>();
   if (figures.empty() || is_dated_word(extreme->topic)) return false;
+  // With no money to rank by, the top values of a column are the commonest.
+  if (extreme->topic == "top" && noun->is(Kind::attribute) && is_row_count(*figures[0]) &&
+      draft.mart.tables.size() == 1 && type_name(draft.chart, (*noun)->field()) == "text" &&
+      !names_people(draft.schema, (*noun)->field()) && !is_series(draft.schema, 0) &&
+      draft.schema.has_word((*noun)->field(), "counted_kind")) {
+    key.measure = figures[0];
+    draft.evidence.pay(0.5, "extreme", "key is the one figure");
+    return true;
+  }
   const std::size_t pick = draft.choose(figures.size());
   key.measure = figures[pick];
   draft.evidence.cost += 1 + 0.2 * static_cast<double>(pick);
@@ -375,7 +384,8 @@ bool take_extremes(Draft& draft) {
   // The best refund rate is the lowest.
   const auto named = ranking.key.measure ? query::display_name(*ranking.key.measure, draft.mart)
                                          : draft.schema.name_of(*ranking.key.field);
-  const auto unwanted = [](const std::string& word) {
+  const auto unwanted = [&](const std::string& word) {
+    if (word == "time" && cat(' ', join(name_words(named), " ")).contains(" on time")) return false;
     return words::in_topic("unwanted", word) || words::in_topic("unwanted", words::root(word));
   };
   if ((extreme->topic == "best" || extreme->topic == "worst") && std::ranges::any_of(name_words(named), unwanted))

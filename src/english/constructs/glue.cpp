@@ -41,7 +41,7 @@ const Meanings<Glue> glue_words{
     {"'s", possessive},
     {"of|out of|about|regarding", of},
     {"in|at|on|during|within|into|inside|throughout|through|via|under|over", in},
-    {"for", for_},
+    {"for|because of|due to|owing to", for_},
     {"among|amongst|across|between", among},
     {"from", from},
     {"to", to},
@@ -113,10 +113,10 @@ bool stands_as_a_noun(const Chart& chart, std::size_t at) {
 }
 
 // Passing over a word is riskier where it could have meant something.
-std::string_view rival_at(const Chart& chart, std::size_t at) {
+std::string_view rival_at(const Chart& chart, std::size_t at, bool or_longer = false) {
   std::string_view rival;
   for (const Phrase* phrase : chart.starting_at(at)) {
-    if (phrase->last != at + 1 || phrase->evidence.cost > 2.2) continue;
+    if ((phrase->last != at + 1 && !or_longer) || phrase->evidence.cost > 2.2) continue;
     if (phrase->how == "value" || phrase->how == "flag") return "is a value";
     if (phrase->kind == Kind::thing || phrase->kind == Kind::attribute) rival = phrase->verb ? "" : "is a name";
   }
@@ -178,7 +178,7 @@ bool is_own_currency(const Chart& chart, std::string_view word) {
       any |= unit != nullptr && fits(*unit);
     }
   }
-  return any;
+  return any || word == "dollars";  // of amounts with no stated currency, it says only "as money"
 }
 
 // "(0.05 = up 5%)" only explains how to read the answer.
@@ -241,6 +241,15 @@ void add_glue(Chart& chart) {
     // In "who report to Ann", the word asks for nothing.
     const std::string_view before = chart.word(words.first - 1);
     if (glue_words[words] == request && words.first > 1 && (before == "who" || before == "that")) continue;
+    if (glue_words[words] == request && words.first > 2 && (before == "we" || before == "they")) continue;
+    // "Single" may be a value, and "check" the start of "check out".
+    const bool could_mean_more = words.first > 0 && (glue_words[words] == request || glue_words[words] == idle) &&
+                                 !is_function_word(chart.tokens[words.first]) && before != ".";
+    if (const auto rival = could_mean_more ? rival_at(chart, words.first, true) : ""; !rival.empty())
+      evidence.pay(2, "glue", rival, name_of(glue_words[words]));
+    if (words.text == "one" && (before == "just" || before == "only" || before == "exactly"))
+      evidence.pay(4, "glue", "a number too");
+    if (words.text == "output" && words.last == chart.tokens.size()) continue;
     add(chart, words.first, words.last, glue_words[words], std::move(evidence));
   }
   for (const Wording::Found& words : light_verbs.in(chart.tokens)) {

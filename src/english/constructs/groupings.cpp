@@ -35,6 +35,7 @@ const Meanings<TimeGrain> series{
     {"half yearly", TimeGrain::half},
     {"yearly|annual|annually|year (by|to) year|over the years", TimeGrain::year},
     {"hourly|hour by hour", TimeGrain::hour_of_day}};
+const Wording grain_words("daily|weekly|monthly|quarterly|yearly|annual|day|week|month|quarter|year");
 const Wording breaking("break|break (down|out)|broken down|split");
 const Wording spreading("(breakdown|distribution|histogram|mix|split) of|breakdown|distribution");
 const Wording sorting_verbs("sorted|sort|ranked");
@@ -59,6 +60,15 @@ void add_groups_at(Chart& chart, std::size_t first, std::size_t at, std::string_
     Phrase phrase{.first = first, .last = words.last, .grain = grain_nouns[words], .evidence = evidence};
     phrase.evidence.pay(0.2, "group", "time", words.text);
     add_group(chart, std::move(phrase), first, how, depth);
+  }
+  for (const TableId table : chart.word(at) == "decade" ? chart.tables_near(at) : std::vector<TableId>()) {
+    for (const Field& year : chart.lexicon.names.about(table, "year")) {
+      if (type_name(chart, year) != "year") continue;
+      Phrase phrase{.first = first, .last = at + 1, .table = table, .evidence = evidence};
+      phrase.fields = {derived({Derivation::Bucket{year, Value(std::int64_t{10})}})};
+      phrase.denied = !policy::usable(chart.schema.access_of(year));
+      add_group(chart, std::move(phrase), first, how, depth);
+    }
   }
   // "By ship month".
   for (const Phrase* date : chart.after(at, {Kind::attribute})) {
@@ -123,9 +133,13 @@ void add_groupings(Chart& chart) {
     Phrase phrase{
         .kind = Kind::grouping, .first = words.first, .last = words.last, .how = "series", .grain = series[words]};
     const bool a_value = std::ranges::contains(chart.starting_at(words.first), "value", &Phrase::how);
+    // In "50 hours a week", the step is a part of the measure.
+    if (words.text.starts_with("a ") && !chart.before(words.first, {Kind::number}).empty())
+      phrase.doubt = "metric_definition";
     phrase.evidence.pay(a_value ? 4 : 0.3, "group", "series", a_value ? "a value too" : "");
+    if (words.text.starts_with("trend") || words.text == "over time") phrase.topic = "trend";
     chart.add(phrase);
-    if (words.text.starts_with("trend") || words.text == "over time")
+    if (phrase.topic == "trend" && chart.says(grain_words))
       chart.add({.first = words.first,
                  .last = words.last,
                  .glue = Glue::noun,

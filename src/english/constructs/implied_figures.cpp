@@ -3,6 +3,7 @@
 // Must not: "the city of each shop", as a count.
 #include <algorithm>
 
+#include "base/text.h"
 #include "english/constructs/constructs.h"
 #include "english/lexicon/column_roles.h"
 #include "query/default_measure.h"
@@ -20,6 +21,30 @@ MeasurePointer implied_figure(const Chart& chart, TableId table) {
 MeasurePointer how_many(const Chart& chart, TableId table) {
   const MeasurePointer figure = implied_figure(chart, table);
   return figure ? figure : count_of(table);
+}
+
+MeasurePointer money_moved(const Chart& chart, TableId table) {
+  const auto is_a_ledger = [](const std::string& word) { return words::in_topic("ledger", word); };
+  const std::vector<Phrase> income = figures_about(chart, "income");
+  return !income.empty() && income[0].table == table && !income[0].denied &&
+                 std::ranges::any_of(name_words(chart.mart.tables[table].name), is_a_ledger)
+             ? income[0].measure
+             : nullptr;
+}
+
+TableId dated_rows_of(Draft& draft, TableId table) {
+  const auto is_timed = [](const Piece& piece) { return piece.is(Kind::period) || piece->grain.has_value(); };
+  if (draft.mart.tables[table].time || std::ranges::none_of(draft.pieces, is_timed) || draft.names(table) ||
+      !draft.schema.columns_about(table, "dated").empty())
+    return table;
+  std::vector<TableId> below;
+  for (const Step step : draft.chart.lexicon.paths.steps_from(table)) {
+    const TableId child = step.destination(draft.mart);
+    if (step.down && draft.mart.tables[child].time && draft.schema.columns_about(child, "quantity").empty() &&
+        draft.schema.policy().table_access(child) == bind::Access::visible)
+      below.push_back(child);
+  }
+  return below.empty() ? table : below[draft.choose(below.size())];
 }
 
 bool take_implied_figure(Draft& draft) {
@@ -53,7 +78,13 @@ bool take_implied_figure(Draft& draft) {
     any->used = true;
     std::erase_if(draft.shown, [&](const Wanted& wanted) { return wanted.piece == &*any; });
   }
-  draft.figures.push_back({.piece = word, .measure = how_many(draft.chart, table)});
+  // "Tesco vs Aldi" on a statement may be the money or the visits.
+  MeasurePointer figure = how_many(draft.chart, dated_rows_of(draft, table));
+  if (const auto money = any->is(Kind::thing) ? nullptr : money_moved(draft.chart, table)) {
+    draft.attempt.doubt = "metric_definition";
+    if (!draft.either()) figure = money;
+  }
+  draft.figures.push_back({.piece = word, .measure = figure});
   return true;
 }
 

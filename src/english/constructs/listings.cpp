@@ -100,6 +100,9 @@ bool build_listing(Draft& draft) {
   if (draft.pieces[0].glues == 0 && draft.pieces[0]->first == 0 && draft.pieces.back().is(Kind::period) &&
       std::ranges::all_of(draft.pieces, only_picks))
     return false;
+  if (draft.pieces[0]->first == 0 && draft.pieces.back().is(Kind::period) &&
+      std::ranges::all_of(draft.pieces, [&](const Piece& piece) { return only_picks(piece) || piece->how == "value"; }))
+    draft.evidence.pay(2, "listing", "a fragment with a period");
 
   std::vector<Field> fields;
   for (Wanted& column : columns) {

@@ -12,7 +12,8 @@ namespace martlet::english {
 namespace {
 
 const Wording ordinal_endings("st|nd|rd|th");
-const Wording after_a_unit("old|long|of age");
+const Wording before_one_unit("than|over|under|within|at least");
+const Meanings<std::string_view> after_a_unit{{"old|of age", "age"}, {"long", "length"}, {"late", "delay"}};
 
 std::optional<Value> plain_value(const Decimal& number) {
   Decimal trimmed = number.trimmed();
@@ -50,6 +51,14 @@ void add_numbers(Chart& chart) {
     const Token& token = chart.tokens[at];
     const Tokens quoted = token.kind == Token::Kind::quoted ? tokenize(token.text) : Tokens{};
     auto match = read_amount(quoted.empty() ? std::span(chart.tokens).subspan(at) : std::span(quoted));
+    if (!match && (token.text == "a" || token.text == "an") && before_one_unit.ends_at(chart.tokens, at) &&
+        words::unit(chart.word(at + 1))) {
+      chart.add({.kind = Kind::number,
+                 .first = at,
+                 .last = at + 2,
+                 .amounts = {{{"1"}}},
+                 .unit = words::unit(chart.word(at + 1))});
+    }
     if (!match || (!quoted.empty() && match->length != quoted.size())) continue;
     Phrase number{.kind = Kind::number, .first = at, .last = at + (quoted.empty() ? match->length : 1)};
     number.amounts = {match->amount};
@@ -60,7 +69,7 @@ void add_numbers(Chart& chart) {
     chart.add(number);
     for (const Wording::Found& words : after_a_unit.at(chart.tokens, number.last)) {
       number.last = words.last;
-      number.topic = words.text == "long" ? "length" : "age";
+      number.topic = after_a_unit[words];
       chart.add(number);
     }
   }
@@ -131,7 +140,10 @@ std::optional<Value> stored(const Chart& chart, const Phrase& number, std::size_
     const auto unit = unit_of(chart, field);
     if (unit ? unit->family != number.unit->family : is_money(chart, field)) return std::nullopt;
     // A column that does not say its unit cannot be compared with a measurement, but stars and points are only counted.
-    if (!unit && (number.unit->family == "time" || number.unit->family == "mass" || number.unit->family == "length"))
+    const bool usual = (chart.schema.has_word(field, "delay") && number.unit == words::unit("minute")) ||
+                       (chart.schema.has_word(field, "in_grams") && number.unit == words::unit("gram"));
+    if (!unit && !usual &&
+        (number.unit->family == "time" || number.unit->family == "mass" || number.unit->family == "length"))
       return std::nullopt;
     if (unit) value = rescaled(amount.value, number.unit->size, unit->size);
   }

@@ -22,7 +22,11 @@ const Wording making(
 const Meanings<Function> firsts{{"first|earliest|first ever", Function::minimum},
                                 {"last|latest|most recent", Function::maximum}};
 const Wording attending("see|saw|seen|treat|treated|serve|served|visit|visited|attend|attended|(come|came|been) in");
-const Wording endings("cancelled|closed|ended|churned|expired|terminated|resolved|finished");
+const Wording coming_in("come|comes|came|send|sent");
+const Wording logging_in("(log|logged|sign|signed) in");
+const Wording endings("cancelled|closed|ended|churned|expired|terminated|resolved|finished|left");
+const Wording completions("closed|resolved|finished");
+const Wording decisions("won|lost|win|lose|wins");
 const Wording new_words("new|newly|recent|recently|lately");
 const Wording going_by("(go|going|judging|measured|counted) by|(use|using)|based on");
 
@@ -101,7 +105,9 @@ std::optional<ColumnId> date_of_verb(Draft& draft, const Piece& period) {
   const bool has_object = at > 1 && draft.pieces[at - 1].is(Kind::thing) && follows_a_verb(draft.pieces[at - 1]) &&
                           draft.schema.is_people(draft.base);
   if ((!follows_a_verb(period) && !has_object) || at == 0 ||
-      draft.chart.says(making, draft.pieces[at - 1]->last, period->first) ||
+      (draft.chart.says(making, draft.pieces[at - 1]->last, period->first) &&
+       !draft.chart.says(logging_in, draft.pieces[at - 1]->last, period->first - 1)) ||
+      (draft.chart.says(coming_in, draft.pieces[at - 1]->last, period->first) && !draft.schema.is_people(draft.base)) ||
       (!draft.question.listing && !std::ranges::all_of(draft.question.measures, is_row_count)))
     return std::nullopt;
   const mart::Table& table = draft.mart.tables[draft.base];
@@ -124,9 +130,15 @@ std::optional<ColumnId> date_of_verb(Draft& draft, const Piece& period) {
 // "Cancelled last month" goes by the date on which a row ended.
 std::optional<ColumnId> date_of_ending(const Draft& draft, const Piece& period) {
   const Piece* status = &period == draft.pieces.data() ? nullptr : &period - 1;
-  if (status == nullptr || (*status)->how != "value" || !draft.chart.says(endings, (*status)->first, (*status)->last))
-    return std::nullopt;
-  std::vector<ColumnId> ends = draft.schema.columns_about(*(*status)->table, "end");
+  const auto says = [&](const Piece& piece, const Wording& wording) {
+    return piece->how == "value" && draft.chart.says(wording, piece->first, piece->last);
+  };
+  // A deal is won when it closes, wherever the word stands.
+  const auto decided = std::ranges::find_if(draft.pieces, [&](const Piece& piece) { return says(piece, decisions); });
+  if (decided != draft.pieces.end()) status = &*decided;
+  if (status == nullptr || (decided == draft.pieces.end() && !says(*status, endings))) return std::nullopt;
+  std::vector<ColumnId> ends =
+      draft.schema.columns_about(*(*status)->table, says(*status, completions) ? "end" : "lapse");
   std::erase_if(ends, [&](ColumnId column) { return !is_date(draft.chart, {column}); });
   return ends.size() == 1 ? std::optional(ends[0]) : std::nullopt;
 }

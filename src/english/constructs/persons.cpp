@@ -17,6 +17,10 @@ const Wording parts_played(
     "(customer|client|user|member|respondent|participant|patient|student|passenger|employee|applicant|guest|resident|"
     "player|subscriber|individual|subject|borrower|candidate|worker)(|s)|staff");
 const Wording row_words("(record|row|case|incident|event|observation|response|transaction)(|s)|entry|entries");
+const Wording managing(
+    "(run|manage|handle|lead|head|oversee|cover|supervise|answer)(|s|d|ed)|ran|led|running|managing|handling|"
+    "(look|looks) after|in charge");
+const Wording working_words("worked|works|logged|sold|sells|closed|resolved|drove|taught|teaches");
 const Wording buying_words(
     "spent|spend|spends|spending|spender|bought|buy|buys|ordered|orders|purchased|paid|owes|visits|visited");
 
@@ -31,6 +35,11 @@ void add_rows(Chart& chart, const Wording::Found& words, TableId table, Evidence
              .names_table = true,
              .denied = !policy::usable(access),
              .evidence = std::move(evidence)});
+}
+
+// A lone table with an age or an income on each row, and no column that says whose, has a row for each person.
+bool describes_people(const Schema& schema) {
+  return !schema.columns_about(0, "trait").empty() && people_columns(schema, 0).empty();
 }
 
 // "People" are those that the rest of the question is about.
@@ -89,7 +98,13 @@ std::vector<Field> people_for(const Draft& draft) {
         columns.push_back({column});
     }
   }
-  if (people.empty()) people = std::move(columns);
+  // A region is run by its manager, and not by its customers.
+  if (draft.chart.says(managing, 1, 4)) {
+    people.insert_range(people.begin(), columns);
+    std::erase_if(people, [&](const Field& field) { return !draft.schema.has_word(field, "staff"); });
+  } else if (people.empty()) {
+    people = std::move(columns);
+  }
   // Money is spent by customers, not by staff.
   std::ranges::stable_partition(people, [&](const Field& field) { return !draft.schema.has_word(field, "staff"); });
   return people;
@@ -106,7 +121,7 @@ void add_persons(Chart& chart) {
     });
   };
   for (const Wording::Found& words : parts_played.in(chart.tokens)) {
-    if (chart.schema.is_people(0) && is_unclaimed(words))
+    if ((chart.schema.is_people(0) || describes_people(chart.schema)) && is_unclaimed(words))
       add_rows(chart, words, 0, Evidence().pay(1.5, "rows called", "a part played"));
   }
   for (const Wording::Found& words : row_words.in(chart.tokens)) {
@@ -120,7 +135,10 @@ bool take_who(Draft& draft, Piece& who) {
   if (!draft.groupings.empty() && draft.chart.word(who->first) == "whose")
     draft.evidence.pay(3, "who", "with a grouping");
   const auto says_which = std::ranges::find_if(draft.pieces, [&](const Piece& piece) {
-    return !piece.used && piece.is(Kind::attribute) && names_people(draft.schema, piece->field());
+    const bool did_it = &piece == &who + 1 && piece.glues == 0 && piece->verb && piece.is(Kind::attribute) &&
+                        draft.schema.name_of(piece->field()).ends_with("er") &&
+                        type_name(draft.chart, piece->field()) == "text";
+    return !piece.used && piece.is(Kind::attribute) && (did_it || names_people(draft.schema, piece->field()));
   });
   if (says_which != draft.pieces.end() && !draft.either()) {
     says_which->used = true;
@@ -131,6 +149,11 @@ bool take_who(Draft& draft, Piece& who) {
   const std::vector<Field> people = people_for(draft);
   if (people.empty()) return false;
   const std::size_t pick = draft.choose(people.size());
+  if (draft.chart.says(working_words) && draft.schema.has_word(people.back(), "staff")) {
+    draft.evidence.pay(draft.schema.has_word(people[pick], "staff") ? -0.5 : 3, "who", "works");
+    draft.shown.push_back({&who, people[pick]});
+    return true;
+  }
   const bool buys = draft.chart.says(buying_words) == draft.schema.has_word(people.back(), "staff");
   draft.evidence.pay(pick == 0 ? -0.5 : buys ? 3 : -0.5, "who", pick == 0 || !buys ? "first" : "other");
   if (column_of(people[pick])) draft.evidence.note("who", "a column", small_number(people.size(), 2));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/text.h"
 #include "english/constructs/constructs.h"
 #include "english/parse/name_links.h"
 
@@ -13,8 +14,26 @@ const Wording lacking(
     "no|without|missing( a| an|)|lacking|lack|lacks|zero|(null|empty|blank|unknown)|not have( any|)|without any");
 const Wording absent("missing|null|blank|empty|unknown|unset|not (set|known|recorded|listed|available|given)");
 const Wording present("not (null|missing|blank|empty)|(filled in|known|set|present)");
-const Wording having("(with|have|has|had|having)(| a| an| some| any)|(use|used|uses|using) (a|an|any)");
+const Wording having(
+    "(with|have|has|had|having)(| a| an| some| any)|(use|used|uses|using) (a|an|any)|(is|are) on (a|an)");
 const Wording being("is|are|was|were|value|of");
+
+// To have none of an amount is to have zero of it too, and a list may have a value that says "none".
+Filter some_of(const Chart& chart, const Field& field, const Wording::Found& words) {
+  const Filter known{Filter::IsNull{field}, true};
+  const auto column = column_of(field);
+  if (!column || chart.says(absent, words.first, words.last) || chart.says(present, words.first, words.last))
+    return known;
+  if (chart.schema.is_amount(field) && !chart.schema.is_dated(field)) {
+    const bool adds_up = chart.schema.agg_of(field) == mart::Agg::sum;
+    return {Filter::Compare{field, adds_up ? Comparison::greater : Comparison::not_equal, Value(std::int64_t{0})}};
+  }
+  for (const mart::ListedValue& value : chart.mart.column(*column).values) {
+    if (iequals(value.text, "no") || iequals(value.text, "none"))
+      return all_of({known, {Filter::OneOf{field, {value.text}}, true}});
+  }
+  return known;
+}
 
 void add_test(Chart& chart, const Phrase& column, const Wording::Found& words, bool has_it, double cost) {
   const bool goes_on =
@@ -30,10 +49,7 @@ void add_test(Chart& chart, const Phrase& column, const Wording::Found& words, b
   phrase.how = "presence";
   phrase.first = std::min(words.first, column.first);
   phrase.last = std::max(words.last, column.last);
-  const bool adds_up =
-      chart.schema.agg_of(field) == mart::Agg::sum && !words.text.contains("null") && !words.text.contains("missing");
-  const Filter some = adds_up ? Filter{Filter::Compare{field, Comparison::greater, Value(std::int64_t{0})}}
-                              : Filter{Filter::IsNull{field}, true};
+  const Filter some = some_of(chart, field, words);
   phrase.filter = shared(has_it ? some : negation_of(some));
   phrase.evidence.pay(cost, "presence", words.text).note("presence", has_it ? "has" : "lacks", type_name(chart, field));
   if (!chart.schema.truth_of(field)) chart.add(std::move(phrase));

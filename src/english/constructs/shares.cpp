@@ -13,7 +13,7 @@ using query::Term;
 const Wording share_words(
     "(as a |as |)(share|shares|proportion|portion|fraction|percent|percentage|percentages|%|per cent)"
     "( of (the |that year 's |that month 's |)(total|whole)|)|"
-    "contribution|mix");
+    "contribution|mix|how likely|(chance|likelihood) of");
 const Meanings<bool> scales_of_share{
     {"(from |between |on a scale of |)0 (to |and |)100( %|)|out of 100|as a (percentage|percent)", true},
     {"(from |between |on a scale of |)0 (to |and |)1|as (a |)(fraction|fractions|decimal|ratio|proportion)( of 1|)",
@@ -50,6 +50,14 @@ std::vector<Piece*> part_of(Draft& draft, const Piece& word) {
     const auto last =
         std::find_if(all.rbegin(), all.rend(), [](const Piece* piece) { return piece->is(Kind::condition); });
     if (last != all.rend()) add(std::span(&*last, 1), "last");
+  }
+  // "The share of bad loans by grade" is more often each grade's rate than its part of all the bad ones.
+  const bool describes_the_rows = choices.empty() && after_word != all.end() && (*after_word)->is(Kind::condition) &&
+                                  (*after_word)->last_glue == Glue::of && is_row_count(draft.question.measures[0]);
+  if (describes_the_rows) {
+    const bool a_rate = !draft.either();
+    draft.evidence.pay(a_rate ? 0 : 1.5, "share", "in each group", yes_or_no(a_rate));
+    if (a_rate) return {*after_word};
   }
   if (choices.empty()) return {};
   const std::size_t pick = draft.choose(choices.size());

@@ -124,6 +124,7 @@ class Summary {
   bool add_group(const Wanted& wanted) {
     if (wanted.grain) {
       if (wanted.field && !is_date(draft_.chart, *wanted.field)) return false;
+      if (const auto step = step_of(wanted); step != wanted.grain) return add_group({wanted.piece, wanted.field, step});
       // A year that is kept as a number is shown as one.
       const auto time = draft_.mart.tables[draft_.base].time;
       if (!wanted.field && wanted.grain == TimeGrain::year && time &&
@@ -202,6 +203,24 @@ class Summary {
     if (question_.limit_per.size() == question_.groups.size()) question_.limit_per.clear();
   }
 
+  // "The price of the standing desk" is no sum.
+  [[nodiscard]] bool is_of_one_row(const Wanted& figure) const {
+    return question_.groups.empty() && std::ranges::any_of(draft_.pieces, [&](const Piece& piece) {
+             return piece->how == "value" && !piece->count && piece->table == (*figure.piece)->table && !piece->via &&
+                    !(*figure.piece)->fields.empty() &&
+                    schema_.canonical(piece->field()) == Field{Field::Entity{*piece->table}};
+           });
+  }
+
+  // "Over time" goes by the table's own step, where that is longer than a month.
+  [[nodiscard]] std::optional<TimeGrain> step_of(const Wanted& wanted) const {
+    const mart::Table& table = draft_.mart.tables[draft_.base];
+    if (!wanted.piece->is(Kind::grouping) || (*wanted.piece)->topic != "trend" || !table.time) return wanted.grain;
+    if (table.grain == mart::Grain::year || draft_.mart.column(*table.time).date_form == mart::DateForm::year)
+      return TimeGrain::year;
+    return table.grain == mart::Grain::quarter ? TimeGrain::quarter : wanted.grain;
+  }
+
   void note_shape() const {
     const std::string_view opener = draft_.chart.word(0);
     if ((opener == "which" || opener == "who" || opener == "list") && question_.groups.empty() &&
@@ -222,6 +241,8 @@ class Summary {
             return !other.in_output && other->measure && *other->measure == *figure.measure;
           }))
         draft_.evidence.pay(1, "another figure", "only in the output");
+      if ((*figure.piece)->how == "bare amount" && is_of_one_row(figure))
+        draft_.evidence.pay(4, "summary", "of one row");
       if ((*figure.piece)->how == "extreme")
         draft_.evidence.pay(shape == "with columns" ? 2 : 0, "summary", shape, "extreme");
     }
@@ -255,7 +276,17 @@ bool take_columns(Draft& draft) {
         !std::ranges::all_of(draft.figures, [](const Wanted& figure) { return figure.piece->in_output; }))
       draft.attempt.doubt = "column";
   }
-  while (draft.take(Mark::combined) != nullptr) draft.evidence.note("one figure", yes_or_no(question.groups.empty()));
+  while (const Piece* word = draft.take(Mark::combined)) {
+    draft.evidence.note("one figure", yes_or_no(question.groups.empty()));
+    // "Over 10,000 in total" tests no single row.
+    const Piece* before = word == draft.pieces.data() ? nullptr : word - 1;
+    if (before != nullptr && before->is(Kind::condition) && (*before)->how == "comparison" &&
+        column_of((*before)->field()) && draft.schema.agg_of((*before)->field()) == mart::Agg::sum &&
+        !draft.names(*(*before)->table)) {
+      draft.evidence.pay(3, "one figure", "of a row's test");
+      draft.attempt.doubt = "reading";
+    }
+  }
   const bool listed = std::ranges::any_of(draft.terms, [](const auto& term) { return term.first->in_output; });
   if (listed) {
     std::erase_if(draft.terms, [](const auto& term) { return !term.first->in_output; });

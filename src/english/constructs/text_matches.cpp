@@ -18,6 +18,7 @@ const Meanings<TextMatch> text_verbs{
 const Wording text_nouns("letter|letters|word|words|substring|string|character|phrase|text|term|keyword");
 const Wording before_the_verb("is|are|that|which|do|does|not|did");
 const Wording within("in|to|as|part|of|somewhere|substring|within|inside");
+const Wording in_a_name("in (the|their|its) (name|names|title|titles|description)");
 const Wording denying("not|no|without");
 
 struct Literal {
@@ -95,7 +96,7 @@ void add_text_matches(Chart& chart) {
   for (std::size_t at = 0; at < chart.tokens.size(); ++at) {
     auto literal = literal_at(chart, at);
     if (!literal || literal->last == chart.tokens.size() || !within.has(chart.tokens[literal->last]) ||
-        literal->look == "plain")
+        (literal->look == "plain" && in_a_name.at(chart.tokens, literal->last).empty()))
       continue;
     const std::string_view link = chart.word(literal->last);
     if (link != "in" && literal->look != "announced" && !chart.says(text_nouns, at, literal->last + 4)) continue;

@@ -18,6 +18,7 @@ const Wording earning(
     "(make|made|earn|earned|earns|take|took|taken|generate|generated)|(bring|brings|brought|take|took) in|"
     "spend|spends|spent|spending|spenders|money|pay|paid|pays|raise|raised|gross|grossed");
 const Wording different("different|distinct|unique");
+const Wording totals("total|amount");
 const Wording how_much("how much");
 const Wording asks_for_money(
     "how much|the most|the least|more than|over|under|less than|what (did|has|have)|money|top|biggest");
@@ -105,6 +106,18 @@ void add_trade_verbs(Chart& chart) {
     for (Implied& pay : implied_by(chart, words.text.starts_with("spen") || words.text == "money" ? "" : "pay",
                                    words.first, words.last))
       add(words, std::move(pay.phrase), 0.5, "pay");
+  }
+  // "Total claimed", "how much was donated": the verb names a table, and the question its money.
+  for (const Phrase* rows : of_money || chart.says(totals) ? chart.all(Kind::thing) : Phrases()) {
+    const auto amounts = rows->verb ? main_amounts(chart.schema, *rows->table, "worth") : std::vector<ColumnId>();
+    if (amounts.size() != 1 || chart.schema.agg_of({amounts[0]}) != mart::Agg::sum) continue;
+    Phrase phrase = Chart::like(*rows);
+    phrase.kind = Kind::figure;
+    phrase.how = "metric";
+    phrase.fields = {Field{amounts[0]}};
+    phrase.measure = shared(Measure{Measure::Aggregate{Function::sum, *rows->table, phrase.field()}});
+    phrase.denied |= !policy::usable(chart.schema.access_of(phrase.field()));
+    add({rows->first, rows->last}, std::move(phrase), 1.5, "money of rows");
   }
   for (const Wording::Found& words : trading.in(chart.tokens)) {
     add_kinds_traded(chart, words);

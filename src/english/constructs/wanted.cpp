@@ -217,7 +217,12 @@ bool take_wanted(Draft& draft) {
       draft.replace(piece, {.kind = Kind::thing, .table = piece->table, .verb = true});
     } else if (piece.is(Kind::attribute) || (piece.is(Kind::grouping) && (piece->how == "shown" || piece.in_output))) {
       const bool in_list = opens || joins_a_list(piece) || piece.in_output;
-      const bool echo = !in_list && piece.is(Kind::attribute) && is_used_elsewhere(draft, piece);
+      // In "QC pass rate", the column is only said to tell which pass is meant.
+      const Piece* next = &piece == &draft.pieces.back() ? nullptr : &piece + 1;
+      const bool modifies = next != nullptr && next->glues == 0 && next->is(Kind::figure) && !piece->plural &&
+                            piece.is(Kind::attribute) && !(*next)->verb;
+      if (modifies) draft.evidence.pay(1, "column shown", "before a figure");
+      const bool echo = (!in_list || modifies) && piece.is(Kind::attribute) && is_used_elsewhere(draft, piece);
       const auto same_column = [&](const Wanted& wanted) {
         return !piece->fields.empty() && wanted.field == piece->field() && wanted.piece->in_output == piece.in_output;
       };

@@ -18,6 +18,7 @@ const Meanings<std::string_view> money_words{
 const Wording by_worth("by (value|size|amount|total)");
 const Wording worth("value|values|size|amount|total|worth");
 const Wording of_a_typical("average|mean|median|typical");
+const Wording price_openers("is (a|an|one)|do we charge for");
 const Wording asks_how_much("how much( money|)");
 
 // Its own column, or what the rows below it add up to.
@@ -73,6 +74,12 @@ void add_worth_of_things(Chart& chart) {
   }
 }
 
+// "How much is a cortado", "how much does the knife cost".
+bool asks_a_price(const Chart& chart, std::size_t at) {
+  const std::size_t end = chart.tokens.size() - (chart.word(chart.tokens.size() - 1) == "." ? 1 : 0);
+  return !price_openers.at(chart.tokens, at).empty() || (chart.word(at) == "does" && chart.word(end - 1) == "cost");
+}
+
 bool names_a_figure(const Chart& chart, const Wording::Found& words) {
   return std::ranges::any_of(chart.starting_at(words.first), [&](const Phrase* other) {
     const bool amount = other->kind == Kind::attribute && chart.schema.is_amount(other->field());
@@ -82,6 +89,10 @@ bool names_a_figure(const Chart& chart, const Wording::Found& words) {
 
 void add_money_word(Chart& chart, const Wording::Found& words) {
   const std::string_view topic = money_words[words];
+  if (words.text == "cost" && chart.word(1) == "much" && asks_a_price(chart, 2)) {
+    chart.add({.first = words.first, .last = words.last, .glue = Glue::light_verb});
+    return;
+  }
   if (names_a_figure(chart, words)) return;
   std::vector<Phrase> found;
   for (const TableId table : chart.tables_near(words.first)) {
@@ -122,7 +133,7 @@ void add_worth(Chart& chart) {
       phrase.last = words.last;
       phrase.how = "bare amount";
       phrase.topic = "how much";
-      phrase.evidence.pay(2, "main amount", "how much");
+      phrase.evidence.pay(asks_a_price(chart, words.last) ? 6 : 2, "main amount", "how much");
       chart.note_table(phrase, *phrase.table, "implied");
       chart.add(std::move(phrase));
     }

@@ -27,6 +27,8 @@ std::vector<ColumnId> figure_columns(const Schema& schema, TableId table) {
   });
 }
 
+bool has_time_of_day(Type type) { return is_time(type) && type != Type::date; }
+
 }  // namespace
 
 std::vector<std::string> words_of_column(const Schema& schema, const Field& field) {
@@ -71,7 +73,9 @@ bool is_series(const Schema& schema, TableId table) {
   const bool keyed_by_time =
       entry.time && entry.time->table == table && std::ranges::contains(entry.key, entry.time->column);
   const std::size_t figures = keyed_by_time ? figure_columns(schema, table).size() : 0;
-  return figures > 0 && (entry.grain || (schema.mart().tables.size() == 1 && entry.key.size() <= 3));
+  // Rows with a time of day are events.
+  return figures > 0 && (entry.grain || (schema.mart().tables.size() == 1 && entry.key.size() <= 3 &&
+                                         !has_time_of_day(schema.mart().column(*entry.time).type)));
 }
 
 std::optional<ColumnId> sole_figure_of(const Schema& schema, TableId table) {

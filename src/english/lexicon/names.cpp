@@ -81,7 +81,8 @@ void assign_parts(Name& name, const Referent& referent, std::span<const std::str
       word.part = Part::owner;
     } else if (words::in_topic("operator", word.text)) {
       word.part = Part::operator_;
-    } else if (name.words.size() > 1 && (words::in_topic(tails, word.text) || (is_field && words::unit(word.text)))) {
+    } else if (name.words.size() > 1 && (words::in_topic("of_all", word.text) || words::in_topic(tails, word.text) ||
+                                         (is_field && words::unit(word.text)))) {
       word.part = Part::tail;
     }
   }
@@ -196,6 +197,7 @@ std::vector<std::string> Names::words_of(std::string_view name, TableId table) c
       found.push_back(std::move(word));
       continue;
     }
+    if (word[cut - 1] == 's' && cut > 3 && is_word(word.substr(0, cut - 1)) && is_word(word.substr(cut - 1))) --cut;
     const std::string start = word.substr(0, cut);
     if (cut > 2) found.emplace_back(words::form("short", start).value_or(start));
     found.emplace_back(words::form("short", word.substr(cut)).value_or(std::string_view(word).substr(cut)));
@@ -211,9 +213,20 @@ std::vector<std::string> Names::words_of(std::string_view name, TableId table) c
 }
 
 void Names::add_name(std::string_view text, bool usual) {
+  const std::vector<std::string> parted = words_of(text, referents_.back().table);
+  add_words(parted, usual);
+  // A word that was taken for two may be one after all: "capita", "pclass".
+  const std::vector<std::string> written = plain_words_of(text);
+  const auto was_parted = [&](const std::string& word) {
+    return word.size() > 4 && !std::ranges::contains(parted, word);
+  };
+  if (std::ranges::any_of(written, was_parted)) add_words(written, usual);
+}
+
+void Names::add_words(const std::vector<std::string>& texts, bool usual) {
   const Referent& referent = referents_.back();
   Name name{static_cast<std::uint32_t>(referents_.size() - 1), {}, usual};
-  for (std::string& word : words_of(text, referent.table)) name.words.push_back({word, words::noun_stem(word)});
+  for (const std::string& word : texts) name.words.push_back({word, words::noun_stem(word)});
   if (name.words.empty() || name.words.size() > longest_name) return;
   assign_parts(name, referent, name_words(schema_.mart().tables[referent.table].name));
   const auto index = static_cast<std::uint32_t>(names_.size());
@@ -328,6 +341,10 @@ std::vector<WordHit> Names::hits(const Token& token, bool loosely) const {
       add(by_stem_, words::noun_stem(relative.word), matches.at(std::to_underlying(relative.relation)));
       if (relative.relation == Relation::derived) add(by_root_, words::root(relative.word), Match::derived);
     }
+    // A smoker smokes.
+    if (const std::string noun = wordnet_.lemma(token.text, WordClass::noun);
+        noun.size() > 5 && noun.ends_with("er") && wordnet_.is_person(noun))
+      add(by_root_, words::root(noun.substr(0, noun.size() - 2)), Match::derived);
     if (token.stem.size() >= shortest_start) add(by_start_, token.stem, Match::abbreviated);
   }
   std::ranges::sort(found, {}, [](const WordHit& hit) { return std::tuple(hit.name, hit.word, hit.match); });

@@ -101,6 +101,7 @@ class Names {
   void add_table(TableId table);
   void add_named(const mart::Named& thing, const Referent& referent);
   void add_name(std::string_view text, bool usual);  // for the last referent
+  void add_words(const std::vector<std::string>& texts, bool usual);
   void add_usual_names(const Name& name);
   void add_other_spellings(const Name& name);
   void add_shorter_names(const Name& name);

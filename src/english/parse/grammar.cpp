@@ -10,43 +10,27 @@
 namespace martlet::english {
 
 void compose(Chart& chart) {
-  constexpr std::array constructs{add_numbers,     add_persons,    add_attributes,   add_flags,        add_worth,
-                                  add_date_parts,  add_durations,  add_calculations, add_bare_figures, add_counts,
-                                  add_trade_verbs, add_aggregates, add_ratios,       add_comparisons,  add_text_matches,
-                                  add_presence,    add_matches,    add_periods,      add_subquestions, add_quantifiers,
-                                  add_groupings,   add_sorts,      add_extremes,     add_shares,       add_changes,
-                                  add_windows,     add_outputs,    add_inclusions,   add_glue};
+  constexpr std::array constructs{add_numbers,      add_persons,     add_attributes, add_states,       add_flags,
+                                  add_worth,        add_date_parts,  add_durations,  add_calculations, add_bare_figures,
+                                  add_counts,       add_trade_verbs, add_aggregates, add_ratios,       add_comparisons,
+                                  add_text_matches, add_presence,    add_matches,    add_periods,      add_subquestions,
+                                  add_quantifiers,  add_groupings,   add_sorts,      add_extremes,     add_shares,
+                                  add_changes,      add_windows,     add_outputs,    add_inclusions,   add_glue};
   for (const auto add : constructs) add(chart);
 }
 
 bool assemble(Draft& draft) {
   const auto build = [](Draft& same) { return same.is_grouped() ? build_summary(same) : build_listing(same); };
   using Stage = bool (*)(Draft&);
-  constexpr std::array<Stage, 25> stages{take_opening_period,
-                                         take_set_operations,
-                                         take_subquestions,
-                                         take_output_clause,
-                                         take_spans,
-                                         take_functions,
-                                         take_date_choice,
-                                         take_inclusions,
-                                         take_groupings,
-                                         take_wanted,
-                                         take_tallies,
-                                         take_implied_figure,
-                                         take_contrasts,
-                                         take_extremes,
-                                         take_sorts,
-                                         take_thresholds,
-                                         build,
-                                         take_shares,
-                                         take_changes,
-                                         take_windows,
-                                         take_recency,
-                                         take_periods,
-                                         take_conditions,
-                                         take_things,
-                                         take_columns};
+  constexpr std::array<Stage, 26> stages{take_opening_period, take_set_operations, take_subquestions,
+                                         take_output_clause,  take_spans,          take_functions,
+                                         take_date_choice,    take_inclusions,     take_groupings,
+                                         take_wanted,         take_tallies,        take_implied_figure,
+                                         take_differences,    take_contrasts,      take_extremes,
+                                         take_sorts,          take_thresholds,     build,
+                                         take_shares,         take_changes,        take_windows,
+                                         take_recency,        take_periods,        take_conditions,
+                                         take_things,         take_columns};
   return std::ranges::all_of(stages, [&](Stage stage) { return stage(draft); }) &&
          std::ranges::all_of(draft.pieces, &Piece::used);
 }

@@ -18,6 +18,7 @@ const Wording function_words(
     "whom|how|when|where|all|any|some|each|every|both|either|than|can|could|would|will|'s|per|many|much|more|most|less|"
     "least|also|if|so|into|about|over|under|between|only|ever|never");
 const Wording before_verbs("who|that|to|not|never|did|do|does|can|we|they|i|you|he|she|it|ever|both");
+const Wording subjects("we|they|(do|did) (people|i|you)");
 const Wording before_nouns("the|a|an|of|their|its|our|my|each|every|all|any|many|by|per|'s|with|what|total|average");
 const Wording never_part_of_a_name("list|show|count|total|average|number|find|give|big|top|high|low");
 const Wording general_heads("rate|rates|ratio|share|percent|percentage|%");
@@ -150,6 +151,11 @@ class Linker {
     return found;
   }
 
+  // "Hours per week" are hours.
+  static bool is_a_unit_after_per(const NameLink& link, std::size_t word) {
+    return word + 1 < link.name->words.size() && words::unit(link.name->words[word + 1].text);
+  }
+
   // False if too little of the name was said.
   bool note_left_out(const NameLink& link, Phrase& phrase, std::string_view kind) const {
     constexpr std::array costs{0.0, 0.2, 0.6, 1.3, 1.3, 3.5, 3.0};  // by Part
@@ -169,6 +175,11 @@ class Linker {
                             "left out", name_of(part), where)
             .note("left out", kind, name_of(part));
         lost += part >= Part::modifier ? 1 : 0;
+        // GDP is not GDP per head, nor a publisher `pub_year`.
+        const bool other_thing = link.name->words[word].text == "per" ||
+                                 (link.worst == Match::abbreviated && link.name->words[word].text == "year");
+        if (other_thing && where == "nowhere" && kind == "field" && !is_a_unit_after_per(link, word))
+          phrase.doubt = "column";
       }
     }
     const bool whole = std::cmp_equal(std::popcount(link.matched), link.name->words.size());
@@ -202,7 +213,9 @@ class Linker {
     phrase.plural = std::ranges::contains(std::span(chart_.tokens).subspan(link.first, link.last - link.first),
                                           Form::plural, &Token::form);
     phrase.verb = link.last == link.first + 1 &&
-                  (end.form == Form::past || (link.worst != Match::same && is_verb_here(chart_, link.first)));
+                  (end.form == Form::past || (link.worst != Match::same && is_verb_here(chart_, link.first)) ||
+                   (end.form == Form::plain && subjects.ends_at(chart_.tokens, link.first) &&
+                    chart_.lexicon.wordnet.is(end.text, WordClass::verb)));
     phrase.evidence.pay(match_costs.at(std::to_underlying(match)), "match", kind, english::name_of(match));
     if (match != Match::same) phrase.evidence.note("match", phrase.verb ? "verb" : "noun", english::name_of(match));
     if (!link.in_order) phrase.evidence.pay(0.3, "match", "other order");
