@@ -1,4 +1,4 @@
-"""Fits the reader's weights and its threshold, and writes src/english/data/weights.tsv.
+"""Fits the reader's weights and its thresholds, and writes src/english/data/weights.tsv.
 
     fit.py BUILD CORPUS [ROUNDS]
 
@@ -18,14 +18,16 @@ from pathlib import Path
 from typing import Any
 
 from examples import ROOT, Example, Rows, all_examples, columns_of, matches
-from model import Question, Reading, Weights, confidence, fit_confidence, fit_ranking, ranked
+from model import KINDS, Question, Reading, Weights, confidence, fit_confidence, fit_ranking, ranked
 from process import Process
 
 WEIGHTS = ROOT / "src/english/data/weights.tsv"
 FOLDS = 4
 # Spider has most of the questions, and none of them is worded as in a business chat. What the tests ask for counts most.
 SOURCE_WEIGHTS = {"spider": 1, "composed": 1.5, "tasks": 1.5, "cases": 5, "examples": 5, "misreadings": 5}
-MOST_DIFFERING = 0.088  # of the answers to Spider's questions, some of whose gold is faulty
+# For each kind of mart, the questions that set its threshold, and the share of their answers that may differ from the
+# gold. Some of the gold is faulty, and some questions can be read in two ways.
+MOST_DIFFERING = {"drafted": ("spider", 0.083), "one table": ("questions", 0.08), "written": ("questions", 0.056)}
 Outcome = tuple[bool, frozenset[int] | None, int, bool]
 
 
@@ -86,6 +88,7 @@ def read_mart(build: Path, examples: list[Example]) -> tuple[list[Question], lis
                     r["sql"],
                     r["outline"],
                     weight,
+                    reply["kind"],
                 )
                 for r in reply.pop("readings")
             ]
@@ -108,15 +111,25 @@ def fold_of(example: Example) -> int:
     return zlib.crc32((example.group if by_mart else example.question).encode()) % FOLDS
 
 
-def write_weights(rank: Weights, sure: Weights, threshold: float) -> None:
-    lines = [
-        "# Written by `make fit`. Each line: a feature's weight in ranking, its weight in confidence, and its name."
-    ]
-    sure = {**sure, "confidence|threshold|": threshold}
-    for name in sorted(rank.keys() | sure.keys()):
-        if abs(rank.get(name, 0)) >= 0.02 or abs(sure.get(name, 0)) >= 0.01:
-            lines.append(f"{rank.get(name, 0):.2f}\t{sure.get(name, 0):.3f}\t{name}")
+def write_weights(rank: dict[str, Weights], sure: Weights, thresholds: dict[str, float]) -> None:
+    lines = [f"# Written by `make fit`. Columns: weights in ranking ({', '.join(KINDS)}), in confidence, and the feature."]
+    rank = {kind: {**rank[kind], "threshold||": thresholds[kind]} for kind in KINDS}
+    for name in sorted(rank[KINDS[0]].keys() | sure.keys()):
+        weights = [rank[kind].get(name, 0) for kind in KINDS]
+        if max(map(abs, weights)) >= 0.03 or abs(sure.get(name, 0)) >= 0.01:
+            lines.append("\t".join([*(f"{weight:.2f}" for weight in weights), f"{sure.get(name, 0):.3f}", name]))
     WEIGHTS.write_text("\n".join(lines) + "\n")
+
+
+def threshold_for(kind: str, verdicts: list[tuple[float, bool]]) -> float:
+    """Prints the curve of right against differing, and gives the lowest threshold at which few enough differ."""
+    curve = {}
+    for threshold in (step / 100 for step in range(30, 100)):
+        answers = [right for how_sure, right in verdicts if how_sure >= threshold]
+        curve[threshold] = sum(answers) / len(verdicts), answers.count(False) / max(1, len(answers))
+    points = (f"{t}: {curve[t][0]:.1%}, {curve[t][1]:.1%};" for t in (0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95))
+    print(f"{kind}, of {len(verdicts)}: threshold, right, differing:", *points)
+    return min(threshold for threshold, (_, differing) in curve.items() if differing <= MOST_DIFFERING[kind][1])
 
 
 def fit(examples: list[Example], questions: list[Question], replies: list[Any], details: Path) -> None:
@@ -125,29 +138,17 @@ def fit(examples: list[Example], questions: list[Question], replies: list[Any], 
     rankings = [ranked(question, held[fold]) for question, fold in zip(questions, folds, strict=True)]
     sure = [fit_confidence([r for r, f in zip(rankings, folds, strict=True) if f != fold]) for fold in range(FOLDS)]
     confidences = [confidence(ranking, sure[fold]) for ranking, fold in zip(rankings, folds, strict=True)]
-    by_source = defaultdict(list)
-    for example, ranking, how_sure in zip(examples, rankings, confidences, strict=True):
-        by_source[example.source].append((how_sure, [reading.right for _, reading in ranking], bool(example.golds)))
-
-    def tally(source: str, threshold: float) -> tuple[int, int]:
-        verdicts = [rights[0] for how_sure, rights, _ in by_source[source] if how_sure >= threshold]
-        return sum(verdicts), len(verdicts) - sum(verdicts)
-
-    curve = {step / 100: tally("spider", step / 100) for step in range(30, 100)}
-    threshold = min(t for t, (right, other) in curve.items() if other <= MOST_DIFFERING * (right + other))
-    total = len(by_source["spider"])
-    print(
-        "threshold, right, differing:",
-        *(f"{t}: {r / total:.1%}, {o / max(1, r + o):.1%};" for t, (r, o) in list(curve.items())[::10]),
-    )
-    for source, results in by_source.items():
-        answerable = [rights for _, rights, has_gold in results if has_gold]
-        first, three, ever = (sum(any(rights[:n]) for rights in answerable) / len(answerable) for n in (1, 3, 99))
-        right, other = tally(source, threshold)
+    verdicts = defaultdict(list)
+    for example, ranking, how_sure, reply in zip(examples, rankings, confidences, replies, strict=True):
+        verdicts[reply["kind"], example.source].append((how_sure, bool(ranking and ranking[0][1].right)))
+    thresholds = {kind: threshold_for(kind, verdicts[kind, MOST_DIFFERING[kind][0]]) for kind in KINDS}
+    for (kind, source), results in verdicts.items():
+        answers = [right for how_sure, right in results if how_sure >= thresholds[kind]]
         print(
-            f"{source:14} of {len(answerable):4}: best {first:.1%}, top three {three:.1%}, any {ever:.1%}; at {threshold}: {right} right, {other} differ"
+            f"{source:14}{kind:10} of {len(results):4}: best {sum(right for _, right in results) / len(results):.1%};",
+            f"at {thresholds[kind]}: {sum(answers)} right, {answers.count(False)} differ",
         )
-    write_weights(fit_ranking(questions), fit_confidence(rankings), threshold)
+    write_weights(fit_ranking(questions), fit_confidence(rankings), thresholds)
     with details.open("w") as file:
         for example, ranking, how_sure, reply in zip(examples, rankings, confidences, replies, strict=True):
             readings = [
@@ -160,12 +161,8 @@ def fit(examples: list[Example], questions: list[Question], replies: list[Any], 
                 "question": example.question,
                 "answerable": bool(example.golds),
             }
-            print(
-                json.dumps(
-                    {**about, **reply, "confidence": how_sure, "answered": how_sure >= threshold, "readings": readings}
-                ),
-                file=file,
-            )
+            verdict = {"confidence": how_sure, "answered": how_sure >= thresholds[reply["kind"]]}
+            print(json.dumps({**about, **reply, **verdict, "readings": readings}), file=file)
 
 
 def main(build: Path, corpus: Path, rounds: int) -> None:

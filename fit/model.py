@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 RANK_PENALTY = 2.0  # on the squares of the weights
-CONFIDENCE_PENALTY = 10.0
+CONFIDENCE_PENALTY = 20.0
+KINDS = ("drafted", "one table", "written")  # of marts; as in english/parse/evidence.h
+OWN_SHARE = 0.7  # each kind's own weights are held closer to zero than those that all share
 RIVALS = 5  # the readings whose rows are compared; as in english/dialogue/decision.cpp
 TIE = 0.25  # a rival this close, with other rows, is always offered
 BIAS, ODDS, SCORE, EMPTY = "confidence|bias|", "confidence|odds|", "confidence|cost|", "confidence|no rows|"
@@ -27,6 +29,7 @@ class Reading:
     sql: str
     outline: str
     weight: float  # of its question
+    kind: str  # of its mart
 
     def gives_the_rows_of(self, other: "Reading") -> bool:
         if self.columns is None or other.columns is None:
@@ -82,15 +85,16 @@ class Matrix:
         return np.bincount(self.column, self.value * vector[self.row], len(self.names)).astype(float)
 
 
-def fit_ranking(questions: list[Question]) -> Weights:
-    """Makes the right readings of each question together as likely as can be."""
+def fit_ranking(questions: list[Question]) -> dict[str, Weights]:
+    """For each kind of mart, the weights that make the right readings of each question together likeliest."""
     questions = [one for one in questions if 0 < sum(reading.right for reading in one) < len(one)]
     rows: list[dict[str, float]] = []
     for one in questions:
         first = one[0].features
         for reading in one:
             own = reading.features
-            rows.append({name: own[name] - first[name] for name, _ in own.items() ^ first.items()})
+            row = {name: own[name] - first[name] for name, _ in own.items() ^ first.items()}
+            rows.append(row | {f"{reading.kind}\t{name}": OWN_SHARE * value for name, value in row.items()})
     matrix = Matrix(rows)
     readings = [reading for one in questions for reading in one]
     cost, right = np.array([r.cost for r in readings]), np.array([r.right for r in readings])
@@ -106,11 +110,16 @@ def fit_ranking(questions: list[Question]) -> Weights:
         slope = weight[owner] * (odds / whole[owner] - odds * right / part[owner])
         return loss, matrix.transposed_times(slope) + RANK_PENALTY * weights
 
-    return dict(zip(matrix.names, minimise(objective, len(matrix.names)), strict=True))
+    found = dict(zip(matrix.names, minimise(objective, len(matrix.names)), strict=True))
+    shared = {name: value for name, value in found.items() if "\t" not in name}
+    return {
+        kind: {name: value + OWN_SHARE * found.get(f"{kind}\t{name}", 0) for name, value in shared.items()}
+        for kind in KINDS
+    }
 
 
-def ranked(question: Question, weights: Weights) -> list[tuple[float, Reading]]:
-    scores = [sum(weights.get(name, 0) * n for name, n in r.features.items()) - r.cost for r in question]
+def ranked(question: Question, weights: dict[str, Weights]) -> list[tuple[float, Reading]]:
+    scores = [sum(weights[r.kind].get(name, 0) * n for name, n in r.features.items()) - r.cost for r in question]
     return sorted(zip(scores, question, strict=True), key=lambda pair: -pair[0])
 
 

@@ -20,12 +20,14 @@ namespace {
 constexpr std::size_t most_readings = 12;
 
 struct Asker {
-  Asker(std::shared_ptr<tools::Session> own, const WordNet& wordnet)
+  Asker(std::shared_ptr<tools::Session> own, const WordNet& wordnet, std::string_view weights_text)
       : session(std::move(own)),
+        weights(weights_text, kind_of(session->mart())),
         lexicon(session->policy(), wordnet),
         listed(ValueIndex::listed(lexicon.schema, *session)),
         values(lexicon.schema, *session) {}
   std::shared_ptr<tools::Session> session;
+  Weights weights;
   Lexicon lexicon;
   ValueIndex listed;
   Values values;
@@ -47,11 +49,11 @@ std::string outline(const Chart& chart, const Phrases& phrases) {
   return text;
 }
 
-Result<Json> answer(Asker& asker, const std::string& question, const Weights& weights) {
+Result<Json> answer(Asker& asker, const std::string& question) {
   const Date today = TRY(asker.session->today());
   const double start = monotonic_ms();
   const Lattice lattice =
-      TRY(lattice_of(question, tokenize(question), asker.lexicon, {asker.listed, asker.values}, weights, today));
+      TRY(lattice_of(question, tokenize(question), asker.lexicon, {asker.listed, asker.values}, asker.weights, today));
   const Effort effort;
   const auto covers = best_covers(*lattice.chart, effort.covers);
   const auto readings = readings_of(*lattice.chart, covers, effort);
@@ -78,6 +80,7 @@ Result<Json> answer(Asker& asker, const std::string& question, const Weights& we
          {"outline", outline(*lattice.chart, reading.phrases)}}));
   }
   return Json::object({{"readings", list},
+                       {"kind", std::string(name_of(kind_of(asker.session->mart())))},
                        {"ms", ms},
                        {"rejected", rejected},
                        {"cover", covers.empty() ? "" : outline(*lattice.chart, covers[0].phrases)}});
@@ -104,7 +107,7 @@ Status load(const std::string& script, const std::string& database) {
 }
 
 Status run(const std::string& weights_path) {
-  const Weights weights(TRY(read_file(weights_path)));
+  const std::string weights = TRY(read_file(weights_path));
   std::string open_for;
   std::shared_ptr<tools::Workspace> workspace;
   std::unique_ptr<Asker> asker;
@@ -117,10 +120,10 @@ Status run(const std::string& weights_path) {
       if (request["caller"].has("tenant")) caller.tenant = request["caller"]["tenant"].text();
       for (const auto& [name, value] : request["caller"]["attrs"].members()) caller.attributes[name] = value.text();
       workspace = TRY(tools::Workspace::open(request["mart"].text()));
-      asker = std::make_unique<Asker>(TRY(workspace->session(caller)), *TRY(WordNet::installed()));
+      asker = std::make_unique<Asker>(TRY(workspace->session(caller)), *TRY(WordNet::installed()), weights);
     }
-    const Json reply = request.has("sql") ? rows_of(*workspace, *asker, request)
-                                          : TRY(answer(*asker, request["question"].text(), weights));
+    const Json reply =
+        request.has("sql") ? rows_of(*workspace, *asker, request) : TRY(answer(*asker, request["question"].text()));
     std::cout << reply.dump() << '\n' << std::flush;
   }
   return {};

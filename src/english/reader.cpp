@@ -104,7 +104,7 @@ class Reader::State {
     if (!wordnet) return std::unexpected(failure_of(wordnet.error()));
     const Result<Date> today = session.today();
     if (!today) return std::unexpected(failure_of(today.error()));
-    return Listener{session, *lexicon, {*listed, *values}, Weights::fitted(), *today};
+    return Listener{session, *lexicon, {*listed, *values}, Weights::fitted(kind_of(session.mart())), *today};
   }
 
   static std::expected<Lattice, Understanding> lattice_for(const Listener& listener, std::string_view question,

@@ -77,12 +77,6 @@ std::string_view shape_of(const Draft& draft, const Shown& shown) {
   return shown.row ? "rows" : shown.only_amounts ? "amounts" : "columns";
 }
 
-std::string_view kind_of(const mart::Mart& mart) {
-  if (!mart.description.empty() || !mart.segments.empty() || !mart.roles.empty()) return "written by a person";
-  const auto own = std::ranges::count_if(mart.tables, [](const mart::Table& table) { return !table.entity_of; });
-  return own == 1 ? "one table" : "drafted";
-}
-
 // A word that was passed over, though it says what kind of answer is wanted.
 bool is_let_down(const Draft& draft, const Phrase& word, const Shown& shown) {
   const Chart& chart = draft.chart;
@@ -106,9 +100,9 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover) {
   const Shown shown(draft);
   const std::string_view shape = shape_of(draft, shown);
   const bool timed = std::ranges::any_of(draft.pieces, [](const Piece& piece) { return piece.is(Kind::period); });
-  draft.evidence.note("mart", kind_of(chart.mart))
+  draft.evidence.note("mart", name_of(kind_of(chart.mart)))
       .note("shape", opening_of(chart), shape)
-      .note("shape", kind_of(chart.mart), shape)
+      .note("shape", name_of(kind_of(chart.mart)), shape)
       .note("shape", timed ? "with a period" : "", shape);
   const auto doubt = [&](double cost, std::string_view why, std::string_view missing) {
     draft.evidence.pay(cost, "unexpected", why);
@@ -139,7 +133,7 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover) {
            });
   };
   if (chart.says(of_today) && chart.schema.is_people(draft.base) && !chart.mart.tables[draft.base].validity &&
-      !chart.mart.tables[draft.base].filter && kind_of(chart.mart) != "written by a person" &&
+      !chart.mart.tables[draft.base].filter && kind_of(chart.mart) != MartKind::written &&
       std::ranges::any_of(chart.schema.columns_about(draft.base, "leaving"), is_untested))
     doubt(2, "those who left", "reading");
   // "How many customers did we have on 1 May" is not about those who came that day.

@@ -94,6 +94,7 @@ const Wording telling_verbs(
     "rose");
 
 const Wording noun_openers("what|the|a|an|of|their|its|our|each|every|many|by|per|in|with|'s|for|on|were|was|are");
+const Wording plural_openers("did|do|from|to|among|across|all");
 const Wording people_words("people|person|persons");
 const Wording totalling("total|overall|altogether|all");
 const Wording how_great("how (big|large|high)");
@@ -107,9 +108,9 @@ void add(Chart& chart, std::size_t first, std::size_t last, Glue glue, Evidence 
 bool stands_as_a_noun(const Chart& chart, std::size_t at) {
   const bool listed = (chart.word(at - 1) == "," || chart.word(at - 1) == "and") &&
                       (chart.word(at + 1) == "," || chart.word(at + 1) == "of");
-  const bool after_a_number =
-      at > 0 && chart.tokens[at - 1].kind == Token::Kind::number && chart.tokens[at].form == Form::plural;
-  return chart.tokens[at].form < Form::past && (listed || after_a_number || noun_openers.ends_at(chart.tokens, at));
+  const bool plural = at > 0 && chart.tokens[at].form == Form::plural &&
+                      (chart.tokens[at - 1].kind == Token::Kind::number || plural_openers.has(chart.tokens[at - 1]));
+  return chart.tokens[at].form < Form::past && (listed || plural || noun_openers.ends_at(chart.tokens, at));
 }
 
 // Passing over a word is riskier where it could have meant something.

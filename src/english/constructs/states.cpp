@@ -78,7 +78,9 @@ void add_stock(Chart& chart) {
   };
   for (const Wording::Found& words : stocked.in(chart.tokens)) {
     for_stock(words, [&](TableId, const Field& held) {
-      add_state(chart, words, held, {Filter::Compare{held, stocked[words], Value(std::int64_t{0})}});
+      // "How many lamps are in stock" asks for the amount.
+      if (words.text != "in stock" || chart.word(1) != "many" || !chart.after(2, {Kind::thing}).empty())
+        add_state(chart, words, held, {Filter::Compare{held, stocked[words], Value(std::int64_t{0})}});
     });
   }
   for (const Wording::Found& words : reordering.in(chart.tokens)) {

@@ -102,7 +102,7 @@ class Decision {
     }
     const double logit = confidence(agreeing_odds(), is_empty());
     return cat(text, "Confidence in the first is ", fixed(1 / (1 + std::exp(-logit)), 2), ", and an answer needs ",
-               fixed(threshold(), 2), ".\n");
+               fixed(listener_.weights.threshold(), 2), ".\n");
   }
 
  private:
@@ -146,7 +146,6 @@ class Decision {
     return odds;
   }
 
-  [[nodiscard]] double threshold() const { return listener_.weights.confidence({"confidence", "threshold"}); }
   // As a logit. `agreeing` is the odds of the best reading and of those that give its rows.
   double confidence(double agreeing, bool empty) {
     const Weights& weights = listener_.weights;
@@ -162,8 +161,8 @@ class Decision {
 
   // Readings are run only as far as their rows could change the decision.
   bool is_sure() {
-    const double needed = std::log(threshold() / (1 - threshold()));
-
+    const double threshold = listener_.weights.threshold();
+    const double needed = std::log(threshold / (1 - threshold));
     if (!candidates_[0].prepared) return odds_of(1) < 0.5 || !candidates_[1].prepared;
     for (std::size_t place = 1; place < rivals && odds_of(place) > std::exp(-tie); ++place) {
       if (!agrees(place)) return false;

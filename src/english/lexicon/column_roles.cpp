@@ -41,7 +41,8 @@ std::vector<ColumnId> main_amounts(const Schema& schema, TableId table, std::str
   std::vector<std::pair<ColumnId, std::vector<std::string>>> candidates;
   for (const ColumnId column : figure_columns(schema, table)) {
     const bool is_paid_out = topic == "takings" && schema.has_word({column}, "paid_out");
-    if (is_paid_out || schema.has_word({column}, "side_amount")) continue;
+    const bool is_a_charge = schema.mart().tables.size() > 1 && schema.has_word({column}, "side_charge");
+    if (is_paid_out || is_a_charge || schema.has_word({column}, "side_amount")) continue;
     std::vector<std::string> said = words_of_column(schema, {column});
     std::erase_if(said, [](const std::string& word) { return words::form("money", word).has_value(); });
     // "Total deaths" are no money.

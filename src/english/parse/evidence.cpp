@@ -1,6 +1,8 @@
 #include "english/parse/evidence.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "english/data.h"
@@ -20,22 +22,43 @@ std::uint64_t hashed(const Feature& feature) {
   return hashed(feature.second, hashed("|", hashed(feature.first, hashed("|", hashed(feature.what)))));
 }
 
+template <MartKind kind>
+const Weights& fitted_for() {
+  static const Weights weights(data::weights_tsv(), kind);
+  return weights;
+}
+
 }  // namespace
 
 std::string Feature::name() const { return cat(what, '|', first, '|', second); }
 
-Weights::Weights(std::string_view text) {
+MartKind kind_of(const mart::Mart& mart) {
+  if (!mart.description.empty() || !mart.segments.empty() || !mart.roles.empty()) return MartKind::written;
+  const auto own = std::ranges::count_if(mart.tables, [](const mart::Table& table) { return !table.entity_of; });
+  return own == 1 ? MartKind::one_table : MartKind::drafted;
+}
+
+std::string_view name_of(MartKind kind) {
+  constexpr std::array names{"drafted", "one table", "written"};
+  return names.at(std::to_underlying(kind));
+}
+
+Weights::Weights(std::string_view text, MartKind kind) {
   for (const std::string& line : split(text, '\n')) {
     const std::vector<std::string> parts = split(line, '\t');
-    if (parts.size() != 3) continue;
-    entries_[hashed(parts[2])] = {static_cast<float>(parse_double(parts[0]).value_or(0)),
-                                  static_cast<float>(parse_double(parts[1]).value_or(0))};
+    if (parts.size() != 5) continue;
+    entries_[hashed(parts[4])] = {static_cast<float>(parse_double(parts[std::to_underlying(kind)]).value_or(0)),
+                                  static_cast<float>(parse_double(parts[3]).value_or(0))};
   }
 }
 
-const Weights& Weights::fitted() {
-  static const Weights weights(data::weights_tsv());
-  return weights;
+const Weights& Weights::fitted(MartKind kind) {
+  switch (kind) {
+    case MartKind::drafted: return fitted_for<MartKind::drafted>();
+    case MartKind::one_table: return fitted_for<MartKind::one_table>();
+    case MartKind::written: break;
+  }
+  return fitted_for<MartKind::written>();
 }
 
 Weights::Entry Weights::find(const Feature& feature) const {

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "mart/mart.h"
+
 namespace martlet::english {
 
 // A fact about a reading. Its words are those of the grammar, never a mart's names, and live as long as the program.
@@ -36,13 +38,20 @@ struct Evidence {
   }
 };
 
+// People word things differently for each, and the same word means other things.
+enum class MartKind : std::uint8_t { drafted, one_table, written };
+MartKind kind_of(const mart::Mart& mart);
+std::string_view name_of(MartKind kind);
+
 // Immutable, and may be shared between threads.
 class Weights {
  public:
-  // A line for each feature: its weight in ranking, its weight in confidence, and its name. `make fit` writes them.
-  explicit Weights(std::string_view text);
-  static const Weights& fitted();
+  // A line for each feature: its weight in ranking for each kind of mart, its weight in confidence, and its name.
+  // `make fit` writes them.
+  Weights(std::string_view text, MartKind kind);
+  static const Weights& fitted(MartKind kind);
 
+  [[nodiscard]] double threshold() const { return rank(Feature{"threshold"}); }  // the confidence that an answer needs
   [[nodiscard]] double rank(const Feature& feature) const { return find(feature).rank; }
   [[nodiscard]] double rank(const Evidence& evidence) const;
   [[nodiscard]] double confidence(const Feature& feature) const { return find(feature).confidence; }
