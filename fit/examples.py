@@ -30,10 +30,11 @@ class Example:
 
 
 def cell(value: Any) -> str:
+    """A year and its first day are one value."""
     try:
         return f"{float(value):.6g}"
     except (TypeError, ValueError):
-        return re.sub(r"[ T]00:00:00$", "", str(value).strip())
+        return re.sub(r"(-01-01)?([ T]00:00:00)?$", "", str(value).strip())
 
 
 def columns_of(rows: Rows) -> list[list[str]]:

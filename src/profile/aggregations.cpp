@@ -312,8 +312,9 @@ class Aggregator {
     const bool has_amounts =
         std::ranges::any_of(kinds_, [](const auto& entry) { return entry.second == NumberKind::amount; });
     const bool snapshots = table_.series && (!in_ledger || table_.columns[*time].type == Type::date);
-    const bool unkeyed =
-        by_name && time && !is_year(table_.columns[*time]) && !table_.key && !table_.validity && !table_.label;
+    // With an age beside it, each row is another person's.
+    const bool unkeyed = by_name && time && !table_.has_column("trait") && !is_year(table_.columns[*time]) &&
+                         !table_.key && !table_.validity && !table_.label;
     if (is_imported() && (snapshots || in_ledger || unkeyed)) {
       column.standing.note = "if this is a level that is read once a date, add `agg: level`";
     } else if (!snapshots && (in_ledger || (unkeyed && has_amounts && column.reading.says("balance")))) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
 #include "profile/survey.h"
 
 namespace martlet::profile {
@@ -66,7 +67,11 @@ class NumberReader {
     const bool one_to_another = words_.size() == 3 && words_[1] == "to" && !spread_.whole &&
                                 !ends_in_a("plain_date", words_) && !has_a("duration", words_) &&
                                 has_a("money", {words_[2]});
-    return has_a("statistic", words_) || of_each || one_to_another;
+    // "Tax 5%" is the tax at that rate, and a variance in dollars is an amount.
+    const bool only_named_for_one =
+        (name_.says("percent") && std::ranges::any_of(column_.name, is_digit) && has_a("levy", words_)) ||
+        (words_ == Words{"variance"} && table_.has_column("money"));
+    return (has_a("statistic", words_) && !only_named_for_one) || of_each || one_to_another;
   }
 
   [[nodiscard]] bool is_label() const {

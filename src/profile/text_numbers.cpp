@@ -12,15 +12,15 @@ bool is_plain_number(const std::string& value) {
   return value.empty() || (!has_leading_zero && value.size() <= 18 && value[0] != '+' && parse_double(value));
 }
 
-// Beside columns that were given other types, text may be meant, so there the name must say that it is a figure.
-bool may_be_figure(const DraftTable& table, const DraftColumn& column) {
-  const Words& words = column.reading.meaning;
+// Where someone declared a key or another type, text is meant, and their SQL may rely on it.
+bool was_imported(const DraftTable& table) {
   const auto is_text = [](const db::ColumnInfo& declared) { return declared.type == Type::text; };
-  const bool is_named =
-      has_a("amount", words) || has_a("money", words) || has_a("measurement", words) || has_a("rate", words);
-  return column.type == Type::text && !column.is_identifier() && !has_a("coordinate", words) &&
-         !std::ranges::contains(table.source.primary_key, column.name) &&
-         (is_named || std::ranges::all_of(table.source.columns, is_text)) &&
+  return table.source.primary_key.empty() && table.source.foreign_keys.empty() &&
+         std::ranges::all_of(table.source.columns, is_text);
+}
+
+bool may_be_figure(const DraftColumn& column) {
+  return !column.is_identifier() && !has_a("coordinate", column.reading.meaning) &&
          std::ranges::any_of(column.sample.values, [](const std::string& value) { return !value.empty(); }) &&
          std::ranges::all_of(column.sample.values, is_plain_number);
 }
@@ -30,12 +30,13 @@ bool may_be_figure(const DraftTable& table, const DraftColumn& column) {
 Status cast_text_numbers(Draft& draft, std::size_t index, const Survey& survey) {
   DraftTable& table = draft.tables[index];
   if (draft.dialect != Dialect::sqlite || !table.sql.empty() || table.in_file || !draft.metrics.empty()) return {};
+  if (!was_imported(table)) return {};
   std::vector<std::string> items;
   bool casts = false;
   for (std::size_t position = 0; position < table.columns.size(); ++position) {
     DraftColumn& column = table.columns[position];
     const std::string name = items.emplace_back(draft.sql_name(column));
-    if (!may_be_figure(table, column)) continue;
+    if (!may_be_figure(column)) continue;
     // Comparing with a cast makes a number of the text, but only if all of it is one.
     const std::vector<std::int64_t> rows =
         TRY(survey.probe.totals({rows_where(cat(name, " <> '' AND ", name, " <> CAST(", name, " AS REAL)")),

@@ -39,7 +39,9 @@ std::optional<Claim<std::string>> month_as_time(const DraftTable& table) {
 std::optional<Claim<std::string>> year_as_time(const DraftTable& table) {
   const DraftColumn* found = nullptr;
   for (const DraftColumn& column : table.columns) {
-    if (!is_year(column) || !only_of("plain_year", column.reading.meaning)) continue;
+    Words words = column.reading.meaning;
+    std::erase_if(words, [&](const std::string& word) { return std::ranges::contains(table.subject, word); });
+    if (!is_year(column) || !only_of("plain_year", words)) continue;
     if (found != nullptr) return std::nullopt;
     found = &column;
   }

@@ -96,7 +96,7 @@ TEST(Calls, AnApproverIsShownTheWholeOfAFollowUp) {
   const auto store = must(store::Store::open(scratch.path("martlet.store")));
   const Json sent = tool_request(1, "ask", Json::object({{"question", "by phone"}, {"previous", "takings"}}));
   result_of(sent, kept_in(store, first_gym("desk"), "bot", "gyms"));
-  EXPECT_EQ(must(store->approvals("gyms")).at(0).question, "Takings, by member's phone");
+  EXPECT_EQ(must(store->approvals("gyms")).at(0).question, "Takings, by phone");
 }
 
 class Approvals : public testing::TestWithParam<Json> {

@@ -70,6 +70,8 @@ std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, 
   const bool sensible =
       type == "number" || type == "computed" || (picks_one(applied.function) && (type == "date" || type == "year"));
   phrase.evidence.pay(sensible ? 0 : 3, "aggregate of", type, picks_one(applied.function) ? "extreme" : "");
+  if (applied.function == Function::sum && chart.schema.agg_of(field) == mart::Agg::average)
+    phrase.evidence.pay(1.5, "aggregate", "sum of a measure");
   // The latest price is not the highest, and the biggest order is not the last.
   const bool dated = type == "date" || type == "year";
   const bool of_time = applied.text == "latest" || applied.text == "earliest" || applied.text == "most recent";
@@ -149,6 +151,9 @@ void add_two_steps(Chart& chart, const Applied& applied, const Phrase& inner, qu
       shared(Measure{Measure::PerGroup{applied.function, inner.measure, {std::move(per)}, {}, applied.percent}});
   if (chart.word(inner.last) == "for" && chart.word(inner.last + 1) == "each")
     phrase.evidence.pay(2, "two steps", "for each");
+  // "Average views per format" is a row for each of a few kinds.
+  const auto column = thing != nullptr && thing->kind == Kind::attribute ? column_of(thing->field()) : std::nullopt;
+  if (column && !chart.mart.column(*column).values.empty()) phrase.evidence.pay(2, "two steps", "per kind");
   phrase.evidence.pay(picks_one(applied.function) ? 2 : -0.7, "two steps", inner.role(),
                       thing ? "per thing" : "per step");
   chart.add(finished(std::move(phrase), applied));

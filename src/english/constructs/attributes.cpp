@@ -35,16 +35,35 @@ struct Scale {
   std::string_view more;
   std::string_view less;
 };
-constexpr std::array scales{
-    Scale{"age", "old", "young"},      Scale{"height", "tall", "short"},    Scale{"length", "long", "short"},
-    Scale{"height", "high", "low"},    Scale{"weight", "heavy", "light"},   Scale{"size", "big", "small"},
-    Scale{"size", "large", "tiny"},    Scale{"price", "pricey", "cheap"},   Scale{"price", "expensive", "inexpensive"},
-    Scale{"price", "costly", "cheap"}, Scale{"time", "late", "early"},      Scale{"time", "new", "old"},
-    Scale{"time", "recent", "early"},  Scale{"speed", "fast", "slow"},      Scale{"price", "pricy", ""},
-    Scale{"rainfall", "wet", "dry"},   Scale{"rainfall", "rainy", ""},      Scale{"wind", "windy", "calm"},
-    Scale{"speed", "quick", "slow"},   Scale{"depth", "deep", "shallow"},   Scale{"width", "wide", "narrow"},
-    Scale{"wealth", "rich", "poor"},   Scale{"temperature", "hot", "cold"}, Scale{"temperature", "warm", "cool"},
-    Scale{"rating", "good", "bad"},    Scale{"population", "populous", ""}, Scale{"distance", "far", "near"}};
+constexpr std::array scales{Scale{"age", "old", "young"},
+                            Scale{"height", "tall", "short"},
+                            Scale{"length", "long", "short"},
+                            Scale{"height", "high", "low"},
+                            Scale{"weight", "heavy", "light"},
+                            Scale{"size", "big", "small"},
+                            Scale{"size", "large", "tiny"},
+                            Scale{"price", "pricey", "cheap"},
+                            Scale{"price", "expensive", "inexpensive"},
+                            Scale{"price", "costly", "cheap"},
+                            Scale{"time", "late", "early"},
+                            Scale{"time", "new", "old"},
+                            Scale{"time", "recent", "early"},
+                            Scale{"speed", "fast", "slow"},
+                            Scale{"price", "pricy", ""},
+                            Scale{"rainfall", "wet", "dry"},
+                            Scale{"rainfall", "rainy", ""},
+                            Scale{"magnitude", "strong", "weak"},
+                            Scale{"deaths", "deadly", ""},
+                            Scale{"wind", "windy", "calm"},
+                            Scale{"speed", "quick", "slow"},
+                            Scale{"depth", "deep", "shallow"},
+                            Scale{"width", "wide", "narrow"},
+                            Scale{"wealth", "rich", "poor"},
+                            Scale{"temperature", "hot", "cold"},
+                            Scale{"temperature", "warm", "cool"},
+                            Scale{"rating", "good", "bad"},
+                            Scale{"population", "populous", ""},
+                            Scale{"distance", "far", "near"}};
 
 Phrase attribute(std::size_t first, std::size_t last, TableId table, std::vector<Field> fields) {
   return {.kind = Kind::attribute, .first = first, .last = last, .table = table, .fields = std::move(fields)};
@@ -100,8 +119,10 @@ void add_with_general_noun(Chart& chart, const Phrase& column) {
   const Wording& after = text ? text_suffixes : type == "date" || type == "year" ? date_suffixes : number_suffixes;
   for (const Wording::Found& words : after.at(chart.tokens, column.last)) {
     // A conversion rate is not the number of conversions.
-    const bool makes_a_ratio =
-        (words.text == "rate" || words.text == "percentage") && chart.schema.agg_of(column.field()) == mart::Agg::sum;
+    const bool makes_a_ratio = (words.text == "rate" || words.text == "percentage") &&
+                               (chart.schema.agg_of(column.field()) == mart::Agg::sum ||
+                                (chart.schema.type_of(column.field()) == Type::integer &&
+                                 chart.schema.agg_of(column.field()) != mart::Agg::average));
     if (!makes_a_ratio && !chart.schema.truth_of(column.field())) add(column.first, words.last, words.text, "after");
   }
   const std::size_t lead = chart.skip_back(column.first, &all_word);
@@ -200,7 +221,7 @@ std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std:
     const auto add = [&](const Field& field, bool reversed, double cost, std::string_view how) {
       if (topic != "place" && !column_of(field)) return;
       if (topic != "place" && !is_numeric(chart, field) && !is_date(chart, field)) {
-        if (chart.schema.has_word(field, "never_a_number")) return;
+        if (chart.schema.has_word(field, "never_a_number") || topic == "deaths") return;
         cost += 1.5;
       }
       const auto main =
@@ -216,7 +237,12 @@ std::vector<Implied> implied_by(const Chart& chart, std::string_view topic, std:
       found.push_back({std::move(phrase), reversed});
     };
     const Names& names = chart.lexicon.names;
-    for (const Field& field : names.about(table, topic)) add(field, false, 0.5, "by name");
+    for (const Field& field : names.about(table, topic)) {
+      // A graduation rate is no price.
+      const bool a_share = topic == "price" && chart.schema.has_word(field, "rate_word") && !is_money(chart, field) &&
+                           !chart.schema.has_word(field, "charged_by");
+      if (!a_share) add(field, false, 0.5, "by name");
+    }
     for (const ColumnId column :
          topic == "price" ? main_amounts(chart.schema, table, "worth") : std::vector<ColumnId>())
       add({column}, false, 1, "main amount");

@@ -188,6 +188,7 @@ void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std:
   if (type != "year" && type != "text" && bound.how == "number" && chart.word(bound.first - 1) == "in" && year > 1800 &&
       year < 2200)
     return;
+  if (type == "text" && chart.word(bound.first - 1) == "in" && year > 1800 && year < 2200 && column.plural) return;
   if (type == "year" && year > 3000) return;
   if (type == "year" && (!year || *year < 1000 || *year > 2200))
     phrase.evidence.pay(1.5, "compared", "year", "no year");

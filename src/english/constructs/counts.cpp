@@ -73,14 +73,16 @@ void add_count(Chart& chart, const Phrase& counted, const Wording::Found& words,
     return;
   const Field& field = counted.field();
   const bool amount = chart.schema.is_amount(field) && !chart.schema.is_dated(field);
-  add(shared(Measure{Measure::Aggregate{Function::count_distinct, table, field}}),
-      distinct ? 0
-      : amount ? 3
-               : 0.8,
-      "values");
-  if (distinct) return;
   const auto own = column_of(field);
   const bool few = own && !chart.mart.column(*own).values.empty();
+  // Nobody asks how many kinds of medal there are.
+  const bool very_few = few && chart.mart.column(*own).values.size() <= 3 && chart.mart.tables.size() == 1;
+  add(shared(Measure{Measure::Aggregate{Function::count_distinct, table, field}}),
+      distinct             ? 0
+      : amount || very_few ? 3
+                           : 0.8,
+      very_few && !distinct ? "very few values" : "values");
+  if (distinct) return;
   if (chart.mart.tables.size() > 1 || !counted.plural || few)
     add(shared(Measure{Measure::Aggregate{Function::count, table, field}}), amount ? 3.5 : 2, "rows with it");
   // "How many passengers" is all of the name `passenger_count`.

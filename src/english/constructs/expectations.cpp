@@ -22,6 +22,7 @@ const Meanings<std::string_view> openings{
     {"is|are|was|were|do|does|did|has|have|any", "whether"},
     {"for|in|on|of|among|from|during", "setting"}};
 const Wording asks_for_a_number("how much|how (big|large|high)|value|total|amount|figure|figures|numbers|altogether");
+const Wording of_readings("readings|measurements|observations|rows|records");
 const Wording of_today("headcount|right now|currently|at the moment");
 const Wording holding("(did|do|does) (we|i|you|they) have|were there|had we");
 
@@ -89,7 +90,8 @@ bool is_let_down(const Draft& draft, const Phrase& word, const Shown& shown) {
   const std::string_view opening = opening_of(chart);
   if (opening == "when") return !shown.date && !sets_the_scene;
   if (opening == "where") return shown.row && !sets_the_scene;
-  return opening == "who" && !shown.person && chart.word(1) != "is" && chart.word(1) != "are";
+  return opening == "who" && chart.word(0) != "whose" && !shown.person && chart.word(1) != "is" &&
+         chart.word(1) != "are";
 }
 
 }  // namespace
@@ -122,7 +124,7 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover) {
       std::ranges::contains(cover, Glue::verb, &Phrase::glue))
     doubt(0, "how much of a verb", "metric_definition");
   const bool counts = !question.measures.empty() && is_row_count(question.measures[0]);
-  if (counts && is_series(chart.schema, draft.base) &&
+  if (counts && is_series(chart.schema, draft.base) && !chart.says(of_readings) &&
       !has([](const Piece& piece) { return piece->how == "comparison"; }))
     doubt(2, "a count of readings", "metric_definition");
   // A headcount, or anything "right now", is not of those who have left.

@@ -142,6 +142,34 @@ void add_adjectives(Chart& chart, std::size_t first, std::size_t last, const std
   }
 }
 
+// "The happiest country", where a column is named for happiness.
+void add_named_quality(Chart& chart, std::size_t first, std::size_t last, bool most) {
+  const std::string_view word = chart.word(last - 1);
+  const std::string adjective = chart.lexicon.wordnet.lemma(word, WordClass::adjective);
+  if (adjective.empty() || (adjective == word) != (last > first + 1) ||
+      !adjectives_at(chart, last - 1, adjective == word ? "" : "est").empty())
+    return;
+  Token plain;
+  plain.spell(adjective);
+  for (const WordHit& hit : chart.lexicon.names.hits(plain, true)) {
+    const Name& name = chart.lexicon.names.name(hit.name);
+    const Referent& named = chart.lexicon.names.referent(name);
+    if (hit.match != Match::derived || named.kind != Referent::Kind::field || !chart.schema.is_amount(named.field) ||
+        !name.words[hit.word].text.starts_with(adjective.substr(0, adjective.size() - 1)))
+      continue;
+    Phrase phrase{.first = first,
+                  .last = last,
+                  .how = "adjective",
+                  .table = named.table,
+                  .fields = {named.field},
+                  .descending = most,
+                  .denied = !policy::usable(named.access)};
+    phrase.evidence.pay(1.5, "extreme", "a quality that is named");
+    chart.note_table(phrase, named.table, "implied");
+    add_extreme(chart, std::move(phrase));
+  }
+}
+
 // What a ranking is of, if the question goes on to ask about other rows: "the top 3 products".
 const Piece* ranked_noun(const Draft& draft, const Piece& extreme) {
   const std::size_t at = draft.index_of(extreme);
@@ -268,7 +296,9 @@ void add_extremes(Chart& chart) {
   for (std::size_t at = 0; at < chart.tokens.size(); ++at) {
     add_adjectives(chart, at, at + 1, adjectives_at(chart, at, "est"), true);
     const std::string_view word = chart.word(at);
-    if (word == "most" || word == "least")
+    if (word.ends_with("est")) add_named_quality(chart, at, at + 1, true);
+    if (word == "most" || word == "least") add_named_quality(chart, at, at + 2, word == "most");
+    if ((word == "most" || word == "least") && chart.word(at + 1) != "late")
       add_adjectives(chart, at, at + 2, adjectives_at(chart, at + 1, ""), word == "most");
     const bool of_a_name =
         chart.word(at + 1).starts_with("name") || chart.word(at + 1) == "and" || chart.word(at + 1) == ",";

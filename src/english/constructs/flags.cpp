@@ -11,6 +11,7 @@ namespace martlet::english {
 namespace {
 
 const Wording rates("rate|rates|ratio");
+const Wording percentages("percentage|percent|%");
 const Wording either_way("with (and|vs|versus|or|against) without( a| an|)");
 const Wording and_the_rest("(vs|versus|and|or|against) (not|without|the rest|non)");
 const Wording counting_words("most|fewest|least|more|fewer");
@@ -87,7 +88,9 @@ void add_punctuality(Chart& chart, const Wording::Found& words) {
 }
 
 void add_rate(Chart& chart, const Phrase& condition) {
-  if (condition.last == chart.tokens.size() || !rates.has(chart.tokens[condition.last])) return;
+  if (condition.last == chart.tokens.size()) return;
+  const Token& next = chart.tokens[condition.last];
+  if (!rates.has(next) && (condition.how != "flag" || !percentages.has(next))) return;
   Phrase phrase = Chart::like(condition);
   phrase.kind = Kind::figure;
   phrase.how = "metric";

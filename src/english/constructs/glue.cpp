@@ -19,7 +19,7 @@ const Meanings<Glue> glue_words{
      "one of|do|does|did|been|being|can|could|would|should|must|please|kindly|just|so|then|too|even|already|yet|"
      "still|ever|either|currently|now|right now|presently|at present|at the moment|so far|exactly|actually|really|"
      "specifically|directly|here|at all|(on|in) (file|record)|in (the|our) "
-     "(database|system|data|dataset|records|catalog|catalogue)|as of now|at the "
+     "(database|system|data|dataset|file|spreadsheet|sheet|records|catalog|catalogue)|as of now|at the "
      "snapshot|single|itself|themselves|ones|one|anything|something|everything|"
      "(each|both|all) of (them|these|those)|they "
      "each|respective|respectively|corresponding|associated|related|whole|entire|each one|such|certain|own|"
@@ -28,7 +28,8 @@ const Meanings<Glue> glue_words{
     {"list|list (of|out)|show|display|find|find out|identify|give|get|tell|return|select|report|provide|print|pull|"
      "pull up|fetch|compute|calculate|work out|determine|see|know|check|look (at|up)|plot|chart|graph|output|"
      "summarize|summarise|(summary|overview) of|name (the|all)|(would like|want|need)( to|)|let (me|us) (know|see)|"
-     "what (is|are|was|were)|(how|what) about|how (is|are|was|were|did|has|have|does|do)|how much|was wondering "
+     "what (is|are|was|were)|(how|what) about|what happened (to|with)|how (is|are|was|were|did|has|have|does|do)|how "
+     "much|was wondering "
      "if|wondering",
      request},
     {"which|what|(what|which) (kind|kinds|type|types|sort) of|which of", which},

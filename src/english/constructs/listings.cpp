@@ -61,6 +61,16 @@ bool build_listing(Draft& draft) {
     draft.shown.push_back({&*about, Field{Field::Entity{*(*about)->table}}});
     draft.evidence.pay(2, "listing", "of nothing named", (*about)->role());
   }
+  // "Show me receipt 17" asks for more than its number.
+  if (draft.shown.size() == 1 && draft.groupings.empty() && draft.pieces.size() <= 2 &&
+      !draft.shown[0].piece->is(Kind::attribute) && draft.shown[0].field) {
+    const Piece& last = draft.pieces.back();
+    const Field row = *draft.shown[0].field;
+    if (last.is(Kind::condition) && (last->how == "value" || last->how == "match") && !last->count && !row.via &&
+        !last->filter->negated && draft.schema.canonical(last->field()) == row &&
+        draft.table_of(last->field()) == draft.table_of(row) && draft.mart.tables[draft.table_of(row)].display.empty())
+      draft.shown = columns_of(draft, *draft.shown[0].piece, draft.table_of(row));
+  }
   std::vector<Wanted> columns;
   for (const Wanted& group : draft.groupings) {
     if (!group.field || group.grain) return false;

@@ -284,7 +284,9 @@ bool take_date_choice(Draft& draft) {
     if (!piece.is(Mark::by_date) && std::ranges::count_if(draft.pieces, undated) > 1 &&
         draft.find(Mark::versus) == nullptr)
       continue;
-    const bool verb = piece.is(Kind::attribute) && piece->verb && is_dated(draft.chart, piece->field());
+    const bool verb = piece.is(Kind::attribute) &&
+                      (piece->verb || draft.chart.typed(piece->first, piece->last) == "due") &&
+                      is_dated(draft.chart, piece->field());
     if (piece.used || (!piece.is(Mark::by_date) && !verb)) continue;
     piece.used = true;
     draft.evidence.pay(0.5, "dated", "apart");

@@ -17,6 +17,7 @@ const Wording parts_played(
     "(customer|client|user|member|respondent|participant|patient|student|passenger|employee|applicant|guest|resident|"
     "player|subscriber|individual|subject|borrower|candidate|worker)(|s)|staff");
 const Wording row_words("(record|row|case|incident|event|observation|response|transaction)(|s)|entry|entries");
+const Wording reading_words("(reading|measurement)(|s)");
 const Wording managing(
     "(run|manage|handle|lead|head|oversee|cover|supervise|answer)(|s|d|ed)|ran|led|running|managing|handling|"
     "(look|looks) after|in charge");
@@ -123,6 +124,10 @@ void add_persons(Chart& chart) {
   for (const Wording::Found& words : parts_played.in(chart.tokens)) {
     if ((chart.schema.is_people(0) || describes_people(chart.schema)) && is_unclaimed(words))
       add_rows(chart, words, 0, Evidence().pay(1.5, "rows called", "a part played"));
+  }
+  for (const Wording::Found& words : reading_words.in(chart.tokens)) {
+    if (is_unclaimed(words) && chart.mart.tables[0].time)
+      add_rows(chart, words, 0, Evidence().pay(1.5, "rows called", "readings"));
   }
   for (const Wording::Found& words : row_words.in(chart.tokens)) {
     if (!is_series(chart.schema, 0) && (is_unclaimed(words) || chart.tokens[words.first].form == Form::plural))

@@ -15,7 +15,8 @@ const Wording lacking(
 const Wording absent("missing|null|blank|empty|unknown|unset|not (set|known|recorded|listed|available|given)");
 const Wording present("not (null|missing|blank|empty)|(filled in|known|set|present)");
 const Wording having(
-    "(with|have|has|had|having)(| a| an| some| any)|(use|used|uses|using) (a|an|any)|(is|are) on (a|an)");
+    "(with|have|has|had|having)(| a| an| some| any)|(got|get|gets|received) (a|an|any)|(use|used|uses|using) "
+    "(a|an|any)|(is|are) on (a|an)");
 const Wording being("is|are|was|were|value|of");
 
 // To have none of an amount is to have zero of it too, and a list may have a value that says "none".

@@ -53,7 +53,8 @@ std::vector<Piece*> part_of(Draft& draft, const Piece& word) {
   }
   // "The share of bad loans by grade" is more often each grade's rate than its part of all the bad ones.
   const bool describes_the_rows = choices.empty() && after_word != all.end() && (*after_word)->is(Kind::condition) &&
-                                  (*after_word)->last_glue == Glue::of && is_row_count(draft.question.measures[0]);
+                                  (*after_word)->last_glue != Glue::in && (*after_word)->last_glue != Glue::for_ &&
+                                  is_row_count(draft.question.measures[0]);
   if (describes_the_rows) {
     const bool a_rate = !draft.either();
     draft.evidence.pay(a_rate ? 0 : 1.5, "share", "in each group", yes_or_no(a_rate));

@@ -172,6 +172,10 @@ class Summary {
                           type_name(draft_.chart, *field), small_number(question_.groups.size(), 2));
     if (!carried && schema_.canonical(*field) == Field{Field::Entity{draft_.base}} && !(field->via))
       draft_.evidence.pay(1.5, "summary", "a group for each row");
+    // Each row occurs once, so none is the commonest.
+    if (!carried && *field == Field{Field::Entity{draft_.base}} && draft_.ranked && draft_.order[0].key.measure &&
+        is_row_count(*draft_.order[0].key.measure))
+      draft_.attempt.doubt = "column";
     return true;
   }
 

@@ -102,10 +102,16 @@ void add_trade_verbs(Chart& chart) {
       add(words, std::move(income), of_money ? 1.2 : 3, "income from selling");
   }
   for (const Wording::Found& words : earning.in(chart.tokens)) {
-    for (Phrase& income : figures_about(chart, "income")) add(words, std::move(income), of_money ? 1 : 3.5, "income");
-    for (Implied& pay : implied_by(chart, words.text.starts_with("spen") || words.text == "money" ? "" : "pay",
-                                   words.first, words.last))
-      add(words, std::move(pay.phrase), 0.5, "pay");
+    const auto is_an_outlay = [&](const Phrase* other) {
+      return other->kind == Kind::attribute && other->evidence.cost < 2.5 && chart.schema.is_amount(other->field());
+    };
+    if (words.text.starts_with("spen") && std::ranges::any_of(chart.starting_at(words.first), is_an_outlay)) continue;
+    const bool of_pay = !words.text.starts_with("spen") && !words.text.ends_with(" in") && words.text != "money";
+    std::vector<Implied> pays = implied_by(chart, of_pay ? "pay" : "", words.first, words.last);
+    const double beside_pay = !pays.empty() && words.text.starts_with("earn") ? 2 : 0;
+    for (Phrase& income : figures_about(chart, "income"))
+      add(words, std::move(income), (of_money ? 1 : 3.5) + beside_pay, "income");
+    for (Implied& pay : pays) add(words, std::move(pay.phrase), 0.5, "pay");
   }
   // "Total claimed", "how much was donated": the verb names a table, and the question its money.
   for (const Phrase* rows : of_money || chart.says(totals) ? chart.all(Kind::thing) : Phrases()) {

@@ -196,7 +196,7 @@ bool take_wanted(Draft& draft) {
       if (piece->topic == "carried over" && (before == nullptr || !before->is(Kind::figure))) return false;
       // "How many trips have tips" tests them.
       if (piece->how == "bare amount" && piece.last_glue == Glue::have && before != nullptr &&
-          (*before)->how == "count")
+          ((*before)->how == "count" || draft.chart.word(piece->first - 1) == "a"))
         return false;
       if (piece->how == "bare count" && draft.index_of(piece) == 0 && piece.after(Glue::request) &&
           draft.chart.word(0) == "list" && draft.groupings.empty())

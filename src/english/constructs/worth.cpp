@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "english/constructs/constructs.h"
 #include "english/lexicon/column_roles.h"
 #include "query/default_measure.h"
@@ -47,6 +48,13 @@ std::vector<Phrase> worth_of(const Chart& chart, TableId table) {
   return found;
 }
 
+bool names_a_figure(const Chart& chart, const Wording::Found& words) {
+  return std::ranges::any_of(chart.starting_at(words.first), [&](const Phrase* other) {
+    const bool amount = other->kind == Kind::attribute && chart.schema.is_amount(other->field());
+    return (amount || other->kind == Kind::figure) && other->last >= words.last && other->evidence.cost < 2.4;
+  });
+}
+
 // "Order value", "the size of a deal", "orders by value", "the average claim".
 void add_worth_of_things(Chart& chart) {
   const auto by = by_worth.in(chart.tokens);
@@ -54,7 +62,9 @@ void add_worth_of_things(Chart& chart) {
     const bool follows = thing->last < chart.tokens.size() && worth.has(chart.tokens[thing->last]);
     const std::size_t of = chart.skip_back(thing->first) - 1;
     const bool leads = chart.word(of) == "of" && of > 0 && worth.has(chart.tokens[of - 1]);
-    const bool typical = !thing->plural && !chart.schema.is_people(*thing->table) && !follows && !leads &&
+    // "The average tip" is the column of that name, in a table of tips.
+    const bool typical = !thing->plural && !names_a_figure(chart, {thing->first, thing->last}) &&
+                         !chart.schema.is_people(*thing->table) && !follows && !leads &&
                          chart.says(of_a_typical, thing->first - std::min<std::size_t>(thing->first, 3), thing->first);
     if (thing->verb || (!follows && !leads && !typical && by.empty())) continue;
     for (Phrase& phrase : worth_of(chart, *thing->table)) {
@@ -80,11 +90,13 @@ bool asks_a_price(const Chart& chart, std::size_t at) {
   return !price_openers.at(chart.tokens, at).empty() || (chart.word(at) == "does" && chart.word(end - 1) == "cost");
 }
 
-bool names_a_figure(const Chart& chart, const Wording::Found& words) {
-  return std::ranges::any_of(chart.starting_at(words.first), [&](const Phrase* other) {
-    const bool amount = other->kind == Kind::attribute && chart.schema.is_amount(other->field());
-    return (amount || other->kind == Kind::figure) && other->last >= words.last && other->evidence.cost < 2.4;
-  });
+// Where each row of a lone table is one thing sold, the takings are the prices.
+std::optional<ColumnId> prices_paid(const Chart& chart) {
+  if (chart.mart.tables.size() != 1 || !std::ranges::contains(name_words(chart.mart.tables[0].name), "sales") ||
+      !chart.schema.columns_about(0, "quantity").empty())
+    return std::nullopt;
+  const std::vector<ColumnId> prices = main_amounts(chart.schema, 0, "unit_price");
+  return prices.size() == 1 ? std::optional(prices[0]) : std::nullopt;
 }
 
 void add_money_word(Chart& chart, const Wording::Found& words) {
@@ -93,7 +105,10 @@ void add_money_word(Chart& chart, const Wording::Found& words) {
     chart.add({.first = words.first, .last = words.last, .glue = Glue::light_verb});
     return;
   }
-  if (names_a_figure(chart, words)) return;
+  // "Worth keeping" is a judgement.
+  const bool judges =
+      words.text == "worth" && words.last < chart.tokens.size() && chart.tokens[words.last].form == Form::gerund;
+  if (judges || names_a_figure(chart, words)) return;
   std::vector<Phrase> found;
   for (const TableId table : chart.tables_near(words.first)) {
     const auto below = topic == "worth" ? figures_about(chart, "income") : std::vector<Phrase>();
@@ -110,6 +125,13 @@ void add_money_word(Chart& chart, const Wording::Found& words) {
                        .denied = !policy::usable(chart.schema.access_of({column}))});
       chart.note_table(found.back(), table, "implied");
     }
+  }
+  if (const auto prices = topic == "takings" && found.empty() ? prices_paid(chart) : std::nullopt) {
+    found.push_back({.kind = Kind::figure,
+                     .how = "metric",
+                     .table = prices->table,
+                     .measure = shared(Measure{Measure::Aggregate{Function::sum, prices->table, Field{*prices}}}),
+                     .denied = !policy::usable(chart.schema.access_of({*prices}))});
   }
   for (Phrase& phrase : found) {
     phrase.first = words.first;

@@ -80,7 +80,8 @@ class Decision {
         unclear != covers_.front().phrases.end())
       return ask_about_date(**unclear);
     if (!complete || (obstacle_ && obstacle_->first > best->reading->score + 2)) return without_a_reading(best);
-    if (best->reading->doubt.empty() && is_sure()) return {best->reading->question, notes_of(*best->reading)};
+    if ((best->reading->doubt.empty() || is_one_value()) && is_sure())
+      return {best->reading->question, notes_of(*best->reading)};
     return ask_which(*best->reading);
   }
 
@@ -157,6 +158,24 @@ class Decision {
         3 * std::log(agreeing / (std::max(all - agreeing, 0.0) + 0.02)) * weights.confidence({"confidence", "odds"});
     for (const Feature& feature : evidence.features) logit += weights.confidence(feature);
     return logit + (empty ? weights.confidence({"confidence", "no rows"}) : 0);
+  }
+
+  // The only doubt is whether a column is summed or averaged, and both give the same: each figure is of one row.
+  bool is_one_value() {
+    const Reading& best = *candidates_[0].reading;
+    const auto bare = std::ranges::find_if(best.phrases, [](const Phrase* phrase) { return !phrase->doubt.empty(); });
+    if (bare == best.phrases.end() || best.doubt != (*bare)->doubt || (*bare)->kind != Kind::figure ||
+        (*bare)->how != "bare amount" || (*bare)->parts.size() != 1 || !(*bare)->parts[0]->doubt.empty() ||
+        std::ranges::any_of(bare + 1, best.phrases.end(), [](const Phrase* phrase) { return !phrase->doubt.empty(); }))
+      return false;
+    const auto is_the_other_way = [&](const Phrase* phrase) {
+      return phrase != *bare && phrase->how == "bare amount" && phrase->parts == (*bare)->parts;
+    };
+    for (std::size_t place = 1; place < rivals && candidate(place) != nullptr; ++place) {
+      if (std::ranges::any_of(candidates_[place].reading->phrases, is_the_other_way))
+        return agrees(place) && !is_empty();
+    }
+    return false;
   }
 
   // Readings are run only as far as their rows could change the decision.

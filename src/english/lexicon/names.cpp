@@ -22,7 +22,8 @@ std::vector<std::string> plain_words_of(std::string_view name) {
   // "CO2" and "B2B" are one word each, as they are in a question.
   std::string spaced;
   for (const std::string& word : name_words(name)) {
-    const bool glued = !spaced.empty() && (is_digit(word[0]) || (is_digit(spaced.back()) && word.size() == 1)) &&
+    const bool glued = !spaced.empty() && word.size() < 4 &&
+                       (is_digit(word[0]) || (is_digit(spaced.back()) && word.size() == 1)) &&
                        lower(name).contains(cat(spaced.back(), word)) && spaced.size() - (spaced.rfind(' ') + 1) < 4;
     spaced += cat(glued || spaced.empty() ? "" : " ", word);
   }
@@ -73,7 +74,10 @@ void assign_parts(Name& name, const Referent& referent, std::span<const std::str
     const auto is_owner = [&](const std::string& other) {
       return words::noun_stem(other) == word.stem || (word.text.size() > 2 && other.starts_with(word.text));
     };
-    if (words::in_topic("joint", word.text)) {
+    const bool on_time = word.text == "on" && name.words.size() > 1 && name.words[1].text == "time";
+    if (on_time) {
+      word.part = Part::operator_;
+    } else if (words::in_topic("joint", word.text)) {
       word.part = Part::joint;
     } else if (is_field && word.text == "id") {
       word.part = Part::key;
@@ -281,6 +285,7 @@ void Names::add_other_spellings(const Name& name) {
   }
   if (texts.size() == 2 && wordnet_.knows(texts[0] + texts[1])) add_name(texts[0] + texts[1], true);
   if (texts.size() >= 2 && texts.size() <= 4 && !Wording::all_words().contains(initials) && !words::is_form(initials) &&
+      !words::form("short", initials) &&
       std::ranges::all_of(name.words, [](const NameWord& word) { return word.part >= Part::modifier; }))
     add_name(initials, true);
   for (std::string& word : texts) {
@@ -343,7 +348,7 @@ std::vector<WordHit> Names::hits(const Token& token, bool loosely) const {
     }
     // A smoker smokes.
     if (const std::string noun = wordnet_.lemma(token.text, WordClass::noun);
-        noun.size() > 5 && noun.ends_with("er") && wordnet_.is_person(noun))
+        noun.size() > 5 && (noun.ends_with("er") || noun.ends_with("or")) && wordnet_.is_person(noun))
       add(by_root_, words::root(noun.substr(0, noun.size() - 2)), Match::derived);
     if (token.stem.size() >= shortest_start) add(by_start_, token.stem, Match::abbreviated);
   }

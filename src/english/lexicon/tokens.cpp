@@ -94,6 +94,7 @@ class Tokenizer {
     if (const auto verb = words::form("negative", text)) return negative(*verb, begin);
     const auto whole = text == "w" && peek(at_) != ' ' ? std::nullopt : words::form("short", text);
     add(Token::Kind::word, whole.value_or(text), begin);
+    if (is_digit(text.back()) && peek(at_) == '.' && is_digit(peek(at_ + 1))) ++at_;  // "PM2.5"
     // The point of an abbreviation or an initial ends no sentence.
     const bool mid_sentence = text.size() == 1 || words::in_topic("dotted", text);
     const bool abbreviated = mid_sentence || whole || (text.size() < 5 && words::form("month", text));

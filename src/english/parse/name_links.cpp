@@ -151,20 +151,19 @@ class Linker {
     return found;
   }
 
-  // "Hours per week" are hours.
-  static bool is_a_unit_after_per(const NameLink& link, std::size_t word) {
-    return word + 1 < link.name->words.size() && words::unit(link.name->words[word + 1].text);
-  }
-
   // False if too little of the name was said.
   bool note_left_out(const NameLink& link, Phrase& phrase, std::string_view kind) const {
     constexpr std::array costs{0.0, 0.2, 0.6, 1.3, 1.3, 3.5, 3.0};  // by Part
     Part best_said = Part::joint;
     std::size_t lost = 0;
     for (std::size_t word = 0; word < link.name->words.size(); ++word) {
-      const Part part = link.name->words[word].part;
+      // "Votes" are `total_votes` sooner than `early_votes`.
+      const bool adds_nothing = link.name->words[word].text == "total" && kind == "field" &&
+                                chart_.schema.agg_of(referent(link).field) == mart::Agg::sum &&
+                                link.name->words[word].part == Part::modifier;
+      const Part part = adds_nothing ? Part::tail : link.name->words[word].part;
       if ((link.matched >> word & 1U) != 0) {
-        best_said = std::max(best_said, part);
+        best_said = std::max(best_said, link.name->words[word].part);
       } else if (part != Part::joint) {
         const std::string_view where = where_said(link, word);
         const double share = where == "in the list" ? 0.1 : where == "elsewhere" ? 0.5 : 1;
@@ -176,10 +175,10 @@ class Linker {
             .note("left out", kind, name_of(part));
         lost += part >= Part::modifier ? 1 : 0;
         // GDP is not GDP per head, nor a publisher `pub_year`.
-        const bool other_thing = link.name->words[word].text == "per" ||
-                                 (link.worst == Match::abbreviated && link.name->words[word].text == "year");
-        if (other_thing && where == "nowhere" && kind == "field" && !is_a_unit_after_per(link, word))
-          phrase.doubt = "column";
+        const std::string& text = link.name->words[word].text;
+        const bool other_thing =
+            words::in_topic("per_head", text) || text == "on" || (link.worst == Match::abbreviated && text == "year");
+        if (other_thing && where == "nowhere" && kind == "field") phrase.doubt = "column";
       }
     }
     const bool whole = std::cmp_equal(std::popcount(link.matched), link.name->words.size());
@@ -191,7 +190,9 @@ class Linker {
     const bool one_word = link.last == link.first + 1;
     if (!whole && one_word &&
         ((kind == "metric" && general_heads.has(chart_.tokens[link.first])) ||
-         (link.name->usual && link.worst != Match::same)))
+         (link.name->usual && link.worst != Match::same) || (kind == "metric" && best_said != Part::head && lost > 1) ||
+         (link.name->usual && kind == "field" && is_time(chart_.schema.type_of(referent(link).field)) &&
+          words::in_topic("takings", chart_.word(link.first)))))
       return false;
     if (kind == "metric" && (link.matched >> (link.name->words.size() - 1) & 1U) == 0 &&
         link.name->words.back().text == "rate" && chart_.tokens[link.last - 1].form == Form::plural)

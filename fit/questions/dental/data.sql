@@ -1,0 +1,13 @@
+-- Made-up data. Patients, appointments and payments of a group of dental clinics.
+CREATE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
+CREATE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
+CREATE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
+CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
+CREATE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
+CREATE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
+CREATE TABLE clinics AS SELECT i::INT id, ['Elm Street','Parkside','Hillcrest','Bayview'][i] AS name, ['Leeds','Leeds','York','Hull'][i] city FROM range(1,5) t(i);
+CREATE TABLE dentists AS SELECT i::INT id, person(i+405) AS name, (1+i%4)::INT clinic_id FROM range(1,11) t(i);
+CREATE TABLE patients AS SELECT i::INT id, person(i) AS name, 4+r(i,'a',80) age, pick(i,'cv',['NHS','NHS','private','insured']) cover, pick(i,'s',['google','friend','walk-in','facebook']) referral_source, day_from(i,'r',DATE '2024-01-01') registered_on FROM range(1,401) t(i);
+CREATE TABLE treatments AS SELECT i::INT id, ['check-up','cleaning','filling','root canal','crown','extraction','whitening','veneer'][i] AS name, ['preventive','preventive','restorative','restorative','restorative','surgical','cosmetic','cosmetic'][i] category, [45,70,120,480,650,160,300,700][i] list_price FROM range(1,9) t(i);
+CREATE TABLE appointments AS SELECT i::INT id, p.id patient_id, 1+r(i,'d',10) dentist_id, x.id treatment_id, day_from(i,'o',registered_on) appointment_date, CASE r(i,'st',12) WHEN 0 THEN 'no-show' WHEN 1 THEN 'cancelled' ELSE 'completed' END status, 15+5*r(i,'m',12) duration_minutes, r(i,'em',11)=0 is_emergency, if(status='completed',list_price*(85+r(i,'f',30))/100,0)::DECIMAL(9,2) fee, if(status='completed',pick(i,'ra',[2,3,4,4,5,5,5]),NULL) rating FROM range(1,3801) t(i) JOIN patients p ON p.id=1+r(i,'p',390) JOIN treatments x ON x.id=1+least(r(i,'t',8),r(i,'u',10)) ORDER BY i;
+CREATE TABLE payments AS SELECT id, id appointment_id, appointment_date+r(id,'pd',14) paid_on, fee amount, pick(id,'pm',['card','card','cash','bank transfer']) AS method FROM appointments WHERE status='completed' AND r(id,'un',15)>0 AND paid_on<DATE '2026-06-15';
