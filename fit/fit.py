@@ -24,10 +24,10 @@ from process import Process
 WEIGHTS = ROOT / "src/english/data/weights.tsv"
 FOLDS = 4
 # Spider has most of the questions, and none of them is worded as in a business chat. What the tests ask for counts most.
-SOURCE_WEIGHTS = {"spider": 1, "composed": 1.5, "tasks": 1.5, "cases": 5, "examples": 5, "misreadings": 5}
+SOURCE_WEIGHTS = {"spider": 1, "composed": 1.5, "tasks": 1.5, "cases": 8, "examples": 8, "misreadings": 5}
 # For each kind of mart, the questions that set its threshold, and the share of their answers that may differ from the
 # gold. Some of the gold is faulty, and some questions can be read in two ways.
-MOST_DIFFERING = {"drafted": ("spider", 0.083), "one table": ("questions", 0.08), "written": ("questions", 0.056)}
+MOST_DIFFERING = {"drafted": ("spider", 0.083), "one table": ("questions", 0.055), "written": ("questions", 0.05)}
 Outcome = tuple[bool, frozenset[int] | None, int, bool]
 
 

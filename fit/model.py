@@ -85,9 +85,15 @@ class Matrix:
         return np.bincount(self.column, self.value * vector[self.row], len(self.names)).astype(float)
 
 
+def wanted(question: Question) -> list[bool]:
+    """The right readings; of those, the ones that know every word, if any does."""
+    whole = [reading.right and ":unknown]" not in reading.outline for reading in question]
+    return whole if any(whole) else [reading.right for reading in question]
+
+
 def fit_ranking(questions: list[Question]) -> dict[str, Weights]:
     """For each kind of mart, the weights that make the right readings of each question together likeliest."""
-    questions = [one for one in questions if 0 < sum(reading.right for reading in one) < len(one)]
+    questions = [one for one in questions if 0 < sum(wanted(one)) < len(one)]
     rows: list[dict[str, float]] = []
     for one in questions:
         first = one[0].features
@@ -97,7 +103,7 @@ def fit_ranking(questions: list[Question]) -> dict[str, Weights]:
             rows.append(row | {f"{reading.kind}\t{name}": OWN_SHARE * value for name, value in row.items()})
     matrix = Matrix(rows)
     readings = [reading for one in questions for reading in one]
-    cost, right = np.array([r.cost for r in readings]), np.array([r.right for r in readings])
+    cost, right = np.array([r.cost for r in readings]), np.array([each for one in questions for each in wanted(one)])
     owner = np.repeat(np.arange(len(questions)), [len(one) for one in questions])
     weight = np.array([one[0].weight for one in questions])
     starts = np.cumsum([0] + [len(one) for one in questions[:-1]])

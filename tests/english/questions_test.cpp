@@ -80,6 +80,8 @@ void run_case_file(const std::string& name) {
 
 TEST(Questions, OnAMartWithMetricsAndRoles) { run_case_file("clinic"); }
 TEST(Questions, OnOneFlatTable) { run_case_file("trips"); }
+TEST(Questions, OnAListOfPeople) { run_case_file("staff"); }
+TEST(Questions, OnAListOfGoods) { run_case_file("stock"); }
 
 struct Score {
   int passed = 0;

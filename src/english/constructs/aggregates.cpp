@@ -219,6 +219,12 @@ void add_aggregates(Chart& chart) {
       }
       for (const Phrase* figure : sums ? chart.after(applied.last, {Kind::figure}, &to_a_figure) : Phrases()) {
         if (figure->how != "metric" && (figure->how != "bare count" || figure->verb)) continue;
+        // "Total tips" are the money, in a table of tips.
+        const auto is_its_amount = [&](const Phrase* other) {
+          return other->kind == Kind::attribute && other->last == figure->last && other->table == figure->table &&
+                 other->evidence.cost < 1 && chart.schema.agg_of(other->field()) == mart::Agg::sum;
+        };
+        if (figure->how != "metric" && std::ranges::any_of(chart.starting_at(figure->first), is_its_amount)) continue;
         Phrase phrase = finished(Chart::like(*figure), applied);
         phrase.how = figure->how == "metric" ? "metric" : "count";
         phrase.evidence.pay(figure->how == "metric" ? -0.2 : -0.8, "total of", figure->how);

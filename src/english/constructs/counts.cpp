@@ -134,6 +134,9 @@ void add_counts(Chart& chart) {
     if (words.text == "number of" && chart.word(words.last) == "the" &&
         chart.tokens[std::min(words.last + 1, chart.tokens.size() - 1)].form != Form::plural)
       continue;
+    Phrase apart = marker(words, Mark::tally, "tally");
+    apart.evidence.cost = 1.2;
+    chart.add(std::move(apart));
     for (const Phrase* counted : chart.after(words.last, {Kind::thing, Kind::attribute}, &between_words))
       add_count(chart, *counted, words, chart.says(distinctly, words.last, counted->first));
     for (const Phrase* metric : chart.after(words.last, {Kind::figure}, &between_words)) {
@@ -162,7 +165,6 @@ void add_counts(Chart& chart) {
     }
   }
   add_markers(chart, alone, Mark::tally, "tally", 1.2);
-  add_markers(chart, counting, Mark::tally, "tally", 1.2);
 }
 
 // A count whose noun stands apart from it, or is not said: "how many big orders", "the types, and the number of each".

@@ -124,7 +124,7 @@ void add_superlative(Chart& chart, const Wording::Found& words) {
     if (!count || *count < 1 || number->unit || number->first != words.last) continue;
     phrase.last = number->last;
     phrase.count = *count;
-    phrase.evidence = Evidence().note("extreme", "number after", words.text);
+    phrase.evidence = Evidence().pay(-1, "extreme", "number after", words.text);
     add_extreme(chart, phrase);
   }
 }
@@ -154,7 +154,7 @@ void add_named_quality(Chart& chart, std::size_t first, std::size_t last, bool m
   for (const WordHit& hit : chart.lexicon.names.hits(plain, true)) {
     const Name& name = chart.lexicon.names.name(hit.name);
     const Referent& named = chart.lexicon.names.referent(name);
-    if (hit.match != Match::derived || named.kind != Referent::Kind::field || !chart.schema.is_amount(named.field) ||
+    if (hit.match > Match::attribute || named.kind != Referent::Kind::field || !chart.schema.is_amount(named.field) ||
         !name.words[hit.word].text.starts_with(adjective.substr(0, adjective.size() - 1)))
       continue;
     Phrase phrase{.first = first,

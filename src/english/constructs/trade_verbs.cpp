@@ -96,6 +96,7 @@ void add_trade_verbs(Chart& chart) {
   };
   const bool of_money = chart.says(asks_for_money);
   for (const Wording::Found& words : selling.in(chart.tokens)) {
+    if (words.first > 1 && different.has(chart.tokens[words.first - 2])) continue;
     for (Phrase& units : figures_about(chart, "quantity"))
       add(words, std::move(units), chart.says(how_much) ? 4 : 1, "units");
     for (Phrase& income : figures_about(chart, "income"))

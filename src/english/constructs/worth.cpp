@@ -132,6 +132,7 @@ void add_money_word(Chart& chart, const Wording::Found& words) {
                      .table = prices->table,
                      .measure = shared(Measure{Measure::Aggregate{Function::sum, prices->table, Field{*prices}}}),
                      .denied = !policy::usable(chart.schema.access_of({*prices}))});
+    if (words.text == "sales") found.back().evidence.pay(2, "main amount", "the rows too");
   }
   for (Phrase& phrase : found) {
     phrase.first = words.first;

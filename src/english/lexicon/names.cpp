@@ -346,10 +346,6 @@ std::vector<WordHit> Names::hits(const Token& token, bool loosely) const {
       add(by_stem_, words::noun_stem(relative.word), matches.at(std::to_underlying(relative.relation)));
       if (relative.relation == Relation::derived) add(by_root_, words::root(relative.word), Match::derived);
     }
-    // A smoker smokes.
-    if (const std::string noun = wordnet_.lemma(token.text, WordClass::noun);
-        noun.size() > 5 && (noun.ends_with("er") || noun.ends_with("or")) && wordnet_.is_person(noun))
-      add(by_root_, words::root(noun.substr(0, noun.size() - 2)), Match::derived);
     if (token.stem.size() >= shortest_start) add(by_start_, token.stem, Match::abbreviated);
   }
   std::ranges::sort(found, {}, [](const WordHit& hit) { return std::tuple(hit.name, hit.word, hit.match); });

@@ -93,7 +93,8 @@ struct Synset {
       fields.skip(1);
     }
     for (std::size_t count = with_pointers ? fields.number() : 0; count > 0; --count) {
-      Pointer& pointer = pointers.emplace_back(fields.word(), fields.number());
+      Pointer& pointer = pointers.emplace_back(fields.word());
+      pointer.offset = fields.number();
       const std::size_t letter = std::string_view("nvar").find(fields.word());
       pointer.word_class = letter < word_classes.size() ? word_classes[letter] : WordClass::adjective;
       const std::size_t ends = fields.number(16);
@@ -164,13 +165,13 @@ void WordNet::add_relatives(std::string_view lemma, WordClass word_class, std::v
     for (const Synset::Pointer& pointer : synset.pointers) {
       const bool own = pointer.from_word > 0 && synset.words[pointer.from_word - 1] == lemma;
       const bool derives = pointer.symbol == "+" || pointer.symbol == "\\";
-      const bool wider_or_narrower =
-          word_class == WordClass::noun &&
-          (pointer.symbol == "@" || (pointer.symbol == "~" && std::cmp_less_equal(narrower, most_narrower_words)));
+      // No wider word is a relative: a question about surgeons is not about all doctors.
+      const bool is_narrower =
+          word_class == WordClass::noun && pointer.symbol == "~" && std::cmp_less_equal(narrower, most_narrower_words);
       const Relation relation = derives && own          ? Relation::derived
                                 : pointer.symbol == "=" ? Relation::attribute
                                                         : Relation::kin;
-      if (relation == Relation::kin && (!common || (!derives && !wider_or_narrower))) continue;
+      if (relation == Relation::kin && (!common || (!derives && !is_narrower))) continue;
       const Synset other(files_[std::to_underlying(pointer.word_class)].data, pointer.offset, false);
       for (std::size_t word = 0; word < other.words.size(); ++word) {
         if (pointer.to_word == 0 || pointer.to_word == word + 1) found.push_back({other.words[word], relation});

@@ -18,7 +18,7 @@ enum class Relation : std::uint8_t {
   derived,    // "enrol" and "enrolment", "Canadian" and "Canada"
   attribute,  // what an adjective measures: "tall" and "height"
   synonym,    // in one of the word's commonest senses
-  kin,        // a wider or narrower word, a rarer synonym, or what is derived from a synonym
+  kin,        // a narrower word, a rarer synonym, or what is derived from a synonym
 };
 
 struct Relative {
