@@ -74,6 +74,11 @@ std::optional<Run> run_of(const Job& job, const Plan& inner, const Figure& figur
            (group.field == date ? !step_of(group, job.mart) : reads_dates(*group.field, figure.table, job.mart));
   };
   if (!column || std::ranges::any_of(groups, picks_steps)) return std::nullopt;
+  // Where each row is a day's reading, a day with none, such as a market's holiday, is no zero.
+  const mart::Table& table = job.mart.tables[column->table];
+  if (grain == TimeGrain::day && job.mart.column(*column).type == Type::date &&
+      std::ranges::contains(table.key, column->column))
+    return std::nullopt;
   Run run{*column};
   for (const Filter& filter : figure.filters) {
     const auto* during = std::get_if<Filter::During>(&filter.test);

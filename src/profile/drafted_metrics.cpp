@@ -178,6 +178,12 @@ class MetricDrafter {
     });
     const auto prices = columns_where(
         table, [](const DraftColumn& column) { return column.is_measure() && column.reading.says("price"); });
+    // With no quantity, each row of a file of sales is one thing sold.
+    if (quantities.empty() && prices.size() == 1 && ends_with_words(table.subject, {"sale"}) && !table.series &&
+        !has_a("statistic", prices[0]->reading.meaning) && !may_have_void_rows(table) &&
+        !add(table, "revenue", cat("sum(", draft_->sql_name(*prices[0]), ')'), "money").empty()) {
+      draft_->metrics.back().synonyms = {"sales", "total sales"};
+    }
     if (quantities.size() != 1 || prices.size() != 1) return;
     const std::string metric =
         add(table, name_for(table, {"value"}),

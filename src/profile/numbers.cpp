@@ -75,6 +75,9 @@ class NumberReader {
   }
 
   [[nodiscard]] bool is_label() const {
+    // "YearSold" and "MonthSold" are no numbers sold.
+    if (words_.size() == 2 && is_a("time_span", words_[0]) && !name_.says_plural(words_[0]) && words_[1] == "sold")
+      return true;
     const bool numbers = (ends_in_a("numbering", words_) && !name_.says_plural(words_.back())) ||
                          (is_year(column_) && !name_.says_plural("year"));
     if (has_a("coordinate", words_) || numbers) {

@@ -151,13 +151,23 @@ class TotalFinder {
     return totals.size() >= 3 && misses * 5 <= totals.size();
   }
 
+  // With no whole to check against, names must leave no doubt: "Union Square" and "World Economy" are no groups.
+  [[nodiscard]] bool are_named_groups() const {
+    const auto is_plainly_one = [](const Member& member) {
+      const Words words = member.name ? singular_words(*member.name) : Words();
+      return !words.empty() &&
+             (ends_in_a("subtotal", words) || (only_of("great_region", words) && names_group(*member.name)));
+    };
+    return std::ranges::count_if(members_, is_plainly_one) >= 2;
+  }
+
   // Subtotals: those named as groups, and those without a code where most have one.
   void mark_groups(const Member* whole) {
     const auto is_named = [](const Member& member) { return member.name && names_group(*member.name); };
     const std::size_t named = std::ranges::count_if(members_, is_named);
     const std::size_t coded = std::ranges::count(members_, true, &Member::coded);
     const bool among_many = members_.size() - named >= members_among_groups && named * 2 < members_.size() &&
-                            (whole != nullptr || named >= 3);
+                            (whole != nullptr || (named >= 3 && are_named_groups()));
     const auto is_group = [&](const Member& member) {
       return is_named(member) || (whole != nullptr && !member.coded && coded * 2 > members_.size());
     };

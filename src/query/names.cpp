@@ -152,7 +152,7 @@ std::string singular_words(std::string_view name) {
 std::string plural_words(std::string_view name) {
   std::string words = plain_words(name);
   if (ends_with_any(words, {"ss", "us", "x", "ch", "sh"})) return words + "es";
-  if (ends_with_any(words, {"s", "ly"})) return words;
+  if (ends_with_any(words, {"s", "ly"}) || (!words.empty() && is_digit(words.back()))) return words;
   if (words.ends_with('y') && !ends_with_any(words, {"ay", "ey", "oy"})) {
     return words.substr(0, words.size() - 1) + "ies";
   }

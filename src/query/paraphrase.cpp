@@ -60,7 +60,13 @@ Wording::Phrase Wording::aggregate(const Measure::Aggregate& aggregate) const {
   }
   const std::string function =
       function_words(aggregate.function, aggregate.percent, quantity_of(*aggregate.field, mart_));
-  return {cat(cat(name, ' ').starts_with(function) ? "sum of " : function, name, " of ", of_rows), aggregate.table};
+  const auto* computed = std::get_if<Field::Derived>(&aggregate.field->target);
+  const auto* each = computed != nullptr ? std::get_if<Derivation::FigureOf>(&computed->how->kind) : nullptr;
+  if (each != nullptr && each->entity == aggregate.table && !each->via)
+    return {cat(function, operand(*each->figure), " per ", row(aggregate.table))};
+  const std::string figure = cat(cat(name, ' ').starts_with(function) ? "sum of " : function, name);
+  // A lone table's name, which is often that of a file, tells nothing.
+  return mart_.tables.size() == 1 ? Phrase{figure} : Phrase{cat(figure, " of ", of_rows), aggregate.table};
 }
 
 std::string Wording::per_group(const Measure::PerGroup& steps) const {
@@ -133,7 +139,8 @@ Wording::Phrase Wording::figure(const Measure& measure) const {
       measure.kind);
   if (!measure.filters.empty() || measure.period || measure.time) {
     // Without brackets, its filters would seem to be those of its last part.
-    const bool is_simple = phrase.ends_with || std::holds_alternative<Measure::Named>(measure.kind);
+    const bool is_simple = phrase.ends_with || std::holds_alternative<Measure::Named>(measure.kind) ||
+                           std::holds_alternative<Measure::Aggregate>(measure.kind);
     if (!is_simple) phrase.text = cat('(', phrase.text, ')');
     phrase = {narrowed(phrase, measure.filters, measure.period, measure.time)};
   }

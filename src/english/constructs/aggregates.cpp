@@ -17,7 +17,7 @@ const Meanings<Function> functions{
     {"maximum|maximal|highest|largest|biggest|greatest|peak|top|most|longest|latest|most recent|best",
      Function::maximum},
     {"minimum|minimal|lowest|smallest|least|shortest|earliest|worst", Function::minimum},
-    {"oldest|heaviest|tallest", Function::maximum},
+    {"oldest|heaviest|tallest|farthest|furthest", Function::maximum},
     {"youngest|lightest|cheapest", Function::minimum},
     {"standard deviation|stddev|std dev|stdev", Function::standard_deviation}};
 const Meanings<Function> afterwards{{"on average|average|averaged", Function::average},
@@ -33,6 +33,7 @@ const Meanings<TimeGrain> each_step{{"daily|(per|a) day", TimeGrain::day},
 const Wording each_thing("per|(of|by|in|for) (a|an)|(does|do|did|has) (a|an|each)|for each");
 const Wording of_dates("maximum|minimum|average");
 const Wording date_names("date|dates|year|years|time|day");
+const Wording at_any_time("ever|all time|on record");
 const Wording on_average("on average");
 
 struct Applied {
@@ -60,6 +61,25 @@ std::vector<Applied> functions_in(const Chart& chart) {
 
 bool picks_one(Function function) { return function == Function::minimum || function == Function::maximum; }
 
+// The peak of a level, or its highest ever, is that of some date, and not the highest on the last.
+MeasurePointer over_all_dates(const Chart& chart, const Applied& applied, const Field& field) {
+  const TableId id = chart.schema.table_of(field);
+  const mart::Table& table = chart.mart.tables[id];
+  if (!picks_one(applied.function) || (applied.text != "peak" && !chart.says(at_any_time)) ||
+      chart.schema.agg_of(field) != mart::Agg::level || !table.time)
+    return nullptr;
+  const bool yearly =
+      table.grain == mart::Grain::year || chart.mart.column(*table.time).date_form == mart::DateForm::year;
+  const TimeGrain step = yearly                                ? TimeGrain::year
+                         : table.grain == mart::Grain::quarter ? TimeGrain::quarter
+                         : table.grain == mart::Grain::month   ? TimeGrain::month
+                         : table.grain == mart::Grain::week    ? TimeGrain::week
+                                                               : TimeGrain::day;
+  const Function each = applied.text == "peak" ? Function::sum : applied.function;
+  return shared(
+      Measure{Measure::PerGroup{applied.function, shared(Measure{Measure::Aggregate{each, id, field}}), {{{}, step}}}});
+}
+
 std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, const Phrase& column) {
   const Field& field = column.field();
   const std::string_view type = type_name(chart, field);
@@ -80,13 +100,8 @@ std::optional<Phrase> over_a_column(const Chart& chart, const Applied& applied, 
                     (!chart.says(date_names, column.first, column.last) || applied.text == "best" ||
                      applied.text == "worst" || applied.text == "top" || applied.text == "peak"))
     return std::nullopt;
-  // The peak of a level is that of some date, and not the highest on the last.
-  if (const mart::Table& table = chart.mart.tables[*column.table];
-      applied.text == "peak" && chart.schema.agg_of(field) == mart::Agg::level && table.time && !table.grain &&
-      is_date(chart, {*table.time})) {
-    const MeasurePointer total = shared(Measure{Measure::Aggregate{Function::sum, *column.table, field}});
-    phrase.measure = shared(Measure{Measure::PerGroup{Function::maximum, total, {{{}, TimeGrain::day}}}});
-  }
+  if (applied.function == Function::sum && dated) return std::nullopt;
+  if (const auto over_time = over_all_dates(chart, applied, field)) phrase.measure = over_time;
   if (applied.text == "oldest" && type != "number") return std::nullopt;
   if (const auto own = column_of(field); own && type == "text" && !chart.mart.column(*own).values.empty())
     phrase.doubt = "column";
@@ -218,7 +233,8 @@ void add_aggregates(Chart& chart) {
         add_carried_over(chart, applied, *column, 1);
       }
       for (const Phrase* figure : sums ? chart.after(applied.last, {Kind::figure}, &to_a_figure) : Phrases()) {
-        if (figure->how != "metric" && (figure->how != "bare count" || figure->verb)) continue;
+        if (figure->how != "metric" && (figure->how != "bare count" || figure->verb || applied.text == "how much"))
+          continue;
         // "Total tips" are the money, in a table of tips.
         const auto is_its_amount = [&](const Phrase* other) {
           return other->kind == Kind::attribute && other->last == figure->last && other->table == figure->table &&
@@ -295,7 +311,9 @@ bool take_functions(Draft& draft) {
       draft.replace(*ranking, std::move(keyed));
       continue;
     }
-    if (argument == draft.pieces.end()) return false;
+    if (argument == draft.pieces.end() ||
+        (function == Function::sum && argument->is(Kind::attribute) && draft.schema.is_dated((*argument)->field())))
+      return false;
     Phrase figure = Chart::like(*argument->phrase);
     figure.kind = Kind::figure;
     draft.evidence.note("function apart", figure.how, small_number(std::abs(&*argument - word)));

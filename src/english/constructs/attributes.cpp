@@ -18,7 +18,8 @@ const Wording text_suffixes(
     "|)(name|names)|type|types|code|codes|label|labels|group|groups|category|status|value|values|number|numbers");
 const Wording date_suffixes("date|dates|year|years|time|day");
 const Wording number_suffixes(
-    "value|values|amount|amounts|level|score|rate|percentage|number|numbers|count|production|output|volume|toll|figure|"
+    "value|values|amount|amounts|level|size|score|rate|percentage|number|numbers|count|production|output|volume|toll|"
+    "figure|"
     "figures|money");
 const Wording text_prefixes("(name|names|type|types|kind|kinds) of");
 const Wording all_word("all");
@@ -125,6 +126,10 @@ void add_with_general_noun(Chart& chart, const Phrase& column) {
                                  chart.schema.agg_of(column.field()) != mart::Agg::average));
     if (!makes_a_ratio && !chart.schema.truth_of(column.field())) add(column.first, words.last, words.text, "after");
   }
+  // In a table of prices, each column is the price of what it is named for.
+  if (type == "number" && chart.word(column.last).starts_with("price") &&
+      chart.mart.tables[*column.table].name.contains("price") && !chart.schema.has_word(column.field(), "unit_price"))
+    add(column.first, column.last + 1, "price", "after");
   const std::size_t lead = chart.skip_back(column.first, &all_word);
   for (std::size_t first = lead - std::min<std::size_t>(lead, 2); text && first < lead; ++first) {
     for (const Wording::Found& words : text_prefixes.at(chart.tokens, first)) {
@@ -266,6 +271,7 @@ std::vector<Adjective> adjectives_at(const Chart& chart, std::size_t at, std::st
   std::string base = !word.ends_with(ending) ? ""
                      : ending.empty()        ? std::string(word.substr(0, word.size() - (word.ends_with("ly") ? 2 : 0)))
                                              : chart.lexicon.wordnet.lemma(word, WordClass::adjective);
+  if (ending == "est" && (word == "farthest" || word == "furthest")) base = "far";
   if (ending.empty() && word == "costly") base = word;
   if (!ending.empty() && (word == "best" || word == "better")) base = "good";
   if (!ending.empty() && (word == "worst" || word == "worse")) base = "bad";

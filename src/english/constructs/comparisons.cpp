@@ -214,6 +214,17 @@ void add_threshold(Chart& chart, const Phrase& figure, const Phrase& bound, std:
 void add_with_noun(Chart& chart, const Phrase& bound) {
   for (const Phrase* noun : chart.after(bound.last, {Kind::thing, Kind::attribute, Kind::figure}, &qualifiers)) {
     if (noun->verb || chart.skip_forward(bound.last) != bound.last) continue;
+    // "Over 30 sales" and "50 inspections" count rows, though money and a score go by those words too.
+    const auto names_rows = [&](const Phrase* other) {
+      return other->kind == Kind::thing && other->last == noun->last && other->plural && other->evidence.cost < 2 &&
+             other->table == noun->table;
+    };
+    const bool is_no_count = noun->kind == Kind::figure ? is_money(chart, *noun->measure)
+                                                        : noun->kind == Kind::attribute &&
+                                                              chart.schema.agg_of(noun->field()) == mart::Agg::average;
+    if (is_no_count && !bound.amounts[0].currency && bound.how != "number" &&
+        std::ranges::any_of(chart.starting_at(noun->first), names_rows))
+      continue;
     if (noun->kind == Kind::figure) {
       if (noun->how != "bare count") add_threshold(chart, *noun, bound, "figure after", 0.8);
       continue;
@@ -318,7 +329,8 @@ void add_numbered(Chart& chart, const Phrase& thing, const Phrase& bound) {
 void add_column_pair(Chart& chart, const Phrase& left, const Comparator& words) {
   for (const Phrase* right : chart.after(words.last, {Kind::attribute}, &before_a_rival)) {
     const bool dates = is_date(chart, left.field()) && is_date(chart, right->field());
-    const bool numbers = is_numeric(chart, left.field()) && is_numeric(chart, right->field());
+    const bool numbers = is_numeric(chart, left.field()) && is_numeric(chart, right->field()) &&
+                         chart.schema.is_dated(left.field()) == chart.schema.is_dated(right->field());
     if ((!dates && !numbers) || left.field() == right->field() || !chart.schema.reaches(*left.table, *right->table) ||
         chart.word(words.last) == "average")
       continue;

@@ -83,6 +83,7 @@ std::optional<Unit> unit_of(const Chart& chart, const Field& field);
 bool is_numeric(const Chart& chart, const Field& field);
 bool is_date(const Chart& chart, const Field& field);
 bool is_money(const Chart& chart, const Field& field);
+bool is_money(const Chart& chart, const Measure& measure);           // a metric that is shown as money
 std::string_view type_name(const Chart& chart, const Field& field);  // for features
 // The columns that an adjective's topic may mean near a place in the question, as phrases of no words. `reversed` is
 // set for a date of birth that stands for an age.

@@ -140,7 +140,7 @@ void add_counts(Chart& chart) {
     for (const Phrase* counted : chart.after(words.last, {Kind::thing, Kind::attribute}, &between_words))
       add_count(chart, *counted, words, chart.says(distinctly, words.last, counted->first));
     for (const Phrase* metric : chart.after(words.last, {Kind::figure}, &between_words)) {
-      if (metric->how != "metric") continue;
+      if (metric->how != "metric" || is_money(chart, *metric->measure)) continue;
       Phrase phrase = Chart::like(*metric);
       phrase.first = words.first;
       phrase.evidence.pay(0.8, "count", "metric");
@@ -197,12 +197,17 @@ bool take_tallies(Draft& draft) {
         next == at + 1 && next < draft.pieces.size() && draft.pieces[next].glues == 0 &&
         draft.pieces[next].is(Kind::grouping) &&
         (draft.pieces[next]->how == "shown" || draft.chart.word(draft.pieces[next]->first) == "different");
-    if (beside_a_noun || of_a_noun || beside_a_step) return false;
+    // "Average page count" is one figure.
+    const bool ends_a_figure = at > 0 && tally->glues == 0 && draft.pieces[at - 1].is(Kind::figure) &&
+                               draft.pieces[at - 1]->how == "aggregate";
+    if (beside_a_noun || of_a_noun || beside_a_step || ends_a_figure) return false;
     // "How many lamps did we sell" has its figure in the verb.
     if (noun == nullptr && (next > at + 1 || draft.mart.tables.size() == 1) &&
         std::ranges::any_of(draft.figures, [](const Wanted& figure) { return (*figure.piece)->verb; })) {
-      const auto is_an_average = [&](const Wanted& figure) { return is_averaged(draft.mart, *figure.measure); };
-      if (std::ranges::any_of(draft.figures, is_an_average)) return false;
+      const auto is_no_count = [&](const Wanted& figure) {
+        return is_averaged(draft.mart, *figure.measure) || is_money(draft.chart, *figure.measure);
+      };
+      if (std::ranges::any_of(draft.figures, is_no_count)) return false;
       continue;
     }
     MeasurePointer measure;

@@ -62,6 +62,11 @@ bool take_differences(Draft& draft) {
   Piece* change = draft.find(Mark::change);
   if (of_one_column && (change == nullptr || draft.chart.word((*versus)->first) != "than")) return true;
   versus->used = true;
+  if (change == nullptr && first->how == "flag" && first->fields == second->fields) {
+    first.used = second.used = true;
+    draft.groupings.push_back({&first, first->field()});
+    return !draft.figures.empty();
+  }
   if (change == nullptr) return set_side_by_side(draft, first, second);
   return !draft.figures.empty() && subtract_values(draft, *change, first, second);
 }

@@ -28,7 +28,7 @@ const Meanings<bool> frequent{
      false}};
 const Meanings<bool> recently{{"most recently|last|latest", true}, {"first|earliest", false}};
 const Wording before_the_key("of|amount|value|different|distinct|total|overall|corresponding|level");
-const Wording is_words("is|are|was|were");
+const Wording is_words("is|are|was|were|at");
 const Meanings<bool> manners{{"well", true}, {"badly|poorly|slowly", false}};
 const Wording time_taken("time|times|days|hours|minutes|duration|response|reply|resolution|delivery");
 const Wording next_words("next|upcoming");
@@ -74,6 +74,13 @@ void add_keyed(Chart& chart, const Wording::Found& words, const Phrase& key, std
   const bool counts = words.text == "most" || words.text == "fewest" || words.text == "least";
   if (key.kind == Kind::figure) {
     if (key.how == "extreme" || key.how == "bare count" || is_dated_word(words.text)) return;
+    // "Best patients" are not the most of `active_patients`.
+    const auto names_rows = [&](const Phrase* other) {
+      return other->kind == Kind::thing && other->last == key.last && other->evidence.cost + 1 < key.evidence.cost;
+    };
+    if ((words.text == "best" || words.text == "worst" || words.text == "top") &&
+        std::ranges::any_of(chart.starting_at(key.first), names_rows))
+      return;
     phrase.evidence.note("extreme", order, key.how == "count" ? "count" : key.role());
   } else if (key.kind == Kind::attribute && key.fields.size() == 1) {
     const std::string_view type = type_name(chart, key.field());
@@ -239,7 +246,7 @@ bool take_key(Draft& draft, const Piece& extreme, Wanted& key) {
   if (extreme->topic == "top" && noun->is(Kind::attribute) && is_row_count(*figures[0]) &&
       draft.mart.tables.size() == 1 && type_name(draft.chart, (*noun)->field()) == "text" &&
       !names_people(draft.schema, (*noun)->field()) && !is_series(draft.schema, 0) &&
-      draft.schema.has_word((*noun)->field(), "counted_kind")) {
+      (figures.size() == 1 || draft.schema.has_word((*noun)->field(), "counted_kind"))) {
     key.measure = figures[0];
     draft.evidence.pay(0.5, "extreme", "key is the one figure");
     return true;
@@ -418,7 +425,11 @@ bool take_extremes(Draft& draft) {
     if (word == "time" && cat(' ', join(name_words(named), " ")).contains(" on time")) return false;
     return words::in_topic("unwanted", word) || words::in_topic("unwanted", words::root(word));
   };
-  if ((extreme->topic == "best" || extreme->topic == "worst") && std::ranges::any_of(name_words(named), unwanted))
+  const TableId ranked =
+      ranking.key.measure ? draft.schema.table_of(*ranking.key.measure) : draft.table_of(*ranking.key.field);
+  const bool counts_its_rows = ranking.key.measure && *ranking.key.measure == *how_many(draft.chart, ranked);
+  if ((extreme->topic == "best" || extreme->topic == "worst") &&
+      std::ranges::any_of(name_words(counts_its_rows ? draft.mart.tables[ranked].name : named), unwanted))
     ranking.descending = !ranking.descending;
   // "The slowest region" is slowest on the whole, not in one of its orders.
   const auto of_a_list = [&] {
@@ -435,6 +446,17 @@ bool take_extremes(Draft& draft) {
                    .measure = shared(
                        Measure{Measure::Aggregate{function, draft.table_of(*ranking.key.field), ranking.key.field}})};
     draft.evidence.pay(0.5, "extreme", "adjective of a group");
+  }
+  // "The wettest month" is the one with the most rain in all.
+  const auto is_a_long_step = [](const Wanted& wanted) { return wanted.grain && wanted.grain != TimeGrain::day; };
+  if (extreme->how == "adjective" && ranking.key.field && draft.schema.is_amount(*ranking.key.field) &&
+      !draft.schema.is_dated(*ranking.key.field) && noun == nullptr &&
+      std::ranges::any_of(draft.shown, is_a_long_step)) {
+    const bool adds_up = draft.schema.agg_of(*ranking.key.field) == mart::Agg::sum;
+    ranking.key = {
+        .piece = &extreme,
+        .measure = shared(Measure{Measure::Aggregate{adds_up ? Function::sum : Function::average,
+                                                     draft.table_of(*ranking.key.field), ranking.key.field}})};
   }
   const auto other_figure = [&](const Wanted& figure) { return noun != nullptr && figure.piece < noun; };
   const bool asks_for_figure = std::ranges::any_of(draft.figures, other_figure) &&

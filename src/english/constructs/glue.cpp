@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/lexicon/column_roles.h"
 #include "english/parse/name_links.h"
 
 namespace martlet::english {
@@ -63,7 +64,7 @@ const Wording light_verbs(
     "belong|exist|appear|occur|happen|show|come|go|bring|keep|carry|run|do|locate|base|live|work|relate|associate|"
     "correspond|assign|feature|issue|file|log|enter|handle|process|conduct|perform|provide|register|release|employ|"
     "describe|mark|share|study|stay|serve|cover|represent|own|possess|get|earn|reside|situate|attach|contribute|"
-    "respond)(|s|es|d|ed|ing)|"
+    "respond|track|measure|observe)(|s|es|d|ed|ing)|"
     "made|making|took|taken|taking|gave|given|giving|using|came|coming|went|gone|brought|kept|carried|ran|done|held|"
     "shown|gotten|living|logged|occurred|involving|available|(bring|brings|brought|take|took|come|came) in|"
     "(make|makes|made) up|(account|accounts|accounted) for|(look|looks|looked|looking) like|in charge of|part of");
@@ -94,6 +95,9 @@ const Wording telling_verbs(
     "stopped|stopping|left|leaving|lost|losing|skipped|cancelled|denied|dropped|won|winning|grew|grown|fell|fallen|"
     "rose");
 
+const Wording keeping_verbs("recorded|tracked|measured|observed");  // they are only ever light
+const Wording time_nouns("days|weeks|months|years");
+const Wording within_a_day("in (a|one) (single |)day");
 const Wording noun_openers("what|the|a|an|of|their|its|our|each|every|many|by|per|in|with|'s|for|on|were|was|are");
 const Wording plural_openers("did|do|from|to|among|across|all");
 const Wording people_words("people|person|persons");
@@ -133,7 +137,7 @@ void add_single_word(Chart& chart, std::size_t at) {
   const bool verb_form = word && !token.capital && !is_function_word(token) && wordnet.is(token.text, WordClass::verb);
   const bool of_the_grammar = grammar && token.form < Form::past && wordnet.is(token.text, WordClass::adjective);
   if (((verb_form && !stands_as_a_noun(chart, at) && !of_the_grammar) || prepositional_adjectives.has(token)) &&
-      !telling_verbs.has(token) && !words::in_topic("vague", token.text)) {
+      !telling_verbs.has(token) && !keeping_verbs.has(token) && !words::in_topic("vague", token.text)) {
     const bool likely = is_verb_here(chart, at) || !verb_form;
     const std::string_view form = token.form == Form::past ? "past" : token.form == Form::gerund ? "gerund" : "plain";
     Evidence evidence;
@@ -285,6 +289,17 @@ void add_glue(Chart& chart) {
     if (particle || (zone != nullptr && iequals(*zone, chart.word(at))))
       add(chart, at, at + 1, idle, Evidence().pay(0.5, "particle"));
   }
+  // In a table of readings, "foggy days" and "in a day" are about its rows.
+  if (chart.mart.tables.size() == 1 && is_series(chart.schema, 0)) {
+    for (const Wording::Found& words : time_nouns.in(chart.tokens)) {
+      const bool of_all = chart.word(words.first - 1) == "of" && chart.word(words.first - 2) != "number";
+      if ((of_all || !chart.before(words.first, {Kind::condition}).empty()) && chart.word(0) != "which")
+        add(chart, words.first, words.last, noun, Evidence().pay(0, "steps as rows"));
+    }
+    const bool a_row_a_day = chart.mart.tables[0].key.size() == 1 && !chart.mart.tables[0].grain;
+    for (const Wording::Found& words : a_row_a_day ? within_a_day.in(chart.tokens) : std::vector<Wording::Found>())
+      add(chart, words.first, words.last, idle, Evidence().pay(0, "steps as rows", "one"));
+  }
   add_remarks(chart);
   add_glosses(chart);
 }
@@ -330,6 +345,14 @@ void check_glue(Draft& draft, std::span<const Phrase* const> cover) {
              std::ranges::contains(draft.tables, *other->table);
     };
     if (std::ranges::any_of(draft.chart.starting_at(glue->first), is_a_value)) draft.attempt.doubt = "value";
+    // "Weight gained" is not the weight, where a column is called "gained".
+    const auto is_an_amount = [&](const Phrase* other) {
+      return other->kind == Kind::attribute && other->last == glue->last && other->fields.size() == 1 &&
+             draft.schema.is_amount(other->field()) &&
+             iequals(draft.schema.name_of(other->field()), draft.chart.word(glue->first)) &&
+             std::ranges::none_of(draft.pieces, [&](const Piece& piece) { return piece->fields == other->fields; });
+    };
+    if (std::ranges::any_of(draft.chart.starting_at(glue->first), is_an_amount)) draft.attempt.doubt = "column";
     draft.evidence.pay(links ? 0 : 3, "verb", has_object ? "with an object" : "at the end",
                        small_number(about_rows, 2));
     draft.evidence.note("verb", "joins", small_number(draft.joins.size(), 2));

@@ -90,8 +90,10 @@ bool build_listing(Draft& draft) {
   // What the rows were ranked by is shown beside them.
   const bool only_things =
       std::ranges::all_of(draft.shown, [](const Wanted& wanted) { return !wanted.piece->is(Kind::attribute); });
-  if (!draft.order.empty() && only_things && (draft.ranked || (*draft.order[0].key.piece)->how != "sort") &&
-      draft.order[0].key.field)
+  const bool top_by_key =
+      draft.ranked && (*draft.order[0].key.piece)->how == "by" && std::ranges::none_of(draft.pieces, &Piece::in_output);
+  if (!draft.order.empty() && (only_things || top_by_key) &&
+      (draft.ranked || (*draft.order[0].key.piece)->how != "sort") && draft.order[0].key.field)
     columns.push_back(draft.order[0].key);
 
   // A row with neither a label nor a key is shown by its columns.

@@ -119,6 +119,11 @@ bool is_money(const Chart& chart, const Field& field) {
          (chart.mart.column(*column).unit.index() != 0 || chart.schema.has_word(field, "money"));
 }
 
+bool is_money(const Chart& chart, const Measure& measure) {
+  const auto* named = std::get_if<Measure::Named>(&measure.kind);
+  return named != nullptr && chart.mart.metrics[named->metric].format == mart::Format::money;
+}
+
 std::string_view type_name(const Chart& chart, const Field& field) {
   const auto column = column_of(field);
   if (std::holds_alternative<Field::Entity>(field.target)) return "entity";

@@ -127,10 +127,10 @@ class Summary {
       if (const auto step = step_of(wanted); step != wanted.grain) return add_group({wanted.piece, wanted.field, step});
       // A year that is kept as a number is shown as one.
       const auto time = draft_.mart.tables[draft_.base].time;
-      if (!wanted.field && wanted.grain == TimeGrain::year && time &&
-          draft_.mart.column(*time).date_form == mart::DateForm::year && draft_.find(Mark::step) == nullptr &&
+      const auto year = time ? year_column(*time) : std::nullopt;
+      if (!wanted.field && wanted.grain == TimeGrain::year && year && draft_.find(Mark::step) == nullptr &&
           draft_.find(Mark::change) == nullptr && draft_.find(Mark::running) == nullptr)
-        return add_group({wanted.piece, Field{*time}});
+        return add_group({wanted.piece, Field{*year}});
       if (const auto column = wanted.field ? column_of(*wanted.field) : std::nullopt) question_.time = column;
       draft_.terms.emplace_back(wanted.piece, Term{Term::OfGroup{group_index({{}, wanted.grain})}});
       return true;
@@ -216,6 +216,16 @@ class Summary {
            });
   }
 
+  // The date itself, or the year that `init` made it from.
+  [[nodiscard]] std::optional<ColumnId> year_column(ColumnId time) const {
+    if (draft_.mart.column(time).date_form == mart::DateForm::year) return time;
+    const auto years = schema_.columns_about(time.table, "year");
+    const bool made = draft_.mart.column(time).name.ends_with("_start") && years.size() == 1 &&
+                      type_name(draft_.chart, {years[0]}) == "year" &&
+                      schema_.access_of({years[0]}) == bind::Access::visible;
+    return made ? std::optional(years[0]) : std::nullopt;
+  }
+
   // "Over time" goes by the table's own step, where that is longer than a month.
   [[nodiscard]] std::optional<TimeGrain> step_of(const Wanted& wanted) const {
     const mart::Table& table = draft_.mart.tables[draft_.base];
@@ -282,6 +292,9 @@ bool take_columns(Draft& draft) {
   }
   while (const Piece* word = draft.take(Mark::combined)) {
     draft.evidence.note("one figure", yes_or_no(question.groups.empty()));
+    // "Both kinds together" may be their sum.
+    if (question.measures.size() > 1 && draft.chart.word((*word)->last - 1) == "together")
+      draft.attempt.doubt = "metric_definition";
     // "Over 10,000 in total" tests no single row.
     const Piece* before = word == draft.pieces.data() ? nullptr : word - 1;
     if (before != nullptr && before->is(Kind::condition) && (*before)->how == "comparison" &&

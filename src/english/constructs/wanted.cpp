@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "english/constructs/constructs.h"
 
 namespace martlet::english {
@@ -213,6 +214,9 @@ bool take_wanted(Draft& draft) {
                !draft.chart.says(when_words, 0, piece->first) && !draft.chart.says(how_word, 0, 2)) {
       // "The film that Hill directed": the verb links, though it could name a column.
       if (is_date(draft.chart, piece->field()) || draft.schema.truth_of(piece->field())) return false;
+      if (draft.schema.is_amount(piece->field()) && !is_used_elsewhere(draft, piece) &&
+          iequals(draft.schema.name_of(piece->field()), draft.chart.word(piece->first)))
+        draft.attempt.doubt = "column";
       draft.evidence.pay(0.7, "verb names a column", is_used_elsewhere(draft, piece) ? "that is used" : "");
       draft.replace(piece, {.kind = Kind::thing, .table = piece->table, .verb = true});
     } else if (piece.is(Kind::attribute) || (piece.is(Kind::grouping) && (piece->how == "shown" || piece.in_output))) {

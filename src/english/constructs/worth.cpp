@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
 #include "english/constructs/constructs.h"
 #include "english/lexicon/column_roles.h"
 #include "query/default_measure.h"
@@ -90,15 +89,6 @@ bool asks_a_price(const Chart& chart, std::size_t at) {
   return !price_openers.at(chart.tokens, at).empty() || (chart.word(at) == "does" && chart.word(end - 1) == "cost");
 }
 
-// Where each row of a lone table is one thing sold, the takings are the prices.
-std::optional<ColumnId> prices_paid(const Chart& chart) {
-  if (chart.mart.tables.size() != 1 || !std::ranges::contains(name_words(chart.mart.tables[0].name), "sales") ||
-      !chart.schema.columns_about(0, "quantity").empty())
-    return std::nullopt;
-  const std::vector<ColumnId> prices = main_amounts(chart.schema, 0, "unit_price");
-  return prices.size() == 1 ? std::optional(prices[0]) : std::nullopt;
-}
-
 void add_money_word(Chart& chart, const Wording::Found& words) {
   const std::string_view topic = money_words[words];
   if (words.text == "cost" && chart.word(1) == "much" && asks_a_price(chart, 2)) {
@@ -125,14 +115,6 @@ void add_money_word(Chart& chart, const Wording::Found& words) {
                        .denied = !policy::usable(chart.schema.access_of({column}))});
       chart.note_table(found.back(), table, "implied");
     }
-  }
-  if (const auto prices = topic == "takings" && found.empty() ? prices_paid(chart) : std::nullopt) {
-    found.push_back({.kind = Kind::figure,
-                     .how = "metric",
-                     .table = prices->table,
-                     .measure = shared(Measure{Measure::Aggregate{Function::sum, prices->table, Field{*prices}}}),
-                     .denied = !policy::usable(chart.schema.access_of({*prices}))});
-    if (words.text == "sales") found.back().evidence.pay(2, "main amount", "the rows too");
   }
   for (Phrase& phrase : found) {
     phrase.first = words.first;

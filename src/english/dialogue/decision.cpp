@@ -34,7 +34,8 @@ struct Outline {
       std::string all;
       for (std::size_t i = 0; i < row.size(); ++i) {
         const auto number = to_double(row[i]);
-        const std::string text = number ? cat(static_cast<double>(static_cast<float>(*number))) : to_text(row[i]);
+        std::string text = number ? cat(static_cast<double>(static_cast<float>(*number))) : to_text(row[i]);
+        if (text.size() == 10 && text.ends_with("-01-01")) text.resize(4);  // a year, by its number or its first day
         all += text + '\0';
         values[i].insert(text);
         empty &= is_null(row[i]) || number == 0;

@@ -74,8 +74,9 @@ bool is_series(const Schema& schema, TableId table) {
   const bool keyed_by_time =
       entry.time && entry.time->table == table && std::ranges::contains(entry.key, entry.time->column);
   const std::size_t figures = keyed_by_time ? figure_columns(schema, table).size() : 0;
-  // Rows with a time of day are events.
+  // Rows with a time of day are events, and those with an age are people.
   return figures > 0 && (entry.grain || (schema.mart().tables.size() == 1 && entry.key.size() <= 3 &&
+                                         schema.columns_about(table, "age").empty() &&
                                          !has_time_of_day(schema.mart().column(*entry.time).type)));
 }
 

@@ -178,8 +178,11 @@ std::optional<Value> Schema::truth_of(const Field& field) const {
     return std::ranges::find_if(
         column.values, [&](const mart::ListedValue& value) { return words::in_topic(topic, lower(value.text)); });
   };
-  const bool lists_both =
-      column.values.size() == 2 && listed("yes") != column.values.end() && listed("no") != column.values.end();
+  // "No internet service" is one more way to say no.
+  const auto denials = std::ranges::count_if(
+      column.values, [](const mart::ListedValue& value) { return lower(value.text).starts_with("no "); });
+  const bool lists_both = std::ssize(column.values) - denials == 2 && listed("yes") != column.values.end() &&
+                          listed("no") != column.values.end();
   if (lists_both && column.type == Type::text) return listed("yes")->text;
   if (column.type == Type::integer && (lists_both || has_word(field, "flag"))) return std::int64_t{1};
   return std::nullopt;

@@ -22,6 +22,8 @@ const Wording subjects("we|they|(do|did) (people|i|you)");
 const Wording before_nouns("the|a|an|of|their|its|our|my|each|every|all|any|many|by|per|'s|with|what|total|average");
 const Wording never_part_of_a_name("list|show|count|total|average|number|find|give|big|top|high|low");
 const Wording general_heads("rate|rates|ratio|share|percent|percentage|%");
+const Wording steps_of_time("(hour|day|week|month|quarter|year)(|s)");
+const Wording money_words("revenue|revenues|turnover|takings|money|income|earnings");
 const Wording inside_names("of|the|'s|for|in|a|their|its");
 
 struct NameLink {
@@ -63,7 +65,10 @@ class Linker {
     for (const NameLink& link : links_) {
       const bool plain = link.worst == Match::same && !link.name->usual &&
                          std::cmp_equal(std::popcount(link.matched), link.name->words.size());
-      if (plain && !std::ranges::contains(plain_, std::pair(link.first, link.last)))
+      // In `hotel_bookings`, "bookings" are the rows, and not `booking_changes`.
+      const bool names_the_rows = is_table(link) && chart_.mart.tables.size() == 1 && link.worst == Match::same &&
+                                  !link.name->usual && (link.matched >> (link.name->words.size() - 1) & 1U) != 0;
+      if ((plain || names_the_rows) && !std::ranges::contains(plain_, std::pair(link.first, link.last)))
         plain_.emplace_back(link.first, link.last);
     }
     for (const NameLink& link : links_) {
@@ -151,6 +156,17 @@ class Linker {
     return found;
   }
 
+  // Runners are no run time, and smokers are not everyone in a survey on smoking that says who smokes.
+  [[nodiscard]] bool may_be_people(const NameLink& link) const {
+    const auto is_a_flag = [&](const NameLink& other) {
+      return other.first == link.first && referent(other).kind == Referent::Kind::field &&
+             chart_.schema.truth_of(referent(other).field);
+    };
+    if (is_table(link)) return std::ranges::none_of(links_, is_a_flag);
+    return referent(link).kind != Referent::Kind::field || is_a_flag(link) ||
+           !chart_.schema.is_amount(referent(link).field);
+  }
+
   // False if too little of the name was said.
   bool note_left_out(const NameLink& link, Phrase& phrase, std::string_view kind) const {
     constexpr std::array costs{0.0, 0.2, 0.6, 1.3, 1.3, 3.5, 3.0};  // by Part
@@ -224,6 +240,11 @@ class Linker {
       phrase.evidence.pay(1, "match", "a word of the grammar");
     if (end.kind == Token::Kind::quoted) phrase.evidence.pay(2, "match", "quoted");
     if (phrase.denied && match > Match::attribute) return;
+    // A month is not some date, and revenue is no number of sales.
+    if (link.last == link.first + 1 && ((match > Match::wider && steps_of_time.has(end)) ||
+                                        (match > Match::form && kind == "table" && money_words.has(end))))
+      return;
+    if (match == Match::derived && chart_.lexicon.wordnet.is_person(end.text) && !may_be_people(link)) return;
     const auto overlaps = [&](const ValueLink& value) {
       return value.first == link.first && value.last == link.last && value.by != ValueLink::By::other_form;
     };

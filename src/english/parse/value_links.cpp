@@ -224,6 +224,11 @@ void link_values(Chart& chart, std::span<const ValueLink> values) {
     if ((a_code && link.by != By::synonym && (look == "common word" || look == "grammar word")) ||
         (column && chart.mart.column(*column).belongs_to))
       continue;
+    // "F" is a woman only where it is no initial or grade.
+    if (link.by == By::synonym && sense.spelling.size() == 1 && column &&
+        !chart.schema.has_word(sense.field, "trait") && chart.mart.column(*column).values.size() != 2 &&
+        (iequals(sense.spelling, "f") || iequals(sense.spelling, "m")))
+      continue;
     const std::string_view sort = sense.names_a_row ? "row name" : sense.categorical ? "category" : "free text";
     const bool of_person = (sense.names_a_row || chart.schema.has_word(sense.field, "name")) &&
                            link.by != By::spelling && chart.schema.is_people(sense.table);
