@@ -147,7 +147,7 @@ void add_condition(Chart& chart, const Phrase& column, const Phrase& bound, std:
   if (column.fields.size() > 1 || reversed) return;
   const Field& field = column.field();
   const auto limits = limits_of(chart, bound, field);
-  if (!limits) return;
+  if (!limits || (chart.schema.truth_of(field) && bound.op != equal && bound.op != not_equal)) return;
   Phrase phrase = Chart::like(column);
   if (order == "implied") phrase = column;
   phrase.kind = Kind::condition;

@@ -55,8 +55,13 @@ bool take_differences(Draft& draft) {
   if (versus == nullptr || versus == draft.pieces.data() || versus == &draft.pieces.back() ||
       draft.figures.size() > 1 || draft.unused(Kind::period).size() > 1)
     return true;
-  Piece& first = *(versus - 1);
   Piece& second = *(versus + 1);
+  // "How much more do men earn than women".
+  const auto rival = std::find_if(draft.pieces.data(), versus, [&](const Piece& piece) {
+    return second->how == "value" && piece->how == "value" && piece->fields == second->fields &&
+           *piece->filter != *second->filter;
+  });
+  Piece& first = rival != versus && draft.find(Mark::change) != nullptr ? *rival : *(versus - 1);
   if (!first.is(Kind::condition) || !second.is(Kind::condition) || first.used || second.used) return true;
   const bool of_one_column = first->fields == second->fields && (first->how == "value" || first->how == "match");
   Piece* change = draft.find(Mark::change);

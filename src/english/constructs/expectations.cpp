@@ -123,7 +123,9 @@ void check_expectations(Draft& draft, std::span<const Phrase* const> cover) {
   if (has([](const Piece& piece) { return piece->topic == "how much"; }) &&
       std::ranges::contains(cover, Glue::verb, &Phrase::glue))
     doubt(0, "how much of a verb", "metric_definition");
-  const bool counts = !question.measures.empty() && is_row_count(question.measures[0]);
+  const auto* steps = question.measures.empty() ? nullptr : std::get_if<Measure::PerGroup>(&question.measures[0].kind);
+  const bool counts =
+      !question.measures.empty() && is_row_count(steps != nullptr && steps->of ? *steps->of : question.measures[0]);
   if (counts && is_series(chart.schema, draft.base) && !chart.says(of_readings) &&
       !has([](const Piece& piece) { return piece->how == "comparison"; }))
     doubt(2, "a count of readings", "metric_definition");

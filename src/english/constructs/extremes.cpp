@@ -32,6 +32,11 @@ const Wording is_words("is|are|was|were|at");
 const Meanings<bool> manners{{"well", true}, {"badly|poorly|slowly", false}};
 const Wording time_taken("time|times|days|hours|minutes|duration|response|reply|resolution|delivery");
 const Wording next_words("next|upcoming");
+const Meanings<std::string_view> comparatives_alone{{"more", "most"},      {"less", "least"},   {"fewer", "fewest"},
+                                                    {"higher", "highest"}, {"lower", "lowest"}, {"better", "best"},
+                                                    {"worse", "worst"}};
+const Wording comparing("than");
+const Wording in_one_row("(for|in|on|of) (a|an|one|any)");
 const Wording limiting("limit( to|)");
 
 bool is_dated_word(std::string_view word) {
@@ -291,6 +296,16 @@ bool make_condition(Draft& draft, Piece& extreme, const Piece& noun, const Ranki
 
 void add_extremes(Chart& chart) {
   for (const Wording::Found& words : superlatives.in(chart.tokens)) add_superlative(chart, words);
+  // "Which class pays more" is the one that pays most.
+  const bool of_one = chart.word(0) == "which" && !chart.says(comparing);
+  for (const Wording::Found& words : of_one ? comparatives_alone.in(chart.tokens) : std::vector<Wording::Found>()) {
+    if (!chart.before(words.first, {Kind::number}).empty() || chart.word(words.first - 1) == "or") continue;
+    const Tokens most = tokenize(comparatives_alone[words]);
+    Wording::Found instead = superlatives.at(most, 0).front();
+    instead.first = words.first;
+    instead.last = words.last;
+    add_superlative(chart, instead);
+  }
   for (const Wording::Found& words : frequent.in(chart.tokens)) {
     Phrase phrase{.first = words.first,
                   .last = words.last,
@@ -478,6 +493,7 @@ bool take_extremes(Draft& draft) {
     draft.evidence.pay(extreme->plural || extreme->verb ? -1 : 2.5, "extreme", "opens",
                        extreme->plural ? "plural" : "");
   const bool many = !count && extreme->how != "adjective" && extreme->plural && opens &&
+                    in_one_row.at(draft.chart.tokens, extreme->last).empty() &&
                     (!extreme->measure || !draft.groupings.empty());
   const bool open_ended = !count && extreme->how == "bare" && noun != nullptr && (*noun)->plural && noun > &extreme &&
                           (draft.shown.empty() || draft.shown[0].piece > &extreme);

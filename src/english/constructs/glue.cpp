@@ -90,7 +90,7 @@ const Wording telling_verbs(
     "die|retire|resign|expire|graduate|churn|return|refund|renew|upgrade|downgrade|convert|survive|win|pass|complete|"
     "exceed|increase|decrease|grow|fall|rise|change|improve|default|complain|delay|avoid|lack|exclude|except|remain|"
     "wait|await|pend|repeat|reopen|owe|predict|expect|switch|double|stay "
-    "away|fire|terminate|delete|remove|approve|accept|resolve|"
+    "away|sort|rank|fire|terminate|delete|remove|approve|accept|resolve|"
     "unsubscribe|deactivate|suspend|block|ban|break|damage|injure|kill|beat|outperform)(|s|es|d|ed|ing)|"
     "stopped|stopping|left|leaving|lost|losing|skipped|cancelled|denied|dropped|won|winning|grew|grown|fell|fallen|"
     "rose");

@@ -52,6 +52,10 @@ void add_test(Chart& chart, const Phrase& column, const Wording::Found& words, b
   phrase.last = std::max(words.last, column.last);
   const Filter some = some_of(chart, field, words);
   phrase.filter = shared(has_it ? some : negation_of(some));
+  // Of two listed answers, one is likely to mean that there is none.
+  if (const auto own = column_of(field);
+      own && chart.mart.column(*own).values.size() == 2 && std::holds_alternative<Filter::IsNull>(some.test) && has_it)
+    phrase.doubt = "value";
   phrase.evidence.pay(cost, "presence", words.text).note("presence", has_it ? "has" : "lacks", type_name(chart, field));
   if (!chart.schema.truth_of(field)) chart.add(std::move(phrase));
 }

@@ -60,6 +60,8 @@ std::vector<Piece*> part_of(Draft& draft, const Piece& word) {
     draft.evidence.pay(a_rate ? 0 : 1.5, "share", "in each group", yes_or_no(a_rate));
     if (a_rate) return {*after_word};
   }
+  // "The highest share without insurance".
+  if (choices.empty() && after_word != all.end() && (*after_word)->is(Mark::negation)) return {after_word, all.end()};
   if (choices.empty()) return {};
   const std::size_t pick = draft.choose(choices.size());
   draft.evidence.pay(pick == 0 ? 0 : 3.5, "share", choices[pick].second, small_number(pick));

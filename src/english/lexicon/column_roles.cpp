@@ -22,7 +22,7 @@ std::vector<ColumnId> columns_where(const Schema& schema, TableId table, const a
 
 std::vector<ColumnId> figure_columns(const Schema& schema, TableId table) {
   return columns_where(schema, table, [&](const Field& field) {
-    return schema.is_amount(field) && !schema.is_dated(field) &&
+    return schema.is_amount(field) && !schema.is_dated(field) && !schema.truth_of(field) &&
            !std::ranges::contains(schema.mart().tables[table].key, column_of(field)->column);
   });
 }
@@ -71,6 +71,10 @@ std::optional<ColumnId> tally_of(const Schema& schema, TableId table) {
 
 bool is_series(const Schema& schema, TableId table) {
   const mart::Table& entry = schema.mart().tables[table];
+  const auto is_a_bare_value = [&](const std::vector<ColumnId>& figures) {
+    return figures.size() == 1 && iequals(schema.mart().column(figures[0]).name, "value");
+  };
+  if (entry.time && entry.key.empty() && is_a_bare_value(figure_columns(schema, table))) return true;
   const bool keyed_by_time =
       entry.time && entry.time->table == table && std::ranges::contains(entry.key, entry.time->column);
   const std::size_t figures = keyed_by_time ? figure_columns(schema, table).size() : 0;

@@ -175,8 +175,9 @@ std::optional<Value> Schema::truth_of(const Field& field) const {
   const mart::Column& column = mart().column(*id);
   if (column.type == Type::boolean) return true;
   const auto listed = [&](std::string_view topic) {
-    return std::ranges::find_if(
-        column.values, [&](const mart::ListedValue& value) { return words::in_topic(topic, lower(value.text)); });
+    return std::ranges::find_if(column.values, [&](const mart::ListedValue& value) {
+      return words::in_topic(topic, lower(words::without_number(value.text)));
+    });
   };
   // "No internet service" is one more way to say no.
   const auto denials = std::ranges::count_if(

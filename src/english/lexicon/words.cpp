@@ -127,6 +127,13 @@ std::optional<std::string_view> opposite_of(std::string_view word) {
   return prefix > 0 && word.size() >= prefix + 4 ? std::optional(word.substr(prefix)) : std::nullopt;
 }
 
+std::string_view without_number(std::string_view value) {
+  const std::size_t digits = value.find_first_not_of("0123456789");
+  const bool numbered =
+      digits > 0 && digits <= 2 && (value.substr(digits).starts_with(". ") || value.substr(digits).starts_with(") "));
+  return numbered ? value.substr(digits + 2) : value;
+}
+
 Form form_of(std::string_view word) {
   if (form("past", word)) return Form::past;
   if (form("plural", word)) return Form::plural;

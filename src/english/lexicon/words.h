@@ -36,6 +36,7 @@ const std::vector<Words>& groups(std::string_view section);  // the lines of a s
 
 // "Paid" for "unpaid", and "survived" for "died".
 std::optional<std::string_view> opposite_of(std::string_view word);
+std::string_view without_number(std::string_view value);  // "Married" for a survey's "2. Married"
 Form form_of(std::string_view word);
 // The same for a noun and its plural. Neither it nor a root need be a word.
 std::string noun_stem(std::string_view word);

@@ -48,6 +48,8 @@ ValueIndex ValueIndex::listed(const Schema& schema, tools::Session& session) {
       for (const mart::ListedValue& value : column.values) {
         const Value stored = typed(value.text, column.type);
         index.add_spelling(value.text, stored);
+        if (const auto plain = words::without_number(value.text); plain != value.text)
+          index.add_spelling(plain, stored);
         for (const std::string& synonym : value.synonyms) index.add_spelling(synonym, stored);
       }
     }
