@@ -112,7 +112,9 @@ def fold_of(example: Example) -> int:
 
 
 def write_weights(rank: dict[str, Weights], sure: Weights, thresholds: dict[str, float]) -> None:
-    lines = [f"# Written by `make fit`. Columns: weights in ranking ({', '.join(KINDS)}), in confidence, and the feature."]
+    lines = [
+        f"# Written by `make fit`. Columns: weights in ranking ({', '.join(KINDS)}), in confidence, and the feature."
+    ]
     rank = {kind: {**rank[kind], "threshold||": thresholds[kind]} for kind in KINDS}
     for name in sorted(rank[KINDS[0]].keys() | sure.keys()):
         weights = [rank[kind].get(name, 0) for kind in KINDS]
