@@ -27,7 +27,7 @@ FOLDS = 4
 SOURCE_WEIGHTS = {"spider": 1, "composed": 1.5, "tasks": 1.5, "cases": 8, "examples": 8, "misreadings": 5}
 # For each kind of mart, the questions that set its threshold, and the share of their answers that may differ from the
 # gold. Some of the gold is faulty, and some questions can be read in two ways.
-MOST_DIFFERING = {"drafted": ("spider", 0.083), "one table": ("questions", 0.055), "written": ("questions", 0.05)}
+MOST_DIFFERING = {"drafted": ("spider", 0.08), "one table": ("questions", 0.055), "written": ("questions", 0.05)}
 Outcome = tuple[bool, frozenset[int] | None, int, bool]
 
 
@@ -60,10 +60,11 @@ class Judge:
         key = (example.group, example.question, zlib.crc32((sql + str(example.caller)).encode()))
         if key not in self.outcomes:
             rows = self.rows(example, sql) if sql else None
-            example.golds = [
+            golds = [
                 (self.rows(example, gold, gold=True) or []) if isinstance(gold, str) else gold for gold in example.golds
             ]
-            right = rows is not None and any(matches(rows, list(gold), example.extra_columns) for gold in example.golds)
+            example.golds = list(golds)
+            right = rows is not None and any(matches(rows, gold, example.extra_columns) for gold in golds)
             columns = columns_of(rows or [])
             hashes = frozenset(zlib.crc32("\0".join(sorted(set(column))).encode()) for column in columns)
             empty = not any(value for row in rows or [] for value in row)

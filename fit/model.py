@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
+Vector: TypeAlias = NDArray[np.float64]
 RANK_PENALTY = 2.0  # on the squares of the weights
 CONFIDENCE_PENALTY = 20.0
 KINDS = ("drafted", "one table", "written")  # of marts; as in english/parse/evidence.h

@@ -1,6 +1,6 @@
 """Scores `ask` on Spider's questions, over marts straight from `init`, and fails if too many answers differ from the gold.
 
-    score.py BUILD CORPUS MOST_DIFFERING
+    gate.py BUILD CORPUS MOST_DIFFERING
 
 It leaves out the fifth of the databases that the fit leaves out: a score that every change is held to is a tuned one.
 """
@@ -26,10 +26,10 @@ def main(program: Path, corpus: Path, most_differing: int) -> int:
                 reply = martlet.ask({"op": "ask", "question": example.question})
                 if reply["outcome"] != "answered":
                     verdicts["declined"] += 1
-                else:
-                    verdicts[
-                        "right" if matches(reply["rows"], list(example.golds[0]), example.extra_columns) else "differ"
-                    ] += 1
+                    continue
+                gold = example.golds[0]
+                assert not isinstance(gold, str)
+                verdicts["right" if matches(reply["rows"], gold, example.extra_columns) else "differ"] += 1
             martlet.close()
     print(
         *(f"{count} {verdict}," for verdict, count in verdicts.most_common()),
