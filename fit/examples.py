@@ -151,7 +151,10 @@ def scripted(program: Path, folder: Path, out: Path, today: str | None = None) -
     """The mart over the database that a folder's data.sql makes: the folder's own, or else that of `init`."""
     if not out.exists():
         out.mkdir()
-        subprocess.run([program.with_name("readings"), "--load", folder / "data.sql", out / "data.duckdb"], check=True)
+        (out / "data.sql").write_text(
+            (ROOT / "fit/questions/macros.sql").read_text() + (folder / "data.sql").read_text()
+        )
+        subprocess.run([program.with_name("readings"), "--load", out / "data.sql", out / "data.duckdb"], check=True)
     if not (folder / "mart.yaml").exists():
         return drafted(program, out / "data.duckdb", out / "mart.yaml", today)
     (out / "mart.yaml").write_text((folder / "mart.yaml").read_text().replace("data.sql", "data.duckdb"))

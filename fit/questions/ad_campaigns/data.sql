@@ -1,6 +1,4 @@
 -- An advertising report, one row for each campaign and day.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE ad_performance AS
 SELECT DATE '2025-10-08' + (i // 6)::INTEGER AS "Day",
   ['Brand Search', 'Generic Search', 'Cart Retargeting', 'Lookalike Buyers', 'Creator Videos',

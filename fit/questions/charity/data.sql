@@ -1,25 +1,16 @@
 -- A made-up charity: supporters, campaigns, programmes, donations, grants and volunteer shifts.
-CREATE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE TEMP MACRO day_from(i, salt, d) AS d + r(i, salt, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS
-  ['Ada', 'Bruno', 'Cleo', 'Dmitri', 'Esme', 'Farid', 'Greta', 'Hana', 'Idris', 'Jonas', 'Keira', 'Luis', 'Mona',
-   'Nils', 'Olga', 'Pablo', 'Rita', 'Sven', 'Tessa', 'Umar', 'Vera', 'Wes', 'Yara'][1 + i % 23] || ' ' ||
-  ['Abbott', 'Berg', 'Costa', 'Doyle', 'Eze', 'Fischer', 'Garcia', 'Holm', 'Iqbal', 'Jensen', 'Kovac', 'Larsen',
-   'Meyer', 'Nolan', 'Okafor', 'Perez', 'Quist', 'Rossi', 'Sato', 'Tanaka', 'Varga', 'Walsh'][1 + i % 22];
 
 CREATE TABLE programmes AS SELECT i::INT AS id,
   ['Food Banks', 'Youth Mentoring', 'Night Shelter', 'Elder Care', 'Debt Advice'][i] AS name,
-  person(495 + i) AS director FROM range(1, 6) t(i);
+  resident(495 + i) AS director FROM range(1, 6) t(i);
 CREATE TABLE campaigns AS SELECT i::INT AS id,
   ['Warm Homes', 'Full Plates', 'Bright Futures', 'Safe Tonight', 'Good Neighbours', 'Fresh Start', 'Big Sleepout',
    'School Holidays', 'Open Doors', 'Helping Hands'][i] AS name, [4, 1, 2, 3, 4, 5, 3, 1, 3, 2][i] AS programme_id,
   DATE '2024-01-01' + 85 * (i - 1)::INT AS launched_on, 30000 + 5000 * r(i, 'goal', 12) AS target,
   3000 + 100 * r(i, 'cost', 110) AS cost FROM range(1, 11) t(i);
 CREATE TABLE supporters AS SELECT i::INT AS id,
-  CASE WHEN i % 23 = 0 THEN split_part(person(i), ' ', 2) || ' Trust'
-    WHEN i % 23 = 1 THEN split_part(person(i), ' ', 2) || ' Holdings' ELSE person(i) END AS name,
+  CASE WHEN i % 23 = 0 THEN split_part(resident(i), ' ', 2) || ' Trust'
+    WHEN i % 23 = 1 THEN split_part(resident(i), ' ', 2) || ' Holdings' ELSE resident(i) END AS name,
   CASE i % 23 WHEN 0 THEN 'trust' WHEN 1 THEN 'company' ELSE 'individual' END AS supporter_type,
   lower(replace(name, ' ', '.')) || '@example.org' AS email,
   pick(i, 'home', ['London', 'London', 'Scotland', 'Wales', 'Midlands', 'Yorkshire']) AS region,

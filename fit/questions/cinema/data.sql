@@ -1,6 +1,4 @@
 -- A film list with ratings and box office, one row for each film.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE movies AS
 SELECT ['Silent', 'Broken', 'Golden', 'Hidden', 'Crimson', 'Frozen', 'Wild', 'Distant', 'Burning', 'Hollow', 'Iron',
     'Paper', 'Velvet', 'Bitter', 'Electric', 'Savage', 'Gentle'][1 + i % 17] || ' ' ||

@@ -1,11 +1,4 @@
 -- A clinic's appointment export from its practice management system, one row for each appointment.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE OR REPLACE TEMP MACRO person(k) AS
-  ['Anna', 'Ben', 'Carla', 'Dev', 'Elena', 'Femi', 'Grace', 'Hugo', 'Ines', 'Jonas', 'Keiko', 'Liam', 'Maya',
-   'Noah', 'Olga', 'Priya', 'Rosa', 'Sam', 'Tariq', 'Vera'][1 + k % 20] || ' ' ||
-  ['Adams', 'Becker', 'Chen', 'Diaz', 'Evans', 'Fischer', 'Gupta', 'Haddad', 'Ito', 'Jensen', 'Kowalski', 'Lopez',
-   'Murphy', 'Novak', 'Okafor', 'Patel', 'Quinn', 'Rossi', 'Silva', 'Turner', 'Usman', 'Vogel', 'Walsh'][1 + k % 23];
 CREATE TABLE appointments AS
 SELECT 'A' || (50001 + i) AS "Appt ID", DATE '2025-01-06' + (w // 5 * 7 + w % 5)::INTEGER AS "Appt Date",
   TIME '08:00' + to_minutes(15 * r(i, 't', 36)) AS "Appt Time", "Appt Date" - r(i, 'b', 35) AS "Booked On",

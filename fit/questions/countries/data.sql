@@ -1,5 +1,4 @@
 -- Country indicators, one row for each country and year.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE indicators AS
 SELECT ['Nigeria', 'Kenya', 'Egypt', 'India', 'China', 'Japan', 'Vietnam', 'Brazil', 'Mexico', 'United States',
     'Germany', 'Poland', 'United Kingdom', 'Australia'][c] AS country,

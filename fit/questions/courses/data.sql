@@ -1,15 +1,6 @@
 -- A made-up online course platform: instructors, courses, students, enrollments, study sessions and reviews.
-CREATE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE TEMP MACRO day_from(i, salt, d) AS d + r(i, salt, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS
-  ['Ada', 'Bruno', 'Cleo', 'Dmitri', 'Esme', 'Farid', 'Greta', 'Hana', 'Idris', 'Jonas', 'Keira', 'Luis', 'Mona',
-   'Nils', 'Olga', 'Pablo', 'Rita', 'Sven', 'Tessa', 'Umar', 'Vera', 'Wes', 'Yara'][1 + i % 23] || ' ' ||
-  ['Abbott', 'Berg', 'Costa', 'Doyle', 'Eze', 'Fischer', 'Garcia', 'Holm', 'Iqbal', 'Jensen', 'Kovac', 'Larsen',
-   'Meyer', 'Nolan', 'Okafor', 'Perez', 'Quist', 'Rossi', 'Sato', 'Tanaka', 'Varga', 'Walsh'][1 + i % 22];
 
-CREATE TABLE instructors AS SELECT i::INT AS id, person(490 + i) AS name,
+CREATE TABLE instructors AS SELECT i::INT AS id, resident(490 + i) AS name,
   pick(i, 'share', [0.3, 0.4, 0.5]) AS royalty_rate FROM range(1, 10) t(i);
 CREATE TABLE courses AS SELECT i::INT AS id,
   ['Python Basics', 'Modern JavaScript', 'Rust in Practice', 'Web APIs', 'SQL Bootcamp', 'Machine Learning',
@@ -21,7 +12,7 @@ CREATE TABLE courses AS SELECT i::INT AS id,
   39 + 10 * (i * 7 % 20)::INT AS list_price, 3 + (i * 11 % 37)::INT AS length_hours,
   DATE '2024-01-01' + if(i % 4 = 0, 40 * i, 3 * i)::INT AS published_on
 FROM range(1, 21) t(i);
-CREATE TABLE students AS SELECT i::INT AS id, person(i) AS name,
+CREATE TABLE students AS SELECT i::INT AS id, resident(i) AS name,
   lower(replace(name, ' ', '.')) || '@example.com' AS email,
   pick(i, 'home', ['United States', 'United States', 'India', 'India', 'Brazil', 'Germany', 'Nigeria']) AS country,
   pick(i, 'via', ['organic search', 'organic search', 'paid ads', 'YouTube', 'referral']) AS acquisition_channel,

@@ -1,10 +1,9 @@
 -- Made-up data. Patients, appointments and payments of a group of dental clinics.
-CREATE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
-CREATE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
-CREATE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
+CREATE OR REPLACE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
+CREATE OR REPLACE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
+CREATE OR REPLACE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
+CREATE OR REPLACE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
+CREATE OR REPLACE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
 CREATE TABLE clinics AS SELECT i::INT id, ['Elm Street','Parkside','Hillcrest','Bayview'][i] AS name, ['Leeds','Leeds','York','Hull'][i] city FROM range(1,5) t(i);
 CREATE TABLE dentists AS SELECT i::INT id, person(i+405) AS name, (1+i%4)::INT clinic_id FROM range(1,11) t(i);
 CREATE TABLE patients AS SELECT i::INT id, person(i) AS name, 4+r(i,'a',80) age, pick(i,'cv',['NHS','NHS','private','insured']) cover, pick(i,'s',['google','friend','walk-in','facebook']) referral_source, day_from(i,'r',DATE '2024-01-01') registered_on FROM range(1,401) t(i);

@@ -1,5 +1,4 @@
 -- Electricity output, one row for each country, year and source.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE generation AS
 SELECT ['Germany', 'France', 'Spain', 'Italy', 'Poland', 'Sweden'][c] AS Country, (2005 + y)::INTEGER AS "Year",
   ['Coal', 'Gas', 'Nuclear', 'Hydro', 'Wind', 'Solar', 'Bioenergy'][s] AS Source,

@@ -1,5 +1,4 @@
 -- An epidemic by region and day, with daily counts and running totals.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE outbreak AS
 SELECT DATE '2025-11-01' + d::INTEGER AS date,
   ['Northshore', 'Eastvale', 'Capital District', 'Lakeland', 'Westmoor', 'South Coast', 'Highlands'][g] AS region,

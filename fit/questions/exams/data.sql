@@ -1,6 +1,4 @@
 -- Exam results, one row for each student.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE students AS
 SELECT 'S' || (1001 + i) AS StudentID,
   pick(i, 's', ['Oakfield', 'Riverside', 'St Annes', 'Hillcrest', 'Kingsway']) AS school,

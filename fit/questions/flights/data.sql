@@ -1,6 +1,4 @@
 -- Flight punctuality, one row for each flight; delays in minutes, distance in miles.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE flights AS
 SELECT DATE '2025-06-01' + r(i, 'd', 365) AS FL_DATE,
   pick(i, 'a', ['Delta', 'Delta', 'United', 'American', 'Southwest', 'JetBlue', 'Alaska']) AS AIRLINE,

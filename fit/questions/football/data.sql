@@ -1,6 +1,4 @@
 -- League results, one row for each match (FTHG, FTAG: full-time goals; FTR: H, D or A).
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE matches AS
 SELECT ['2023-24', '2024-25', '2025-26'][s + 1] AS Season,
   make_date(2023 + s, 8, 12) + (((a - h + 12) % 12 - 1) * 24 + h * 2)::INTEGER AS "Date",

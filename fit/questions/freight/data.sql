@@ -1,10 +1,9 @@
 -- Made-up data. Shipments, drivers and damage claims of a road freight firm.
-CREATE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
-CREATE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
-CREATE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
+CREATE OR REPLACE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
+CREATE OR REPLACE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
+CREATE OR REPLACE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
+CREATE OR REPLACE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
+CREATE OR REPLACE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
 CREATE TABLE depots AS SELECT i::INT id, ['Dallas','Denver','Atlanta','Chicago','Phoenix'][i] AS name, ['South','West','South','Midwest','West'][i] region FROM range(1,6) t(i);
 CREATE TABLE customers AS SELECT i::INT id, firm(i) AS name, pick(i,'in',['retail','food','automotive','pharma','construction']) industry FROM range(1,71) t(i);
 CREATE TABLE drivers AS SELECT i::INT id, person(i) AS name, (1+i%5)::INT depot_id, pick(i,'e',['employee','employee','contractor']) employment_type, DATE '2024-01-01'+r(i,'h',600) hired_on FROM range(1,29) t(i);

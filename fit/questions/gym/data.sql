@@ -1,8 +1,4 @@
 -- A made-up gym chain: clubs, plans, members, visits, trainers, class sessions and payments.
-CREATE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE TEMP MACRO day_from(i, salt, d) AS d + r(i, salt, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
 
 CREATE TABLE clubs AS SELECT i::INT AS id,
   ['Riverside', 'Old Town', 'Northgate', 'Harbor Point',

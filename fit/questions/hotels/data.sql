@@ -1,24 +1,15 @@
 -- A made-up hotel group: hotels, room types, guests, bookings, extras and reviews.
-CREATE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE TEMP MACRO day_from(i, salt, d) AS d + r(i, salt, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS
-  ['Ada', 'Bruno', 'Cleo', 'Dmitri', 'Esme', 'Farid', 'Greta', 'Hana', 'Idris', 'Jonas', 'Keira', 'Luis', 'Mona',
-   'Nils', 'Olga', 'Pablo', 'Rita', 'Sven', 'Tessa', 'Umar', 'Vera', 'Wes', 'Yara'][1 + i % 23] || ' ' ||
-  ['Abbott', 'Berg', 'Costa', 'Doyle', 'Eze', 'Fischer', 'Garcia', 'Holm', 'Iqbal', 'Jensen', 'Kovac', 'Larsen',
-   'Meyer', 'Nolan', 'Okafor', 'Perez', 'Quist', 'Rossi', 'Sato', 'Tanaka', 'Varga', 'Walsh'][1 + i % 22];
 
 CREATE TABLE hotels AS SELECT i::INT AS id,
   ['The Alcove', 'Miramar', 'Casa Azul', 'The Regent', 'Belvedere', 'Palm Court', 'Villa Serena'][i] AS name,
   ['Lisbon', 'Porto', 'Lisbon', 'Madrid', 'Rome', 'Malaga', 'Florence'][i] AS city,
   ['Portugal', 'Portugal', 'Portugal', 'Spain', 'Italy', 'Spain', 'Italy'][i] AS country,
   [4, 4, 3, 5, 5, 3, 4][i] AS stars, [48, 62, 30, 110, 85, 54, 26][i] AS room_count,
-  person(470 + i) AS general_manager, i IN (2, 4, 5) AS has_spa
+  resident(470 + i) AS general_manager, i IN (2, 4, 5) AS has_spa
 FROM range(1, 8) t(i);
 CREATE TABLE room_types AS SELECT i::INT AS id, ['Standard', 'Superior', 'Deluxe', 'Family', 'Suite'][i] AS name,
   [2, 2, 3, 5, 4][i] AS max_guests, [110, 140, 185, 210, 340][i] AS rack_rate FROM range(1, 6) t(i);
-CREATE TABLE guests AS SELECT i::INT AS id, person(i) AS name,
+CREATE TABLE guests AS SELECT i::INT AS id, resident(i) AS name,
   lower(replace(name, ' ', '.')) || '@example.com' AS email,
   pick(i, 'from', ['Germany', 'Germany', 'France', 'United Kingdom', 'Canada', 'Brazil', 'Japan']) AS nationality,
   pick(i, 'tier', ['none', 'none', 'none', 'silver', 'silver', 'gold', 'platinum']) AS loyalty_tier

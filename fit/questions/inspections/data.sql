@@ -1,6 +1,4 @@
 -- Restaurant inspections, one row for each visit; the score counts penalty points.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE inspections AS
 SELECT (700001 + i)::INTEGER AS "INSPECTION ID",
   ['Lucky', 'Golden', 'Corner', 'Sunset', 'Royal', 'Little', 'Blue', 'Happy', 'Union', 'Maple', 'Star'][1 + k % 11]

@@ -1,10 +1,9 @@
 -- Made-up data. Orders, products and returns of an online homeware shop.
-CREATE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
-CREATE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
-CREATE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
+CREATE OR REPLACE TEMP MACRO r(i, s, n) AS (hash(s || ':' || i) % n::UBIGINT)::INT;
+CREATE OR REPLACE TEMP MACRO pick(i, s, xs) AS xs[1 + r(i, s, len(xs))];
+CREATE OR REPLACE TEMP MACRO day_from(i, s, d) AS d + r(i, s, DATE '2026-06-15' - d);
+CREATE OR REPLACE TEMP MACRO person(i) AS ['Ada','Bram','Cleo','Dara','Emil','Faye','Gus','Hana','Ivo','Jill','Kofi','Lena','Milo','Nora','Otis','Petra','Ravi','Sara','Theo','Uma'][1 + i % 20] || ' ' || ['Abbot','Boyd','Cruz','Doyle','Ellis','Ford','Garza','Hale','Imai','Joshi','Kerr','Lowe','Marsh','Nolan','Okafor','Pratt','Quist','Rossi','Stone','Tate','Voss'][1 + i % 21];
+CREATE OR REPLACE TEMP MACRO firm(i) AS ['Alder','Birch','Cobalt','Delta','Ember','Falcon','Granite','Helix','Ionic','Juniper','Kestrel'][1 + i % 11] || ' ' || ['Group','Holdings','Partners','Industries','Systems','Works','Labs'][1 + i % 7];
 CREATE TABLE customers AS SELECT i::INT id, person(i) AS name, pick(i,'co',['UK','UK','Germany','France','Ireland','Spain']) country, r(i,'nl',3)=0 newsletter, day_from(i,'su',DATE '2024-01-01') signed_up_on FROM range(1,401) t(i);
 CREATE TABLE products AS SELECT i::INT id, ['Oslo','Kyoto','Lima','Porto','Cairo'][1+i%5]||' '||['Lamp','Rug','Pan','Duvet','Kettle','Planter'][1+i%6] AS name, ['lighting','decor','kitchen','bedding','kitchen','garden'][1+i%6] category, pick(i,'b',['Hearth','Nordvik','Casaluz']) brand, (15+r(i,'p',14000)/100)::DECIMAL(9,2) price, (price*(35+r(i,'c',30))/100)::DECIMAL(9,2) unit_cost, r(i,'st',200) stock FROM range(1,31) t(i);
 CREATE TABLE orders AS SELECT i::INT id, 'W'||(10000+i) order_number, c.id customer_id, day_from(i,'o',signed_up_on) ordered_on, pick(i,'ch',['website','website','app','marketplace']) channel, pick(i,'pm',['card','card','paypal','klarna']) payment_method, if(r(i,'x',14)=0,'cancelled','completed') status, pick(i,'sf',[0,0,4,7]) shipping_fee FROM range(1,2501) t(i) JOIN customers c ON c.id=1+r(i,'cu',388) ORDER BY i;

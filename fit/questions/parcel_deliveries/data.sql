@@ -1,6 +1,4 @@
 -- A shipping platform's export of parcels sent from three depots.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE shipments AS
 SELECT 'TRK' || (900000 + i) AS "Tracking No", pick(i, 'c', ['DHL', 'DHL', 'UPS', 'DPD', 'GLS']) AS "Carrier",
   pick(i, 's', ['Standard', 'Standard', 'Express', 'Economy']) AS "Service Level",

@@ -1,11 +1,4 @@
 -- A plastics plant's production log, one row for each machine run.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE OR REPLACE TEMP MACRO person(k) AS
-  ['Anna', 'Ben', 'Carla', 'Dev', 'Elena', 'Femi', 'Grace', 'Hugo', 'Ines', 'Jonas', 'Keiko', 'Liam', 'Maya',
-   'Noah', 'Olga', 'Priya', 'Rosa', 'Sam', 'Tariq', 'Vera'][1 + k % 20] || ' ' ||
-  ['Adams', 'Becker', 'Chen', 'Diaz', 'Evans', 'Fischer', 'Gupta', 'Haddad', 'Ito', 'Jensen', 'Kowalski', 'Lopez',
-   'Murphy', 'Novak', 'Okafor', 'Patel', 'Quinn', 'Rossi', 'Silva', 'Turner', 'Usman', 'Vogel', 'Walsh'][1 + k % 23];
 CREATE TABLE production_runs AS
 SELECT 'RUN-' || (4001 + i) AS "Run ID", 'IM-0' || m AS "Machine", if(m <= 3, 'Line A', 'Line B') AS "Line",
   ['Day', 'Evening', 'Night'][s + 1] AS "Shift", person(100 + r(i, 'o', 9)) AS "Operator",

@@ -1,11 +1,4 @@
 -- A manufacturer's purchase order export from its ERP system, one row for each order.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE OR REPLACE TEMP MACRO person(k) AS
-  ['Anna', 'Ben', 'Carla', 'Dev', 'Elena', 'Femi', 'Grace', 'Hugo', 'Ines', 'Jonas', 'Keiko', 'Liam', 'Maya',
-   'Noah', 'Olga', 'Priya', 'Rosa', 'Sam', 'Tariq', 'Vera'][1 + k % 20] || ' ' ||
-  ['Adams', 'Becker', 'Chen', 'Diaz', 'Evans', 'Fischer', 'Gupta', 'Haddad', 'Ito', 'Jensen', 'Kowalski', 'Lopez',
-   'Murphy', 'Novak', 'Okafor', 'Patel', 'Quinn', 'Rossi', 'Silva', 'Turner', 'Usman', 'Vogel', 'Walsh'][1 + k % 23];
 CREATE TABLE purchase_orders AS
 SELECT 'PO-' || (45001 + i) AS "PO Number", d AS "PO Date",
   ['Acme Industrial', 'Borealis Supply', 'Castor Trading', 'Dynamo Parts', 'Eastgate Inc', 'Fulton Group',

@@ -1,21 +1,12 @@
 -- A made-up field-service repair company: depots, technicians, customers, jobs, parts, their use and invoices.
-CREATE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i) % n::UBIGINT)::INT;
-CREATE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
-CREATE TEMP MACRO day_from(i, salt, d) AS d + r(i, salt, DATE '2026-06-15' - d);
-CREATE TEMP MACRO if_past(d) AS CASE WHEN d < DATE '2026-06-15' THEN d END;
-CREATE TEMP MACRO person(i) AS
-  ['Ada', 'Bruno', 'Cleo', 'Dmitri', 'Esme', 'Farid', 'Greta', 'Hana', 'Idris', 'Jonas', 'Keira', 'Luis', 'Mona',
-   'Nils', 'Olga', 'Pablo', 'Rita', 'Sven', 'Tessa', 'Umar', 'Vera', 'Wes', 'Yara'][1 + i % 23] || ' ' ||
-  ['Abbott', 'Berg', 'Costa', 'Doyle', 'Eze', 'Fischer', 'Garcia', 'Holm', 'Iqbal', 'Jensen', 'Kovac', 'Larsen',
-   'Meyer', 'Nolan', 'Okafor', 'Perez', 'Quist', 'Rossi', 'Sato', 'Tanaka', 'Varga', 'Walsh'][1 + i % 22];
 
 CREATE TABLE depots AS SELECT i::INT AS id, ['Leeds', 'Manchester', 'Bristol', 'Reading', 'Derby'][i] AS name,
   ['North', 'North', 'South', 'South', 'Midlands'][i] AS region FROM range(1, 6) t(i);
-CREATE TABLE technicians AS SELECT i::INT AS id, person(480 + i) AS name, 1 + (i % 5)::INT AS depot_id,
+CREATE TABLE technicians AS SELECT i::INT AS id, resident(480 + i) AS name, 1 + (i % 5)::INT AS depot_id,
   pick(i, 'grade', ['apprentice', 'qualified', 'qualified', 'senior']) AS grade, r(i, 'gas', 3) > 0 AS gas_certified,
   DATE '2024-01-01' + if(i > 12, 40 * i, i)::INT AS hired_on FROM range(1, 19) t(i);
 CREATE TABLE customers AS SELECT i::INT AS id,
-  if(i % 5 = 0, split_part(person(i), ' ', 2) || [' Lettings', ' Catering', ' Dental'][1 + i % 3], person(i)) AS name,
+  if(i % 5 = 0, split_part(resident(i), ' ', 2) || [' Lettings', ' Catering', ' Dental'][1 + i % 3], resident(i)) AS name,
   if(i % 5 = 0, 'commercial', 'residential') AS customer_type, '07700 900' || (100 + i) AS phone,
   pick(i, 'plan', ['none', 'none', 'basic', 'premium']) AS service_plan FROM range(1, 321) t(i);
 CREATE TABLE jobs AS SELECT * EXCLUDE (done), done AS completed_on,

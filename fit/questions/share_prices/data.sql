@@ -1,5 +1,4 @@
 -- Daily share prices, one row for each ticker and trading day.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE prices AS
 SELECT DATE '2025-01-02' + d::INTEGER AS "Date", ['AAPL', 'MSFT', 'TSLA', 'NVDA', 'KO'][s] AS Ticker,
   round([190, 410, 260, 120, 62][s] * (1 + d * [3, 2, -3, 9, 1][s] / 1e4 + sin(d / 31 + s) / 14

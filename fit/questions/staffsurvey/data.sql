@@ -1,6 +1,4 @@
 -- A staff survey export, one row for each response, with the questions as headings.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE responses AS
 SELECT (1 + i)::INTEGER AS "Respondent ID", TIMESTAMP '2026-05-04' + to_minutes(r(i, 't', 19 * 1440)) AS "Timestamp",
   pick(i, 'd', ['Engineering', 'Engineering', 'Sales', 'Support', 'Finance', 'Marketing', 'HR'])

@@ -1,5 +1,4 @@
 -- A current account statement, one row for each payment in or out.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE transactions AS
 SELECT dt AS "Transaction Date", ['DD', 'FPI', 'DD', 'DEB', 'DEB', 'DEB', 'DEB', 'DEB', 'DEB', 'DEB', 'CPT'][k]
     AS "Type",

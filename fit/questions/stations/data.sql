@@ -1,5 +1,4 @@
 -- Daily weather by station: degrees Celsius, millimetres, wind in metres a second.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
 CREATE TABLE daily_weather AS
 SELECT 'USW000' || (14700 + s * 37) AS STATION,
   ['Pine Ridge', 'Harbor Point', 'Mesa Airport', 'Cedar Falls'][s] AS NAME,

@@ -1,6 +1,4 @@
 -- A builders' merchant's stock list, one row for each SKU.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE stock_list AS
 SELECT 'SK-' || (1000 + i) AS "SKU",
   ['Apex', 'Boxer', 'Crown', 'Delta', 'Eagle', 'Forge', 'Titan'][1 + i // 15 % 7] || ' ' ||

@@ -1,6 +1,4 @@
 -- A patient list with risk factors and a 0/1 stroke outcome.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE patients AS
 SELECT (10001 + i * 7)::INTEGER AS id, pick(i, 'g', ['Female', 'Male']) AS gender, 18 + r(i, 'a', 70) AS age,
   (r(i, 'h', 300) < age)::INTEGER AS hypertension, (r(i, 'd', 600) < age)::INTEGER AS heart_disease,

@@ -1,6 +1,4 @@
 -- City taxi trips, one row for each ride.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE trips AS
 SELECT 1 + r(i, 'v', 2) AS VendorID, TIMESTAMP '2026-01-01' + to_minutes(r(i, 't', 151 * 1440)) AS tpep_pickup_datetime,
   tpep_pickup_datetime + to_minutes(3 + k // 35 + r(i, 'm', 12)) AS tpep_dropoff_datetime,

@@ -1,6 +1,4 @@
 -- A telecom company's customer list with a churn flag, one row for each customer.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE customers AS
 SELECT 'C-' || (10001 + i) AS CustomerID, pick(i, 'g', ['Male', 'Female']) AS Gender, 18 + r(i, 'a', 64) AS Age,
   (Age >= 65)::INTEGER AS SeniorCitizen, pick(i, 'st', ['Texas', 'Texas', 'Ohio', 'Florida', 'Nevada']) AS State,

@@ -1,6 +1,4 @@
 -- Used car adverts, one row for each car.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE listings AS
 SELECT (5001 + i)::INTEGER AS listing_id, ['Ford', 'Toyota', 'BMW', 'Volkswagen', 'Audi', 'Hyundai'][m // 2 + 1]
     AS make,

@@ -1,6 +1,4 @@
 -- Video game sales in millions of copies, one row for each game.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE games AS
 SELECT row_number() OVER (ORDER BY na + eu + jp + ot DESC, i)::INTEGER AS "Rank",
   ['Star', 'Dragon', 'Turbo', 'Shadow', 'Pixel', 'Mega', 'Neon', 'Jungle', 'Robo', 'Cosmic', 'Ninja', 'Thunder',

@@ -1,6 +1,4 @@
 -- A web analytics export, one row for each day and channel.
-CREATE OR REPLACE TEMP MACRO r(i, salt, n) AS (md5_number_lower(salt || ':' || i::VARCHAR) % n::UBIGINT)::INTEGER;
-CREATE OR REPLACE TEMP MACRO pick(i, salt, xs) AS xs[1 + r(i, salt, len(xs))];
 CREATE TABLE traffic AS
 SELECT DATE '2026-06-14' - (249 - i // 6)::INTEGER AS "Date",
   ['Organic Search', 'Direct', 'Paid Search', 'Paid Social', 'Email', 'Referral'][c] AS "Default Channel Group",

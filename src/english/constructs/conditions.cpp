@@ -1,14 +1,12 @@
 // Reads:    "students who live in a dorm with a gym", "customers with no orders in 2025", "who bought both X and Y",
 //           "who only ordered by app", "who took every course".
 // Must not: "customers who did not order by app", as those with some other order.
-//
-// The conditions of a question hang on a tree of joins that grows from the table that is read. A branch that goes down
-// to a table with many rows for each becomes a Has, which one of those rows must meet as a whole.
 #include <algorithm>
 #include <utility>
 
 #include "english/constructs/constructs.h"
 #include "english/lexicon/column_roles.h"
+#include "english/parse/join_tree.h"
 #include "query/tables.h"
 
 namespace martlet::english {
@@ -22,79 +20,6 @@ const Wording both_words("both");
 const Wording leaving_out_words("excluding|except|other than");
 const Wording only_words("only|exclusively|solely|nothing but");
 const Wording every_words("every|all( of|)( the|)|each of");
-
-class JoinTree {
- public:
-  JoinTree(Draft& draft, TableId root) : draft_(draft), nodes_{{root}} {}
-  void clear() { nodes_ = {{nodes_[0].table}}; }
-
-  // With `apart`, it shares no row below the root with what is there already.
-  std::optional<std::size_t> grow(TableId table, std::optional<JoinId> via, bool apart = false) {
-    const bool to_itself = via && draft_.mart.joins[*via].from == draft_.mart.joins[*via].to;
-    const auto route = draft_.route(nodes_[0].table, table, to_itself ? std::nullopt : via);
-    if (!route) return std::nullopt;
-    std::size_t at = 0;
-    for (const Step step : *route) {
-      const auto& children = nodes_[at].children;
-      const auto known = std::find_if(children.rbegin(), children.rend(),
-                                      [&](std::size_t child) { return nodes_[child].step == step; });
-      if (known != children.rend() && !(apart && step.down)) {
-        at = *known;
-        continue;
-      }
-      nodes_[at].children.push_back(nodes_.size());
-      nodes_.push_back({step.destination(draft_.mart), step, nodes_[at].below || step.down, nodes_[at].depth + 1});
-      at = nodes_.size() - 1;
-    }
-    return at;
-  }
-  [[nodiscard]] bool is_below(std::size_t node) const { return nodes_[node].below; }
-  [[nodiscard]] std::size_t depth(std::size_t node) const { return nodes_[node].depth; }
-  std::vector<Filter>& filters(std::size_t node) { return nodes_[node].filters; }
-
-  [[nodiscard]] std::vector<Filter> written(std::size_t at = 0) const {
-    std::vector<Filter> filters = nodes_[at].filters;
-    for (const std::size_t child : nodes_[at].children) {
-      const Step step = nodes_[child].step;
-      std::vector<Filter> inner = written(child);
-      const std::optional<JoinId> via =
-          draft_.needs_naming(step.join) || has_shorter_way(at, child) ? std::optional(step.join) : std::nullopt;
-      if (step.down) {
-        filters.push_back({Filter::Has{nodes_[at].table, nodes_[child].table, std::move(inner), {}, via}});
-        continue;
-      }
-      for (Filter& filter : inner) filters.push_back(via ? along(std::move(filter), *via) : std::move(filter));
-    }
-    return filters;
-  }
-
- private:
-  struct Node {
-    TableId table = 0;
-    Step step;
-    bool below = false;
-    std::size_t depth = 0;
-    std::vector<std::size_t> children;
-    std::vector<Filter> filters;
-  };
-
-  // The rows that the step starts from could reach its table some other way, which the compiler would take.
-  [[nodiscard]] bool has_shorter_way(std::size_t parent, std::size_t child) const {
-    if (nodes_[child].step.down || parent == 0 || nodes_[parent].step.down) return false;
-    std::size_t root = parent;
-    while (root != 0 && !nodes_[root].step.down) {
-      const std::size_t below = root;
-      root =
-          std::ranges::find_if(nodes_, [&](const Node& node) { return std::ranges::contains(node.children, below); }) -
-          nodes_.begin();
-    }
-    const auto ways = draft_.mart.paths(nodes_[root].table, nodes_[child].table);
-    return ways.size() != 1 || ways[0].back() != nodes_[child].step.join;
-  }
-
-  Draft& draft_;
-  std::vector<Node> nodes_;
-};
 
 bool opens_scope(const Piece& piece) {
   return piece.is(Mark::negation) || piece.is(Mark::only) || piece.is(Mark::every);

@@ -108,6 +108,7 @@ struct Comparator {
 std::vector<Comparator> comparators_in(const Chart& chart);
 // The figure that a noun stands for after "the most" or "at least two"; null for an amount.
 const Phrase* counted_rows(Chart& chart, const Phrase& noun);
+bool is_dated_word(std::string_view superlative);  // "latest", "oldest"
 // "Third", "3rd": the number, and where its words end.
 std::optional<std::pair<int, std::size_t>> ordinal_at(const Chart& chart, std::size_t at);
 bool is_filtered_by(const mart::Mart& mart, const Field& field);  // its table's own filter tests it

@@ -1,4 +1,4 @@
-// "billing country" is Invoice.BillingCountry, and so, less surely, are "country" and "billed nation".
+// "Home town" is the column `HomeTown`, and so, less surely, are "town" and "home city".
 #include "english/parse/name_links.h"
 
 #include <algorithm>
