@@ -123,9 +123,8 @@ TEST(Xlsx, EachSheetIsATableWithItsOwnTitleAndTotals) {
 
 TEST(Xlsx, AMergedNameReachesEachOfItsRowsAndAMergedFigureTheFirst) {
   Scratch folder;
-  const std::string rows = row(texts("town,owner,budget")) + row(texts("Hull,Ann") + number("5")) +
-                           row(texts("York")) + row(texts("Bath,Bo") + number("7")) +
-                           "<mergeCell ref='B2:B3'/><mergeCell ref='C2:C3'/>";
+  const std::string rows = row(texts("town,owner,budget")) + row(texts("Hull,Ann") + number("5")) + row(texts("York")) +
+                           row(texts("Bath,Bo") + number("7")) + "<mergeCell ref='B2:B3'/><mergeCell ref='C2:C3'/>";
   const Loaded loaded(folder.write("plan.xlsx", workbook({{"name='Sheet1'", rows}})));
   EXPECT_EQ(loaded.tables(),
             "plan(town VARCHAR, owner VARCHAR, budget BIGINT)\n"
