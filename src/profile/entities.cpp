@@ -149,7 +149,7 @@ class EntityFinder {
         has_a("period", noun) || draft_.refers(index_, position) || !std::ranges::is_sorted(sample.codes)) {
       return std::nullopt;
     }
-    const Entity entity{position, noun.empty() ? Words{"order"} : noun, true};
+    Entity entity{position, noun.empty() ? Words{"order"} : noun, true};
     const auto repeats = [&](const DraftColumn& column) {
       return sharing_of(sample, column.sample) == Sharing::repeated;
     };

@@ -35,6 +35,7 @@ const Meanings<TimeGrain> step_words{{"day (over|on) day|dod", TimeGrain::day},
                                      {"quarter (over|on) quarter|qoq|q / q", TimeGrain::quarter},
                                      {"year (over|on) year|yoy|y / y", TimeGrain::year}};
 const Meanings<std::string_view> comparatives{{"higher|more|better", "rise"}, {"lower|less|fewer|worse", "fall"}};
+const Wording extent_words("(size|magnitude|amount|extent) of (the|that|this|its|their)");
 const Wording whether("is|are|was|were|did|has|have");
 const Wording minus_words("minus|less");
 const Wording year_earlier(
@@ -143,6 +144,12 @@ void add_changes(Chart& chart) {
     Phrase phrase = marker(words, Mark::change, "change");
     phrase.topic = change_words[words];
     phrase.evidence.cost = 0.3;
+    // "The size of the rise" is the rise.
+    if (words.first >= 3 && extent_words.ends_at(chart.tokens, words.first)) {
+      Phrase whole = phrase;
+      whole.first -= 3;
+      chart.add(std::move(whole));
+    }
     chart.add(std::move(phrase));
   }
   for (const Wording::Found& words :

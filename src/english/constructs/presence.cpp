@@ -21,7 +21,7 @@ const Wording being("is|are|was|were|value|of");
 
 // To have none of an amount is to have zero of it too, and a list may have a value that says "none".
 Filter some_of(const Chart& chart, const Field& field, const Wording::Found& words) {
-  const Filter known{Filter::IsNull{field}, true};
+  Filter known{Filter::IsNull{field}, true};
   const auto column = column_of(field);
   if (!column || chart.says(absent, words.first, words.last) || chart.says(present, words.first, words.last))
     return known;

@@ -111,8 +111,8 @@ void add_outputs(Chart& chart) {
   }
   // ", names only".
   for (std::size_t at = 2; at + 2 < chart.tokens.size(); ++at) {
-    const bool one_word = (chart.word(at) == "," || chart.word(at) == "(") && chart.word(at + 2) == "only" &&
-                          chart.tokens[at + 1].form != Form::past;
+    const bool one_word = (chart.word(at) == "," || chart.word(at) == "(" || chart.word(at) == ":") &&
+                          chart.word(at + 2) == "only" && chart.tokens[at + 1].form != Form::past;
     const bool announced = chart.word(at) == "," && chart.word(at + 1) == "just" && chart.word(at + 2) == "the" &&
                            chart.word(at + 3).starts_with("name");
     if ((one_word && !chart.after(at + 1, {Kind::attribute}).empty()) || announced) {

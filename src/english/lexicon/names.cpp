@@ -75,15 +75,13 @@ void assign_parts(Name& name, const Referent& referent, std::span<const std::str
       return words::noun_stem(other) == word.stem || (word.text.size() > 2 && other.starts_with(word.text));
     };
     const bool on_time = word.text == "on" && name.words.size() > 1 && name.words[1].text == "time";
-    if (on_time) {
-      word.part = Part::operator_;
-    } else if (words::in_topic("joint", word.text)) {
+    if (!on_time && words::in_topic("joint", word.text)) {
       word.part = Part::joint;
     } else if (is_field && word.text == "id") {
       word.part = Part::key;
-    } else if (is_field && name.words.size() > 1 && std::ranges::any_of(owner, is_owner)) {
+    } else if (!on_time && is_field && name.words.size() > 1 && std::ranges::any_of(owner, is_owner)) {
       word.part = Part::owner;
-    } else if (words::in_topic("operator", word.text)) {
+    } else if (on_time || words::in_topic("operator", word.text)) {
       word.part = Part::operator_;
     } else if (name.words.size() > 1 && (words::in_topic("of_all", word.text) || words::in_topic(tails, word.text) ||
                                          (is_field && words::unit(word.text)))) {
