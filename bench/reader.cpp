@@ -30,7 +30,8 @@ std::string name_of(std::size_t number) {
   return name;
 }
 
-std::string make_mart(const std::string& folder, std::size_t names) {
+// A shop of two tables. Any others hang from its customers and have the same columns.
+std::string make_mart(const std::string& folder, std::size_t names, std::size_t tables = 2) {
   std::string rows = "id,name\n";
   for (std::size_t id = 0; id < names; ++id) rows += cat(id, ',', name_of(id), '\n');
   must(write_file(folder + "/names.csv", rows));
@@ -41,7 +42,17 @@ std::string make_mart(const std::string& folder, std::size_t names) {
                            " AS customer_id, ['app', 'counter'][i % 2 + 1] AS channel, ",
                            "i % 97 AS total, DATE '2024-01-01' + (i % 730)::INT AS placed_on FROM range(", names * 2,
                            ") t(i)")));
-  must(write_file(folder + "/mart.yaml", mart_text));
+  std::string listed;
+  std::string joins;
+  for (std::size_t table = 2; table < tables; ++table) {
+    const std::string name = lower(replace_all(name_of(table), " ", "_"));
+    must(writer->execute(cat("CREATE TABLE ", name,
+                             " AS SELECT i AS id, i AS customer_id, 'n' || i AS name, i AS total, ",
+                             "DATE '2025-01-01' AS created_on FROM range(3) t(i)")));
+    listed += cat("  ", name, ": {key: [id], label: name}\n");
+    joins += cat("{from: ", name, ".customer_id, to: customers.id}, ");
+  }
+  must(write_file(folder + "/mart.yaml", replace_all(mart_text, "joins: [", cat(listed, "joins: [", joins))));
   return folder + "/mart.yaml";
 }
 
@@ -65,24 +76,9 @@ void time_reading(const std::string& mart, std::size_t names) {
              " ms; the slowest, which reads the names, ", fixed(std::ranges::max(times), 0), " ms");
 }
 
-// A shop of two tables, among others that hang from its customers and have the same columns.
 void time_tables(std::size_t tables) {
   const TemporaryFolder folder = must(TemporaryFolder::make());
-  const std::string path = make_mart(folder.path(), 500);
-  std::string listed;
-  std::string joins;
-  {
-    const auto writer = must(db::open_writer(folder.path() + "/shop.duckdb"));
-    for (std::size_t table = 2; table < tables; ++table) {
-      const std::string name = lower(replace_all(name_of(table), " ", "_"));
-      must(writer->execute(cat("CREATE TABLE ", name,
-                               " AS SELECT i AS id, i AS customer_id, 'n' || i AS name, i AS total, ",
-                               "DATE '2025-01-01' AS created_on FROM range(3) t(i)")));
-      listed += cat("  ", name, ": {key: [id], label: name}\n");
-      joins += cat("{from: ", name, ".customer_id, to: customers.id}, ");
-    }
-  }
-  must(write_file(path, replace_all(mart_text, "joins: [", cat(listed, "joins: [", joins))));
+  const std::string path = make_mart(folder.path(), 500, tables);
   const auto reader = english::reader_of(must(must(tools::Workspace::open(path))->session({})));
   const std::vector<std::string> questions{
       "revenue last year",
