@@ -47,9 +47,25 @@ std::vector<Route> shortest(std::vector<Route> found) {
   return found;
 }
 
+// By table: whether it is the one given, or joins in one direction lead to it from there.
+std::vector<bool> reached_from(TableId table, bool down, const mart::Mart& mart) {
+  std::vector<bool> reached(mart.tables.size());
+  reached[table] = true;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (const mart::Join& join : mart.joins) {
+      const auto [origin, destination] = down ? std::pair(join.to, join.from) : std::pair(join.from, join.to);
+      if (reached[origin] && !reached[destination]) reached[destination] = grew = true;
+    }
+  }
+  return reached;
+}
+
 std::vector<Route> routes_by_bridges(TableId from, TableId to, const mart::Mart& mart) {
+  const std::vector<bool> below_start = reached_from(from, true, mart);
+  const std::vector<bool> below_end = reached_from(to, true, mart);
   std::vector<Route> found;
   for (TableId bridge = 0; bridge < mart.tables.size(); ++bridge) {
+    if (!below_start[bridge] || !below_end[bridge]) continue;
     const std::vector<Route> down = routes_down(from, bridge, mart);
     if (!down.empty()) found.append_range(each_then_each(down, routes_up(bridge, to, mart)));
   }
@@ -85,9 +101,10 @@ std::vector<Route> candidates(TableId from, TableId to, const mart::Mart& mart) 
   std::vector<Route> found = routes_up(from, to, mart);
   if (found.empty()) found = routes_by_bridges(from, to, mart);
   if (!found.empty()) return found;
+  const std::vector<bool> above_start = reached_from(from, false, mart);
   for (TableId above = 0; above < mart.tables.size(); ++above) {
-    const std::vector<Route> up = routes_up(from, above, mart);
-    if (!up.empty() && above != from) found.append_range(each_then_each(up, routes_by_bridges(above, to, mart)));
+    if (above_start[above] && above != from)
+      found.append_range(each_then_each(routes_up(from, above, mart), routes_by_bridges(above, to, mart)));
   }
   return found.empty() ? long_routes(from, to, mart) : found;
 }
