@@ -37,10 +37,11 @@ bool Mart::has_tenants() const {
 
 std::vector<JoinPath> Mart::paths(TableId from, TableId to) const {
   if (from == to) return {JoinPath()};
-  // The usual case needs no graph, which is slow to build for each column of a large mart.
+  // The usual cases need no graph, which is slow to build for each column of a large mart.
   for (JoinId id = 0; id < joins.size(); ++id) {
     if (joins[id].from == from && joins[id].to == to && joins[id].name.empty()) return {JoinPath{id}};
   }
+  if (!std::ranges::contains(joins, from, &Join::from) || !std::ranges::contains(joins, to, &Join::to)) return {};
   return JoinGraph(*this).paths(from, to);
 }
 
