@@ -173,7 +173,7 @@ std::optional<Sql> average_over_steps(Job& job, const Figure& figure, const Grid
   Sql steps = steps_between(first, last, *grain, job);
   // The three days that a week has in a month are not one more week of that month.
   if (splits_weeks && !run->skips_today)
-    steps.text = steps_between(first, last, TimeGrain::day, job).at(Binding::atom) + " / 7.0";
+    steps = quotient(steps_between(first, last, TimeGrain::day, job), {"7"}, job.dialect);
   if (run->skips_today) {
     const Period running = period_holding(job.today, *grain, job.mart);
     const Sql holds_it = all_of({compared(first, "<", date_literal(*running.end, job.dialect)),
