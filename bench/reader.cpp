@@ -59,6 +59,7 @@ std::string make_mart(const std::string& folder, std::size_t names, std::size_t 
 void time_reading(const std::string& mart, std::size_t names) {
   const auto reader = english::reader_of(must(must(tools::Workspace::open(mart))->session({})));
   Random random(1);
+  std::size_t declined = 0;
   std::vector<double> times;
   for (int round = 0; round < 100; ++round) {
     const std::string name = name_of(random.below(names));
@@ -66,14 +67,12 @@ void time_reading(const std::string& mart, std::size_t names) {
          {cat("revenue from ", name, " last year"), cat("How many app orders did ", lower(name), " place in Q3 '25?"),
           cat("top 5 customers by revnue in Leeds"), cat("what share of 2025 revenue came from York, by month"),
           cat("Which customers in Hull have no orders since March? Return name and city.")}) {
-      times.push_back(bench::time_ms([&] {
-        if (const auto reading = reader->read(question); !reading)
-          must(Status(bad_input(cat(question, ": ", reading.error().message))));
-      }));
+      times.push_back(bench::time_ms([&] { declined += reader->read(question) ? 0 : 1; }));
     }
   }
   bench::say("question to SQL, ", names, " names: median ", fixed(bench::median(times), 3),
-             " ms; the slowest, which reads the names, ", fixed(std::ranges::max(times), 0), " ms");
+             " ms; the slowest, which reads the names, ", fixed(std::ranges::max(times), 0), " ms; ", declined, " of ",
+             times.size(), " declined");
 }
 
 void time_tables(std::size_t tables) {
