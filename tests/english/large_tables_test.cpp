@@ -116,6 +116,23 @@ TEST(LargeTables, AreSearchedWholeOnDuckdb) {
   EXPECT_EQ(flat.figure("takings for Sao Bras"), "9");
 }
 
+TEST(LongListings, AreAnsweredWhenTheLikelyReadingsShowTheSameRows) {
+  const std::string source = test::make_database_from_script(Dialect::duckdb, R"(
+    CREATE TABLE customers AS
+      SELECT i AS id, 'Shop ' || i AS name, ['Leeds', 'York', 'Hull'][i % 3 + 1] AS city FROM range(9000) t(i);
+    CREATE TABLE orders AS
+      SELECT i AS id, i AS customer_id, DATE '2024-01-01' + (i % 730)::INT AS placed_on FROM range(9000) t(i);)");
+  const auto workspace = test::must(tools::Workspace::over(test::must(mart::load_text(
+      "martlet: 1\nsource: x\ntoday: 2026-01-15\njoins: [{from: orders.customer_id, to: customers.id}]\n"
+      "tables: {customers: {key: id, label: name}, orders: {key: id, time: placed_on}}\n",
+      "m.yaml", {.source = source}))));
+  const auto session = test::must(workspace->session({}));
+  const tools::Answer answer =
+      Reader(*session).answer("Which customers in Hull have no orders since March? Return name and city.");
+  ASSERT_TRUE(answer.result.truncated) << answer.message;
+  EXPECT_EQ(to_text(answer.result.rows[0].back()), "Hull");
+}
+
 TEST(SmallerTables, AreReadWhole) {
   for (const std::size_t sales : {std::size_t{10'000}, Values::small_table / 2 + 1000}) {
     Sales star(test::make_database_from_script(Dialect::sqlite, sales_script(Dialect::sqlite, sales)), true);

@@ -128,7 +128,8 @@ class Decision {
     if (!std::exchange(one.ran, true) && one.prepared) {
       const tools::QueryOutcome outcome =
           listener_.session.query(one.prepared->compiled.sql, {.meaning_checks = false});
-      if (outcome.succeeded() && !outcome.result.truncated) one.outline.emplace(outcome.result);
+      // Long results are compared by the rows that would be shown.
+      if (outcome.succeeded()) one.outline.emplace(outcome.result);
     }
     return one.outline;
   }
