@@ -57,11 +57,14 @@ class Catalog {
   // Finds names as a view of this schema does: there, in the default schema, or in the only schema that has them.
   void look_first_in(std::string schema) { home_schema_ = std::move(schema); }
   void allow_functions(std::vector<std::string> functions) { functions_ = std::move(functions); }
+  // The database's own functions, which a built-in's name may reach. Such a name must then be allowed like any other.
+  void distrust_functions(std::vector<std::string> functions) { distrusted_ = std::move(functions); }
 
   // For `table`, `schema.table` or `catalog.schema.table`; null if there is none.
   [[nodiscard]] const CatalogTable* find(sql::List<sql::Name> parts) const;
   [[nodiscard]] const std::vector<CatalogTable>& tables() const { return tables_; }
   [[nodiscard]] const std::vector<std::string>& functions() const { return functions_; }
+  [[nodiscard]] const std::vector<std::string>& distrusted_functions() const { return distrusted_; }
   [[nodiscard]] Dialect dialect() const { return dialect_; }
   [[nodiscard]] bool trusted() const { return trusted_; }
 
@@ -76,6 +79,7 @@ class Catalog {
   std::vector<CatalogTable> tables_;
   std::unordered_multimap<std::string, std::size_t> by_lower_name_;
   std::vector<std::string> functions_;
+  std::vector<std::string> distrusted_;
 };
 
 CatalogColumn catalog_column(const db::TableInfo& table, std::size_t column, Dialect dialect);

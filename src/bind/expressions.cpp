@@ -83,6 +83,7 @@ void Pass::bind_call(const sql::Expr& expr, const sql::Call& call, const Scope& 
            cat("the function ", in_quotes(call.name.text), " is not among those allowed in ", name_of(dialect_)),
            call.name.span, std::move(suggestions));
   }
+  refuse_if_redefined(call);
   bind_call_qualifier(call, scope);
   if (sql::is_aggregate(call, dialect_)) scope.block->aggregates.push_back(&expr);
 
@@ -139,6 +140,14 @@ void Pass::bind_call_qualifier(const sql::Call& call, const Scope& scope) {
 void Pass::check_type(const sql::TypeName& type) const {
   if (sql::is_allowed_type(type, dialect_) || added_function(lower(type.text))) return;
   refuse(sql::Reason::forbidden_function, cat("a cast to ", in_quotes(type.text), " is not allowed"), type.span);
+}
+
+void Pass::refuse_if_redefined(const sql::Call& call) const {
+  if (!std::ranges::contains(catalog_.distrusted_functions(), call.function) || added_function(call.function)) return;
+  refuse(sql::Reason::forbidden_function,
+         cat("the database has a function of its own named ", in_quotes(call.name.text),
+             ", which the mart's `functions` does not list"),
+         call.name.span);
 }
 
 bool Pass::added_function(std::string_view function) const {

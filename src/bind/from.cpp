@@ -193,6 +193,7 @@ void Pass::bind_function(Relation& relation, const sql::TableFunction& function,
     refuse(sql::Reason::forbidden_function, cat("the function ", in_quotes(call.name.text), " is not allowed in FROM"),
            call.name.span);
   }
+  refuse_if_redefined(call);
   bind_children(*function.call, scope);
 
   relation.alias = defined(call.name);

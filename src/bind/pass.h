@@ -130,6 +130,7 @@ class Pass {
   void read_if_column(const sql::Name& name, const Scope& scope);
   [[nodiscard]] bool is_system_schema(const sql::Name& name) const;
   void check_type(const sql::TypeName& type) const;
+  void refuse_if_redefined(const sql::Call& call) const;
   [[nodiscard]] bool added_function(std::string_view function) const;
 
   // masks.cpp

@@ -54,6 +54,8 @@ struct Schema {
   std::string default_schema;     // where a bare name is looked for: "main", "public"
   std::vector<TableInfo> tables;  // users' tables and views, never the system's
   std::string user;               // PostgreSQL's current user; empty elsewhere
+  // In lower case: users' functions that a bare name may call, and that may read a table.
+  std::vector<std::string> own_functions;
 };
 
 }  // namespace martlet::db

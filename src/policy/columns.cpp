@@ -167,6 +167,10 @@ bool restricts_anything(const mart::Role& role) {
   return !role.rows.empty() || names_data(role.deny) || names_data(role.mask) || names_data(role.approve);
 }
 
+bool has_one_tenant(const mart::Mart& mart, const mart::Role* role) {
+  return mart.has_tenants() && (role == nullptr || !role->all_tenants);
+}
+
 // Finds the tables to which the rules of what they read cannot be carried.
 class Gaps {
  public:
@@ -184,16 +188,13 @@ class Gaps {
     // With `allow`, the role has a table only by its name.
     if (role_ != nullptr && role_->allow) return "";
     const bool needs_rewriting = TRY(inherits_conditions(table));
-    // It has no tenant column to filter by, so whatever a function under it reads would go to every tenant.
-    const bool is_shared =
-        mart_.has_tenants() && !tenant_key(mart_, table) && (role_ == nullptr || !role_->all_tenants);
     for (const Definition* definition : definitions) {
       if (definition == nullptr) continue;
       const std::string_view subject = definition == definitions.front() ? "it " : "a view under it ";
       constexpr std::string_view remedy = ", so only a role whose `allow` names it may";
       if (!definition->unknown.empty() && role_ != nullptr && restricts_anything(*role_))
         return cat(subject, definition->unknown, remedy);
-      if (definition->calls_unlisted && is_shared)
+      if (definition->calls_unlisted && has_one_tenant(mart_, role_))
         return cat(subject, "calls a function that `functions` does not list, and that may read any tenant's rows",
                    remedy);
       if (!definition->rewritable && needs_rewriting) return cat(subject, "cannot be cut to the caller's rows", remedy);
@@ -272,6 +273,8 @@ Result<bind::Catalog> catalog_for(Sources& sources, const mart::Role* role, cons
   Gaps gaps(sources, conditions, role);
   bind::Catalog catalog(mart.dialect, mart.schema);
   catalog.allow_functions(mart.functions);
+  if (has_one_tenant(mart, role) || (role != nullptr && restricts_anything(*role)))
+    catalog.distrust_functions(mart.schema.own_functions);
   for (bind::CatalogTable& table : tables) {
     const auto [least, most] = std::ranges::minmax_element(table.columns, {}, &bind::CatalogColumn::access);
     if (table.columns.empty() || least->access >= Access::denied) table.access = Access::denied;

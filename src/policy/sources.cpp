@@ -49,13 +49,23 @@ std::string unknown_function(const bind::BoundQuery& query, const mart::Mart& ma
   std::string found;
   sql::for_each_expression(query.tree(), [&](const sql::Expr& expr) {
     const auto* call = expr.as<sql::Call>();
-    if (call == nullptr || !found.empty() || in_from.contains(&expr)) return;
+    if (call == nullptr || !found.empty()) return;
     const bool built_in =
         mart.dialect == Dialect::duckdb || call->qualifier.empty() || call->qualifier.back().text == "pg_catalog";
-    if (built_in && sql::function_kind(call->function, mart.dialect)) return;
+    const bool is_known = in_from.contains(&expr) || (built_in && sql::function_kind(call->function, mart.dialect));
+    if (is_known && !std::ranges::contains(mart.schema.own_functions, call->function)) return;
     if (!std::ranges::contains(mart.functions, call->function)) found = call->function;
   });
   return found;
+}
+
+// Of a definition that cannot be read, in lower case. DuckDB's query() and query_table() take a table's name as text.
+bool names_unlisted_function(std::string_view text, const mart::Mart& mart) {
+  const auto is_called = [&](const std::string& name) {
+    return !std::ranges::contains(mart.functions, name) && has_name(text, name) &&
+           (text.contains(name + '(') || text.contains(name + "\"("));
+  };
+  return std::ranges::any_of(mart.schema.own_functions, is_called) || is_called("query") || is_called("query_table");
 }
 
 bool reads_rowid(const bind::BoundQuery& query) {
@@ -226,9 +236,9 @@ Definition Sources::read_view(StoredId id) {
   }
   Definition definition{.unknown = "has a definition that cannot be read"};
   const std::string text = lower(info.definition);
-  definition.calls_unlisted = calls_forbidden && std::ranges::none_of(mart_.functions, [&](const std::string& name) {
-                                return has_name(text, lower(name));
-                              });
+  const auto is_named = [&](const std::string& name) { return has_name(text, name); };
+  definition.calls_unlisted =
+      (calls_forbidden && std::ranges::none_of(mart_.functions, is_named)) || names_unlisted_function(text, mart_);
   for (StoredId other = 0; other < mart_.schema.tables.size(); ++other) {
     if (!being_read_.contains(other) && has_name(text, lower(mart_.schema.tables[other].name)))
       definition.reads.push_back(other);

@@ -197,7 +197,11 @@ Result<Schema> DuckdbConnection::schema() {
   const ResultSet columns = TRY(query(columns_query));
   const ResultSet keys = TRY(query(keys_query));
   const ResultSet facts = TRY(query(facts_query));
-  return Schema{.default_schema = "main", .tables = tables_from(Dialect::duckdb, columns.rows, keys.rows, facts.rows)};
+  Schema schema{.default_schema = "main", .tables = tables_from(Dialect::duckdb, columns.rows, keys.rows, facts.rows)};
+  const ResultSet macros =
+      TRY(query("SELECT DISTINCT lower(function_name) FROM duckdb_functions() WHERE NOT internal"));
+  for (const Row& row : macros.rows) schema.own_functions.push_back(to_text(row[0]));
+  return schema;
 }
 
 std::string duckdb_library() {

@@ -16,6 +16,14 @@ namespace {
 constexpr double housekeeping_seconds = 10;  // for statements that a live server answers at once
 constexpr double drain_seconds = 0.02;       // about what a new connection costs
 
+// An extension's functions are trusted, as is one that is declared immutable and has no FROM.
+constexpr std::string_view functions_query = R"(
+SELECT DISTINCT lower(proname) FROM pg_proc p
+WHERE pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
+  AND pg_function_is_visible(p.oid)
+  AND (provolatile <> 'i' OR prosrc = '' OR prosrc ~* '\m(from|table)\M')
+  AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e'))";
+
 constexpr std::string_view arrays_query = R"(
   SELECT a.oid, CASE WHEN e.typtype = 'd' THEN e.typbasetype ELSE e.oid END, e.typdelim
   FROM pg_catalog.pg_type e JOIN pg_catalog.pg_type a ON a.oid = e.typarray)";
@@ -122,8 +130,11 @@ class PostgresReader final : public Connection {
       const ResultSet columns = TRY(fetch(columns_query, {}, watch));
       const ResultSet keys = TRY(fetch(keys_query, {}, watch));
       const ResultSet facts = TRY(fetch(facts_query, {}, watch));
-      return Schema{to_text(names[0]), to_text(names[1]),
+      Schema schema{to_text(names[0]), to_text(names[1]),
                     tables_from(Dialect::postgres, columns.rows, keys.rows, facts.rows), to_text(names[2])};
+      const ResultSet functions = TRY(fetch(functions_query, {}, watch));
+      for (const Row& row : functions.rows) schema.own_functions.push_back(to_text(row[0]));
+      return schema;
     });
   }
 

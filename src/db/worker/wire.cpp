@@ -26,7 +26,7 @@ auto fields(Is<ColumnInfo> auto& x) {
   return std::tie(x.name, x.type_name, x.type, x.not_null, x.comment, x.collated, x.orders_rows, x.has_enum);
 }
 auto fields(Is<ForeignKey> auto& x) { return std::tie(x.columns, x.to_schema, x.to_table, x.to_columns); }
-auto fields(Is<Schema> auto& x) { return std::tie(x.catalog, x.default_schema, x.tables); }
+auto fields(Is<Schema> auto& x) { return std::tie(x.catalog, x.default_schema, x.tables, x.own_functions); }
 auto fields(Is<RunOptions> auto& x) { return std::tie(x.max_rows, x.max_bytes, x.time_zone); }
 auto fields(Is<WorkerRequest> auto& x) { return std::tie(x.verb, x.sql, x.options); }
 auto fields(Is<TableInfo> auto& x) {

@@ -40,7 +40,7 @@ struct WorkerReady {};
 using WorkerReply = std::variant<WorkerReady, Error, Schema, std::vector<ColumnInfo>, ResultSet>;
 
 // For the three messages above. Stored replies must be dropped when their encoding changes: raise this number.
-inline constexpr int wire_version = 1;
+inline constexpr int wire_version = 2;
 template <class Message>
 std::string encode(const Message& message);
 // Nothing, for bytes that are not a whole message. They may be anything, as a worker is not trusted.
