@@ -1,6 +1,8 @@
 """Prints the path of a model's GGUF file, fetching it from Hugging Face and converting it first where needed.
 
-usage: fetch.py OWNER/NAME[:QUANTISATION] FOLDER
+usage: fetch.py OWNER/NAME[:QUANTISATION] FOLDER LLAMA
+
+LLAMA is where `scripts/setup llama` built llama.cpp.
 """
 
 import json
@@ -14,7 +16,7 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-SETTINGS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "1_Pooling/config.json")
+SETTINGS = re.compile(r"(1_Pooling/)?[-.\w]+\.(json|jinja|txt|model)")
 PUBLISHED_QUANTISATIONS = ("Q4_K_M", "Q8_0", "F16")  # in order of preference
 SHARD = re.compile(r"-\d{5}-of-\d{5}\.gguf$")
 
@@ -61,33 +63,32 @@ def published_files(names: list[str], quantisation: str) -> list[str]:
     return []
 
 
-def converted(repository: str, names: list[str], quantisation: str, folder: Path) -> Path:
+def run(command: list[str | Path], failure: str) -> None:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise FetchError(f"{failure}: {(done.stderr.strip().splitlines() or ['it gave no reason'])[-1]}")
+
+
+def converted(repository: str, names: list[str], quantisation: str, folder: Path, llama: Path) -> Path:
     weights = [name for name in names if re.fullmatch(r"model[-\w]*\.safetensors", name)]
     if not weights:
         raise FetchError("it has neither GGUF nor safetensors files")
-    import to_gguf  # only a conversion needs its packages
-
     source = folder / "source"
-    for name in (name for name in SETTINGS_FILES if name in names):
-        download(repository, name, source / name)
-    is_chat = to_gguf.architecture_of(source) == "llama"
-    for name in weights:
+    for name in [name for name in names if SETTINGS.fullmatch(name)] + weights:
         download(repository, name, source / name)
     say(f"converting {repository} to GGUF")
     whole, target = folder / "whole.gguf", folder / "model.gguf"
-    to_gguf.convert(source, whole)
-    quantize = Path(sys.executable).with_name("llama-quantize")
-    done = subprocess.run(
-        [quantize, whole, target, quantisation or ("Q8_0" if is_chat else "F32")], capture_output=True, check=False
-    )
-    whole.unlink()
-    if done.returncode != 0:
-        raise FetchError(f"llama-quantize cannot make {quantisation or 'it'}; try Q8_0, Q4_0 or F32")
+    run([sys.executable, llama / "source/convert_hf_to_gguf.py", source, "--outfile", whole], "it cannot be converted")
+    wanted = quantisation or ("F32" if "modules.json" in names else "Q8_0")  # only embedding models have that file
+    try:
+        run([llama / "bin/llama-quantize", whole, target, wanted], f"it cannot be made {wanted}; try Q8_0 or Q4_0")
+    finally:
+        whole.unlink()
     shutil.rmtree(source)
     return target
 
 
-def fetch(model: str, models: Path) -> Path:
+def fetch(model: str, models: Path, llama: Path) -> Path:
     parts = re.fullmatch(r"(\w[-.\w]*/\w[-.\w]*)(?::(\w+))?", model)
     if not parts:
         raise FetchError("name a model as OWNER/NAME or OWNER/NAME:QUANTISATION, or give the path of a .gguf file")
@@ -100,12 +101,13 @@ def fetch(model: str, models: Path) -> Path:
         files = published_files(names, quantisation)
         for name in files:
             download(repository, name, folder / Path(name).name)
-        ready.write_text(Path(files[0]).name if files else converted(repository, names, quantisation, folder).name)
+        file = Path(files[0]) if files else converted(repository, names, quantisation, folder, llama)
+        ready.write_text(file.name)
     return folder / ready.read_text()
 
 
 if __name__ == "__main__":
     try:
-        print(fetch(sys.argv[1], Path(sys.argv[2])))
+        print(fetch(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
     except (FetchError, ValueError, OSError) as error:
         sys.exit(f"local-model: cannot get {sys.argv[1]}: {error}")

@@ -15,7 +15,7 @@ class Fetch : public testing::Test {
   Ran fetch(const std::string& model) {
     return run_program({"env", "HF_ENDPOINT=http://" + hub_.address(), "HF_TOKEN=", "no_proxy=*",
                         toolchain_path("test/bin/python"), "-B", source_path("scripts/model/fetch.py"), model,
-                        scratch_.path("models")});
+                        scratch_.path("models"), scratch_.path("llama")});
   }
   std::string content_of(const std::string& model) { return must(read_file(std::string(trim(fetch(model).out)))); }
 
