@@ -46,3 +46,7 @@ set_tests_properties(python PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FIL
 # MCP, with the official SDK's client.
 add_test(NAME mcp_sdk COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/mcp)
 set_tests_properties(mcp_sdk PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
+
+# Requests to models, held against the providers' own SDK types.
+add_test(NAME providers COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/llm)
+set_tests_properties(providers PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")

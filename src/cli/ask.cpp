@@ -115,7 +115,7 @@ const Registration ask_command(10, [] {
       .summary = "Answer a question in plain English, ask back, or refuse",
       .examples = {"martlet ask \"top 5 products by revenue last month\"",
                    "martlet ask --role analyst --format csv \"orders by month\" > orders.csv",
-                   "martlet ask --model openai:gpt-4.1-mini \"which products are worth keeping?\"",
+                   "martlet ask --model openai:gpt-6-luna \"which products are worth keeping?\"",
                    "martlet ask --form \"list customers where not has(orders)\"", "martlet ask    # a conversation"},
       .options = with_common_options(with_assistant_options({question, form, why, format_option(), batch_option()})),
       .run = ask};

@@ -24,7 +24,8 @@ std::vector<Option> with_agent_limits(std::vector<Option> own) {
 
 std::vector<Option> with_assistant_options(std::vector<Option> own) {
   own.push_back({"--engine", "ENGINE",
-                 "What answers; auto, the default, is the rules and then a model, if one is named", agent::mode_names});
+                 "What answers; auto, the default, is the rules, checked by a model if one is named",
+                 agent::mode_names});
   own = with_agent_limits(std::move(own));
   own.push_back({"--max-cost", "USD", "The most that one question may cost"});
   return with_model_options(std::move(own));

@@ -7,6 +7,7 @@
 #include "cli/assistant_options.h"
 #include "cli/command_line.h"
 #include "cli/context.h"
+#include "cli/model_options.h"
 #include "cli/serving.h"
 #include "cli/table.h"
 #include "cli/verdict_text.h"
@@ -50,7 +51,7 @@ std::string what_next(const Example& example, const std::string& mart) {
 // The store and the runs go in the cache, as the examples' own folder may be read-only.
 Result<server::SiteOptions> site_of(const Example& example, const Arguments& arguments) {
   const std::string mart = TRY(examples::cached(example, tell));
-  server::SiteOptions site{.mart = TRY(mart_source(arguments, mart)),
+  server::SiteOptions site{.mart = TRY(mart_source(unrecorded_by_default(arguments), mart)),
                            .runs_folder = path_from(folder_of(mart), "runs")};
   if (const std::string suite = path_from(example.folder, "suite.jsonl"); path_exists(suite))
     site.suites.push_back({example.name, suite});

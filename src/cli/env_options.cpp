@@ -21,6 +21,7 @@ Result<env::Settings> settings_of(const Arguments& arguments) {
                          .schema = arguments.has("--schema"),
                          .search_documents = std::ranges::contains(arguments.all("--tool"), "search_documents"),
                          .query_metrics = std::ranges::contains(arguments.all("--tool"), "query_metrics"),
+                         .submit_form = std::ranges::contains(arguments.all("--tool"), "submit_form"),
                          .keep_unsound = arguments.has("--keep-unsound")};
   settings.max_turns = TRY(count_of(arguments, "--max-turns", most_turns)).value_or(settings.max_turns);
   if (const auto bytes = TRY(count_of(arguments, "--observation-bytes", most_bytes, fewest_bytes))) {
@@ -58,7 +59,7 @@ std::vector<Option> with_env_options(std::vector<Option> own) {
               {.names = "--tool",
                .value = "TOOL",
                .help = "Offer this tool too; may be repeated",
-               .choices = {"search_documents", "query_metrics"},
+               .choices = {"search_documents", "query_metrics", "submit_form"},
                .repeats = true},
               {"--variants", "N", "Subsets of the data that submitted SQL must be right on; 4 by default, 0 for none"},
               repeated("--also-on", "SOURCE", "Submitted SQL must be right on this data too"),

@@ -203,12 +203,13 @@ const Registration eval_command(60, [] {
       .examples =
           {"martlet eval suite.yaml --engine rules --out runs/today --min-pass 0.9 --max-wrong 0",
            "martlet eval suite.jsonl --engine 'cmd:python3 agent.py' --arms bare,values,full --out runs/levels",
-           "martlet eval suite.jsonl --model openai:gpt-4.1-mini --engine agent --engine agent:unchecked -o runs/ab",
+           "martlet eval suite.jsonl --model openai:gpt-6-luna --engine agent --engine agent:unchecked -o runs/ab",
            "martlet eval suite.yaml --check"},
       .options = with_common_options(with_model_options(with_agent_limits(
           {{.names = "suite", .value = "SUITE", .help = "Cases, as JSON Lines or a YAML list", .required = true},
            repeated("--engine", "[NAME=]ENGINE",
-                    "rules, agent, auto (the default), one-shot, recorded:FILE, cmd:PROGRAM or a URL; may be repeated"),
+                    "rules, agent, auto (the default), form, one-shot, recorded:FILE, cmd:PROGRAM or a URL; may be "
+                    "repeated"),
            {"-o,--out", "DIR", "Where the results, the report and the other records go"},
            repeated("--arms", "LIST",
                     "Levels of documentation to try (bare,values,full), or a recorded file's arms to keep"),

@@ -2,6 +2,7 @@
 #include "cli/assistant_options.h"
 #include "cli/context.h"
 #include "cli/following.h"
+#include "cli/model_options.h"
 #include "cli/store_options.h"
 #include "cli/terminal.h"
 #include "mcp/keeping.h"
@@ -13,7 +14,7 @@ namespace {
 Result<Exit> run_mcp(const Arguments& arguments) {
   const policy::Caller caller = TRY(caller_of(arguments));
   const auto failures = std::make_shared<live::FailureLog>(tell);
-  const auto mart = TRY(open_live_mart(arguments, true, failures));
+  const auto mart = TRY(open_live_mart(unrecorded_by_default(arguments), true, failures));
   // It serves all the same: a client hides why a server did not start, and shows why a call was refused.
   if (const std::string why = TRY(mart->latest()->workspace->session(caller))->policy().turned_away(); !why.empty())
     tell("martlet: every call will be refused: " + why);

@@ -37,10 +37,33 @@ Result<llm::RecordingOptions> recording_options(const Arguments& arguments) {
   return options;
 }
 
+// A value may be a secret, so no message repeats one.
+Result<std::vector<std::string>> extra_headers(const Arguments& arguments) {
+  std::vector<std::string> given = arguments.all("--model-header");
+  if (const char* lines = std::getenv("MARTLET_MODEL_HEADERS"); lines != nullptr && given.empty())
+    given = split(lines, '\n');
+  std::vector<std::string> headers;
+  for (const std::string& line : given) {
+    if (trim(line).empty()) continue;
+    const std::size_t mark = std::min(line.find_first_of(":="), line.size() - 1);
+    const std::string_view name = trim(std::string_view(line).substr(0, mark));
+    const std::string_view value = trim(std::string_view(line).substr(mark + 1));
+    const auto in_name = [](char c) { return is_ascii_letter(c) || is_digit(c) || c == '-' || c == '_'; };
+    if (name.empty() || value.empty() || !std::ranges::all_of(name, in_name) || one_line(value) != value)
+      return bad_input("--model-header takes 'NAME: VALUE', on one line");
+    for (const char* own : {"host", "content-length", "content-type", "transfer-encoding"}) {
+      if (iequals(name, own)) return bad_input(cat("--model-header cannot set ", name));
+    }
+    headers.push_back(cat(name, ": ", value));
+  }
+  return headers;
+}
+
 Result<llm::ProviderOptions> provider_options(const Arguments& arguments, const std::string& name) {
   llm::ProviderOptions options{.name = name};
   options.base_url = TRY(flag_or_variable(arguments, "--base-url", nullptr));
   options.recording = TRY(recording_options(arguments));
+  options.headers = TRY(extra_headers(arguments));
   options.timeout_seconds = TRY(arguments.number("--model-timeout", 0.001, 86'400)).value_or(options.timeout_seconds);
   options.retries.most = TRY(count_of(arguments, "--retries", most_retries, 0)).value_or(options.retries.most);
   return options;
@@ -49,8 +72,9 @@ Result<llm::ProviderOptions> provider_options(const Arguments& arguments, const 
 // A value that is not JSON is text.
 Result<Json> extra_fields(const Arguments& arguments) {
   // These would change what is asked, how the reply comes, or what it can cost.
-  const std::vector<std::string> reserved{"model",  "messages", "system",     "tools",
-                                          "stream", "n",        "max_tokens", "max_completion_tokens"};
+  const std::vector<std::string> reserved{
+      "model", "messages",     "system",           "tools", "stream", "n", "max_tokens", "max_completion_tokens",
+      "input", "instructions", "max_output_tokens"};
   Json fields = Json::object();
   for (const std::string& pair : arguments.all("--model-option")) {
     const std::size_t equals = pair.find('=');
@@ -79,7 +103,7 @@ Result<llm::ChatOptions> chat_options(const Arguments& arguments, const std::str
 
 std::vector<Option> with_model_options(std::vector<Option> own) {
   const std::vector<Option> options{
-      {"--model", "NAME", "A model, as openai:NAME or anthropic:NAME; $MARTLET_MODEL by default"},
+      {"--model", "NAME", "A model, as openai:NAME, anthropic:NAME or azure:DEPLOYMENT; $MARTLET_MODEL by default"},
       {"--base-url", "URL", "The model's server, such as llama.cpp, Ollama or vLLM; the provider's own by default"},
       {"--tool-calls", "HOW", "How the model calls tools; json suits one with no calls of its own", {"native", "json"}},
       {"--max-tokens", "N", "The longest reply of the model, with its reasoning"},
@@ -87,6 +111,10 @@ std::vector<Option> with_model_options(std::vector<Option> own) {
       {.names = "--model-option",
        .value = "NAME=VALUE",
        .help = "Another field for each request, such as reasoning_effort=low",
+       .repeats = true},
+      {.names = "--model-header",
+       .value = "'NAME: VALUE'",
+       .help = "Another header for each request; the lines of $MARTLET_MODEL_HEADERS by default",
        .repeats = true},
       {"--model-timeout", "SECONDS", "How long each request to the model has, with its retries; 600 by default"},
       {"--retries", "N", "How often to try again when the model's server is busy or failing; 4 by default"},
@@ -102,6 +130,14 @@ std::vector<Option> with_model_options(std::vector<Option> own) {
     if (!std::ranges::contains(own, option.names, &Option::names)) own.push_back(option);
   }
   return own;
+}
+
+Arguments unrecorded_by_default(Arguments arguments) {
+  const char* place = std::getenv("MARTLET_RECORDINGS");
+  const bool is_asked = (place != nullptr && *place != '\0') || arguments.has("--recordings") ||
+                        arguments.has("--replay") || arguments.has("--reuse");
+  if (!is_asked) arguments.given["--no-record"];
+  return arguments;
 }
 
 Result<std::shared_ptr<llm::Model>> open_model(const Arguments& arguments) {
@@ -122,6 +158,7 @@ Result<std::shared_ptr<llm::Embedder>> open_embedder(const Arguments& arguments)
   const std::string url = TRY(flag_or_variable(arguments, "--embeddings-url", "MARTLET_EMBEDDINGS_URL"));
   if (!url.empty()) {
     options.base_url = url;
+    options.headers.clear();  // they may be another server's secrets
   } else if (arguments.has("--base-url") && arguments.text("--model").value_or("").starts_with("anthropic:")) {
     return bad_input("--base-url is Anthropic's here, so name the server of the embeddings with --embeddings-url");
   }

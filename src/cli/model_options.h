@@ -19,4 +19,7 @@ Result<std::shared_ptr<llm::Model>> open_model(const Arguments& arguments);
 Result<std::shared_ptr<llm::Model>> open_model(const Arguments& arguments, const std::string& name);
 Result<std::shared_ptr<llm::Embedder>> open_embedder(const Arguments& arguments);  // null where none is named
 
+// With --no-record, unless recordings were asked for. They hold rows, and a server would pile them up unseen.
+Arguments unrecorded_by_default(Arguments arguments);
+
 }  // namespace martlet::cli

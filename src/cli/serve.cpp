@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/assistant_options.h"
 #include "cli/context.h"
+#include "cli/model_options.h"
 #include "cli/serving.h"
 #include "cli/store_options.h"
 #include "cli/suite_options.h"
@@ -78,7 +79,8 @@ Result<Exit> run_serve(const Arguments& arguments) {
   server::Options options{.jwt = TRY(jwt_verifier(arguments)), .caller = TRY(caller_of(arguments))};
   options.limits = TRY(limits_of(arguments));
   options.address.host = arguments.text("--host").value_or(options.address.host);
-  server::SiteOptions site{TRY(mart_source(arguments, TRY(mart_path(arguments)))), suites_of(arguments)};
+  server::SiteOptions site{TRY(mart_source(unrecorded_by_default(arguments), TRY(mart_path(arguments)))),
+                           suites_of(arguments)};
   site.runs_folder = arguments.text("--runs").value_or(TRY(store_path(arguments)) + ".runs");
   options.sites.push_back(std::move(site));
   options.store = TRY(open_store(arguments));

@@ -12,12 +12,6 @@ std::string messages_path(const std::string& base) {
   return base + (base.ends_with("/v1") ? "/messages" : "/v1/messages");
 }
 
-std::vector<std::string> anthropic_headers(const std::string& key) {
-  std::vector<std::string> lines{"anthropic-version: 2023-06-01"};
-  if (!key.empty()) lines.push_back("x-api-key: " + key);
-  return lines;
-}
-
 // A blank block is rejected.
 Json text_block(const std::string& text) {
   return Json::object({{"type", "text"}, {"text", trim(text).empty() ? "(nothing)" : text}});
@@ -69,7 +63,7 @@ Json anthropic_tools(const std::vector<Tool>& tools) {
 }
 
 Json anthropic_body(const std::string& model, const Request& request, const Unsupported& unsupported) {
-  Json out = Json::object({{"model", model}, {"max_tokens", request.max_tokens}});
+  Json out = Json::object({{"model", model}, {"max_tokens", reply_tokens(request, unsupported)}});
   if (!request.tools.empty()) {
     out.set("tools", anthropic_tools(request.tools));
     if (request.must_call && !unsupported.has(Feature::forced_call)) {
@@ -101,8 +95,9 @@ std::optional<Tokens> anthropic_tokens(const Json& usage) {
 
 Stop stop_of(const std::string& reason) {
   if (reason == "refusal") return Stop::refused;
-  const bool cut = reason == "max_tokens" || reason == "model_context_window_exceeded" || reason == "pause_turn";
-  return cut ? Stop::truncated : Stop::finished;
+  // Any other reason, such as max_tokens or schema_enforcement_failed, leaves a reply that must not be used.
+  const bool whole = reason.empty() || reason == "end_turn" || reason == "tool_use" || reason == "stop_sequence";
+  return whole ? Stop::finished : Stop::truncated;
 }
 
 std::optional<Reply> anthropic_reply(const Json& body) {
@@ -127,18 +122,15 @@ std::optional<Reply> anthropic_reply(const Json& body) {
 }  // namespace
 
 const Protocol& anthropic_protocol() {
-  static const Protocol protocol{.name = "anthropic",
-                                 .default_url = "https://api.anthropic.com",
-                                 .url_variable = "ANTHROPIC_BASE_URL",
-                                 .key_variable = "ANTHROPIC_API_KEY",
+  static const Protocol protocol{.name = "Anthropic's Messages",
                                  .fallbacks = {{Feature::temperature, "temperature", "temperature"},
                                                {Feature::forced_call, "tool_choice", "tool_choice"},
                                                {Feature::forced_call, "tool_choice", "forced tool"},
                                                {Feature::schema, "output_config", "output_config"},
                                                {Feature::schema, "output_config", "output format"},
-                                               {Feature::schema, "output_config", "schema"}},
+                                               {Feature::schema, "output_config", "schema"},
+                                               {Feature::long_reply, "max_tokens", "max_tokens"}},
                                  .chat_path = messages_path,
-                                 .headers = anthropic_headers,
                                  .body = anthropic_body,
                                  .reply = anthropic_reply};
   return protocol;

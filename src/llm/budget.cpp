@@ -19,7 +19,8 @@ class Budgeted final : public Model {
   }
 
   // A request that failed keeps its reservation too, as it may have been worked on and billed.
-  Result<Reply> complete(const Request& request, const Patience& patience) override {
+  Result<Reply> complete(const Request& asked, const Patience& patience) override {
+    const Request request = affordable(asked);
     const auto most = model_->most_usd(request);
     if (!most) {
       return bad_input(cat("no price is known for this request to ", name(),
@@ -35,6 +36,14 @@ class Budgeted final : public Model {
   }
 
  private:
+  // Room to reason is given up before the question is.
+  Request affordable(Request request) {
+    constexpr int least_reply = 2000;
+    const std::scoped_lock lock(mutex_);
+    while (request.max_tokens / 2 >= least_reply && model_->most_usd(request) > left_) request.max_tokens /= 2;
+    return request;
+  }
+
   Status reserve(double usd) {
     const std::scoped_lock lock(mutex_);
     if (usd > left_) {

@@ -6,6 +6,7 @@
 #include "base/date.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "llm/cut_prompt.h"
 #include "llm/exchange.h"
 #include "llm/json_calls.h"
 #include "llm/link.h"
@@ -74,38 +75,61 @@ class Chat final : public Model {
     return reply;
   }
 
+  // What has been learnt of the server.
+  struct Manner {
+    std::size_t route = 0;
+    Unsupported unsupported;
+  };
+
   // What the server does not take is remembered only once a request without it has worked.
   Result<Reply> send(const Request& request, const Deadline& deadline) {
     const double started = monotonic_ms();
-    Unsupported unsupported = known_unsupported();
+    Manner manner = known_manner();
     for (int rejected = 0;; ++rejected) {
-      Json body = link_.protocol->body(link_.model, request, unsupported);
-      for (const auto& [field, value] : options_.extra_fields.members()) body.set(field, value);
-      const auto delivery = link_.endpoint->post(body, deadline);
-      if (!delivery && fall_back(body, delivery.error().complaint, unsupported)) continue;
+      const auto& [protocol, endpoint] = link_.routes.at(manner.route);
+      Json body = protocol->body(link_.model, request, manner.unsupported);
+      for (const auto& [field, value] : options_.extra_fields.members()) protocol->set_option(body, field, value);
+      const auto delivery = endpoint->post(body, deadline);
+      if (!delivery && adapt(manner, body, delivery.error())) continue;
       if (!delivery) return std::unexpected(explained(delivery.error(), request));
-      auto reply = link_.protocol->reply(delivery->body);
-      if (!reply) {
-        return fail(ErrorKind::model, cat(link_.endpoint->server(), " sent JSON that is no reply in the ",
-                                          link_.protocol->name, " protocol"));
-      }
+      auto reply = protocol->reply(delivery->body);
+      if (!reply)
+        return fail(ErrorKind::model, cat(endpoint->server(), " sent JSON that is no reply of ", protocol->name));
+      TRY(check_prompt_was_read(request, *reply, delivery->body));
+      if (reply->cost.tokens) reply->message.prompt_tokens = reply->cost.tokens->input;
       if (delivery->lost_a_reply) reply->cost.tokens.reset();
       reply->attempts = rejected + delivery->attempts;
       reply->cost.model_ms = monotonic_ms() - started;
+      reply->remarks = remarks_on(manner, delivery->body);
       const std::scoped_lock lock(mutex_);
-      if (rejected > 0) unsupported_ = unsupported;
+      if (rejected > 0) manner_ = manner;
       return *std::move(reply);
     }
   }
 
-  Unsupported known_unsupported() {
+  Manner known_manner() {
     const std::scoped_lock lock(mutex_);
-    return unsupported_;
+    return manner_;
   }
 
-  // False if the complaint is about nothing that can be left out.
-  bool fall_back(const Json& body, const std::string& complaint, Unsupported& unsupported) const {
-    const auto& fallbacks = link_.protocol->fallbacks;
+  [[nodiscard]] std::vector<std::string> remarks_on(const Manner& manner, const Json& body) const {
+    std::vector<std::string> remarks{cat("it speaks ", link_.routes[manner.route].protocol->name)};
+    if (const auto names = manner.unsupported.names(); !names.empty())
+      remarks.push_back(cat("it does not take ", list_of(names, "or"), ", so Martlet does without"));
+    if (is_from_ollama(body)) remarks.push_back(cat("Ollama's default context is too small: ", ollama_context_advice));
+    return remarks;
+  }
+
+  // False if the complaint is about nothing that can be changed or left out.
+  bool adapt(Manner& manner, const Json& body, const Rejection& rejection) const {
+    if (rejection.wants_responses && manner.route + 1 < link_.routes.size()) {
+      manner = {manner.route + 1};
+      return true;
+    }
+    const std::string& complaint = rejection.complaint;
+    if (complaint.empty()) return false;
+    Unsupported& unsupported = manner.unsupported;
+    const auto& fallbacks = link_.routes[manner.route].protocol->fallbacks;
     const auto found = std::ranges::find_if(fallbacks, [&](const Fallback& fallback) {
       return !unsupported.has(fallback.feature) && body.has(fallback.field) && complaint.contains(fallback.word);
     });
@@ -124,7 +148,7 @@ class Chat final : public Model {
   Link link_;
   ChatOptions options_;
   std::mutex mutex_;
-  Unsupported unsupported_;
+  Manner manner_;
 };
 
 }  // namespace

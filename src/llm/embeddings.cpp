@@ -70,7 +70,7 @@ class Embeddings final : public Embedder {
       for (const std::size_t i : batch)
         input.push(texts[i].empty() ? " " : texts[i].substr(0, longest));  // OpenAI rejects ""
       const Json body = Json::object({{"model", link_.model}, {"input", input}, {"encoding_format", "float"}});
-      auto delivery = link_.endpoint->post(body, deadline);
+      auto delivery = link_.routes[0].endpoint->post(body, deadline);
       if (delivery) return std::move(delivery->body);
       if (!delivery.error().is_too_long || longest < shortest_cut) return std::unexpected(delivery.error().error);
     }
@@ -81,7 +81,7 @@ class Embeddings final : public Embedder {
     const Json reply = TRY(send(texts, batch, deadline));
     const auto& items = reply["data"].items();
     const auto malformed =
-        fail(ErrorKind::model, link_.endpoint->server() + " did not send an embedding for each text");
+        fail(ErrorKind::model, link_.routes[0].endpoint->server() + " did not send an embedding for each text");
     if (items.size() != batch.size()) return malformed;
     for (std::size_t i = 0; i < items.size(); ++i) {
       const auto index = static_cast<std::size_t>(items[i]["index"].integer().value_or(i));

@@ -81,7 +81,12 @@ Endpoint::Setback Endpoint::refusal(const HttpReply& reply, const Json& body) co
   const std::string words = explanation(body);
   const std::string shown = shortened(words, longest_explanation);
   const std::string message = cat(answered, words.empty() ? "" : ": ", shown);
+  const std::string said = lower(words);
+  const bool wants_responses = status / 100 == 4 && (said.contains("v1/responses") || said.contains("responses api"));
+  if (wants_responses) return {{.error = {ErrorKind::model, message}, .wants_responses = true}};
   if (status == 404 || status == 405) return hopeless(message + " (check the model's name and address)");
+  if (said.contains("api key not valid") || said.contains("a valid api key"))  // Gemini's 401 is a 400
+    return hopeless(cat(answered, ": it rejects the key in ", key_.variable()));
   if (status == 402 || status == 403 || is_out_of_credit(body["error"])) return hopeless(message);
   Setback setback{{{ErrorKind::model, message}}};
   if (status == 400 || status == 422)
@@ -104,6 +109,8 @@ std::expected<Delivery, Rejection> Endpoint::post(const Json& body, const Deadli
     const auto reply = client_.post(text, deadline);
     if (!reply) return std::unexpected(Rejection{reply.error()});
     delivery.body = key_.removed_from(Json::parse(reply->body).value_or(Json()));
+    if (const auto& items = delivery.body.items(); !items.empty() && items[0].has("error"))  // as Gemini sends one
+      delivery.body = Json(items[0]);
     const bool whole = reply->fault == HttpReply::Fault::none;
     // Some gateways pass on a provider's error under a 200.
     const bool refused = whole && (reply->status / 100 != 2 || !delivery.body["error"].is_null());

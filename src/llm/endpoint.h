@@ -23,8 +23,9 @@ struct Delivery {
 
 struct Rejection {
   Error error;
-  std::string complaint;     // the server's words in lower case, where it found the request itself at fault
-  bool is_too_long = false;  // the text does not fit the model
+  std::string complaint;         // the server's words in lower case, where it found the request itself at fault
+  bool is_too_long = false;      // the text does not fit the model
+  bool wants_responses = false;  // it says to use the Responses API
 };
 
 // May be shared between threads. Neither a delivery nor a rejection holds the key.

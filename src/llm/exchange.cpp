@@ -47,6 +47,7 @@ Json request_json(const std::string& model, const Request& request, const Json& 
   Json out = Json::object({{"model", model}, {"max_tokens", request.max_tokens}, {"system", request.system}});
   if (!request.tools.empty()) out.set("tools", std::move(tools)).set("must_call", request.must_call);
   if (request.schema) out.set("schema", *request.schema);
+  if (!request.grammar.empty()) out.set("grammar", request.grammar);
   if (request.temperature) out.set("temperature", *request.temperature);
   if (request.seed) out.set("seed", *request.seed);
   if (!extra_fields.members().empty()) out.set("options", extra_fields);

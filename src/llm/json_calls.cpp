@@ -96,7 +96,8 @@ Request with_calls_as_json(const Request& request) {
   for (const Message& message : request.messages) {
     for (const ToolCall& call : message.calls) tool_of_call[call.id] = call.name;
     if (message.role == Message::Role::assistant) {
-      plain.messages.push_back({.role = message.role, .text = assistant_text(message)});
+      plain.messages.push_back(
+          {.role = message.role, .text = assistant_text(message), .prompt_tokens = message.prompt_tokens});
       continue;
     }
     std::string text = message.text;

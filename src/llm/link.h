@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "llm/protocol.h"
 #include "llm/providers.h"
@@ -14,12 +15,17 @@ struct Link {
   enum class Purpose : std::uint8_t { chat, embeddings };
   static Result<Link> open(const ProviderOptions& options, Purpose purpose);
 
-  const Protocol* protocol = nullptr;
+  struct Route {
+    const Protocol* protocol = nullptr;  // null for embeddings
+    std::unique_ptr<Endpoint> endpoint;
+  };
+
   std::string name;   // openai:NAME
   std::string model;  // NAME
   double timeout_seconds = 0;
   std::unique_ptr<Recording> recording;
-  std::unique_ptr<Endpoint> endpoint;  // null in replay, where the recording answers or fails
+  // The second is for a server that turns the first away. None in replay, where the recording answers or fails.
+  std::vector<Route> routes;
 };
 
 }  // namespace martlet::llm

@@ -30,11 +30,12 @@ struct Message {
   enum class Role : std::uint8_t { user, assistant, tool };
   Role role = Role::user;
   std::string text;
-  std::vector<ToolCall> calls;  // of an assistant; each must be followed by one tool message
-  std::string call_id;          // of a tool message
-  bool is_error = false;        // of a tool message
-  bool warns = false;           // of a tool message: its result stands, but may be wrong
-  Json provider_state;          // of an assistant: what its provider wants back unchanged, such as signed thinking
+  std::vector<ToolCall> calls;     // of an assistant; each must be followed by one tool message
+  std::string call_id;             // of a tool message
+  bool is_error = false;           // of a tool message
+  bool warns = false;              // of a tool message: its result stands, but may be wrong
+  Json provider_state;             // of an assistant: what its provider wants back unchanged, such as signed thinking
+  std::int64_t prompt_tokens = 0;  // of an assistant: the server's count of all before it; 0 once that has been edited
 };
 
 // `tools` and then `system` are the prefix that providers cache: keep them the same from one request to the next.
@@ -44,6 +45,7 @@ struct Request {
   bool must_call = false;  // prose alone is no reply
   std::vector<Message> messages;
   std::optional<Json> schema;  // without tools: the reply's text is to be JSON of this schema
+  std::string grammar;         // or to follow this GBNF, where the server can hold it to one
   int max_tokens = 1024;
   std::optional<double> temperature;  // nothing: the model's own setting
   std::optional<std::int64_t> seed;   // it also tells repeated runs apart in a recording
@@ -57,7 +59,8 @@ struct Reply {
   Cost cost;
   int attempts = 1;
   bool replayed = false;
-  std::string request_hash;  // what it is recorded under
+  std::string request_hash;          // what it is recorded under
+  std::vector<std::string> remarks;  // on how the server was spoken to, for whoever sets it up
 };
 
 struct Patience {
@@ -78,7 +81,8 @@ class Model {
 };
 
 // The same model, but each request first reserves its most_usd() from `usd`, and fails as `limit` where that is not
-// left. A reply of unknown cost keeps all of its reservation. A model without a price fails as `bad_input`.
+// left even for a short reply. A reply of unknown cost keeps all of its reservation. A model without a price fails as
+// `bad_input`.
 std::shared_ptr<Model> within_budget(std::shared_ptr<Model> model, double usd);
 
 // May be shared between threads.

@@ -1,4 +1,4 @@
-// Chat completions, as OpenAI, llama.cpp, Ollama and vLLM speak them.
+// Chat completions, as OpenAI, llama.cpp, Ollama, vLLM and Gemini speak them.
 #include <algorithm>
 #include <array>
 
@@ -9,23 +9,11 @@ namespace martlet::llm {
 namespace {
 
 // A reasoning model's servers want these back with the calls that they led to.
-constexpr std::array reasoning_fields{"reasoning_content", "reasoning_details"};
+constexpr std::array reasoning_fields{"reasoning", "reasoning_content", "reasoning_details", "extra_content"};
+// In a message's provider_state: Gemini's signature of each call, in order.
+constexpr std::string_view calls_extra = "calls_extra_content";
 
-// The base may be given bare, with its version, or as the whole chat endpoint.
-std::string path_to(std::string_view base, std::string_view endpoint) {
-  constexpr std::string_view chat = "/chat/completions";
-  if (base.empty()) return cat("/v1", endpoint);
-  if (base.ends_with(endpoint)) return std::string(base);
-  if (base.ends_with(chat)) base.remove_suffix(chat.size());
-  return cat(base, endpoint);
-}
-
-std::string chat_path(const std::string& base) { return path_to(base, "/chat/completions"); }
-
-std::vector<std::string> headers(const std::string& key) {
-  if (key.empty()) return {};
-  return {"Authorization: Bearer " + key};
-}
+std::string chat_path(const std::string& base) { return openai_path(base, "/chat/completions"); }
 
 Json assistant_json(const Message& message) {
   Json out = Json::object({{"role", "assistant"}, {"content", message.text}});
@@ -33,11 +21,17 @@ Json assistant_json(const Message& message) {
   Json calls = Json::array();
   for (const ToolCall& call : message.calls) {
     const Json function = Json::object({{"name", call.name}, {"arguments", arguments_object(call).dump()}});
-    calls.push(Json::object({{"id", call.id}, {"type", "function"}, {"function", function}}));
+    Json made = Json::object({{"id", call.id}, {"type", "function"}, {"function", function}});
+    const std::vector<Json>& extras = message.provider_state[calls_extra].items();
+    if (const std::size_t at = calls.items().size(); at < extras.size() && !extras[at].is_null())
+      made.set("extra_content", extras[at]);
+    calls.push(std::move(made));
   }
   if (message.text.empty()) out.set("content", nullptr);
   out.set("tool_calls", std::move(calls));
-  for (const auto& [name, value] : message.provider_state.members()) out.set(name, value);
+  for (const auto& [name, value] : message.provider_state.members()) {
+    if (name != calls_extra) out.set(name, value);
+  }
   return out;
 }
 
@@ -65,7 +59,8 @@ Json body(const std::string& model, const Request& request, const Unsupported& u
   for (const Message& message : request.messages) messages.push(message_json(message));
   Json out = Json::object({{"model", model}, {"messages", std::move(messages)}});
   // Ollama silently ignores the newer name, while OpenAI's reasoning models reject the older one aloud.
-  out.set(unsupported.has(Feature::max_tokens) ? "max_completion_tokens" : "max_tokens", request.max_tokens);
+  out.set(unsupported.has(Feature::max_tokens) ? "max_completion_tokens" : "max_tokens",
+          reply_tokens(request, unsupported));
   if (request.temperature && !unsupported.has(Feature::temperature)) out.set("temperature", *request.temperature);
   if (request.seed && !unsupported.has(Feature::seed)) out.set("seed", *request.seed);
   if (!request.tools.empty()) {
@@ -74,6 +69,9 @@ Json body(const std::string& model, const Request& request, const Unsupported& u
   } else if (request.schema && !unsupported.has(Feature::schema)) {
     const Json format = Json::object({{"name", "reply"}, {"schema", *request.schema}});
     out.set("response_format", Json::object({{"type", "json_schema"}, {"json_schema", format}}));
+  } else if (!request.grammar.empty() && !unsupported.has(Feature::grammar)) {
+    // llama.cpp takes the first and vLLM the second, and each passes over the other.
+    out.set("grammar", request.grammar).set("structured_outputs", Json::object({{"grammar", request.grammar}}));
   }
   return out;
 }
@@ -102,6 +100,8 @@ std::optional<Tokens> tokens_of(const Json& body) {
   auto cached = token_count(details["cached_tokens"]);
   if (!cached) cached = token_count(body["timings"]["cache_n"]);  // llama.cpp
   Tokens tokens{.input = *input, .cached = std::min(cached.value_or(0), *input), .output = *output};
+  // Gemini bills thinking as output, but counts it only in the total.
+  tokens.output = std::max(*output, token_count(usage["total_tokens"]).value_or(0) - *input);
   tokens.cache_written = std::min(token_count(details["cache_write_tokens"]).value_or(0), *input - tokens.cached);
   return tokens;
 }
@@ -114,8 +114,13 @@ std::optional<Reply> reply(const Json& body) {
   if (!message.is(Json::Kind::object) && reason != "content_filter") return std::nullopt;
 
   Reply out{.message = {.role = Message::Role::assistant, .text = text_of(message["content"])}};
-  for (const Json& call : message["tool_calls"].items()) out.message.calls.push_back(call_of(call));
+  Json extras = Json::array();
+  for (const Json& call : message["tool_calls"].items()) {
+    out.message.calls.push_back(call_of(call));
+    extras.push(call["extra_content"]);
+  }
   Json reasoning = Json::object();
+  if (!std::ranges::all_of(extras.items(), &Json::is_null)) reasoning.set(calls_extra, std::move(extras));
   for (const char* field : reasoning_fields) {
     if (!message[field].is_null()) reasoning.set(field, message[field]);
   }
@@ -132,21 +137,19 @@ std::optional<Reply> reply(const Json& body) {
 
 }  // namespace
 
-std::string openai_embeddings_path(const std::string& base_path) { return path_to(base_path, "/embeddings"); }
-
-const Protocol& openai_protocol() {
-  static const Protocol protocol{.name = "openai",
-                                 .default_url = "https://api.openai.com/v1",
-                                 .url_variable = "OPENAI_BASE_URL",
-                                 .key_variable = "OPENAI_API_KEY",
+const Protocol& chat_completions_protocol() {
+  static const Protocol protocol{.name = "OpenAI's chat completions",
                                  .fallbacks = {{Feature::max_tokens, "max_tokens", "max_completion_tokens"},
                                                {Feature::temperature, "temperature", "temperature"},
                                                {Feature::seed, "seed", "seed"},
                                                {Feature::forced_call, "tool_choice", "tool_choice"},
                                                {Feature::schema, "response_format", "response_format"},
-                                               {Feature::schema, "response_format", "schema"}},
+                                               {Feature::schema, "response_format", "schema"},
+                                               {Feature::long_reply, "max_tokens", "max_tokens"},
+                                               {Feature::long_reply, "max_tokens", "maximum context length"},
+                                               {Feature::long_reply, "max_completion_tokens", "max_completion_tokens"},
+                                               {Feature::grammar, "grammar", ""}},
                                  .chat_path = chat_path,
-                                 .headers = headers,
                                  .body = body,
                                  .reply = reply};
   return protocol;

@@ -29,7 +29,7 @@ Result<double> rate_of(const Json& entry, const char* key, const std::string& mo
 }
 
 Result<std::optional<Price>> price_of(const Json& entry, const std::string& model) {
-  if (!model.starts_with("openai:") && !model.starts_with("anthropic:")) {
+  if (!model.starts_with("openai:") && !model.starts_with("anthropic:") && !model.starts_with("azure:")) {
     return bad_input(cat("name ", in_quotes(model), " as --model does"), {}, {"openai:" + model, "anthropic:" + model});
   }
   if (entry.is_null()) return std::nullopt;

@@ -13,12 +13,13 @@
 namespace martlet::llm {
 
 struct ProviderOptions {
-  std::string name;                // openai:NAME or anthropic:NAME
+  std::string name;                // openai:NAME, anthropic:NAME or azure:DEPLOYMENT
   std::string base_url;            // empty: the provider's variable, such as OPENAI_BASE_URL, or else its own address
   std::optional<std::string> key;  // nothing: the provider's variable, such as OPENAI_API_KEY
   double timeout_seconds = 600;    // for a request with its retries
   Retries retries;
   RecordingOptions recording;
+  std::vector<std::string> headers;  // each "Name: value", on one line
 };
 
 struct ChatOptions {

@@ -110,7 +110,7 @@ Status draft_descriptions(Draft& draft, llm::Model& model, const std::atomic<boo
       const llm::Request request{.system = std::string(instructions),
                                  .messages = {{.text = outline_of(table, first).dump()}},
                                  .schema = reply_schema(),
-                                 .max_tokens = 4096};
+                                 .max_tokens = 16'000};
       const Result<llm::Reply> reply = model.complete(request, {.cancel = cancel});
       if (!reply) {
         if (reply.error().kind == ErrorKind::cancelled || reply.error().kind == ErrorKind::bad_input)

@@ -173,8 +173,8 @@ TEST(Opening, BadNamesAddressesAndKeysAreExplainedWithoutSecrets) {
     options.*field = value;
     return error_of(open_model(options)).describe();
   };
-  EXPECT_THAT(message(&ProviderOptions::name, "gpt-5"), HasSubstr("openai:NAME or anthropic:NAME"));
-  EXPECT_THAT(message(&ProviderOptions::name, "openai:"), HasSubstr("openai:NAME or anthropic:NAME"));
+  EXPECT_THAT(message(&ProviderOptions::name, "gpt-5"), HasSubstr("openai:NAME, anthropic:NAME or azure:DEPLOYMENT"));
+  EXPECT_THAT(message(&ProviderOptions::name, "openai:"), HasSubstr("openai:NAME, anthropic:NAME or azure:DEPLOYMENT"));
   EXPECT_THAT(message(&ProviderOptions::base_url, "127.0.0.1:8081"), HasSubstr("http or https URL"));
   EXPECT_THAT(message(&ProviderOptions::base_url, "file:///model"), HasSubstr("http or https URL"));
   EXPECT_THAT(message(&ProviderOptions::base_url, "http://me:hunter2@127.0.0.1"), Not(HasSubstr("hunter2")));

@@ -13,7 +13,7 @@ TEST(Prices, ASnapshotHasItsModelsPriceAndAnyOtherNameHasNone) {
   const Prices prices = Prices::built_in();
   EXPECT_EQ(prices.of("anthropic:claude-haiku-4-5-20251001").value().output, 5);
   EXPECT_EQ(prices.of("openai:gpt-4.1-2025-04-14").value().cached, 0.5);
-  for (const char* name : {"openai:gpt-4.1-turbo", "openai:gpt-4o-2024-05-13", "openai:Qwen3-4B-GGUF", "gpt-4.1"}) {
+  for (const char* name : {"openai:gpt-4.1-turbo", "openai:Qwen3-4B-GGUF", "gpt-4.1"}) {
     EXPECT_FALSE(prices.of(name)) << name;
   }
 }
