@@ -54,7 +54,7 @@ const std::string& database(Dialect dialect) {
                        "grams BIGINT|booked_at TIMESTAMP|delivered_at TIMESTAMP",
                        {"1|1|1|1|delivered|EUR|9|200|2026-02-28 09:00:00|2026-03-01 10:00:00",
                         "2|2||2|lost|USD|4|900|2026-03-02 09:00:00|"}),
-                 table("labels", "id BIGINT|parcel_id BIGINT|ink BIGINT|copies BIGINT", {"1|1|3|1", "2|1|2|2"}),
+                 table("labels", "id BIGINT|parcel_id BIGINT|ink BIGINT|copies BIGINT|printed_by BIGINT", {"1|1|3|1|1", "2|1|2|2|2"}),
                  table("trips", "id BIGINT|van_id BIGINT|started_on DATE|ended_on DATE|km BIGINT|fuel DECIMAL(8,2)",
                        {"1|1|2026-03-01|2026-03-02|120|9.5"}),
                  table("stops", "id BIGINT|trip_id BIGINT|service_id BIGINT|minutes BIGINT|reached_at TIMESTAMPTZ",

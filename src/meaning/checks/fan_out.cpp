@@ -188,6 +188,23 @@ std::string repetition(const Source& origin, const Source& many) {
              " that it joins to");
 }
 
+// sum(price) - sum(cost), where the other sum is of the repeating rows themselves.
+bool is_set_against(Analysis& analysis, const Site& aggregate, const Source& many) {
+  const auto whole_of = [](const Site* site) {
+    while (site->parent != nullptr &&
+           (site->parent->as<sql::Binary>() != nullptr || site->parent->as<sql::Cast>() != nullptr ||
+            is_call(site->parent->as<sql::Call>(), {"coalesce", "nullif"})))
+      site = site->parent;
+    return site;
+  };
+  return std::ranges::any_of(analysis.aggregates(), [&](const Site* other) {
+    if (other == &aggregate || !is_sum(other->as<sql::Call>()) || whole_of(other) != whole_of(&aggregate)) return false;
+    return std::ranges::any_of(addends_of(analysis, *other), [&](const Addend& addend) {
+      return std::ranges::contains(addend.factors, &many, &Factor::rows);
+    });
+  });
+}
+
 // A catalogue's price, or a parent's date, rightly enters once for each of the rows that refer to it.
 bool is_meant_for_each(Analysis& analysis, const Site& aggregate, const Addend& addend, const Source& many,
                        bool stands_alone) {
@@ -207,7 +224,10 @@ bool is_meant_for_each(Analysis& analysis, const Site& aggregate, const Addend& 
     const mart::Column& column = analysis.mart().column(*id);
     if (!stands_alone && (is_time(column.type) || has_word(column.name, {"date", "time", "year"}))) return true;
     const auto& time = analysis.mart().tables[id->table].time;
-    const bool is_catalogue = !time || time->table != id->table;
+    const bool is_catalogue =
+        !time || time->table != id->table ||
+        (!stands_alone && has_word(analysis.mart().tables[id->table].name,
+                                   {"product", "products", "parts", "inventory", "catalog", "catalogue"}));
     return is_catalogue && has_word(column.name, {"price", "cost", "fee", "rate"}) &&
            !has_word(column.name, {"total"}) && (!stands_alone || many.id < factor.rows->id);
   });
@@ -293,7 +313,9 @@ void check_repeats(Analysis& analysis, const Site& aggregate) {
     if (lists && !is_key(analysis, addend.factors.front().term)) continue;
     const Source* many = repeater(analysis, aggregate, addend);
     if (many == nullptr) continue;
-    if (is_meant_for_each(analysis, aggregate, addend, *many, std::ranges::none_of(addends, is_unrepeated))) continue;
+    const bool stands_alone =
+        std::ranges::none_of(addends, is_unrepeated) && !is_set_against(analysis, aggregate, *many);
+    if (is_meant_for_each(analysis, aggregate, addend, *many, stands_alone)) continue;
     const Source& origin = *addend.factors.front().rows;
     const std::string other = Analysis::called(*many);
     analysis.report(

@@ -361,6 +361,8 @@ void check_aggregate(Analysis& analysis, const Site& aggregate) {
   for (const Addend& addend : addends) {
     for (const Factor& factor : addend.factors) {
       if (stock_of(analysis, factor) == mart::Stock::none || !analysis.spend()) continue;
+      // The peak of each day's total is a figure of its own, and the inner sum is checked by itself.
+      if (is_extreme(call) && factor.passage == Passage::summed) continue;
       Reading reading(analysis, aggregate, addend, *factor.term.source);
       const bool adds_days =
           repeats_on_another_day(analysis, aggregate, addends.front(), addend) && !reading.separates_periods();

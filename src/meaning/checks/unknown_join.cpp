@@ -68,6 +68,22 @@ bool stands_apart(const mart::Mart& mart, mart::TableId table) {
                               [&](const mart::Join& join) { return join.from == table || join.to == table; });
 }
 
+// Whether a column that the mart knows nothing of holds a key's values: by its name, or for text by its rows.
+bool may_refer_to(const Analysis& analysis, ColumnId column, ColumnId key) {
+  constexpr std::size_t most_sampled = 50, most_keys = 20'000;
+  const mart::Mart& mart = analysis.mart();
+  if (identifies(mart, column) || mart.column(column).type != mart.column(key).type ||
+      !std::ranges::contains(mart.tables[key.table].unique_keys, std::vector{key.column}))
+    return false;
+  if (has_word(mart.column(column).name, {"id", "by", "key", "ref"})) return true;
+  if (mart.column(column).type != Type::text || !analysis.may_name(column) || !analysis.may_name(key)) return false;
+  const auto sample = analysis.lookup().values(column, most_sampled);
+  const auto keys = sample ? analysis.lookup().values(key, most_keys) : std::nullopt;
+  return keys && 2 * std::ranges::count_if(*sample, [&](const std::string& one) {
+                   return std::ranges::contains(*keys, one);
+                 }) > std::ssize(*sample);
+}
+
 // A mart may leave joins out, so names count in a join's favour, and so does the mart's silence about its tables.
 bool may_be_undeclared(const Analysis& analysis, ColumnId a, ColumnId b) {
   const mart::Mart& mart = analysis.mart();
@@ -86,7 +102,7 @@ bool may_be_undeclared(const Analysis& analysis, ColumnId a, ColumnId b) {
   if (a.table == b.table) return is_suggested || (one_is_known && !has_reference);
   // Two plain columns of tables that have a join of their own match far more rows than that join does.
   if (!declared_join(analysis, a.table, b.table).empty()) return (one_is_known && is_suggested) || looks_like_reference;
-  return is_suggested || apart > 0;
+  return is_suggested || apart > 0 || may_refer_to(analysis, a, b) || may_refer_to(analysis, b, a);
 }
 
 bool are_related(const Analysis& analysis, ColumnId a, ColumnId b) {
@@ -94,6 +110,15 @@ bool are_related(const Analysis& analysis, ColumnId a, ColumnId b) {
   const auto of_a = referents(mart, a);
   return std::ranges::find_first_of(of_a, referents(mart, b)) != of_a.end() || is_time(mart.column(a).type) ||
          is_time(mart.column(b).type) || may_be_undeclared(analysis, a, b);
+}
+
+// A detour along such a join would lose rows.
+bool has_nullable_key(const Analysis& analysis, mart::TableId a, mart::TableId b) {
+  return std::ranges::any_of(analysis.mart().joins, [&](const mart::Join& join) {
+    const ColumnId key{join.from, join.from_columns.back()};
+    return std::minmax(join.from, join.to) == std::minmax(a, b) && !analysis.mart().column(key).not_null &&
+           (analysis.mart().column(key).nullable || analysis.lookup().holds_nulls(key).value_or(false));
+  });
 }
 
 // How to get from one table to the other: by their own join, or through a table that is joined to both.
@@ -108,6 +133,7 @@ std::string advice(const Analysis& analysis, mart::TableId a, mart::TableId b, s
     const std::string first = analysis.join_condition(join);
     const std::string second = declared_join(analysis, middle, b);
     if (first.empty() || second.empty() || analysis.pinned({join.from, join.from_columns.front()})) continue;
+    if (has_nullable_key(analysis, a, middle) || has_nullable_key(analysis, middle, b)) continue;
     suggestions = {first, second};
     return cat("go through ", analysis.mart().tables[middle].name, ", ON ", first, " and ON ", second);
   }
@@ -190,7 +216,7 @@ class Ties {
       tie(mismatch.left, mismatch.right);
     }
     const auto members = std::span(group_).first(frame_.sources.size());
-    if (std::ranges::count(members, members.front()) == std::ssize(members) || is_grid()) return;
+    if (std::ranges::count(members, members.front()) == std::ssize(members) || is_grid() || ignores_repeats()) return;
     const Source* first = nullptr;
     for (const Source& source : frame_.sources) {
       if (!has_many_rows(source)) continue;
@@ -268,6 +294,15 @@ class Ties {
       if (source.inner == nullptr) return source.table().has_value();
       return !source.inner->merges_rows() && reads_a_table(*source.inner);
     });
+  }
+
+  // One row of distinct counts and extremes is the same however often the rows come.
+  [[nodiscard]] bool ignores_repeats() const {
+    return frame_.block->aggregated && frame_.block->group_by.empty() &&
+           std::ranges::all_of(analysis_.aggregates(), [&](const Site* site) {
+             const auto* call = site->as<sql::Call>();
+             return site->frame != &frame_ || call->distinct || is_call(call, {"min", "max"});
+           });
   }
 
   // Every combination, written as CROSS JOIN, for an outer join or an EXCEPT to fill or to thin.
