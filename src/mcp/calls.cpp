@@ -29,7 +29,8 @@ tools::ToolOptions options_of(const Context& context) {
   return {.meaning_checks = settings.meaning_checks,
           .level = settings.level,
           .text_bytes = text_bytes,
-          .cancel = context.cancel};
+          .cancel = context.cancel,
+          .for_outsider = true};
 }
 
 Json listed(const llm::Tool& tool) {
@@ -99,6 +100,9 @@ Result<ToolResult> ask(const Json& given, const Context& context) {
   result.structured.set("citations", std::move(citations)).set("question", response.question);
   result.structured.set("engine", name_of(response.engine)).set("cost", answer.cost ? to_json(*answer.cost) : Json());
   if (answer.reason == "unsupported") advise(result, "\nquery_metrics or run_sql may be able to answer it.");
+  if (answer.outcome == Outcome::clarify && !answer.options.empty())
+    advise(result,
+           "\nTo pick an option, call ask with it as \"question\", and this result's question as \"previous\".");
   if (awaits_approval(answer) && context.approve) advise(result, advice);
   result.query = std::move(response.answer);
   return result;
@@ -111,7 +115,7 @@ ToolResult shared_tool(std::string_view name, const Json& arguments, const Conte
   if (!result.query) return result;
   if (awaits_approval(*result.query) && context.approve) {
     const std::string sql = result.query->sql;
-    const auto asked = context.approve("", sql);
+    const auto asked = context.approve(arguments["question"].text(), sql);
     const agent::Approval approval = asked.value_or(agent::Approval());
     const bool yes = approval.decision == Decision::yes;
     options.approved_sql = sql;

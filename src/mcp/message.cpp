@@ -62,7 +62,8 @@ OrFault<void> check_meta(const Message& message) {
 }
 
 Json reply_to(const Json& request, OrFault<Json> outcome) {
-  Json reply = Json::object({{"jsonrpc", "2.0"}, {"id", is_id(request["id"]) ? request["id"] : Json()}});
+  Json reply = Json::object({{"jsonrpc", "2.0"}});
+  if (is_id(request["id"])) reply.set("id", request["id"]);  // unlike plain JSON-RPC, MCP allows no null
   if (outcome) {
     reply.set("result", *std::move(outcome));
     return reply;

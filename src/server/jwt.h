@@ -33,6 +33,7 @@ class JwtVerifier {
 
   // The error says what is wrong with the token, and is fit to show its bearer.
   [[nodiscard]] Result<store::Identity> verify(std::string_view token, double unix_seconds) const;
+  [[nodiscard]] const std::string& issuer() const { return options_.issuer; }
   // Reads the keys again if their file has changed, and keeps the old ones if it is broken. For one thread.
   void refresh(const db::Notify& notify);
 

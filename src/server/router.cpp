@@ -60,6 +60,9 @@ const std::vector<Route> all_routes{
     {"metrics", "GET", "/metrics", routes::metrics},
     {"openapi", "GET", "/v1/openapi.json", routes::description},
     {"openapi", "GET", "/openapi.json", routes::description},
+    {"oauth", "GET", "/.well-known/oauth-protected-resource", routes::protected_resource},
+    {"oauth", "GET", "/.well-known/oauth-protected-resource/mcp", routes::protected_resource},
+    {"oauth", "GET", "/.well-known/oauth-protected-resource/v1/mcp", routes::protected_resource},
     {"page", "GET", "/", routes::page},
     {"page", "GET", "/*", routes::page}};
 
@@ -81,6 +84,8 @@ class Routing {
     auto response = attempt();
     if (!response) response = to_response(response.error());
     if (response->status == 405 && route_ == nullptr) response->headers["Allow"] = join(methods_, ", ");
+    if (response->status == 401 && route_ != nullptr && route_->name == "mcp")
+      response->headers["WWW-Authenticate"] += routes::resource_metadata_hint(state_, request_);
     state_.telemetry.count_request(route_ != nullptr ? route_->name : "unknown", response->status,
                                    monotonic_ms() - started_ms_);
     return *std::move(response);

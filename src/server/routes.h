@@ -43,6 +43,10 @@ Served<Response> health(State& state, const Request& request);
 Served<Response> ready(State& state, const Request& request);
 Served<Response> metrics(State& state, const Request& request);
 
+// oauth.cpp
+Served<Response> protected_resource(State& state, const Request& request);
+std::string resource_metadata_hint(const State& state, const Request& request);  // to follow a 401's challenge
+
 // files.cpp
 Served<Response> description(State& state, const Request& request);
 Served<Response> page(State& state, const Request& request);

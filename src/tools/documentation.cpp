@@ -10,6 +10,7 @@
 #include "meaning/own_totals.h"
 #include "query/tables.h"
 #include "sql/printer.h"
+#include "tools/prose.h"
 #include "tools/relevance.h"
 #include "tools/visible.h"
 
@@ -271,9 +272,17 @@ bool may_be_category(const mart::Mart& mart, mart::ColumnId id) {
   const mart::Column& column = mart.column(id);
   if (!column.values.empty()) return true;
   const auto words = name_words(column.name);
-  const bool is_id = !words.empty() && words.back() == "id";
+  const bool is_id = !words.empty() && is_among(words.back(), " id ids uuid guid url uri link hash token ");
   return (column.type == Type::text || column.type == Type::unknown) && !is_id &&
          !mart::looks_personal(mart.tables[id.table].name, column.name);
+}
+
+// An address, or a serial number or hash. A date is neither.
+bool is_opaque(const std::string& text) {
+  if (text.contains("://") || text.starts_with("www.")) return true;
+  const bool starts_with_year =
+      (text.starts_with("19") || text.starts_with("20")) && text.size() > 4 && !is_digit(text[4]);
+  return text.size() >= 6 && !text.contains(' ') && std::ranges::count_if(text, is_digit) >= 5 && !starts_with_year;
 }
 
 Status read_values(Session& session, Documentation::Column& entry) {
@@ -305,7 +314,8 @@ Status read_values(Session& session, Documentation::Column& entry) {
   const auto is_long = [](const std::string& text) { return text.size() > longest_value; };
   const bool personal = mart::looks_personal(table_name, entry.name, texts) ||
                         (mart::may_be_full_names(texts) && !mart::named_as_things(entry.name));
-  if (listed.empty() && (texts.empty() || std::ranges::any_of(texts, is_long) || personal)) return {};
+  const bool are_opaque = 2 * std::ranges::count_if(texts, is_opaque) > std::ssize(texts);
+  if (listed.empty() && (texts.empty() || are_opaque || std::ranges::any_of(texts, is_long) || personal)) return {};
   // The mart's list is everyone's, so a value that only it has is shown only to one who sees every row.
   for (const mart::ListedValue& value : listed) {
     if (session.policy().scope(entry.id.table).where.empty() && !std::ranges::contains(texts, value.text))

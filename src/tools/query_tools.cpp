@@ -29,7 +29,7 @@ std::string refusal_text(const Json& verdict) {
   out += cat(": ", inert_line(verdict["message"].text()));
   if (reason == "unknown_table") return out + "\nlist_tables gives the tables.";
   if (reason == "unknown_column") return out + "\ndescribe_table gives a table's columns.";
-  return out + "\nMend the query and call again.";
+  return out + "\nMend the query and call run_sql again.";
 }
 
 Runner runner_for(const ToolCall& call) {
@@ -82,7 +82,11 @@ ToolResult result_of(Answer answer, const ToolOptions& options) {
 Result<ToolResult> run_sql(const ToolCall& call) {
   // The guard has its own limit of size, and a reason for it.
   const std::string sql = TRY(text_of(call.arguments["sql"], "sql", std::numeric_limits<std::size_t>::max()));
-  return result_of_query(runner_for(call)(std::string(unfenced(sql))), call.options);
+  const Json& asked = call.arguments["question"];
+  const std::string question = is_left_out(asked) ? "" : TRY(text_of(asked, "question"));
+  ToolOptions options = call.options;
+  if (options.question.empty()) options.question = question;
+  return result_of_query(runner_for({call.session, call.arguments, options})(std::string(unfenced(sql))), options);
 }
 
 Result<ToolResult> query_metrics(const ToolCall& call) {
@@ -91,7 +95,14 @@ Result<ToolResult> query_metrics(const ToolCall& call) {
   if (answer.reason == invalid_form) return bad_input(answer.message);
   if (question && call.options.meaning_checks) add_misspellings(answer, *question, call.session);
   if (answer.outcome == Outcome::answered) answer.message.clear();  // the rows say it all
-  return result_of_query(std::move(answer), call.options);
+  const std::string sql =
+      call.options.for_outsider && answer.outcome == Outcome::answered ? "SQL: " + inert(answer.sql) : "";
+  if (sql.empty() || sql.size() > call.options.text_bytes / 2) return result_of_query(std::move(answer), call.options);
+  ToolOptions options = call.options;
+  options.text_bytes -= sql.size() + 1;
+  ToolResult result = result_of_query(std::move(answer), options);
+  result.text += '\n' + sql;
+  return result;
 }
 
 }  // namespace martlet::tools

@@ -39,6 +39,26 @@ Result<Memo::Kept> documentation_of(const ToolCall& call, std::optional<mart::Ta
   return memo->recall(cat(std::to_underlying(call.options.level), ' ', table ? cat(*table) : ""), make);
 }
 
+// Null where it would not fit. Values cost queries, so they are read only if the rest leaves room for them.
+Result<Memo::Kept> whole_schema(const ToolCall& call, const Documentation& without_values) {
+  const auto fits = [&](const Documentation& told, std::size_t bytes) { return to_markdown(told).size() <= bytes; };
+  auto* memo = dynamic_cast<Memo*>(&call.session);
+  if (memo == nullptr || !fits(without_values, call.options.text_bytes * 3 / 4)) return nullptr;
+  const Memo::Kept whole =
+      TRY(memo->recall(cat("whole ", std::to_underlying(call.options.level)), [&]() -> Result<Memo::Kept> {
+        return std::make_shared<const Documentation>(TRY(document(call.session, {.level = call.options.level})));
+      }));
+  return fits(*whole, call.options.text_bytes * 9 / 10) ? whole : nullptr;
+}
+
+std::string inert_lines(std::string_view markdown) {
+  std::vector<std::string> lines;
+  for (const std::string& line : split(markdown, '\n')) {
+    if (!line.empty()) lines.push_back(inert_line(line));
+  }
+  return join(lines, "\n");
+}
+
 // ---- list_tables ----
 
 struct Listed {
@@ -85,12 +105,8 @@ std::string lists_text(const Documentation& documentation, const std::vector<Lis
 
 std::string table_text(const Documentation& documentation) {
   const std::string markdown = to_markdown(documentation);
-  std::vector<std::string> lines;
   // What stands before the table's heading is said by list_tables.
-  for (const std::string& line : split(std::string_view(markdown).substr(markdown.find("\n## ")), '\n')) {
-    if (!line.empty()) lines.push_back(inert_line(line));
-  }
-  return join(lines, "\n");
+  return inert_lines(std::string_view(markdown).substr(markdown.find("\n## ")));
 }
 
 // No query can be written without the columns' names, so they are the last thing to go.
@@ -126,6 +142,13 @@ Result<ToolResult> list_tables(const ToolCall& call) {
     for (const Listed& entry : list.entries)
       entries.push(Json::object({{"name", entry.name}, {"description", entry.description}}));
     result.structured.set(list.key, std::move(entries));
+  }
+  const Memo::Kept whole =
+      call.options.for_outsider && word.empty() ? TRY(whole_schema(call, *documentation)) : nullptr;
+  if (whole) {
+    result.text = within("This is the whole schema: describe_table has no more.\n" + inert_lines(to_markdown(*whole)),
+                         call.options.text_bytes);
+    result.structured.set("schema", to_json(*whole));
   }
   return result;
 }

@@ -111,7 +111,9 @@ std::string verdict_text(const Answer& answer) {
       return cat("Question back (", inert_line(join(answer.missing, ", ")), "): ", message, options,
                  "\nIf the user has not said, ask them. Do not guess.");
     case Outcome::refused: return cat("Refused (", answer.reason, "): ", message, options, advice_on(answer.reason));
-    case Outcome::failed: return cat("Failed: ", inert(answer.message));
+    case Outcome::failed:
+      return cat("Failed: ", inert(answer.message),
+                 answer.sql.empty() ? "" : "\nCall describe_table for the types, or ask for less.");
   }
   std::unreachable();
 }

@@ -21,12 +21,14 @@ constexpr std::size_t tables_worth_searching = 40;
 struct Entry {
   std::string_view name;
   Result<ToolResult> (*run)(const ToolCall&);
+  std::string_view after_a_bad_call;
 };
-constexpr std::array<Entry, 5> entries{{{"list_tables", list_tables},
-                                        {"describe_table", describe_table},
-                                        {"search_documents", search_documents},
-                                        {"query_metrics", query_metrics},
-                                        {"run_sql", run_sql}}};
+constexpr std::array<Entry, 5> entries{
+    {{"list_tables", list_tables, "Call list_tables with no arguments."},
+     {"describe_table", describe_table, "Call list_tables for the names."},
+     {"search_documents", search_documents, "Call search_documents with a few words as its query."},
+     {"query_metrics", query_metrics, "Call describe_table for the names, or run_sql for what a form cannot say."},
+     {"run_sql", run_sql, "Call run_sql with one SELECT as its sql."}}};
 
 const Json& description_of(const Entry& entry) {
   static const Json all = Json::parse(data::tools_json()).value();
@@ -96,7 +98,12 @@ ToolResult error_result(const Error& error, std::size_t text_bytes) {
 
 ToolResult call_tool(Session& session, std::string_view name, const Json& arguments, const ToolOptions& options) {
   auto result = dispatch(session, name, arguments, options);
-  return result ? *std::move(result) : error_result(result.error(), options.text_bytes);
+  if (result) return *std::move(result);
+  ToolResult failure = error_result(result.error(), options.text_bytes);
+  const auto* entry = std::ranges::find(entries, name, &Entry::name);
+  if (entry != entries.end() && result.error().kind == ErrorKind::bad_input)
+    failure.text = within(cat(failure.text, '\n', entry->after_a_bad_call), options.text_bytes);
+  return failure;
 }
 
 }  // namespace martlet::tools

@@ -26,6 +26,8 @@ struct ToolOptions {
   std::string_view question;      // informs the meaning checks
   std::string_view approved_sql;  // a person said yes to this very text
   const std::atomic<bool>* cancel = nullptr;
+  bool for_outsider =
+      false;               // one who was told nothing before: list_tables gives a small schema whole, and SQL is shown
   bool structured = true;  // false saves the making of ToolResult::structured, which is then not to be read
 };
 

@@ -46,6 +46,21 @@ TEST(Http, ServesOnlyPost) {
 
 Json result_of(const Json& sent, const Context& context) { return reply(sent, context).value()["result"]; }
 
+TEST(Messages, AParseErrorHasNoId) {
+  const HttpResponse got = respond({"POST", {{"content-type", "application/json"}}, "{"}, first_gym());
+  EXPECT_FALSE(must(Json::parse(got.body)).has("id"));
+}
+
+TEST(Calls, TellAnOutsiderWhatToDoNext) {
+  const auto text_of = [](std::string_view tool, std::string_view arguments) {
+    return result_of(tool_request(1, tool, must(Json::parse(arguments))), first_gym())["content"].items().at(0)["text"].text();
+  };
+  EXPECT_THAT(text_of("list_tables", "{}"), testing::AllOf(HasSubstr("whole schema"), HasSubstr("## members"), HasSubstr("## Joins")));
+  EXPECT_THAT(text_of("query_metrics", R"x({"form": "count(members)"})x"), testing::AllOf(HasSubstr("Read as: "), HasSubstr("SQL: ")));
+  EXPECT_THAT(text_of("describe_table", R"({"table": "nothing"})"), HasSubstr("Call list_tables"));
+  EXPECT_THAT(text_of("run_sql", R"({"sql": "SELECT count(*) FROM members", "question": "How many?"})"), HasSubstr("1 row"));
+}
+
 TEST(Calls, AFailedAuditTakesTheResultsPlace) {
   Context context = first_gym();
   context.audit = [](const Use&) { return Status(fail(ErrorKind::database, "the disk is full")); };

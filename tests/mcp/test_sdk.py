@@ -12,7 +12,9 @@ import httpx2
 import jsonschema
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.auth.utils import extract_resource_metadata_from_www_auth
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import ProtectedResourceMetadata
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("MARTLET_PROGRAM", str(ROOT / "build/bin/martlet"))
@@ -152,3 +154,27 @@ async def test_only_a_person_approves(client: Client, address: str, tokens: dict
         assert (await model.post(url, json={"approve": True})).status_code == 403
         assert (await person.post(url, json={"approve": True})).status_code == 200
     assert (await call(client, "run_sql", sql=sql))["rows"] == [["tel-0101"], ["tel-0102"]]
+
+
+def test_a_client_with_no_token_is_told_where_to_get_one(store: list[str], tmp_path: Path) -> None:
+    (tmp_path / "secret").write_text("s" * 32)
+    jwt = ["--jwt-secret", str(tmp_path / "secret"), "--jwt-issuer", "https://login.example.com"]
+    command = [PROGRAM, "serve", "--port", "0", *MART, *store, *jwt]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            endpoint = server.stdout.readline().strip() + "/mcp"
+            where = extract_resource_metadata_from_www_auth(httpx2.post(endpoint, json={}))
+            metadata = ProtectedResourceMetadata.model_validate(httpx2.get(where).json())
+        finally:
+            server.terminate()
+    assert str(metadata.resource) == endpoint
+    assert [issuer.host for issuer in metadata.authorization_servers] == ["login.example.com"]
+
+
+def test_value_lists_hold_no_ids_or_addresses(tmp_path: Path) -> None:
+    rows = [f"{at},{('tea', 'bun')[at % 2]},https://example.com/{at % 3},AX-90210{at % 3}" for at in range(40)]
+    (tmp_path / "sales.csv").write_text("\n".join(["id,item,picture,batch", *rows]))
+    (tmp_path / "mart.yaml").write_text("{martlet: 1, source: sales.csv, tables: {sales: {}}}")
+    told = martlet("docs", "--mart", str(tmp_path))
+    assert ("'tea'" in told, "example.com" in told, "90210" in told) == (True, False, False)

@@ -468,7 +468,7 @@ components:
           type: [object, "null"]
           description: In place of `previous`, the last answer's `conversation`, which also holds a model's options.
         engine:
-          enum: [rules, agent, auto, one-shot, null]
+          enum: [rules, agent, auto, one-shot, form, null]
           description: One of `engines` in `/v1/me`; the server's own by default.
         approval:
           type: [string, "null"]
@@ -516,7 +516,7 @@ components:
         cost: {anyOf: [{$ref: "#/components/schemas/Cost"}, {type: "null"}]}
         question: {type: string, description: The whole question that was taken to be asked. Send it as `previous`.}
         conversation: {type: object, description: All that the next question can refer to. Send it back as it is.}
-        engine: {enum: [rules, agent, auto, one-shot]}
+        engine: {enum: [rules, agent, auto, one-shot, form]}
         approval:
           description: The approval that this answer waits for, was denied by, or used.
           anyOf: [{$ref: "#/components/schemas/Approval"}, {type: "null"}]
