@@ -16,7 +16,6 @@ environment: {max_turns: 8, invalid_penalty: 0.02, wrong_penalty: 0.25}
 training:
   bf16: true
   gradient_checkpointing: true
-  seed: 1
   save_total_limit: 2
 
 sft:

@@ -12,6 +12,11 @@ def martlet(*words: object) -> None:
     subprocess.run([program_path(), *map(str, words)], check=True)
 
 
+def flags_for(settings: dict[str, object]) -> list[str]:
+    values = [(name, value if isinstance(value, list) else [value]) for name, value in settings.items()]
+    return [f"--{name.replace('_', '-')}={one}" for name, some in values for one in some]
+
+
 def main() -> None:
     recipe = recipe_of(parser(__doc__).parse_args())
     folder, data = recipe.folder, recipe.settings["data"]
@@ -22,8 +27,8 @@ def main() -> None:
 
     (folder / "tasks.jsonl").write_text(generate("train", "train").read_text() + generate("eval", "eval").read_text())
     shown = generate("demonstrations", "train")  # the first of the training tasks
-    turns = recipe.settings["environment"]["max_turns"]
-    martlet("env", "rollout", shown, "--player", "expert", "--max-turns", turns, "-o", folder / "expert.jsonl")
+    settings = {**recipe.settings["environment"], **recipe.settings.get("expert", {})}
+    martlet("env", "rollout", shown, "--player", "expert", *flags_for(settings), "-o", folder / "expert.jsonl")
     martlet("env", "export", folder / "expert.jsonl", "-o", folder / "expert-chats.jsonl")
 
 

@@ -33,6 +33,13 @@ SHORT_RESPONSES = {
 class Recipe:
     settings: dict[str, Any]
     folder: Path  # holds the mart and the tasks, and takes all that is written
+    seed: int
+
+    @property
+    def results(self) -> Path:
+        path = self.folder / f"seed-{self.seed}"
+        path.mkdir(exist_ok=True)
+        return path
 
     def environment(self, split: str) -> Environment:
         return Environment(self.folder / "tasks.jsonl", mart=self.folder, split=split, **self.settings["environment"])
@@ -45,18 +52,18 @@ class Recipe:
             tokenizer.response_template = SHORT_RESPONSES
         else:
             add_response_schema(tokenizer)
-        source = self.settings["model"] if stage == "base" else self.folder / stage
+        source = self.settings["model"] if stage == "base" else self.results / stage
         return AutoModelForCausalLM.from_pretrained(source, dtype=self.settings["dtype"]), tokenizer
 
     def arguments(self, stage: str) -> dict[str, Any]:
         """For SFTConfig or GRPOConfig. Nothing is reported to any service."""
-        own = {"output_dir": str(self.folder / stage), "report_to": "none"}
+        own = {"output_dir": str(self.results / stage), "report_to": "none", "seed": self.seed}
         return {**own, **self.settings["training"], **self.settings[stage]}
 
     def train(self, stage: str, trainer: Any) -> None:
         """Goes on from the last checkpoint, if there is one."""
-        trainer.add_callback(Curve(stage, self.folder / f"{stage}-curve.jsonl"))
-        trainer.train(resume_from_checkpoint=any((self.folder / stage).glob("checkpoint-*")))
+        trainer.add_callback(Curve(stage, self.results / f"{stage}-curve.jsonl"))
+        trainer.train(resume_from_checkpoint=any((self.results / stage).glob("checkpoint-*")))
         trainer.save_model()
 
 
@@ -78,8 +85,9 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("settings", type=Path, help="cpu.yaml, or a file like it")
     arguments.add_argument("folder", type=Path, help="the folder that prepare.py filled")
+    arguments.add_argument("--seed", type=int, default=1, help="each has a folder of its own inside that one")
     return arguments
 
 
 def recipe_of(arguments: argparse.Namespace) -> Recipe:
-    return Recipe(yaml.safe_load(arguments.settings.read_text()), arguments.folder)
+    return Recipe(yaml.safe_load(arguments.settings.read_text()), arguments.folder, arguments.seed)

@@ -82,12 +82,13 @@ class Player:
         return call["name"], call["arguments"]
 
 
-def trajectory(method: str, play: Play) -> dict[str, Any]:
+def trajectory(method: str, seed: int, play: Play) -> dict[str, Any]:
     """`id` and `passed` let `martlet compare` read the same file."""
     receipt = play.episode.finish()
     task = {"task": play.task.id, "question": play.task.question, "difficulty": play.task.difficulty}
     outcome = {"id": play.task.id, "passed": receipt.exact_match, "receipt": receipt._asdict()}
-    return {"version": 1, "method": method, **task, "prompt": play.episode.prompt, "steps": play.steps, **outcome}
+    run = {"version": 1, "method": method, "seed": seed, "run": seed}
+    return {**run, **task, "prompt": play.episode.prompt, "steps": play.steps, **outcome}
 
 
 def main() -> None:
@@ -103,8 +104,8 @@ def main() -> None:
         player = Player(model, tokenizer, environment, recipe.settings["score"]["max_new_tokens"])
         tasks = environment.tasks
         plays = [play for start in range(0, len(tasks), size) for play in player.play(tasks[start : start + size])]
-        lines = [trajectory(arguments.stage, play) for play in plays]
-    path = recipe.folder / f"{arguments.stage}-{arguments.split}.jsonl"
+        lines = [trajectory(arguments.stage, recipe.seed, play) for play in plays]
+    path = recipe.results / f"{arguments.stage}-{arguments.split}.jsonl"
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     print(f"{arguments.stage}: {sum(line['passed'] for line in lines)} of {len(lines)}, in {path}")
 

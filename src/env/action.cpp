@@ -94,6 +94,13 @@ const std::vector<llm::Tool>& ending_tools() {
   return tools;
 }
 
+llm::Tool form_tool() {
+  return tool_taking(
+      "submit_form", "Answer with a question form, and end.", "form",
+      text_schema(
+          "FIGURES by GROUPS, or list TABLE show COLUMNS; then where, during 'PERIOD', having, order by, limit."));
+}
+
 bool ends_episode(std::string_view tool) { return std::ranges::contains(ending_tools(), tool, &llm::Tool::name); }
 
 Result<eval::Response> response_of(const Action& action) {

@@ -24,6 +24,7 @@ Action action_of(std::string tool, const Json& arguments);
 Action action_in(std::string_view reply);
 
 const std::vector<llm::Tool>& ending_tools();
+llm::Tool form_tool();  // one more, where the settings offer it
 bool ends_episode(std::string_view tool);
 // What an action that ends an episode puts to the grader.
 Result<eval::Response> response_of(const Action& action);

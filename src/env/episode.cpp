@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "db/limits.h"
+#include "tools/read_form.h"
 #include "tools/tool_text.h"
 
 namespace martlet::env {
@@ -20,7 +21,9 @@ tools::ToolOptions tool_options(const Settings& settings, std::string_view quest
           .structured = false};
 }
 
-bool is_query(std::string_view tool) { return tool == "run_sql" || tool == "query_metrics" || tool == "submit_sql"; }
+bool is_query(std::string_view tool) {
+  return tool == "run_sql" || tool == "query_metrics" || tool == "submit_sql" || tool == "submit_form";
+}
 bool describes(std::string_view tool) { return tool == "list_tables" || tool == "describe_table"; }
 
 // Each open episode may hold one.
@@ -38,6 +41,16 @@ Turn unknown_tool(const Task& task, const std::string& tool) {
   for (const llm::Tool& known : tools_of(task)) names.push_back(known.name);
   const std::string cause = tool.empty() ? "no tool was named" : "there is no tool " + in_quotes(tool.substr(0, 64));
   return invalid(cat(cause, "; the tools are ", list_of(names, "and")));
+}
+
+// A form is judged as the SQL that it compiles to.
+Result<eval::Response> compiled_form(const Task& task, const Json& form) {
+  if (form.is_null()) return bad_input(R"(submit_form needs "form")");
+  const auto prepared = tools::read_form(task.session(), form, tools::Asker::tool).and_then([&](const auto& question) {
+    return tools::prepare_question(task.session(), question, tools::Asker::tool);
+  });
+  if (!prepared) return bad_input(prepared.error().message);
+  return eval::Response{.kind = eval::Response::Kind::answer, .sql = prepared->compiled.sql};
 }
 
 bool is_offered(const Task& task, std::string_view tool) {
@@ -61,13 +74,15 @@ Json to_json(const Receipt& receipt) {
 
 std::string system_prompt(const Settings& settings) {
   return cat("You answer a question about a database. Call one tool a turn, for at most ", settings.max_turns,
-             " turns. Look at the tables and try queries, then end with submit_sql or submit_answer. If the question "
+             " turns. Look at the tables and try queries, then end with ", settings.submit_form ? "submit_form, " : "",
+             "submit_sql or submit_answer. If the question "
              "leaves out something that you need, end with clarify. If it cannot or may not be answered, end with "
              "refuse. A wrong answer is worse than either.");
 }
 
 std::vector<llm::Tool> tools_of(const Task& task) {
   std::vector<llm::Tool> tools = tools::tools_for(task.session(), tool_options(task.settings()));
+  if (task.settings().submit_form) tools.push_back(form_tool());
   tools.append_range(ending_tools());
   return tools;
 }
@@ -109,7 +124,8 @@ Receipt Episode::abandon() {
 
 Turn Episode::play(const Action& action) {
   if (!action.problem.empty()) return invalid(action.problem);
-  if (ends_episode(action.tool)) return submit(action);
+  if (ends_episode(action.tool) || (action.tool == "submit_form" && task_->settings().submit_form))
+    return submit(action);
   if (describes(action.tool)) {
     auto told =
         task_->ground().describe(task_->session(), action.tool, action.arguments, tool_options(task_->settings()));
@@ -127,7 +143,8 @@ Turn Episode::play(const Action& action) {
 
 // The observation is the same whatever the verdict: a transcript that is trained on holds nothing of the gold.
 Turn Episode::submit(const Action& action) {
-  const auto response = response_of(action);
+  const auto response =
+      action.tool == "submit_form" ? compiled_form(*task_, action.arguments["form"]) : response_of(action);
   if (!response) return invalid(response.error().message);
   const bool is_last = !response->sql.empty() && response->sql == last_sql_;
   const Judgement judgement = task_->judge(*response, is_last ? std::move(last_result_) : std::nullopt);

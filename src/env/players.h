@@ -34,6 +34,7 @@ inline const std::vector<std::string> script_names{"expert", "always-empty", "al
 // What the scripts know of a task set as a whole.
 struct Crib {
   std::map<std::string, std::string> solutions;  // by task, where it has one: the gold as its caller would write it
+  std::map<std::string, std::string> forms;      // likewise, as text
   std::string commonest_reason = "unsupported";  // of its refusals
 };
 Result<Crib> crib_for(const std::vector<eval::Case>& cases, const std::string& tasks_path);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "env/players.h"
 #include "eval/records.h"
+#include "query/question.h"
 #include "sql/printer.h"
 #include "sql/splice.h"
 
@@ -83,7 +84,13 @@ Path path_to_answer(const Task& task, const Crib& crib) {
     if (!sql.empty()) queries.push_back(in_mart_names(sql, task.ground()));
     if (queries.empty()) return {.ending = {call("submit_answer", "rows", Json::of(result.rows))}};
   }
-  return path_by(queries, task.session());
+  Path path = path_by(queries, task.session());
+  if (const auto form = crib.forms.find(task.item().id); form != crib.forms.end() && task.settings().submit_form) {
+    path.ending = {call("submit_form", "form", form->second)};
+    if (task.settings().query_metrics)
+      path.ending.insert(path.ending.begin(), call("query_metrics", "form", form->second));
+  }
+  return path;
 }
 
 Path path_of(const Task& task, const Crib& crib) {
@@ -134,8 +141,11 @@ Actions script_for(const std::string& name, const Task& task, std::int64_t seed,
 Result<Crib> crib_for(const std::vector<eval::Case>& cases, const std::string& tasks_path) {
   Crib crib;
   for (const auto& [place, object] : TRY(eval::read_records(tasks_path))) {
-    if (!object || (*object)["solution"].text().empty()) continue;
-    crib.solutions.emplace(eval::name_in(*object, "id").value_or(""), (*object)["solution"].text());
+    if (!object) continue;
+    const std::string id = eval::name_in(*object, "id").value_or("");
+    if (!(*object)["solution"].text().empty()) crib.solutions.emplace(id, (*object)["solution"].text());
+    if ((*object)["form"].is_null()) continue;
+    if (const auto form = query::question_from((*object)["form"])) crib.forms.emplace(id, query::form_text(*form));
   }
   std::map<std::string, int> counts;
   for (const eval::Case& item : cases) {

@@ -24,6 +24,7 @@ struct Settings {
   bool schema = false;    // the first observation describes the tables
   bool search_documents = false;
   bool query_metrics = false;
+  bool submit_form = false;
   int variants = 4;  // subsets of the data that submitted SQL must be right on too
   bool keep_unsound = false;
   Penalties penalties;

@@ -28,6 +28,15 @@ class Episodes : public testing::Test {
   std::vector<std::unique_ptr<TaskSet>> sets_;
 };
 
+TEST_F(Episodes, TakeAFormWhereItIsOffered) {
+  Episode episode = start("paid", {.submit_form = true});
+  const Turn mistaken = step(episode, "submit_form", "form", "count(salse)");
+  EXPECT_TRUE(mistaken.invalid && !mistaken.receipt);
+  EXPECT_TRUE(step(episode, "submit_form", "form", "count(sales)").receipt.value_or(Receipt()).exact_match);
+  Episode without = start("paid");
+  EXPECT_THAT(step(without, "submit_form", "form", "count(sales)").observation, HasSubstr("there is no tool"));
+}
+
 TEST_F(Episodes, LookRunAndSubmit) {
   Episode episode = start("paid");
   EXPECT_EQ(must(episode.opening()), "Database: SQLite. Today is 2026-03-15.\nQuestion: How many sales were paid?");
