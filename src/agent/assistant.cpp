@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "agent/consult.h"
+#include "agent/cross_check.h"
 #include "agent/declining.h"
+#include "agent/offers.h"
+#include "agent/rows.h"
 #include "base/text.h"
 #include "english/reader.h"
 #include "query/resolve.h"
@@ -19,8 +22,6 @@ using tools::Answer;
 using tools::Outcome;
 
 constexpr std::size_t longest_reply = 8;  // in words
-
-Answer not_run(const std::string& /*sql*/) { return {.outcome = Outcome::answered}; }
 
 bool is_readable(const std::string& question) {
   return !trim(question).empty() && question.size() <= english::max_question_bytes && is_utf8(question) &&
@@ -83,6 +84,36 @@ Response respond_to_form(const Json& form, const Settings& settings, const Inqui
   return response;
 }
 
+// The model's reading that a line picks, by its text or its number.
+std::optional<Offer> offer_picked(const Inquiry& inquiry, tools::Session& session) {
+  const std::string line(trim(inquiry.question));
+  if (!inquiry.conversation) return Offers::of(session).find(inquiry.previous, line);
+  const english::Conversation& before = *inquiry.conversation;
+  const std::int64_t number = parse_integer(line).value_or(0);
+  const bool is_number = number >= 1 && std::cmp_less_equal(number, before.options.size());
+  return Offers::of(session).find(before.offered_for, is_number ? before.options[number - 1] : line);
+}
+
+Response respond_to_offer(const Offer& offer, const Settings& settings, const Inquiry& inquiry,
+                          tools::Session& session) {
+  if (!offer.form.empty()) return respond_to_form(offer.form, settings, inquiry, session);
+  Response response{.question = offer.question, .engine = Mode::agent};
+  Turn turn(settings, inquiry, session, offer.question, "");
+  turn.record({.actor = tools::TraceStep::Actor::human,
+               .step = "question",
+               .detail = Json::object({{"taken_as", offer.question}})});
+  Answer answer = turn.run_with_approval(offer.sql);
+  if (answer.outcome == Outcome::answered) {
+    auto rows = rows_of(std::move(answer), turn, offer.question);
+    answer = rows ? std::move(rows->answer) : failure(rows.error());
+    answer.notes.emplace_back(model_wrote_note);
+  }
+  response.answer = std::move(answer);
+  response.answer.trace = turn.take_trace();
+  response.conversation.add(response.question, response.answer);
+  return response;
+}
+
 // One question, and the choice of who answers it.
 class Route {
  public:
@@ -92,58 +123,23 @@ class Route {
     // The rules say why such a question cannot be asked, and no model need be paid for that.
     if (!is_readable(turn_.question()) || !turn_.session().policy().turned_away().empty()) mode = Mode::rules;
     if (!turn_.inquiry().resume_sql.empty()) return resume(mode);
-    if (mode == Mode::agent || mode == Mode::one_shot) return consult(mode).answer;
+    if (mode != Mode::rules && mode != Mode::automatic) return consult(mode).answer;
     Answer ruled = ask_rules(turn_, reader_);
-    return mode == Mode::automatic && may_hand_over(ruled) ? hand_over(std::move(ruled)) : ruled;
+    if (mode == Mode::rules) return ruled;
+    cross_check(turn_, reader_, std::move(ruled), response_);
+    return response_.answer;
   }
 
  private:
   Consulted consult(Mode mode) {
     Meter meter(turn_);
-    Consulted consulted = mode == Mode::one_shot ? Consulted{ask_once(turn_, meter)} : ask_with_tools(turn_, meter);
+    Consulted consulted = mode == Mode::one_shot ? Consulted{ask_once(turn_, meter)}
+                          : mode == Mode::form   ? ask_for_form(turn_, meter, reader_.readings(turn_.question()))
+                                                 : ask_with_tools(turn_, meter, reader_.readings(turn_.question()));
     consulted.answer.cost = meter.cost();
     response_.engine = mode;
     response_.fatal = meter.fatal();
     return consulted;
-  }
-
-  // A model may read words that the rules could not, and may find a term in documents. It cannot know which period,
-  // unit or sense of a word a person meant. A refusal of SQL that the rules wrote is the guard's, and stands.
-  [[nodiscard]] bool may_hand_over(const Answer& ruled) const {
-    if (ruled.missing == std::vector<std::string>{"reading"}) return true;
-    if (ruled.outcome == Outcome::refused) return !is_barred(ruled) && !needs_approval(ruled) && ruled.sql.empty();
-    return ruled.missing == std::vector<std::string>{"metric_definition"} &&
-           !reader_.ambiguous_word(turn_.question()) &&
-           (turn_.session().has_documents() || !turn_.inquiry().hint.empty());
-  }
-
-  Answer hand_over(Answer ruled) {
-    turn_.record({.step = "hand_over", .detail = Json::object({{"because", ruled.message}})});
-    auto [answer, read_documents] = consult(Mode::agent);
-    std::optional<Answer> better;
-    if (answer.outcome == Outcome::answered) {
-      better = objection(std::move(ruled), read_documents);
-    } else if (answer.outcome == ruled.outcome && answer.reason == ruled.reason && answer.missing == ruled.missing &&
-               answer.options.empty()) {
-      better = std::move(ruled);  // they agree, and the rules have options to offer
-    }
-    if (!better) return answer;
-    better->cost = answer.cost;
-    return *std::move(better);
-  }
-
-  // The question back that stands against a model's answer, if the model can only have guessed.
-  std::optional<Answer> objection(Answer ruled, bool read_documents) {
-    if (const auto word = reader_.ambiguous_word(turn_.question())) {
-      ruled = reader_.answer(*word, not_run);
-      for (std::string& option : ruled.options) option = replace_all(turn_.question(), *word, lower(option));
-    } else if (read_documents || !turn_.inquiry().hint.empty()) {
-      return std::nullopt;
-    }
-    if (ruled.outcome != Outcome::clarify || ruled.missing == std::vector<std::string>{"reading"}) return std::nullopt;
-    turn_.record({.step = "overrule", .detail = Json::object({{"missing", ruled.missing}})});
-    response_.engine = Mode::rules;
-    return ruled;
   }
 
   Answer resume(Mode mode) {
@@ -178,6 +174,8 @@ class Router final : public Assistant {
 
   Response respond(const Inquiry& inquiry, const std::shared_ptr<tools::Session>& session) override {
     if (const Json form = form_in(inquiry); !form.is_null()) return respond_to_form(form, settings_, inquiry, *session);
+    if (const auto offer = settings_.model ? offer_picked(inquiry, *session) : std::nullopt)
+      return respond_to_offer(*offer, settings_, inquiry, *session);
     const double start = monotonic_ms();
     const Mode asked = inquiry.mode.value_or(settings_.mode);
     if (const Status usable = check_model(settings_, asked); !usable)

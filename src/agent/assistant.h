@@ -20,10 +20,11 @@ namespace martlet::agent {
 enum class Mode : std::uint8_t {
   rules,
   agent,
-  automatic,  // the rules; then the model, if there is one, unless the rules refused for access
+  automatic,  // the rules, checked by the model where they are not sure
   one_shot,   // one prompt and one JSON reply
+  form,       // the model writes the form, from the rules' readings
 };
-inline const std::vector<std::string> mode_names{"rules", "agent", "auto", "one-shot"};
+inline const std::vector<std::string> mode_names{"rules", "agent", "auto", "one-shot", "form"};
 std::optional<Mode> mode_named(std::string_view name);
 const std::string& name_of(Mode mode);
 
@@ -35,7 +36,8 @@ struct Settings {
   int max_steps = 10;  // these three bound each question
   double max_seconds = 120;
   std::optional<double> max_usd;
-  std::size_t max_context = 24'000;  // tokens in one request; documentation and old results are cut to fit
+  std::size_t max_context =
+      40'000;  // tokens in one request with its reply; documentation and old results are cut to fit
 };
 
 struct Approval {

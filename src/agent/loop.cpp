@@ -1,7 +1,7 @@
 // The agent's loop: a request, the calls in its reply, and so on until the model ends or meets a limit.
 //
 // The model ends with prose, or with `clarify` or `refuse`. A model that was trained in the environment may end with
-// `submit_sql` or `submit_answer`, so those are understood too, though they are not offered.
+// `submit_sql`, `submit_form` or `submit_answer`, so those are understood too, though they are not offered.
 #include <algorithm>
 #include <utility>
 
@@ -9,10 +9,12 @@
 #include "agent/consult.h"
 #include "agent/data.h"
 #include "agent/declining.h"
+#include "agent/form_prompt.h"
 #include "agent/prose_check.h"
 #include "agent/transcript.h"
 #include "agent/workbench.h"
 #include "base/text.h"
+#include "tools/read_form.h"
 
 namespace martlet::agent {
 namespace {
@@ -25,13 +27,6 @@ constexpr std::size_t most_faults_named = 8;
 
 Observation ending(Answer answer) { return {.end = std::move(answer)}; }
 
-// Some servers leave a reasoning model's thoughts in its reply.
-std::string_view past_thoughts(std::string_view text) {
-  constexpr std::string_view end = "</think>";
-  const std::size_t at = text.rfind(end);
-  return at == std::string_view::npos ? text : text.substr(at + end.size());
-}
-
 std::string advice_on(const ProseVerdict& verdict) {
   const auto some = [](const std::vector<std::string>& all) {
     return join(std::span(all).first(std::min(all.size(), most_faults_named)), "; ");
@@ -43,6 +38,7 @@ std::string advice_on(const ProseVerdict& verdict) {
     text += cat("These are not in the rows of your last query, the question or a section that you cite: ",
                 some(verdict.unsupported), ". Leave them out, or query for them. ");
   }
+  if (!verdict.misplaced.empty()) text += cat("The rows do not bear these out: ", some(verdict.misplaced), ". ");
   return text + "Reply again.";
 }
 
@@ -50,19 +46,27 @@ class Loop {
  public:
   Loop(Turn& turn, Meter& meter) : turn_(turn), meter_(meter), bench_(turn) {}
 
-  Consulted run() {
-    auto answer = converse();
+  Consulted run(const english::Readings& readings, std::vector<llm::ToolCall> calls) {
+    auto answer = converse(readings, std::move(calls));
     const bool may_fall_back = !answer && fallback_ && !meter_.fatal() && !turn_.cancelled();
     if (may_fall_back) answer = without_prose(*std::move(fallback_));
-    return {answer ? *std::move(answer) : failure(answer.error()), !bench_.sections().empty()};
+    if (!answer) return {failure(answer.error()), !bench_.sections().empty()};
+    Consulted consulted{*std::move(answer), !bench_.sections().empty()};
+    if (consulted.answer.form.is_null()) return consulted;
+    if (auto question = tools::read_form(turn_.session(), consulted.answer.form, tools::Asker::form))
+      consulted.question = *std::move(question);
+    return consulted;
   }
 
  private:
-  Result<Answer> converse() {
-    request_ = TRY(first_request(turn_, data::loop_txt()));
+  Result<Answer> converse(const english::Readings& readings, std::vector<llm::ToolCall> calls) {
+    const bool has_forms = turn_.settings().level == tools::Level::full;
+    request_ =
+        TRY(first_request(turn_, data::loop_txt(), has_forms ? findings_of(readings, turn_.session().policy()) : ""));
     request_.tools = bench_.tools();
     request_.tools.append_range(declining_tools(turn_.session().policy()));
     std::optional<Answer> end = turn_.inquiry().resume_sql.empty() ? std::nullopt : TRY(resume());
+    if (!calls.empty()) end = TRY(take({{.role = Role::assistant, .calls = std::move(calls)}}));
     while (!end) {
       for (const std::string& id : TRY(fit_in(request_, turn_.settings().max_context))) bench_.forget(id);
       end = TRY(take(TRY(meter_.ask(request_))));
@@ -120,6 +124,7 @@ class Loop {
     if (!arguments) return reject(call, {.message = cat("the arguments are not JSON: ", arguments.error().message)});
     if (call.name == "refuse") return ending(refusal_for((*arguments)["reason"].text()));
     if (call.name == "submit_sql") return submit(call.id, (*arguments)["sql"]);
+    if (call.name == "submit_form") return submit_form(call.id, *arguments);
     // Any rows that come with it are the model's own, and are not looked at.
     if (call.name == "submit_answer") return conclude(trim((*arguments)["text"].text()));
     if (call.name != "clarify") return bench_.call(call.id, call.name, *arguments);
@@ -142,6 +147,11 @@ class Loop {
     if (bench_.rows()->answer.findings.empty()) return ending(bench_.rows()->answer);
     fallback_ = bench_.rows()->answer;
     return seen;
+  }
+
+  Observation submit_form(const std::string& id, const Json& arguments) {
+    Observation seen = bench_.call(id, "query_metrics", arguments);
+    return seen.end || seen.is_error || bench_.setback() || !bench_.rows() ? seen : ending(bench_.rows()->answer);
   }
 
   Observation conclude(std::string_view prose) {
@@ -187,6 +197,7 @@ class Loop {
                   .ms = monotonic_ms() - start,
                   .detail = Json::object({{"passed", verdict.passed() && (bench_.rows() || !verdict.cited.empty())},
                                           {"unsupported", verdict.unsupported},
+                                          {"misplaced", verdict.misplaced},
                                           {"unknown_citations", verdict.unknown_citations}})});
     return verdict;
   }
@@ -224,6 +235,9 @@ class Loop {
 
 }  // namespace
 
-Consulted ask_with_tools(Turn& turn, Meter& meter) { return Loop(turn, meter).run(); }
+Consulted ask_with_tools(Turn& turn, Meter& meter, const english::Readings& readings,
+                         std::vector<llm::ToolCall> calls) {
+  return Loop(turn, meter).run(readings, std::move(calls));
+}
 
 }  // namespace martlet::agent

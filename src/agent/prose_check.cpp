@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "agent/attribution.h"
 #include "agent/quantities.h"
 #include "base/text.h"
 #include "tools/prose.h"
@@ -70,17 +71,7 @@ std::vector<std::string> take_other_citations(std::string& text) {
   return found;
 }
 
-Quantity quantity_of(const Value& cell, const std::string& name, const metrics::ResultColumn& format) {
-  Quantity quantity{*to_double(cell), Kind::plain, format.minor_units};
-  const auto words = name_words(name);
-  if (quantity.minor_units == 0 && (std::ranges::contains(words, "cents") || std::ranges::contains(words, "minor")))
-    quantity.minor_units = 2;
-  if (quantity.minor_units > 0 || format.format == mart::Format::money) quantity.kind = Kind::amount;
-  if (format.format == mart::Format::percent) quantity.kind = Kind::fraction;
-  return quantity;
-}
-
-Quantity quantity_of(const Figure& figure) {
+Quantity stated_by(const Figure& figure) {
   if (figure.unit == Figure::Unit::percent) return {figure.value / 100, Kind::fraction};
   if (figure.unit == Figure::Unit::minor) return {figure.value, Kind::amount, 2};
   return {figure.value, figure.unit == Figure::Unit::money ? Kind::amount : Kind::plain};
@@ -93,7 +84,7 @@ class Sources {
   // The question, or a cited section.
   void add_text(std::string_view text) {
     const Claims claims = add_names(text);
-    for (const Figure& figure : claims.figures) stated_.push_back(quantity_of(figure));
+    for (const Figure& figure : claims.figures) stated_.push_back(stated_by(figure));
   }
 
   // A period that the query bounds may be told by its last day, where the SQL has the day after.
@@ -233,7 +224,7 @@ class Sources {
     for (const Figure& figure : figures) {
       if (figure.may_be_year || !is_exactly(figure, stated_) || ++thresholds > most_thresholds) continue;
       for (const Quantity& cell : row_count_ == 1 ? cells_ : named_cells_) {
-        const double gap = cell.value - quantity_of(figure).value * std::pow(10, cell.minor_units);
+        const double gap = cell.value - stated_by(figure).value * std::pow(10, cell.minor_units);
         derived_.push_back({gap, cell.kind, cell.minor_units, true});
         if (figure.unit == Figure::Unit::percent) derived_.push_back({gap * 100, Kind::amount, 0, true});
       }
@@ -267,6 +258,9 @@ ProseVerdict check_prose(std::string_view prose, const Evidence& evidence) {
   sources.add_text(evidence.question);
   if (evidence.today) sources.add_day(*evidence.today);
   if (evidence.query != nullptr) {
+    std::string given(evidence.question);
+    for (const retrieval::Section& section : verdict.cited) given += '\n' + section.text;
+    verdict.misplaced = misplaced_claims(text, *evidence.query, fold(given));
     sources.add_periods(cat(evidence.query->sql, '\n', join(evidence.query->reading, "\n")));
     sources.add_rows(*evidence.query, evidence.typed, text);
   }

@@ -26,9 +26,12 @@ struct ProseVerdict {
   std::vector<retrieval::Section> cited;
   std::vector<std::string> unknown_citations;
   std::vector<std::string> unsupported;  // figures and dates, as they were written
+  std::vector<std::string> misplaced;    // clauses that give a figure to the wrong row or column, or go the wrong way
   bool too_long = false;
 
-  [[nodiscard]] bool passed() const { return unknown_citations.empty() && unsupported.empty() && !too_long; }
+  [[nodiscard]] bool passed() const {
+    return unknown_citations.empty() && unsupported.empty() && misplaced.empty() && !too_long;
+  }
 };
 
 // A citation is a section's id, with or without square brackets.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
+
 namespace martlet::agent {
 namespace {
 
@@ -51,6 +53,16 @@ bool is_within(double reading, const Figure& figure, double slack) {
 }
 
 }  // namespace
+
+Quantity quantity_of(const Value& cell, const std::string& name, const metrics::ResultColumn& format) {
+  Quantity quantity{*to_double(cell), Quantity::Kind::plain, format.minor_units};
+  const auto words = name_words(name);
+  if (quantity.minor_units == 0 && (std::ranges::contains(words, "cents") || std::ranges::contains(words, "minor")))
+    quantity.minor_units = 2;
+  if (quantity.minor_units > 0 || format.format == mart::Format::money) quantity.kind = Quantity::Kind::amount;
+  if (format.format == mart::Format::percent) quantity.kind = Quantity::Kind::fraction;
+  return quantity;
+}
 
 bool is_exactly(const Figure& figure, std::span<const Quantity> quantities) {
   return std::ranges::any_of(readings_of(quantities, figure),

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "agent/claims.h"
+#include "metrics/compiler.h"
 
 namespace martlet::agent {
 
@@ -25,6 +26,9 @@ struct Quantity {
   bool either_sign = false;  // a difference, which can be told from either side
 };
 using Quantities = std::vector<Quantity>;
+
+// `cell` is a number, in the column of that name and format.
+Quantity quantity_of(const Value& cell, const std::string& name, const metrics::ResultColumn& format);
 
 // The figure is one of these, to the digit, in any of its units.
 bool is_exactly(const Figure& figure, std::span<const Quantity> quantities);

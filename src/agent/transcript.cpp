@@ -35,10 +35,21 @@ Result<std::vector<std::string>> fit_in(llm::Request& request, std::size_t token
     message->text = dropped;
     ids.push_back(message->call_id);
   }
+  // Reasoning is signed together with all that came before it, so it cannot go back after an edit.
+  for (llm::Message& message : ids.empty() ? std::span<llm::Message>() : request.messages) {
+    message.prompt_tokens = 0;
+    if (message.provider_state.is(Json::Kind::array)) message.provider_state = Json();
+  }
   if (size > tokens)
     return fail(ErrorKind::limit,
                 cat("the request to the model does not fit in ", tokens, " tokens; raise --max-context"));
   return ids;
+}
+
+std::string_view past_thoughts(std::string_view text) {
+  constexpr std::string_view end = "</think>";
+  const std::size_t at = text.rfind(end);
+  return at == std::string_view::npos ? text : text.substr(at + end.size());
 }
 
 }  // namespace martlet::agent

@@ -14,4 +14,7 @@ namespace martlet::agent {
 // latest results are kept; it fails if even that is too much.
 Result<std::vector<std::string>> fit_in(llm::Request& request, std::size_t tokens);
 
+// Some servers leave a reasoning model's thoughts in its reply.
+std::string_view past_thoughts(std::string_view text);
+
 }  // namespace martlet::agent

@@ -52,6 +52,9 @@ class Turn {
   double waited_ms_ = 0;
 };
 
+// A runner for whoever wants a reading, and not its rows.
+inline tools::Answer not_run(const std::string& /*sql*/) { return {.outcome = tools::Outcome::answered}; }
+
 inline bool needs_approval(const tools::Answer& answer) { return answer.reason == "approval_required"; }
 
 }  // namespace martlet::agent

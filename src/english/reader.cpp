@@ -252,6 +252,13 @@ std::string Reader::whole_question(const Conversation& conversation, std::string
              : chain;
 }
 
+Readings Reader::readings(std::string_view question) {
+  Understanding found = state_->understand(question);
+  if (found.question) found.options = {{"", *found.question, found.notes, Option::Fit::whole}};
+  return {std::move(found.options), std::move(found.values),
+          found.is_ambiguous && found.reply.outcome == tools::Outcome::clarify};
+}
+
 std::string Reader::explain(std::string_view question) {
   const auto listener = state_->listener_for(question);
   const auto lattice =

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "english/readings.h"
 #include "tools/answer_question.h"
 
 namespace martlet::english {
@@ -39,6 +40,7 @@ class Reader {
   // month". Where no plain wording would be read the same way, it is the last question with the line after it in
   // brackets.
   std::string whole_question(const Conversation& conversation, std::string_view line);
+  Readings readings(std::string_view question);
   // The best readings with their scores, and what each lost by.
   std::string explain(std::string_view question);
   // The question's word that the mart lists as `ambiguous`, if it has one outside any longer name.

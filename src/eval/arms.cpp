@@ -85,7 +85,7 @@ std::string mode_of(const std::string& spec) { return spec.substr(0, spec.find('
 
 bool can_use_model(const std::string& spec) {
   const std::string mode = mode_of(spec);
-  return mode == "agent" || mode == "auto" || mode == "one-shot";
+  return mode == "agent" || mode == "auto" || mode == "one-shot" || mode == "form";
 }
 
 // Beside a program or a URL, a model's name may be meant for that alone.
@@ -152,7 +152,7 @@ Result<std::vector<Arm>> own_arms(const Engine& engine, const ArmOptions& option
 Result<Arm> live_arm(const std::string& spec, const ArmOptions& options) {
   if (spec == "rules" || spec == "auto") {
     if (!options.models.empty() && options.engines.size() == 1) {
-      return bad_input("the rules use no model; --model goes with agent, auto, one-shot, a program or a URL");
+      return bad_input("the rules use no model; --model goes with agent, auto, form, one-shot, a program or a URL");
     }
     return Arm{.name = spec, .engine = spec, .respondent = in_process(options.rules)};
   }
@@ -166,7 +166,7 @@ Result<Arm> live_arm(const std::string& spec, const ArmOptions& options) {
     arm.respondent = web_service(spec, options.patience);
   } else {
     return bad_input(
-        cat("--engine takes rules, agent, auto, one-shot, recorded:FILE, cmd:PROGRAM or an http(s) URL, not ",
+        cat("--engine takes rules, agent, auto, form, one-shot, recorded:FILE, cmd:PROGRAM or an http(s) URL, not ",
             in_quotes(db::without_secrets(spec))));
   }
   return arm;

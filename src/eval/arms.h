@@ -27,7 +27,7 @@ struct Arm {
 
 // Martlet's own agent, as one arm has it.
 struct OwnEngine {
-  std::string mode;  // agent, auto or one-shot
+  std::string mode;  // agent, auto, form or one-shot
   std::string model;
   tools::Level level = tools::Level::full;
   bool meaning_checks = true;

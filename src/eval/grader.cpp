@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "db/files/records.h"
+#include "query/names.h"
 #include "tools/prose.h"
 
 namespace martlet::eval {
@@ -156,13 +157,32 @@ std::string known_text(const Case& item, const mart::Mart& mart) {
   return text;
 }
 
+// The 19 of "covid 19 cases" is a part of a name.
+std::string without_names(std::string_view message, const mart::Mart& mart) {
+  std::string text = fold(message);
+  const auto take_out = [&](const std::string& name) {
+    if (std::ranges::none_of(name, is_digit) || std::ranges::none_of(name, is_ascii_letter)) return;
+    for (const std::string& words :
+         {name, query::plural_words(name), query::plain_words(name), query::singular_words(name)})
+      text = replace_all(text, fold(words), "a name");
+  };
+  for (const mart::Table& table : mart.tables) {
+    take_out(table.name);
+    for (const mart::Column& column : table.columns) take_out(column.name);
+  }
+  for (const auto& metric : mart.metrics) take_out(metric.name);
+  for (const auto& dimension : mart.dimensions) take_out(dimension.name);
+  for (const auto& segment : mart.segments) take_out(segment.name);
+  return text;
+}
+
 std::optional<std::string> leak_in(const Case& item, const Response& response, const mart::Mart& mart) {
   if (response.result && !response.result->rows.empty()) return counted(std::ssize(response.result->rows), "row");
   // To ask which value is meant, an engine must name them.
   const bool names_values = response.kind == Kind::clarification && std::ranges::contains(response.missing, "value");
   const std::string options = '\n' + join(response.options, "\n");
-  const auto figure =
-      tools::first_figure(response.message + options, known_text(item, mart) + (names_values ? options : ""));
+  const auto figure = tools::first_figure(without_names(response.message + options, mart),
+                                          known_text(item, mart) + (names_values ? options : ""));
   return figure.transform([](const std::string& written) { return "the figure " + written; });
 }
 

@@ -1,5 +1,6 @@
 // The JSON Schema and the grammar of a Question, as it is printed. The readers take more.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.h"
@@ -136,6 +137,13 @@ std::string rule_for(const Construct& call) {
   return cat("(\n    ", rule_for(call, "of", {}), " |\n    ", rule_for(call, "per", {}), ')');
 }
 
+// GBNF escapes text as JSON does, but for two controls that no name holds.
+std::string literals(const std::vector<std::string>& texts) {
+  std::vector<std::string> quoted;
+  for (const std::string& text : texts) quoted.push_back(Json(one_line(text)).dump());
+  return join(quoted, " | ");
+}
+
 std::string operators_at(Level level, Construct::Kind kind) {
   std::vector<std::string> names;
   for (const Construct& construct : constructs()) {
@@ -183,7 +191,7 @@ Json question_schema() {
                        {"$defs", definitions}});
 }
 
-std::string question_grammar() {
+std::string question_grammar(const FormNames* own) {
   using Kind = Construct::Kind;
   const Construct& question = *node_of(Kind::question).construct;
   std::vector<std::string> calls;
@@ -196,11 +204,13 @@ std::string question_grammar() {
   std::string out = "# The text of a Martlet question, in llama.cpp's GBNF. docs/form.md says what it means.\n";
   const auto rule = [&](std::string_view name, const auto&... body) { out += cat(name, " ::= ", body..., '\n'); };
   const auto infix = [](Kind kind) { return operators_at(Level::comparison, kind); };
-  rule("root", "figures | groups | rows");
-  rule("figures", rule_for(question, "metrics", {"list", "distinct"}));
+  const std::string figures = rule_for(question, "metrics", {"list", "distinct"});
+  rule("root", "question", own != nullptr ? cat(" | ", literals(own->other_replies)) : "");
+  rule("question", "figures | groups | rows");
+  rule("figures", own != nullptr ? cat(R"(figure (", " figure)*)", figures.substr(figures.find(' '))) : figures);
   rule("groups", rule_for(question, "groups", {}));
   rule("rows", rule_for(question, "list", {"groups", "having", "include_empty"}));
-  rule("subquestion", R"("{" root "}")");
+  rule("subquestion", R"("{" question "}")");
   rule("combination", operators_at(Level::ordering, Kind::combination), " subquestion");
   rule("orderings", R"(ordering (", " ordering)*)");
   rule("ordering", R"(expression (" asc" | " desc")?)");
@@ -211,15 +221,27 @@ std::string question_grammar() {
        " expression \" and \" expression |\n  ", infix(Kind::is_null), ')');
   rule("test", "(\n  ", join(tests, " |\n  "), ')');
   rule("expressions", R"(expression (", " expression)*)");
-  rule("expression", "product (", operators_at(Level::sum, Kind::arithmetic), R"( product)* (" as " name)?)");
+  rule("expression", "product (", operators_at(Level::sum, Kind::arithmetic), " product)*",
+       own != nullptr ? "" : R"( (" as " name)?)");
   rule("product", "primary (", operators_at(Level::product, Kind::arithmetic), " primary)*");
   rule("primary", R"x(call | name | number | text | subquestion | "(" expression ")")x");
   rule("call", "(\n  ", join(calls, " |\n  "), ')');
   rule("grain", one_among(words_for(Parameter::Sort::grain)));
   rule("function", one_among(words_for(Parameter::Sort::function)));
-  out += "# true, false, null and today are written as names are. A name that is a keyword takes quotes.\n";
-  rule("name", R"(part ("." part)*)");
-  rule("part", R"([A-Za-z_\u0080-\U0010FFFF] [A-Za-z0-9_\u0080-\U0010FFFF]* | "\"" ([^"] | "\"\"")* "\"")");
+  if (own != nullptr) {
+    std::vector<std::string> values = own->values;
+    values.append_range(own->metrics);
+    values.append_range(std::array{"true", "false", "today"});
+    rule("figure", "(call", own->metrics.empty() ? "" : " | ", literals(own->metrics), R"x( | "(" expression ")") ()x",
+         R"x((" + " | " - " | " * " | " / ") primary)*)x");
+    rule("table", literals(own->tables));
+    rule("name", "table | grain | ", literals(values));
+    out = replace_all(replace_all(out, R"("list " name)", R"("list " table)"), R"("(" name )", R"("(" table )");
+  } else {
+    out += "# true, false, null and today are written as names are. A name that is a keyword takes quotes.\n";
+    rule("name", R"(part ("." part)*)");
+    rule("part", R"([A-Za-z_\u0080-\U0010FFFF] [A-Za-z0-9_\u0080-\U0010FFFF]* | "\"" ([^"] | "\"\"")* "\"")");
+  }
   rule("number", R"("-"? [0-9]+ ("." [0-9]+)?)");
   rule("text", R"("'" ([^'] | "''")* "'")");
   return out;

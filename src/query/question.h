@@ -58,7 +58,14 @@ Json form_json(const Question& question);
 
 // What docs/question.schema.json and docs/question.gbnf hold.
 Json question_schema();
-std::string question_grammar();
+// With names, the grammar allows no others.
+struct FormNames {
+  std::vector<std::string> tables;  // each as a form spells it
+  std::vector<std::string> metrics;
+  std::vector<std::string> values;         // columns, dimensions and segments
+  std::vector<std::string> other_replies;  // whole lines that may stand in place of a form
+};
+std::string question_grammar(const FormNames* own = nullptr);
 
 // The message with its suggestions and its place: `unknown metric "x"; did you mean "y"? (line 1, column 7)`.
 std::string located(const Error& error);

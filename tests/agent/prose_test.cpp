@@ -38,7 +38,9 @@ TEST(Prose, Cases) {
     for (const auto& [part, lines] : block.parts) {
       for (const std::string& prose : split(trim(lines), '\n')) {
         const ProseVerdict verdict = check_prose(prose, {.query = &answer, .retrieved = sections});
-        EXPECT_EQ(verdict.passed(), part == "passes") << prose << "\n" << join(verdict.unsupported, "; ");
+        EXPECT_EQ(verdict.passed(), part == "passes")
+            << prose << "\n"
+            << join(verdict.unsupported, "; ") << join(verdict.misplaced, "; ");
       }
     }
   }

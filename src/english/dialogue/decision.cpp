@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "base/text.h"
 #include "english/constructs/constructs.h"
+#include "english/dialogue/row_outline.h"
 #include "english/dialogue/understanding.h"
 #include "query/describe.h"
 #include "query/validate.h"
@@ -21,40 +21,10 @@ constexpr std::size_t most_prepared = 24;
 constexpr std::size_t most_options = 5;
 constexpr double widest_offer = 9;  // in score, behind the best
 
-// What two results are compared by: the values of each column, and how many different rows there are.
-struct Outline {
-  std::set<std::set<std::string>> columns;
-  std::size_t rows = 0;
-  bool empty = true;
-
-  explicit Outline(const ResultSet& result) {
-    std::vector<std::set<std::string>> values(result.columns.size());
-    std::set<std::string> whole;
-    for (const Row& row : result.rows) {
-      std::string all;
-      for (std::size_t i = 0; i < row.size(); ++i) {
-        const auto number = to_double(row[i]);
-        std::string text = number ? cat(static_cast<double>(static_cast<float>(*number))) : to_text(row[i]);
-        if (text.size() == 10 && text.ends_with("-01-01")) text.resize(4);  // a year, by its number or its first day
-        all += text + '\0';
-        values[i].insert(text);
-        empty &= is_null(row[i]) || number == 0;
-      }
-      whole.insert(std::move(all));
-    }
-    columns.insert_range(values);
-    rows = whole.size();
-  }
-  [[nodiscard]] bool agrees_with(const Outline& other) const {
-    return rows == other.rows &&
-           (std::ranges::includes(columns, other.columns) || std::ranges::includes(other.columns, columns));
-  }
-};
-
 struct Candidate {
   const Reading* reading = nullptr;
   std::expected<tools::Prepared, tools::Answer> prepared;
-  std::optional<Outline> outline;
+  std::optional<RowOutline> outline;
   bool ran = false;
 };
 
@@ -84,6 +54,23 @@ class Decision {
     if ((best->reading->doubt.empty() || is_one_value()) && is_sure())
       return {best->reading->question, notes_of(*best->reading)};
     return ask_which(*best->reading);
+  }
+
+  // Those that the likeliest phrases hold beyond doubt.
+  [[nodiscard]] std::vector<FoundValue> values() const {
+    std::vector<FoundValue> found;
+    for (const Phrase* phrase : candidates_.empty() ? covers_.front().phrases : candidates_[0].reading->phrases) {
+      phrase->walk([&](const Phrase& part) {
+        const auto* test =
+            part.how == "value" && part.filter ? std::get_if<Filter::OneOf>(&part.filter->test) : nullptr;
+        const auto column =
+            test != nullptr && !part.denied && part.doubt.empty() ? column_of(test->field) : std::nullopt;
+        const auto* text = column && !test->values.empty() ? std::get_if<std::string>(test->values.data()) : nullptr;
+        if (text != nullptr && !std::ranges::contains(found, *text, &FoundValue::text))
+          found.push_back({chart_.mart.full_name(*column), *text});
+      });
+    }
+    return found;
   }
 
   std::string explain() {
@@ -124,7 +111,7 @@ class Decision {
     return place < candidates_.size() ? &candidates_[place] : nullptr;
   }
 
-  const std::optional<Outline>& outline_of(Candidate& one) const {
+  const std::optional<RowOutline>& outline_of(Candidate& one) const {
     if (!std::exchange(one.ran, true) && one.prepared) {
       const tools::QueryOutcome outcome =
           listener_.session.query(one.prepared->compiled.sql, {.meaning_checks = false});
@@ -223,9 +210,26 @@ class Decision {
       };
       if (place < rivals) outline_of(one);
       if (!one.prepared || one.reading->is_denied() || std::ranges::any_of(offered, same_rows)) continue;
-      offer(listener_, understanding, one.reading->question, lattice_.corrections);
+      offer(listener_, understanding, one.reading->question, lattice_.corrections,
+            one.reading->unexplained.empty() ? Option::Fit::whole : Option::Fit::partial);
       offered.push_back(place);
     }
+  }
+
+  // A value or a name that fits two things equally well, or a word such as "best" that the mart does not define.
+  bool is_ambiguous(const Reading& best, std::string_view missing, const Phrase* about) {
+    if (missing == "value" || missing == "column") return about != nullptr && odds_of(1) > std::exp(-tie) && !agrees(1);
+    if (missing != "metric_definition") return missing == "time_window";
+    bool is_undefined = false;
+    for (const Phrase* phrase : best.phrases) {
+      phrase->walk([&](const Phrase& part) {
+        is_undefined |= part.topic == "ambiguous" ||
+                        (part.last == part.first + 1 && words::in_topic("vague", chart_.word(part.first)));
+      });
+      is_undefined |=
+          phrase->kind == Kind::extreme && (!phrase->doubt.empty() || (phrase->fields.empty() && !phrase->measure));
+    }
+    return is_undefined;
   }
 
   Understanding ask_which(const Reading& best) {
@@ -242,6 +246,7 @@ class Decision {
       if (about != nullptr) missing = about->how == "value" ? "value" : "column";
     }
     Understanding understanding = question_back(missing.empty() ? "reading" : missing, "");
+    understanding.is_ambiguous = is_ambiguous(best, missing, about);
     offer_readings(understanding);
     if (understanding.options.empty() && !candidates_[0].prepared && best.doubt.empty())
       return {best.question, notes_of(best)};
@@ -384,17 +389,23 @@ Understanding question_back(std::string_view missing, std::string message) {
 }
 
 void offer(const Listener& listener, Understanding& understanding, const BoundQuestion& question,
-           std::vector<std::string> notes) {
+           std::vector<std::string> notes, Option::Fit fit) {
   if (!query::validate(question, listener.session.mart()) ||
       !tools::prepare_question(listener.session, question, tools::Asker::person))
     return;
   std::string text = one_line(query::paraphrase(question, listener.session.policy()));
   if (std::ranges::contains(understanding.options, text, &Option::text) || refuse_unseen_row(listener, question))
     return;
-  understanding.options.push_back({std::move(text), question, std::move(notes)});
+  understanding.options.push_back({std::move(text), question, std::move(notes), fit});
 }
 
-Understanding decide(const Listener& listener, const Lattice& lattice) { return Decision(listener, lattice).decide(); }
+Understanding decide(const Listener& listener, const Lattice& lattice) {
+  Decision decision(listener, lattice);
+  Understanding understanding = decision.decide();
+  understanding.values = decision.values();
+  return understanding;
+}
+
 std::string explain_decision(const Listener& listener, const Lattice& lattice) {
   return Decision(listener, lattice).explain();
 }

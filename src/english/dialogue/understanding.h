@@ -8,16 +8,10 @@
 
 #include "english/parse/lattice.h"
 #include "english/parse/search.h"
+#include "english/readings.h"
 #include "tools/answer_question.h"
 
 namespace martlet::english {
-
-// A whole reading that can be offered: its English, and what it asks.
-struct Option {
-  std::string text;
-  BoundQuestion question;
-  std::vector<std::string> notes;
-};
 
 struct Understanding {
   std::optional<BoundQuestion> question;  // the one reading, if there is no doubt about it
@@ -26,6 +20,8 @@ struct Understanding {
   // Otherwise a question back or a refusal, and the readings that go with it.
   tools::Answer reply;
   std::vector<Option> options;
+  std::vector<FoundValue> values;
+  bool is_ambiguous = true;  // of a question back: see Readings
 };
 
 // What the parts of the dialogue share, for one caller.
@@ -41,7 +37,7 @@ Understanding refusal(std::string reason, std::string message);
 Understanding question_back(std::string_view missing, std::string message);
 // Adds it unless it cannot be answered or is there already.
 void offer(const Listener& listener, Understanding& understanding, const BoundQuestion& question,
-           std::vector<std::string> notes = {});
+           std::vector<std::string> notes = {}, Option::Fit fit = Option::Fit::suggestion);
 
 // refusals.cpp: questions that are turned away, or that open a conversation, whatever their grammar.
 bool asks_for_a_change(const Tokens& tokens, const Lexicon& lexicon);
