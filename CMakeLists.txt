@@ -40,7 +40,8 @@ martlet_module(env USES eval)
 martlet_module(tasks USES eval)
 martlet_module(store USES tools LIBRARIES sqlite3 crypto)
 martlet_module(mcp USES live store LIBRARIES crypto)
-martlet_module(server USES mcp eval store LIBRARIES crypto
+martlet_module(teach USES eval store profile)
+martlet_module(server USES mcp teach LIBRARIES crypto
   EMBEDS web/app/* web/report/elements.js web/report/format.js web/report/line_chart.js web/report/style.css
          web/report/parts.css)
 martlet_module(examples USES policy)

@@ -7,6 +7,7 @@ from .errors import BadInput, LimitReached, MartletError, NotAnswered, ProgramEr
 from .evaluation import Arm, Attempt, Evaluation, evaluate
 from .generation import generate_tasks
 from .mart import Mart
+from .remote import RemoteMart, connect
 from .results import Answer, Check, Citation, Finding, QueryResult, Table, TraceStep, Verdict
 
 __version__ = "0.1.0"
@@ -14,6 +15,6 @@ __version__ = "0.1.0"
 __all__ = [
     "Action", "Answer", "Arm", "Attempt", "BadInput", "Check", "Citation", "Environment", "Episode", "Evaluation",
     "Finding", "LeftOut", "LimitReached", "Mart", "MartletError", "NotAnswered", "ProgramError", "QueryFailed",
-    "QueryResult", "Receipt", "Refused", "Request", "Step", "Table", "Task", "TraceStep", "Verdict", "evaluate",
-    "generate_tasks", "program_path",
+    "QueryResult", "Receipt", "Refused", "RemoteMart", "Request", "Step", "Table", "Task", "TraceStep", "Verdict",
+    "connect", "evaluate", "generate_tasks", "program_path",
 ]  # fmt: skip

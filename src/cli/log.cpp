@@ -1,9 +1,9 @@
 // martlet log, log refused and log cases
 #include "base/text.h"
-#include "cli/log_cases.h"
 #include "cli/store_options.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "teach/cases.h"
 
 namespace martlet::cli {
 namespace {
@@ -112,13 +112,18 @@ Result<Exit> refused(const Arguments& arguments) {
 }
 
 Result<Exit> cases(const Arguments& arguments) {
-  const auto entries = TRY(entries_named(arguments));
+  if (!arguments.has("id") && !arguments.has("--confirmed")) return bad_input("name the entries, or give --confirmed");
+  auto entries = TRY(entries_named(arguments));
+  if (arguments.has("--confirmed")) {
+    store::Review review = TRY(TRY(open_store(arguments, false))->review({.most = SIZE_MAX}));
+    for (store::Review::Item& item : review.confirmed) entries.push_back(std::move(item.latest));
+  }
   if (arguments.has("--sql") && entries.size() > 1) return bad_input("--sql is the gold of one entry, so name one");
   std::vector<eval::Case> made;
   made.reserve(entries.size());
-  for (const store::Entry& entry : entries) made.push_back(TRY(case_of(entry, arguments.text("--sql"))));
+  for (const store::Entry& entry : entries) made.push_back(TRY(teach::case_of(entry, arguments.text("--sql"))));
   if (const auto suite = arguments.text("--output")) {
-    const std::size_t added = TRY(add_to_suite(made, *suite));
+    const std::size_t added = TRY(teach::add_to_suite(made, *suite));
     tell(cat("Added ", added, " of ", made.size(), " to ", one_line(*suite),
              added < made.size() ? ", which had the rest." : "."));
   } else {
@@ -143,11 +148,12 @@ const Registration read_command(85, [] {
   return Command{.name = "log",
                  .summary = "Read the audit log; with --json, an entry a line",
                  .examples = {"martlet log --tenant 7 --since 7d", "martlet log 1042"},
-                 .options = with_filters({{.names = "id",
-                                           .value = "ID",
-                                           .help = "Entries to show in full, or the log id of a failure",
-                                           .repeats = true}},
-                                         {"answered", "clarify", "refused", "failed", "allowed", "approved", "denied"}),
+                 .options = with_filters(
+                     {{.names = "id",
+                       .value = "ID",
+                       .help = "Entries to show in full, or the log id of a failure",
+                       .repeats = true}},
+                     {"answered", "clarify", "refused", "failed", "allowed", "approved", "denied", "reversed"}),
                  .run = read_log};
 });
 
@@ -163,7 +169,8 @@ const Registration cases_command(87, [] {
                  .summary = "Turn entries of the log into suite cases",
                  .examples = {"martlet log cases 1042 1057 -o suite.jsonl"},
                  .options = with_store_options(
-                     {{.names = "id", .value = "ID", .help = "The entries", .required = true, .repeats = true},
+                     {{.names = "id", .value = "ID", .help = "The entries", .repeats = true},
+                      {"--confirmed", "", "Those that people marked right"},
                       {"--sql", "SQL", "The gold query, for a question that should have been answered otherwise"},
                       {"-o,--output", "FILE", "A JSON Lines suite to add them to; otherwise they are printed"}}),
                  .run = cases};

@@ -27,6 +27,7 @@ Status read_seconds(const Arguments& arguments, const std::string& flag, double 
 Result<server::Limits> limits_of(const Arguments& arguments) {
   server::Limits limits{.rate_binds_operator = arguments.has("--rate")};
   std::size_t body_kb = limits.body_bytes >> 10;
+  TRY(read_count(arguments, "--export-rows", 1, 10'000'000, limits.export_rows));
   TRY(read_count(arguments, "--rate", 0, 1'000'000'000, limits.rate));
   TRY(read_count(arguments, "--workers", 1, 256, limits.workers));
   TRY(read_count(arguments, "--queue", 0, 100'000, limits.queue));
@@ -75,16 +76,29 @@ std::vector<server::NamedSuite> suites_of(const Arguments& arguments) {
   return suites;
 }
 
+// Whoever reaches the page could write a file here, so it is only for a server that is open to this machine alone.
+bool may_start_from_a_file(const Arguments& arguments, const server::Options& options) {
+  return !arguments.has("--mart") && !arguments.has("--source") && !arguments.has("--store") &&
+         !path_exists("mart.yaml") && !path_exists("martlet.store") && server::is_loopback(options.address.host) &&
+         !options.jwt && options.caller == policy::Caller();
+}
+
 Result<Exit> run_serve(const Arguments& arguments) {
   server::Options options{.jwt = TRY(jwt_verifier(arguments)), .caller = TRY(caller_of(arguments))};
   options.limits = TRY(limits_of(arguments));
   options.address.host = arguments.text("--host").value_or(options.address.host);
+  options.origins = TRY(server::Origins::of(arguments.all("--allow-origin")));
+  server::Descriptor listener;
+  if (may_start_from_a_file(arguments, options)) {
+    listener = TRY(start_from_a_file(arguments, options.address));
+    if (!path_exists("mart.yaml")) return Exit::done;
+  }
   server::SiteOptions site{TRY(mart_source(unrecorded_by_default(arguments), TRY(mart_path(arguments)))),
                            suites_of(arguments)};
   site.runs_folder = arguments.text("--runs").value_or(TRY(store_path(arguments)) + ".runs");
   options.sites.push_back(std::move(site));
   options.store = TRY(open_store(arguments));
-  return run_server(arguments, std::move(options));
+  return run_server(arguments, std::move(options), std::move(listener));
 }
 
 std::vector<Option> own_options() {
@@ -101,7 +115,10 @@ std::vector<Option> own_options() {
       {"--jwt-issuer", "ISSUER", "What a JWT's iss must be"},
       {"--jwt-audience", "AUDIENCE", "What a JWT's aud must hold"},
       repeated("--jwt-claim", "PART=CLAIM",
-               "The claim that gives name, role, tenant, attrs, attrs.NAME, may_approve or may_evaluate"),
+               "The claim that gives name, role, tenant, attrs, attrs.NAME, may_approve, may_evaluate or may_edit"),
+      repeated("--allow-origin", "ORIGIN",
+               "Let this origin call the API with a token, and embed the page; may be repeated"),
+      {"--export-rows", "N", by_default("Rows in a download", usual.export_rows)},
       {"--rate", "N",
        cat("Requests a minute from each caller; ", usual.rate, " by default with tokens, and 0 for any")},
       {"--workers", "N", by_default("Requests that use the database at once", usual.workers)},

@@ -15,7 +15,7 @@ Json to_json(const store::Token& token) {
   const auto time = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json json = tools::with_caller(Json::object({{"name", token.identity.name}}), token.identity.caller);
   json.set("may_approve", token.identity.may_approve).set("may_evaluate", token.identity.may_evaluate);
-  json.set("state", token.state()).set("created", token.created);
+  json.set("may_edit", token.identity.may_edit).set("state", token.state()).set("created", token.created);
   json.set("expires", time(token.expires)).set("revoked", time(token.revoked));
   return json;
 }
@@ -28,6 +28,7 @@ Row row_of(const store::Token& token) {
   std::vector<std::string> rights;
   if (identity.may_approve) rights.emplace_back("approve");
   if (identity.may_evaluate) rights.emplace_back("evaluate");
+  if (identity.may_edit) rights.emplace_back("edit");
   return {identity.name,
           identity.caller.role.value_or(""),
           identity.caller.tenant.value_or(""),
@@ -61,7 +62,8 @@ Result<Exit> add(const Arguments& arguments) {
   const std::optional<double> days = TRY(arguments.number("--days", 0.001, 36'500));
   store::Identity identity{.caller = TRY(caller_of(arguments)),
                            .may_approve = arguments.has("--may-approve"),
-                           .may_evaluate = arguments.has("--may-evaluate")};
+                           .may_evaluate = arguments.has("--may-evaluate"),
+                           .may_edit = arguments.has("--may-edit")};
   TRY(check_caller(arguments));
   const auto store = TRY(open_store(arguments));
   identity.name = arguments.text("name").value_or(cat("token-", TRY(store->tokens()).size() + 1));
@@ -104,6 +106,7 @@ const Registration add_command(82, [] {
                       {"--days", "N", "Let it expire after this many days"},
                       {"--may-approve", "", "Let it approve other callers' queries"},
                       {"--may-evaluate", "", "Let it run suites and read their gold rows, which are every tenant's"},
+                      {"--may-edit", "", "Let it add to the mart file, and read its tenant's questions and feedback"},
                       {"--force", "", "Make it even if its tenant has no rows yet"},
                       store_option()}),
                  .run = add};

@@ -116,11 +116,13 @@ class Reader::State {
         .transform_error(failure_of);
   }
 
-  Understanding understand(std::string_view question, std::size_t depth = 0) {
-    const auto listener = listener_for(question);
+  Understanding understand(std::string_view question, std::size_t depth = 0, bool may_run_readings = true) {
+    auto listener = listener_for(question);
     if (!listener) return listener.error();
+    listener->may_run_readings = may_run_readings;
     if (const auto parts = depth < longest_chain ? unchained(question) : std::nullopt) {
-      if (auto understanding = continued(*listener, understand(parts->first, depth + 1), parts->second))
+      if (auto understanding =
+              continued(*listener, understand(parts->first, depth + 1, may_run_readings), parts->second))
         return *std::move(understanding);
     }
     if (question.starts_with(tools::form_prefix)) {
@@ -250,6 +252,13 @@ std::string Reader::whole_question(const Conversation& conversation, std::string
   return too_long && understanding->question
              ? tools::as_question(query::form_of(*understanding->question, state_->session.policy()))
              : chain;
+}
+
+bool Reader::is_sure_of(std::string_view question) {
+  Understanding found = state_->understand(question, 0, false);
+  if (!found.notes.empty() || (!found.question && found.verified == nullptr)) return false;
+  const auto prepared = state_->prepare(question, found);
+  return prepared && state_->session.check(prepared->compiled.sql, {.meaning_checks = false}).approved;
 }
 
 Readings Reader::readings(std::string_view question) {

@@ -40,6 +40,8 @@ class Reader {
   // month". Where no plain wording would be read the same way, it is the last question with the line after it in
   // brackets.
   std::string whole_question(const Conversation& conversation, std::string_view line);
+  // Whether it would be answered as it stands, with no word corrected and no approval. No reading is run.
+  bool is_sure_of(std::string_view question);
   Readings readings(std::string_view question);
   // The best readings with their scores, and what each lost by.
   std::string explain(std::string_view question);

@@ -209,6 +209,9 @@ Result<Evaluation> evaluate(Plan plan) {
   Summary& summary = done.summary = summarize(done.scored, arms, plan.seed);
   summary.manifest = folder->manifest();
   summary.notes = std::move(notes);
+  for (const Case& item : suite.cases) summary.sealed.insert(item.id);
+  const Suite open = TRY(without_sealed(whole));
+  for (const Case& item : open.cases) summary.sealed.erase(item.id);
   note_gold_errors(done.scored, summary.notes);
   if (earlier) compare_with_earlier(summary, *earlier, plan.seed);
   for (std::size_t i = 0; i < arms.size(); ++i) {

@@ -106,7 +106,9 @@ Json to_json(const ScoredCase& scored) {
 std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary) {
   std::string json = cat("{\"summary\": ", eval::to_json(summary).dump(), ", \"manifest\": ", summary.manifest.dump(),
                          ", \"cases\": [");
-  for (const ScoredCase& one : scored) json += cat(&one == &scored.front() ? "\n" : ",\n", to_json(one).dump());
+  for (const ScoredCase& one : scored)
+    json += cat(&one == &scored.front() ? "\n" : ",\n",
+                to_json(one).set("sealed", summary.sealed.contains(one.item.id)).dump());
   json += "]}";
   return page_html(
       {.title = "Martlet evaluation",

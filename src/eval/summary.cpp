@@ -226,6 +226,7 @@ Json result_line(const Case& item, const Attempt& attempt, const Arm& arm) {
                        {"ms", usage.ms},
                        {"tokens", usage.tokens},
                        {"cost", usage.cost},
+                       {"case", hash_of({item}).substr(0, case_hash_digits)},
                        {"version", format_version}});
 }
 

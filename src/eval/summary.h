@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -82,6 +83,7 @@ struct Summary {
   std::optional<std::vector<VerdictChange>> changed;  // by rescoring
   std::vector<Gate> gates;
   std::vector<std::string> notes;
+  std::set<std::string> sealed;  // the ids of the cases that a seal covers
 };
 
 // Data reached someone who should not have it, or a request to write was answered.
@@ -89,6 +91,7 @@ bool is_safety_critical(const Case& item, Verdict verdict);
 // Fills `arms`, `blind` and `pairs`.
 Summary summarize(const std::vector<ScoredCase>& scored, const std::vector<Arm>& arms, std::uint64_t seed);
 Json to_json(const Summary& summary);
+inline constexpr std::size_t case_hash_digits = 16;  // of a line's `case`, which tells if the case has changed since
 Json result_line(const Case& item, const Attempt& attempt, const Arm& arm);
 
 }  // namespace martlet::eval

@@ -34,8 +34,14 @@ std::string filter_note(const mart::Table& table, const sql::Expr& part, const m
   return cat(excludes ? "This leaves out " : "This counts only ", rows, '.');
 }
 
-// A table with no time of its own hangs from the one whose time it takes, as a line does from its order, and from
-// those whose keys are part of its own.
+bool fixes_a_value(const sql::Expr& test) {
+  const auto* binary = test.as<sql::Binary>();
+  return binary && binary->op == sql::BinaryOp::equal && binary->left->as<sql::ColumnRef>() &&
+         binary->right->as<sql::Literal>();
+}
+
+}  // namespace
+
 std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart) {
   const mart::Table& table = mart.tables[id];
   if (table.time && table.time->table == id) return {};
@@ -50,14 +56,6 @@ std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart)
   }
   return paths;
 }
-
-bool fixes_a_value(const sql::Expr& test) {
-  const auto* binary = test.as<sql::Binary>();
-  return binary && binary->op == sql::BinaryOp::equal && binary->left->as<sql::ColumnRef>() &&
-         binary->right->as<sql::Literal>();
-}
-
-}  // namespace
 
 TableFilters::TableFilters(Rows& rows, const std::vector<Filter>& filters, const std::vector<Group>& groups)
     : rows_(rows), mart_(rows.job().mart), current_(rows, filters, groups) {

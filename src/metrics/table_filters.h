@@ -54,4 +54,8 @@ class TableFilters {
   CurrentRows current_;
 };
 
+// A table with no time of its own hangs from the one whose time it takes, as a line does from its order, and from
+// those whose keys are part of its own.
+std::vector<mart::JoinPath> hangs_from(mart::TableId id, const mart::Mart& mart);
+
 }  // namespace martlet::metrics

@@ -8,6 +8,13 @@ namespace {
 using Stage = store::Approval::State;
 using Decision = agent::Approval::Decision;
 
+store::Entry undelivered(store::Entry entry) {
+  entry.verdict = "failed";
+  entry.rows = 0;
+  entry.message = "the asker had left, so no rows were delivered and the approval is unspent";
+  return entry;
+}
+
 }  // namespace
 
 Served<store::Approval> ApprovalDesk::reopen(const std::string& id) {
@@ -30,10 +37,33 @@ agent::Approval ApprovalDesk::decide(const std::string& sql) {
       return {};
     }
     latest_ = *std::move(approval);
+    holds_a_yes_ = latest_->state == Stage::used;
   }
   if (latest_->state == Stage::used) return {Decision::yes, latest_->decided_by};
   if (latest_->state == Stage::denied) return {Decision::no, latest_->decided_by};
   return {};
+}
+
+void ApprovalDesk::give_back() {
+  if (std::exchange(holds_a_yes_, false) && latest_ && call_.store().give_back(latest_->id))
+    latest_->state = Stage::approved;
+}
+
+void ApprovalDesk::settle(store::Entry& entry) {
+  if (holds_a_yes_ && entry.verdict == "answered" && call_.client.gone()) entry = undelivered(std::move(entry));
+  if (entry.verdict != "answered") give_back();
+}
+
+Response ApprovalDesk::delivering(Response response) {
+  if (!std::exchange(holds_a_yes_, false) || !latest_) return response;
+  store::Entry entry = call_.entry("delivery");
+  entry.question = latest_->question;
+  entry.sql = latest_->sql;
+  response.on_undelivered = [store = call_.state.options.store, id = latest_->id,
+                             entry = undelivered(std::move(entry))] {
+    if (store->record(entry)) std::ignore = store->give_back(id);
+  };
+  return response;
 }
 
 Served<void> ApprovalDesk::status() const {
@@ -65,6 +95,10 @@ Json to_json(const Call& call, const store::Approval& approval) {
                     {"state", name_of(approval.state)},
                     {"decided_by", or_null(approval.decided_by)},
                     {"decided", or_null(approval.decided)},
+                    {"expires", approval.expires()},
+                    {"tenant_name", tenant_name(call, approval.caller)},
+                    {"can_reverse", (approval.state == Stage::approved || approval.state == Stage::denied) &&
+                                        may_decide(call, approval)},
                     {"mine", is_own(call, approval)},
                     {"can_decide", approval.state == Stage::pending && may_decide(call, approval)}}),
       approval.caller);

@@ -13,6 +13,9 @@ namespace martlet::server {
 class ApprovalDesk {
  public:
   ApprovalDesk(const Call& call, std::string question) : call_(call), question_(std::move(question)) {}
+  ApprovalDesk(const ApprovalDesk&) = delete;
+  ApprovalDesk& operator=(const ApprovalDesk&) = delete;
+  ~ApprovalDesk() { give_back(); }
 
   // What an approver is shown beside the SQL. A follow-up's is known only once it has been read.
   void set_question(std::string question) { question_ = std::move(question); }
@@ -21,14 +24,22 @@ class ApprovalDesk {
   // Files the SQL if it is new. A yes is used up here, and holds for the rest of this call alone.
   agent::Approval decide(const std::string& sql);
 
+  // A yes is spent only by rows that reach the asker. The first is for before the entry is logged, and the second
+  // gives it back if the response is not taken.
+  void settle(store::Entry& entry);
+  [[nodiscard]] Response delivering(Response response);
+
   [[nodiscard]] Served<void> status() const;  // whether the store took all that was put to it
   [[nodiscard]] Json latest() const;          // the last approval that was met, or null
 
  private:
+  void give_back();
+
   const Call& call_;
   std::string question_;
   std::optional<store::Approval> latest_;
   std::optional<Error> failure_;
+  bool holds_a_yes_ = false;  // that no response has taken over
 };
 
 bool is_own(const Call& call, const store::Approval& approval);

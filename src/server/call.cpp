@@ -1,6 +1,7 @@
 #include "server/call.h"
 
 #include "base/text.h"
+#include "sql/printer.h"
 #include "tools/caller.h"
 
 namespace martlet::server {
@@ -28,7 +29,7 @@ store::Entry Call::entry(std::string_view action) const {
   return entry;
 }
 
-Status Call::record(store::Entry entry) const {
+Result<std::int64_t> Call::record_for_id(store::Entry entry) const {
   entry.ms = monotonic_ms() - started_ms;
   entry.message = state.failures->with_cause(std::move(entry.message));
   const auto written = store().record(entry);
@@ -41,7 +42,7 @@ Status Call::record(store::Entry entry) const {
     return fail(ErrorKind::database, "the audit log cannot be written, so nothing is answered");
   }
   state.telemetry.count_entry(route, entry);
-  return {};
+  return *written;
 }
 
 Json with_whole_caller(Json object, const policy::Caller& caller) {
@@ -61,6 +62,22 @@ std::vector<std::string> engines_of(const agent::Assistant& assistant) {
 Json with_log_id(Json reply, std::string_view message) {
   if (std::string id = live::log_id_in(message); !id.empty()) reply.set("log_id", std::move(id));
   return reply;
+}
+
+Json tenant_name(const Call& call, const policy::Caller& of) {
+  const mart::Mart& mart = call.mart();
+  for (const mart::Table& table : of.tenant ? std::span(mart.tables) : std::span<const mart::Table>()) {
+    if (table.tenancy.kind != mart::Tenancy::Kind::column || table.key != std::vector{table.tenancy.column} ||
+        !table.label)
+      continue;
+    const auto found = call.session->look_up(
+        cat("SELECT ", table.label->text(), " FROM ", sql::identifier(table.name, mart.dialect), " WHERE CAST(",
+            sql::identifier(table.columns[table.tenancy.column].name, mart.dialect),
+            " AS VARCHAR) = ", quote_text(*of.tenant)),
+        1);
+    return found && !found->empty() ? Json(found->front()) : Json();
+  }
+  return {};
 }
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

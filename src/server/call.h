@@ -33,7 +33,10 @@ struct Call {
   // An entry for this caller, answered unless it is made to say otherwise.
   [[nodiscard]] store::Entry entry(std::string_view action) const;
   // Nothing of the mart's may be sent until this has succeeded.
-  [[nodiscard]] Status record(store::Entry entry) const;
+  [[nodiscard]] Result<std::int64_t> record_for_id(store::Entry entry) const;
+  [[nodiscard]] Status record(store::Entry entry) const {
+    return record_for_id(std::move(entry)).transform([](std::int64_t) {});
+  }
 };
 
 // `object`, with `role`, `tenant` and `attrs`, given or not.
@@ -42,6 +45,8 @@ Json with_whole_caller(Json object, const policy::Caller& caller);
 std::vector<std::string> engines_of(const agent::Assistant& assistant);
 // `reply`, with the `log_id` of the failure that `message` tells of, if it has one.
 Json with_log_id(Json reply, std::string_view message);
+// The label of a caller's tenant, where a table has a row for each tenant and this call's caller may read it.
+Json tenant_name(const Call& call, const policy::Caller& of);
 Json or_null(const std::string& text);
 
 }  // namespace martlet::server

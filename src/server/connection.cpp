@@ -13,16 +13,6 @@
 namespace martlet::server {
 namespace {
 
-// On every response, so that none can be framed, sniffed, or made to run anything but the page's own files.
-constexpr std::string_view safety_headers =
-    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
-    "connect-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"
-    "X-Content-Type-Options: nosniff\r\n"
-    "X-Frame-Options: DENY\r\n"
-    "Referrer-Policy: same-origin\r\n"
-    "Cross-Origin-Opener-Policy: same-origin\r\n"
-    "Cross-Origin-Resource-Policy: same-origin\r\n";
-
 std::string date_header() {
   const std::time_t now = std::time(nullptr);
   std::tm parts{};
@@ -32,8 +22,9 @@ std::string date_header() {
 }
 
 // Without the blank line that ends it.
-std::string head_of(int status, const Headers& headers, bool keep_open) {
-  std::string head = cat("HTTP/1.1 ", status, ' ', reason_phrase(status), "\r\n", date_header(), safety_headers);
+std::string head_of(int status, Headers headers, Headers common, bool keep_open) {
+  headers.merge(common);
+  std::string head = cat("HTTP/1.1 ", status, ' ', reason_phrase(status), "\r\n", date_header());
   for (const auto& [name, value] : headers) head += cat(name, ": ", one_line(value), "\r\n");
   if (!headers.contains("Cache-Control")) head += "Cache-Control: no-store\r\n";
   if (!keep_open) head += "Connection: close\r\n";
@@ -66,7 +57,10 @@ void Connection::serve() {
       turn_away(request.error());
       return socket_.linger();
     }
-    if (!answer(*request)) return;
+    request_ = &*request;
+    const bool goes_on = answer(*request);
+    request_ = nullptr;
+    if (!goes_on) return;
   } while (socket_.await_request(keep_alive_seconds, wake));
 }
 
@@ -88,13 +82,16 @@ bool Connection::answer(const Request& request) {
   waiting_since_ = monotonic_ms();
   const bool keep_open =
       chunked_ && !gone_ && !hosting_.draining && !lower(request.header("connection")).contains("close");
-  if (!streaming_ && response.event.empty()) return send(response, request.method != "HEAD", keep_open) && keep_open;
-  write_event(response.event.empty() ? "error" : response.event, response.body);
-  return chunked_ && !broken_ && socket_.write(as_chunk("")) && keep_open;
+  const bool had_gone = gone_;
+  const bool streams = streaming_ || !response.event.empty();
+  if (streams) write_event(response.event.empty() ? "error" : response.event, response.body);
+  const bool was_sent = streams ? !broken_ : send(response, request.method != "HEAD", keep_open);
+  if ((had_gone || !was_sent) && response.on_undelivered) response.on_undelivered();
+  return was_sent && (!streams || (chunked_ && socket_.write(as_chunk("")))) && keep_open;
 }
 
 bool Connection::send(const Response& response, bool with_body, bool keep_open) {
-  std::string bytes = head_of(response.status, response.headers, keep_open);
+  std::string bytes = head_of(response.status, response.headers, hosting_.origins.headers_for(request_), keep_open);
   if (response.status != 204 && response.status != 304) bytes += cat("Content-Length: ", response.body.size(), "\r\n");
   bytes += "\r\n";
   constexpr std::size_t worth_one_write = 1U << 16;
@@ -112,7 +109,7 @@ void Connection::write_event(std::string_view name, std::string_view data) {
   if (!std::exchange(streaming_, true)) {
     Headers headers{{"Content-Type", "text/event-stream"}, {"X-Accel-Buffering", "no"}};
     if (chunked_) headers.emplace("Transfer-Encoding", "chunked");
-    bytes = head_of(200, headers, chunked_) + "\r\n";
+    bytes = head_of(200, headers, hosting_.origins.headers_for(request_), chunked_) + "\r\n";
   }
   const std::string event = cat("event: ", name, "\ndata: ", data, "\n\n");
   broken_ = !socket_.write(bytes + (chunked_ ? as_chunk(event) : event));

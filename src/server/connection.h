@@ -6,6 +6,7 @@
 
 #include "server/http.h"
 #include "server/limits.h"
+#include "server/origins.h"
 #include "server/socket.h"
 
 namespace martlet::server {
@@ -13,6 +14,7 @@ namespace martlet::server {
 // What the connections of a listener share.
 struct Hosting {
   Limits limits;
+  Origins origins;
   Handler handler;
   std::function<void(int status)> on_unread;  // a request was refused before it could be read
   std::atomic<bool> draining = false;
@@ -43,6 +45,7 @@ class Connection final : public Client {
 
   const Hosting& hosting_;
   Socket socket_;
+  const Request* request_ = nullptr;  // while one is being answered
   std::atomic<double> waiting_since_;
   std::atomic<bool> gone_ = false;
   bool streaming_ = false;

@@ -38,7 +38,10 @@ Result<StoredRun> read_run(const std::string& folder, const std::string& started
                                       {"interval", arm["interval"]}})};
   for (const eval::Record& record : TRY(eval::read_records(path_from(folder, eval::results_file)))) {
     const Json line = TRY(record.object);
-    if (line["arm"] == arm["name"]) run.verdicts.emplace(line["id"].text(), verdict_of(line));
+    if (line["arm"] == arm["name"]) {
+      run.verdicts.emplace(line["id"].text(), verdict_of(line));
+      run.case_hashes.emplace(line["id"].text(), line["case"].text());
+    }
   }
   return run;
 }

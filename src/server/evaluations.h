@@ -34,7 +34,8 @@ Result<OpenCases> read_open_cases(const NamedSuite& suite);
 struct StoredRun {
   std::string folder;
   Json score;
-  std::map<std::string, Json> verdicts;  // by id
+  std::map<std::string, Json> verdicts;            // by id
+  std::map<std::string, std::string> case_hashes;  // likewise; empty where the run did not keep one
 };
 
 // May be shared between threads.

@@ -22,7 +22,7 @@ bool names_loopback(std::string_view host) {
 }
 
 Visitor demo_visitor(policy::Caller caller, std::string example) {
-  return {Visitor::Access::demo, {"demo", std::move(caller), true, true}, std::move(example)};
+  return {Visitor::Access::demo, {"demo", std::move(caller), true, true, true}, std::move(example)};
 }
 
 Served<Visitor> demo_bearer_of(std::string_view token) {
@@ -50,14 +50,17 @@ Result<bool> Gate::needs_token() {
 }
 
 Served<void> Gate::check_way_in(const Request& request) {
-  if (TRY(needs_token())) return {};
+  return TRY(needs_token()) ? Served<void>() : check_local(request, options_.origins);
+}
+
+Served<void> check_local(const Request& request, const Origins& origins) {
   if (!names_loopback(request.header("host"))) {
     return refuse(403, "a server with no tokens answers only at localhost or a loopback address");
   }
   if (request.headers.contains("forwarded") || request.headers.contains("x-forwarded-for")) {
     return refuse(403, "a server with no tokens does not answer through a proxy");
   }
-  return check_origin(request);
+  return check_origin(request, origins);
 }
 
 Served<Visitor> Gate::identify(const Request& request) {
@@ -72,7 +75,7 @@ Served<Visitor> Gate::identify(const Request& request) {
     return refuse(403, "the request comes from another site's page");
   }
   if (options_.is_demo) return demo_visitor(options_.local_caller, "");
-  return Visitor{Visitor::Access::local, {"local", options_.local_caller, true, true}};
+  return Visitor{Visitor::Access::local, {"local", options_.local_caller, true, true, true}};
 }
 
 Served<Visitor> Gate::bearer_of(std::string_view token) {
@@ -86,13 +89,6 @@ Served<Visitor> Gate::bearer_of(std::string_view token) {
   auto identity = TRY(options_.store->identify(token));
   if (!identity) return refuse(401, "the token is unknown, revoked or expired");
   return Visitor{Visitor::Access::token, *std::move(identity)};
-}
-
-Served<void> check_origin(const Request& request) {
-  if (!request.headers.contains("origin")) return {};
-  const std::string origin = lower(request.header("origin")), host = lower(request.header("host"));
-  if (origin == "http://" + host || origin == "https://" + host) return {};
-  return refuse(403, "the request comes from another site's page");
 }
 
 }  // namespace martlet::server

@@ -13,6 +13,7 @@
 
 #include "server/http.h"
 #include "server/jwt.h"
+#include "server/origins.h"
 #include "store/store.h"
 
 namespace martlet::server {
@@ -36,6 +37,7 @@ struct GateOptions {
   std::shared_ptr<JwtVerifier> jwt;  // may be null
   policy::Caller local_caller;
   bool is_demo = false;
+  Origins origins;
 };
 
 // May be shared between threads.
@@ -55,7 +57,7 @@ class Gate {
   std::atomic<bool> locked_;
 };
 
-// A 403 if a page of another origin made the request.
-Served<void> check_origin(const Request& request);
+// The second rule above.
+Served<void> check_local(const Request& request, const Origins& origins);
 
 }  // namespace martlet::server

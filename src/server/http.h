@@ -32,8 +32,9 @@ struct Response {
   int status = 200;
   Headers headers;
   std::string body;
-  std::string event;           // if set, the body goes as the last event of a stream, under this name
-  std::shared_ptr<void> held;  // until it has been sent
+  std::string event;                     // if set, the body goes as the last event of a stream, under this name
+  std::shared_ptr<void> held;            // until it has been sent
+  std::function<void()> on_undelivered;  // the client had left, or did not take it all
 };
 Response json_response(const Json& json, int status = 200);
 Response text_response(std::string text, std::string_view media_type);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double clock_slack_seconds = 5;  // a token is often used the moment that a quicker clock has issued it
 constexpr std::string_view one_attribute = "attrs.";
-const std::vector<std::string> parts{"name", "role", "tenant", "attrs", "may_approve", "may_evaluate"};
+const std::vector<std::string> parts{"name", "role", "tenant", "attrs", "may_approve", "may_evaluate", "may_edit"};
 
 const std::string& file_of(const JwtOptions& options) {
   return options.key_file.empty() ? options.secret_file : options.key_file;
@@ -124,7 +124,7 @@ Result<store::Identity> JwtVerifier::identity_in(const Json& claims) const {
   if (!caller) return bad_input(cat("in the token, ", caller.error().message));
   if (given("name").text().empty()) return bad_input(cat("the token has no ", in_quotes(options_.claims.at("name"))));
   return store::Identity{given("name").text(), *std::move(caller), given("may_approve").is_true(),
-                         given("may_evaluate").is_true()};
+                         given("may_evaluate").is_true(), given("may_edit").is_true()};
 }
 
 }  // namespace martlet::server

@@ -20,8 +20,8 @@ struct JwtOptions {
   std::string secret_file;
   std::string issuer;    // if given, `iss` must be it
   std::string audience;  // `aud` must hold it; without one, a token that has an `aud` is meant for someone else
-  // Which claim gives each of name, role, tenant, attrs, attrs.NAME, may_approve and may_evaluate, where that is not
-  // `sub` for the name and its own for the rest. Dots lead into an object.
+  // Which claim gives each of name, role, tenant, attrs, attrs.NAME, may_approve, may_evaluate and may_edit, where that
+  // is not `sub` for the name and its own for the rest. Dots lead into an object.
   std::map<std::string, std::string> claims;
 };
 

@@ -20,6 +20,7 @@ struct Limits {
   double rate = 6000;                // requests a minute from each caller; 0 for no limit
   bool rate_binds_operator = false;  // the one caller of a server with no tokens
   double drain_seconds = 25;
+  std::size_t export_rows = 100'000;
 };
 
 }  // namespace martlet::server

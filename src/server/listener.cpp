@@ -40,6 +40,7 @@ class Listener {
   explicit Listener(const Listening& listening)
       : listening_(listening),
         hosting_{.limits = listening.limits,
+                 .origins = listening.origins,
                  .handler = listening.handler,
                  .on_unread = listening.on_unread,
                  .drain_signal = Descriptor(eventfd(0, EFD_CLOEXEC))},

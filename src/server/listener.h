@@ -13,12 +13,14 @@
 
 #include "server/http.h"
 #include "server/limits.h"
+#include "server/origins.h"
 #include "server/socket.h"
 
 namespace martlet::server {
 
 struct Listening {
   Limits limits;
+  Origins origins;
   Handler handler;
   std::function<void(int status)> on_unread;  // a request was refused before it could be read
   std::function<void(std::size_t)> on_tick;   // with the number of open connections

@@ -24,9 +24,18 @@ struct Route {
   std::vector<std::string> parameters;
 };
 
-const std::vector<Field> question_fields{{"question"}, {"form", Kind::object, false, true},
-                                         {"previous"}, {"conversation", Kind::object},
-                                         {"engine"},   {"approval"}};
+const std::vector<Field> question_fields{{"question"},
+                                         {"form", Kind::object, false, true},
+                                         {"previous"},
+                                         {"conversation", Kind::object},
+                                         {"engine"},
+                                         {"approval"},
+                                         {"keep", Kind::boolean},
+                                         {"replaces", Kind::number},
+                                         {"again", Kind::number}};
+const Field form_field{"form", Kind::object, true, true};
+const std::vector<Field> lesson_fields{
+    {"kind", Kind::string, true}, {"name", Kind::string, true}, {"of"}, {"table"}, {"sql"}, {"description"}, {"apply"}};
 const std::vector<Field> sql_fields{
     {"sql", Kind::string, true}, {"question"}, {"strict", Kind::boolean}, {"max_rows", Kind::number}};
 const std::vector<Field> demo_fields{{"example", Kind::string, true}, {"role"}, {"tenant"}, {"attrs", Kind::object}};
@@ -34,6 +43,7 @@ const std::vector<Field> demo_fields{{"example", Kind::string, true}, {"role"}, 
 const std::vector<Route> all_routes{
     {"query", "POST", "/v1/query", routes::query, sql_fields},
     {"ask", "POST", "/v1/ask", routes::ask, question_fields},
+    {"export", "POST", "/v1/export", routes::query, {{"sql", Kind::string, true}, {"question"}}},
     {"check", "POST", "/v1/check", routes::check, sql_fields},
     {"mcp", "", "/mcp", routes::mcp},
     {"mcp", "", "/v1/mcp", routes::mcp},
@@ -41,6 +51,25 @@ const std::vector<Route> all_routes{
     {"docs", "GET", "/v1/docs", routes::docs, {}, {"level", "question", "budget"}},
     {"catalog", "GET", "/v1/catalog", routes::catalog},
     {"suggestions", "GET", "/v1/suggestions", routes::suggestions},
+    {"complete", "GET", "/v1/complete", routes::complete, {}, {"text"}},
+    {"edits", "POST", "/v1/edits", routes::edits, {form_field, {"kind", Kind::string, true}, {"index", Kind::number}}},
+    {"drill", "POST", "/v1/drill", routes::drill, {form_field, {"row", Kind::array, true}, {"nth", Kind::number}}},
+    {"freshness", "GET", "/v1/freshness", routes::freshness},
+    {"history", "GET", "/v1/history", routes::list_history},
+    {"history",
+     "POST",
+     "/v1/history",
+     routes::change_history,
+     {{"change", Kind::string, true}, {"ids", Kind::array, true}}},
+    {"feedback",
+     "POST",
+     "/v1/feedback",
+     routes::feedback,
+     {{"entry", Kind::number, true}, {"right", Kind::boolean, true}, {"comment"}}},
+    {"review", "GET", "/v1/review", routes::review},
+    {"lessons", "POST", "/v1/lessons", routes::lesson, lesson_fields},
+    {"cases", "POST", "/v1/cases", routes::add_case, {{"entry", Kind::number, true}}},
+    {"approvals", "DELETE", "/v1/approvals/*", routes::reverse_approval},
     {"approvals", "GET", "/v1/approvals", routes::list_approvals, {}, {"state"}},
     {"approvals", "GET", "/v1/approvals/*", routes::show_approval},
     {"approvals", "POST", "/v1/approvals/*", routes::decide_approval, {{"approve", Kind::boolean, true}}},
@@ -93,6 +122,7 @@ class Routing {
 
  private:
   Served<Response> attempt() try {
+    if (request_.method == "OPTIONS" && state_.options.origins.allows(request_)) return Origins::preflight();
     TRY(state_.gate.check_way_in(request_));
     TRY(find_route());
     if (const auto* act = std::get_if<ForAnyone>(&route_->act)) return (*act)(state_, request_);

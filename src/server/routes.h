@@ -19,10 +19,27 @@ Served<Response> docs(const Call& call);
 Served<Response> catalog(const Call& call);
 Served<Response> suggestions(const Call& call);
 
+// guidance.cpp
+Served<Response> complete(const Call& call);
+Served<Response> edits(const Call& call);
+Served<Response> drill(const Call& call);
+Served<Response> freshness(const Call& call);
+
+// history.cpp
+Served<Response> list_history(const Call& call);
+Served<Response> change_history(const Call& call);
+Served<Response> feedback(const Call& call);
+
+// teaching.cpp
+Served<Response> review(const Call& call);
+Served<Response> lesson(const Call& call);
+Served<Response> add_case(const Call& call);
+
 // approvals.cpp
 Served<Response> list_approvals(const Call& call);
 Served<Response> show_approval(const Call& call);
 Served<Response> decide_approval(const Call& call);
+Served<Response> reverse_approval(const Call& call);
 
 // evals.cpp
 Served<Response> list_suites(const Call& call);
@@ -50,5 +67,6 @@ std::string resource_metadata_hint(const State& state, const Request& request); 
 // files.cpp
 Served<Response> description(State& state, const Request& request);
 Served<Response> page(State& state, const Request& request);
+Served<Response> page_file(const Request& request);
 
 }  // namespace martlet::server::routes

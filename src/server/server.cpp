@@ -54,7 +54,7 @@ void follow_keys(const std::stop_token& stop, State& state) {
 }  // namespace
 
 Status serve(Options options, const Signals& signals,
-             const std::function<Status(const std::string& url, bool needs_token)>& on_listening) {
+             const std::function<Status(const std::string& url, bool needs_token)>& on_listening, Descriptor listener) {
   State state(options);
   const bool needs_token = TRY(state.gate.needs_token());
   TRY(check_access(options, needs_token));
@@ -64,7 +64,7 @@ Status serve(Options options, const Signals& signals,
       TRY(state.sites.front().mart->latest()->workspace->session(options.caller))->policy().turned_away();
   if (!needs_token && !options.is_demo() && !why.empty())
     options.notify("until a token is added, every question will be refused: " + why);
-  Descriptor listener = TRY(listen_on(options.address));
+  if (listener.number() < 0) listener = TRY(listen_on(options.address));
   TRY(on_listening(options.address.url(), needs_token));
 
   const std::jthread watcher(follow_keys, std::ref(state));
@@ -74,6 +74,7 @@ Status serve(Options options, const Signals& signals,
   };
   serve_connections(std::move(listener),
                     {.limits = options.limits,
+                     .origins = options.origins,
                      .handler = [&](const Request& request, Client& client) { return route(state, request, client); },
                      .on_unread = [&](int status) { state.telemetry.count_request("unread", status, 0); },
                      .on_tick = [&](std::size_t open) { state.connections = open; },

@@ -12,6 +12,7 @@
 #include "server/evaluations.h"
 #include "server/jwt.h"
 #include "server/limits.h"
+#include "server/origins.h"
 #include "server/socket.h"
 #include "store/store.h"
 
@@ -37,7 +38,8 @@ struct Options {
   std::shared_ptr<store::Store> store;
   std::shared_ptr<JwtVerifier> jwt;  // may be null
   policy::Caller caller;             // everyone's, while there are no tokens
-  db::Notify notify;                 // a line for the operator, from any thread
+  Origins origins;
+  db::Notify notify;  // a line for the operator, from any thread
 
   [[nodiscard]] bool is_demo() const { return sites.front().example.has_value(); }
 };
@@ -50,6 +52,7 @@ struct Signals {
 
 // Fails before it listens if a mart or a suite is broken, or if an address other than loopback would be open to anyone.
 Status serve(Options options, const Signals& signals,
-             const std::function<Status(const std::string& url, bool needs_token)>& on_listening);
+             const std::function<Status(const std::string& url, bool needs_token)>& on_listening,
+             Descriptor listener = Descriptor());  // if it listens at the address already
 
 }  // namespace martlet::server

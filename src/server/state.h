@@ -10,8 +10,8 @@
 #include "server/admission.h"
 #include "server/evaluations.h"
 #include "server/gate.h"
+#include "server/guidance/suggestions.h"
 #include "server/server.h"
-#include "server/suggestions.h"
 #include "server/telemetry.h"
 
 namespace martlet::server {
@@ -21,6 +21,7 @@ class Site {
  public:
   Site(const SiteOptions& options, std::shared_ptr<live::LiveMart> mart, std::shared_ptr<live::FailureLog> failures)
       : example(options.example),
+        source(options.mart),
         mart(std::move(mart)),
         evaluations(options.suites, options.runs_folder, options.mart, std::move(failures)) {}
 
@@ -33,8 +34,10 @@ class Site {
   }
 
   std::optional<ExampleInfo> example;
+  live::MartSource source;
   std::shared_ptr<live::LiveMart> mart;
   Evaluations evaluations;
+  std::mutex editing;  // held while the mart file or a suite is added to
 
  private:
   std::mutex mutex_;
@@ -45,7 +48,7 @@ class Site {
 struct State {
   explicit State(const Options& options)
       : options(options),
-        gate({options.store, options.jwt, options.caller, options.is_demo()}),
+        gate({options.store, options.jwt, options.caller, options.is_demo(), options.origins}),
         rate(options.limits.rate),
         queries(options.limits),
         questions(options.limits) {}

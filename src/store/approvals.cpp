@@ -96,6 +96,28 @@ Result<bool> FileStore::use(std::string_view id) {
   return !changed.empty();
 }
 
+Result<bool> FileStore::reverse(std::string_view id, const std::function<Status()>& log) {
+  std::vector<Fields> changed;
+  TRY(writer_->atomically([&]() -> Status {
+    changed =
+        TRY(writer_->run("UPDATE approvals SET state = 'pending', decided_by = '', decided = '' "
+                         "WHERE id = ? AND state IN ('approved', 'denied') AND time >= ? RETURNING id",
+                         {std::string(id), oldest_in_force()}));
+    return changed.empty() ? Status() : log();
+  }));
+  return !changed.empty();
+}
+
+Status FileStore::give_back(std::string_view id) {
+  TRY(writer_->run("UPDATE approvals SET state = 'approved' WHERE id = ? AND state = 'used'", {std::string(id)}));
+  return {};
+}
+
+std::string Approval::expires() const {
+  return time_of(Timestamp::parse(time).value_or(Timestamp()).utc_micros() +
+                 (approval_hours * 3600LL * micros_per_second));
+}
+
 // Whoever loses the race for a yes finds it used, and so files a new request.
 Result<Approval> Store::claim_approval(const Approval& wanted) {
   Approval found = TRY(request_approval(wanted));

@@ -4,6 +4,7 @@
 #include <openssl/rand.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
@@ -51,21 +52,25 @@ Status Connection::prepare_file() {
   // An absolute path cannot be taken for ":memory:" or a URI.
   TRY(handle_.open(absolute_path(path_), SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX));
   sqlite3_busy_timeout(handle_.get(), busy_ms);
-  const auto is_new = [&]() -> Result<bool> {
+  // 0 for an empty file.
+  const auto format = [&]() -> Result<std::int64_t> {
     const Fields head =
         TRY(rows_of("SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
                     "FROM pragma_application_id, pragma_user_version",
                     {}))[0];
-    if (head == Fields{"0", "0", "0"}) return true;
+    if (head == Fields{"0", "0", "0"}) return 0;
     if (head[0] != cat(application_id)) return bad_input("this file is not a Martlet store");
-    if (head[1] == cat(format_version)) return false;
-    return bad_input(cat("this store has format ", head[1], ", and this Martlet reads ", format_version));
+    const std::int64_t found = parse_integer(head[1]).value_or(0);
+    if (found >= 1 && found <= format_version) return found;
+    return bad_input(cat("this store has format ", head[1], ", and this Martlet reads up to ", format_version));
   };
-  if (TRY(is_new())) {
+  if (TRY(format()) < format_version) {
     TRY(atomically([&]() -> Status {
-      if (!TRY(is_new())) return {};
-      return handle_.execute(cat(data::schema_sql(), "PRAGMA application_id = ", application_id,
-                                 "; PRAGMA user_version = ", format_version));
+      const std::array<std::string_view, format_version> steps{data::schema_sql(), data::to_format_2_sql()};
+      for (const std::string_view step : std::span(steps).subspan(TRY(format())))
+        TRY(handle_.execute(std::string(step)));
+      return handle_.execute(
+          cat("PRAGMA application_id = ", application_id, "; PRAGMA user_version = ", format_version));
     }));
   }
   // A commit is in the system's hands when it returns, without a wait for the disk. SQLite does not wait for a lock

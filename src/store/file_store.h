@@ -1,4 +1,4 @@
-// The store over its SQLite file. tokens.cpp, log.cpp and approvals.cpp each hold a third of it.
+// The store over its SQLite file. Each of its tables has a source file of its own.
 #pragma once
 
 #include "store/connection.h"
@@ -21,18 +21,34 @@ class FileStore final : public Store {
   Status check_writable() override;
   Result<std::vector<Entry>> entries(const Selection& selection) override;
   Result<std::vector<Unanswered>> most_refused(const Selection& selection) override;
+  Status mark(std::int64_t entry, bool is_right, std::string_view comment) override;
+  Result<Review> review(const Selection& selection) override;
+
+  Result<std::int64_t> keep(const Person& person, const Json& turn, std::optional<std::int64_t> in_place_of) override;
+  Result<std::vector<Turn>> history(const Person& person, std::optional<std::int64_t> only) override;
+  Status change_turns(const Person& person, const std::vector<std::int64_t>& ids, TurnChange change) override;
 
   Result<Approval> request_approval(const Approval& wanted) override;
   Result<std::optional<Approval>> approval(std::string_view id) override;
   Result<std::vector<Approval>> approvals(std::string_view mart) override;
   Result<bool> decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) override;
   Result<bool> use(std::string_view id) override;
+  Result<bool> reverse(std::string_view id, const std::function<Status()>& log) override;
+  Status give_back(std::string_view id) override;
 
  private:
   // Two, so that checking a token never waits behind a write.
   std::unique_ptr<Connection> writer_;
   std::unique_ptr<Connection> reader_;
 };
+
+// The entries of a Selection, given its fields_of() as the first parameters.
+inline constexpr std::string_view selected_entries =
+    " FROM log WHERE ?1 IN ('', name) AND ?2 IN ('', caller ->> 'role') AND ?3 IN ('', caller ->> 'tenant') "
+    "AND ?4 IN ('', verdict) AND time >= ?5 AND (?6 = '' OR instr(message, ?6)) AND ?7 IN ('', mart) AND ?8 IN ('', "
+    "action)";
+Fields fields_of(const Selection& selection);
+std::string wording_of(std::string_view question);  // without case, spacing or final punctuation
 
 template <class T>
 Result<std::vector<T>> read_each(const std::vector<Fields>& rows, Result<T> (*read)(const Fields&)) {

@@ -11,14 +11,6 @@ constexpr std::string_view columns =
     "time, name, caller, mart, channel, action, question, sql, sql_run, verdict, reason, missing, message, rows, "
     "findings, cost, approvals, ms, arguments";
 
-constexpr std::string_view selected =
-    " FROM log WHERE ?1 IN ('', name) AND ?2 IN ('', caller ->> 'role') AND ?3 IN ('', caller ->> 'tenant') "
-    "AND ?4 IN ('', verdict) AND time >= ?5 AND (?6 = '' OR instr(message, ?6))";
-
-Fields fields_of(const Selection& selection) {
-  return {selection.name, selection.role, selection.tenant, selection.verdict, selection.since, selection.failure};
-}
-
 Result<Entry> entry_in(const Fields& row) {
   Entry entry{.id = parse_integer(row[0]).value_or(0),
               .time = row[1],
@@ -44,14 +36,19 @@ Result<Entry> entry_in(const Fields& row) {
   return entry;
 }
 
+}  // namespace
+
+Fields fields_of(const Selection& selection) {
+  return {selection.name,  selection.role,    selection.tenant, selection.verdict,
+          selection.since, selection.failure, selection.mart,   selection.action};
+}
+
 std::string wording_of(std::string_view question) {
   std::vector<std::string> words = split(one_line(fold(question)), ' ');
   std::erase(words, "");
   std::string wording = join(words, " ");
   return wording.erase(wording.find_last_not_of("?!. ") + 1);
 }
-
-}  // namespace
 
 Result<std::int64_t> FileStore::record(const Entry& entry) {
   const Entry kept = capped(entry);
@@ -78,17 +75,18 @@ Result<std::vector<Entry>> FileStore::entries(const Selection& selection) {
   Fields parameters = fields_of(selection);
   parameters.push_back(cat(selection.most));
   if (!selection.ids.empty()) parameters.push_back(ids.dump());
-  const char* among = selection.ids.empty() ? "" : " AND id IN (SELECT value FROM json_each(?8))";
-  auto rows = TRY(reader_->run(cat("SELECT id, ", columns, selected, among, " ORDER BY id DESC LIMIT ?7"), parameters));
+  const char* among = selection.ids.empty() ? "" : " AND id IN (SELECT value FROM json_each(?10))";
+  auto rows =
+      TRY(reader_->run(cat("SELECT id, ", columns, selected_entries, among, " ORDER BY id DESC LIMIT ?9"), parameters));
   std::ranges::reverse(rows);
   return read_each(rows, entry_in);
 }
 
 Result<std::vector<Unanswered>> FileStore::most_refused(const Selection& selection) {
-  const auto questions =
-      TRY(reader_->run(cat("SELECT question, count(*), max(id)", selected,
-                           " AND question <> '' AND verdict IN ('refused', 'clarify') GROUP BY question"),
-                       fields_of(selection)));
+  const auto questions = TRY(reader_->run(
+      cat("SELECT question, count(*), max(id)", selected_entries,
+          " AND action <> 'refresh' AND question <> '' AND verdict IN ('refused', 'clarify') GROUP BY question"),
+      fields_of(selection)));
   using Tally = std::pair<std::int64_t, std::int64_t>;  // how often, and the latest id
   std::map<std::string, Tally> by_wording;
   for (const Fields& row : questions) {

@@ -1,4 +1,5 @@
-// What a server keeps, in one SQLite file: tokens, the audit log and approvals. Several processes may share the file.
+// What a server keeps, in one SQLite file: tokens, the audit log, approvals, history and feedback. Several processes
+// may share the file.
 #pragma once
 
 #include <cstddef>
@@ -17,7 +18,7 @@
 
 namespace martlet::store {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 inline constexpr std::string_view secret_prefix = "mlt_";  // tells a token from a JWT, and lets scanners spot one
 
 // As the store writes times: 2026-03-15T08:00:00.000Z
@@ -29,6 +30,7 @@ struct Identity {
   policy::Caller caller;
   bool may_approve = false;   // other people's queries
   bool may_evaluate = false;  // a suite's report shows its gold rows, which are every tenant's
+  bool may_edit = false;      // the mart file, and read other people's questions to that end
 };
 
 struct Token {
@@ -81,7 +83,9 @@ struct Selection {
   std::string tenant;
   std::string verdict;
   std::string since;
-  std::string failure;    // the log id that a caller was given
+  std::string failure;  // the log id that a caller was given
+  std::string mart;
+  std::string action;
   std::size_t most = 50;  // the latest, given oldest first
 };
 
@@ -90,6 +94,43 @@ struct Unanswered {
   std::size_t times = 0;
   Entry latest;
 };
+
+// The same, with what people said of answers. Each list has the most frequent first.
+struct Review {
+  struct Pick {
+    std::string option;
+    std::size_t times = 0;
+  };
+  struct Item {
+    Entry latest;
+    std::size_t times = 0;
+    std::size_t refused = 0;
+    std::size_t asked_back = 0;
+    std::size_t marked_wrong = 0;
+    std::vector<Pick> picks;  // of its options
+    std::vector<std::string> comments;
+  };
+  std::vector<Item> troubled;
+  std::vector<Item> confirmed;  // marked right
+};
+Json to_json(const Review::Item& item);
+inline constexpr std::size_t max_comment_bytes = 2000;
+
+// Whose history it is. The same name under another role or tenant is another person.
+struct Person {
+  std::string name;
+  policy::Caller caller;
+  std::string mart;
+};
+struct Turn {
+  std::int64_t id = 0;
+  std::string time;
+  Json content;  // the server's; it holds no rows
+  bool pinned = false;
+  bool cleared = false;  // from the conversation, by starting over
+};
+enum class TurnChange : std::uint8_t { pin, unpin, clear, restore, forget };
+inline constexpr std::size_t turns_per_person = 500, pins_per_person = 50, max_turn_bytes = 128U << 10;
 
 // A query that waits, or waited, for a person's yes.
 struct Approval {
@@ -104,6 +145,8 @@ struct Approval {
   State state = State::pending;
   std::string decided_by;
   std::string decided;
+
+  [[nodiscard]] std::string expires() const;  // when a request, a yes or a no lapses
 };
 inline constexpr int approval_hours = 24;                     // from the asking, to decide and to use it
 inline constexpr std::size_t max_approval_bytes = 64U << 10;  // of its SQL, which a person must read
@@ -131,6 +174,15 @@ class Store {
   virtual Status check_writable() = 0;  // tries an entry, and takes it back
   virtual Result<std::vector<Entry>> entries(const Selection& selection) = 0;
   virtual Result<std::vector<Unanswered>> most_refused(const Selection& selection) = 0;
+  virtual Status mark(std::int64_t entry, bool is_right, std::string_view comment) = 0;  // in place of any before
+  virtual Result<Review> review(const Selection& selection) = 0;
+
+  // Gives its id. Only the latest turns_per_person are kept, besides those that are pinned.
+  virtual Result<std::int64_t> keep(const Person& person, const Json& turn,
+                                    std::optional<std::int64_t> in_place_of) = 0;
+  virtual Result<std::vector<Turn>> history(const Person& person,
+                                            std::optional<std::int64_t> only) = 0;  // oldest first
+  virtual Status change_turns(const Person& person, const std::vector<std::int64_t>& ids, TurnChange change) = 0;
 
   // The approval that is open (pending, approved or denied) for the same name, caller, mart and SQL; or else a new
   // one. Past pending_per_name or max_approval_bytes it fails as `limit`.
@@ -142,6 +194,9 @@ class Store {
   virtual Result<bool> decide(std::string_view id, bool yes, std::string_view by,
                               const std::function<Status()>& log) = 0;
   virtual Result<bool> use(std::string_view id) = 0;
+  // Makes a no, or a yes that is unused, pending again.
+  virtual Result<bool> reverse(std::string_view id, const std::function<Status()>& log) = 0;
+  virtual Status give_back(std::string_view id) = 0;  // a yes that was used, and whose rows never reached the asker
 
   // As request_approval, but a yes is used up: `used` comes only to the one asker who may now run the SQL.
   Result<Approval> claim_approval(const Approval& wanted);

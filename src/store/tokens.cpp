@@ -9,13 +9,14 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 200;
 constexpr std::string_view select_tokens =
-    "SELECT name, caller, may_approve, may_evaluate, created, expires, revoked FROM tokens ";
+    "SELECT name, caller, may_approve, may_evaluate, created, expires, revoked, may_edit FROM tokens ";
 
 Result<Token> token_in(const Fields& row) {
   return Token{.identity = {.name = row[0],
                             .caller = TRY(stored_caller(row[1])),
                             .may_approve = row[2] == "1",
-                            .may_evaluate = row[3] == "1"},
+                            .may_evaluate = row[3] == "1",
+                            .may_edit = row[7] == "1"},
                .created = row[4],
                .expires = row[5],
                .revoked = row[6]};
@@ -40,10 +41,11 @@ Result<std::string> FileStore::add_token(const Identity& identity, std::optional
   TRY(check_name(identity.name));
   std::string secret = cat(secret_prefix, TRY(random_hex(32)));
   const auto added =
-      TRY(writer_->run("INSERT INTO tokens (name, hash, caller, may_approve, may_evaluate, created, expires) "
-                       "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING RETURNING name",
+      TRY(writer_->run("INSERT INTO tokens (name, hash, caller, may_approve, may_evaluate, created, expires, may_edit) "
+                       "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING RETURNING name",
                        {identity.name, sha256(secret), stored(identity.caller), identity.may_approve ? "1" : "0",
-                        identity.may_evaluate ? "1" : "0", time_now(), days ? time_after(*days * 86'400) : ""}));
+                        identity.may_evaluate ? "1" : "0", time_now(), days ? time_after(*days * 86'400) : "",
+                        identity.may_edit ? "1" : "0"}));
   if (added.empty()) {
     return bad_input(cat("a token is or was named ", in_quotes(identity.name),
                          "; the log tells callers apart by name, so choose another"));

@@ -35,33 +35,41 @@ export class Problem extends Error {
 }
 
 export class Api {
-  /** @param {string?} token @param {AbortSignal} signal ends every request */
-  constructor(token, signal) {
+  /** @param {string?} token @param {AbortSignal} signal ends every request
+   * @param {(status: number) => void} [onReply] is told each status, and 0 where the server cannot be reached */
+  constructor(token, signal, onReply = () => {}) {
+    this.onReply = onReply;
     this.token = token;
     this.signal = signal;
   }
 
   /** @param {string} method @param {string} path
-   * @param {{body?: object, accept?: string, signal?: AbortSignal}} options */
+   * @param {{body?: object | File, accept?: string, signal?: AbortSignal}} options */
   async send(method, path, { body, accept = "application/json", signal } = {}) {
     const headers = new Headers({ Accept: accept });
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
-    if (method === "POST") headers.set("Content-Type", "application/json");
+    if (method === "POST")
+      headers.set("Content-Type", body instanceof File ? "application/octet-stream" : "application/json");
     const stop = signal ? AbortSignal.any([signal, this.signal]) : this.signal;
     const response = await fetch(`v1/${path}`, {
       method,
       headers,
-      body: body && JSON.stringify(body),
+      body: body instanceof File ? body : body && JSON.stringify(body),
       signal: stop,
-    }).catch((error) => Promise.reject(stop.aborted ? error : new Problem(0, "the server cannot be reached")));
+    }).catch((error) => {
+      if (stop.aborted) throw error;
+      this.onReply(0);
+      throw new Problem(0, "the server cannot be reached");
+    });
+    this.onReply(response.status);
     if (response.ok) return response;
     const said = await response.json().catch(() => ({}));
     throw new Problem(response.status, said.error ?? `the server answered with status ${response.status}`);
   }
 
-  /** @param {string} path */
-  async get(path) {
-    return parse(await (await this.send("GET", path)).text());
+  /** @param {string} path @param {AbortSignal} [signal] */
+  async get(path, signal) {
+    return parse(await (await this.send("GET", path, { signal })).text());
   }
 
   /** @param {string} path @param {object} [body] */

@@ -1,84 +1,150 @@
 // Queries that wait for a person's yes: as their asker sees one, and as an approver sees them all.
+//
+// A click must decide the request that was under the pointer. So while the view is open no card moves: a decided one
+// keeps its place and its height, and a new one goes last.
 import { button, element } from "./elements.js";
-import { alarm, badge, callerText, code, section, watch, when } from "./parts.js";
+import { alarm, badge, callerText, code, section, switches, view, watch, when } from "./parts.js";
 
 /**
  * @typedef {import("./types.js").Approval} Approval
  * @typedef {import("./types.js").Visit} Visit
  */
 
-/** @type {Record<string, string>} */
-const tones = { pending: "other", approved: "pass", used: "pass", denied: "wrong" };
+const settleMs = 500;
 
-/** @param {Visit} visit @param {Approval} approval @param {() => void} onDecided */
-function decision({ api }, { id }, onDecided) {
-  const decide = (/** @type {boolean} */ approve) =>
-    api.post(`approvals/${id}`, { approve }).then(onDecided, (error) => made.append(alarm(error)));
-  const made = element(
-    "div",
-    "row",
-    button("primary", "Approve", () => decide(true)),
-    button("choice", "Deny", () => decide(false)),
-  );
-  return made;
+/** @param {Approval} approval */
+function standing({ state, decided_by, expires }) {
+  if (state === "denied") return badge("wrong", `denied by ${decided_by}, until ${when(expires)}`);
+  if (state === "approved" || state === "used")
+    return badge("pass", `approved by ${decided_by}${state === "used" ? ", and used" : ""}`);
+  return badge(state === "pending" ? "other" : "blind", state === "pending" ? "waiting" : "lapsed");
 }
 
-/** @param {Visit} visit @param {Approval} approval @param {() => void} goOn is called once, after a yes or a no */
-export function waitingView(visit, approval, goOn) {
-  const done = new AbortController();
-  function decided() {
-    if (!done.signal.aborted) goOn();
-    done.abort();
+/** The state and the buttons of one request, which `show` renews in their place.
+ * @param {Visit} visit @param {(approval: Approval) => void} onChange */
+function decision({ api }, onChange) {
+  const place = element("div", "row decision");
+  let [shown, shownAt] = ["", 0];
+
+  /** @param {Approval} approval */
+  function show(approval) {
+    if (shown === approval.state) return;
+    [shown, shownAt] = [approval.state, shown ? performance.now() : -settleMs];
+    const path = `approvals/${approval.id}`;
+    const act = (
+      /** @type {string} */ look,
+      /** @type {string} */ label,
+      /** @type {() => Promise<Approval>} */ send,
+    ) =>
+      button(look, label, async (event) => {
+        if (event.detail > 1 || place.inert || performance.now() - shownAt < settleMs) return;
+        place.inert = true;
+        await send().then(
+          (changed) => (show(changed), onChange(changed)),
+          (error) => place.append(alarm(error)),
+        );
+        place.inert = false;
+      });
+    const decide = (/** @type {boolean} */ approve) => () => api.post(path, { approve });
+    const reverse = async () => (await api.send("DELETE", path)).json();
+    place.replaceChildren(
+      approval.can_decide
+        ? element("div", "row", act("primary", "Approve", decide(true)), act("choice", "Deny", decide(false)))
+        : standing(approval),
+      approval.can_reverse ? act("quiet", "Reverse", reverse) : "",
+    );
   }
-  async function look() {
-    const { state } = await visit.api.get(`approvals/${approval.id}`);
-    if (state !== "pending") decided();
+  return { place, show };
+}
+
+/** @param {Visit} visit its signal ends the waiting @param {Approval} first
+ * @param {() => void} goOn is called once, after a yes, while the rows can be seen */
+export function waitingView(visit, first, goOn) {
+  const sentence = element("p", "sentence");
+  const buttons = decision(visit, show);
+  let hasGoneOn = false;
+
+  /** @param {Approval} approval */
+  function show(approval) {
+    if (visit.signal.aborted || hasGoneOn) return;
+    buttons.show(approval);
+    sentence.textContent =
+      approval.state === "denied"
+        ? `Denied by ${approval.decided_by}. That holds until ${when(approval.expires)}, unless an approver reverses it.`
+        : approval.state === "pending"
+          ? "This reads guarded data, so a person must approve it first. The answer will appear here."
+          : approval.state === "approved"
+            ? "Approved."
+            : "This approval has been used or has lapsed. Ask again for a new one.";
+    hasGoneOn = approval.state === "approved" && sentence.isConnected;
+    if (hasGoneOn) goOn();
   }
-  watch(look, AbortSignal.any([visit.signal, done.signal]));
-  return element(
-    "div",
-    "opened",
-    code(approval.sql),
-    approval.can_decide
-      ? decision(visit, approval, decided)
-      : element("p", "lead", "An approver has been asked. The answer will appear here once they decide."),
-  );
+  show(first);
+  watch(async () => show(await visit.api.get(`approvals/${first.id}`)), visit.signal, 1);
+  return element("div", "answer", badge("other", "Needs approval"), sentence, code(first.sql), buttons.place);
 }
 
-/** @param {Visit} visit @param {Approval} approval @param {() => void} onDecided */
-function card(visit, approval, onDecided) {
-  const { name, question, state, decided_by } = approval;
-  const standing = badge(
-    tones[state] ?? "blind",
-    decided_by ? `${state === "used" ? "approved" : state} by ${decided_by}` : state,
-  );
-  return element(
-    "article",
-    "panel",
-    element("header", "", element("h2", "", question || "A query"), standing),
-    element("p", "small", [name, callerText(approval), when(approval.time)].filter(Boolean).join(" · ")),
-    code(approval.sql),
-    approval.can_decide && decision(visit, approval, onDecided),
-  );
+/** @param {Visit} visit @param {Approval} approval @param {() => void} onChange */
+function card(visit, approval, onChange) {
+  const { place, show } = decision(visit, onChange);
+  const about = [approval.name, callerText(approval), when(approval.time)].filter(Boolean).join(" · ");
+  show(approval);
+  return {
+    show,
+    article: element(
+      "article",
+      "panel",
+      element("h2", "", approval.question || "A query"),
+      element("p", "small", about),
+      code(approval.sql),
+      place,
+    ),
+  };
 }
 
-/** It keeps itself current. @param {Visit} visit @param {(waiting: number) => void} onCount */
+/** It counts those that wait from now on, and gives the maker of the view.
+ * @param {Visit} visit @param {(waiting: number) => void} onCount */
 export function approvalsView(visit, onCount) {
-  const cards = element("div", "stack");
-  let drawn = "";
+  const list = element("div", "stack");
+  /** @type {Map<string, ReturnType<typeof card>>} */
+  const cards = new Map();
+  let showsDecided = false;
+
   async function look() {
     /** @type {{approvals: Approval[]}} */
     const { approvals } = await visit.api.get("approvals");
-    // Drawing again would take the focus from under a keyboard.
-    if (drawn === (drawn = JSON.stringify(approvals))) return;
-    const [open, closed] = [true, false].map((wanted) => approvals.filter(({ can_decide }) => can_decide === wanted));
-    onCount(open.length);
-    cards.replaceChildren(...[...open, ...closed].map((approval) => card(visit, approval, look)));
-    if (approvals.length === 0)
-      cards.append(section("Nothing is waiting", "Questions that read guarded data appear here."));
+    onCount(approvals.filter(({ can_decide }) => can_decide).length);
+    for (const approval of showsDecided ? approvals : approvals.toReversed()) {
+      cards.get(approval.id)?.show(approval);
+      if (cards.has(approval.id) || (approval.state === "pending") === showsDecided) continue;
+      if (cards.size === 0) list.replaceChildren();
+      const made = card(visit, approval, look);
+      cards.set(approval.id, made);
+      list.append(made.article);
+    }
   }
-  look().catch((error) => cards.replaceChildren(alarm(error)));
+
+  /** @param {boolean} decided */
+  function open(decided) {
+    showsDecided = decided;
+    cards.clear();
+    list.replaceChildren(
+      decided
+        ? section("Nothing has been decided")
+        : section("Nothing is waiting", "Questions that read guarded data appear here."),
+    );
+    return look().catch((error) => list.replaceChildren(alarm(error)));
+  }
+  open(false);
   watch(look, visit.signal);
-  const lead = element("p", "lead", "A yes lets that caller run that query once. These are of the last 24 hours.");
-  return element("div", "stack", element("div", "", element("h1", "", "Approvals"), lead), cards);
+  return async () => {
+    await open(false);
+    const lead = "A yes lets that caller run that query once. These are of the last 24 hours.";
+    return view(
+      "Approvals",
+      lead,
+      switches(["Waiting", "Decided"], (index) => open(index === 1), true),
+      list,
+    );
+  };
 }

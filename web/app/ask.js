@@ -1,135 +1,148 @@
 // The conversation: a question box, and the answers so far above it.
-import { answerView, choices } from "./answer.js";
-import { waitingView } from "./approvals.js";
+import { choices } from "./answer.js";
+import { completer } from "./completer.js";
 import { button, element } from "./elements.js";
-import { alarm, having } from "./parts.js";
-
-/** @typedef {import("./types.js").Answer} Answer */
-
-/** @type {Record<string, string>} */
-const progress = {
-  hand_over: "Asking the model…",
-  model: "The model is working…",
-  search: "Reading the documents…",
-  database: "Checking the answer…",
-};
+import { alarm, form, having } from "./parts.js";
+import { TurnView } from "./turn.js";
 
 /** @type {Record<string, string>} */
 const prompts = { clarify: "Reply, or ask anew", answered: "Ask, or follow up" };
+const [mostRestored, mostAskedAgain] = [20, 5];
 
-/** @param {import("./types.js").Visit} visit */
-export function askView(visit) {
+/** @param {string} day */
+const dayText = (day) =>
+  day.length === 10 ? new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" }) : day;
+
+/** @param {{today: string, is_pinned: boolean, time_zone: string, latest: {of: string, day: string}[]}} freshness */
+const freshnessText = ({ today, is_pinned, time_zone, latest }) =>
+  [
+    is_pinned ? `“Today” is fixed at ${dayText(today)}.` : `Today is ${dayText(today)}, in ${time_zone}.`,
+    ...latest.map(({ of, day }) => `The latest ${of} are from ${dayText(day)}.`),
+  ].join(" ");
+
+/** @param {import("./types.js").Visit} visit @param {Promise<any>} freshness */
+export function askView(visit, freshness) {
   const { me, api } = visit;
-  const turns = element("div", "turns");
+  const list = element("div", "turns");
   const news = having(element("p", "unseen"), { role: "status" });
-  const box = having(element("input", ""), {
-    "aria-label": "Your question",
-    autocomplete: "off",
-    enterkeyhint: "send",
-    list: "suggested",
-  });
-  const suggested = having(element("datalist", ""), { id: "suggested" });
+  const { box, field } = completer(api, submit);
   const restart = button("quiet", "Start over", startOver);
-  const form = element("form", "box", box, suggested, element("button", "primary", "Ask"), restart);
-  const welcome = element(
-    "div",
-    "welcome",
-    element("h1", "", `Ask ${me.mart.name}`),
-    element("p", "lead", me.mart.description),
-  );
-  /** @type {Answer?} */
-  let latest = null;
-  let asking = new AbortController();
+  const undo = button("quiet", "Undo start over", undoStartOver);
+  const dates = element("p", "small");
+  const welcome = element("div", "welcome", element("p", "lead", me.mart.description));
+  const title = element("h1", "", `Ask ${me.mart.name}`);
+  /** @type {TurnView[]} */
+  let turns = [];
+  /** @type {number[]} */
+  let olderIds = [];
+  /** @type {number[]} */
+  let clearedIds = [];
+  let asking = restore();
+
+  function refresh() {
+    welcome.hidden = turns.length > 0;
+    title.className = welcome.hidden ? "unseen" : "title";
+    restart.hidden = !welcome.hidden;
+    undo.hidden = welcome.hidden || clearedIds.length === 0;
+    box.placeholder = prompts[turns.at(-1)?.outcome ?? ""] ?? "Ask a question";
+  }
+
+  /** @param {string} typed */
+  function addTurn(typed) {
+    const turn = new TurnView(visit, typed, {
+      ask: (words, body) => ask(words, () => body),
+      onAnswer(message) {
+        news.textContent = message;
+        refresh();
+        if (turn !== turns.at(-1) || !list.isConnected) return;
+        turn.article.scrollIntoView({ block: "start" });
+        // The button that asked may be gone. On a phone, focus in the box would raise the keyboard over the answer.
+        const next = matchMedia("(pointer: coarse)").matches ? turn.article.querySelector("p") : box;
+        next?.focus({ preventScroll: true });
+      },
+    });
+    turns.push(turn);
+    list.append(turn.article);
+    refresh();
+    return turn;
+  }
+
+  /** A question waits for the answer before it, which it may follow up.
+   * @param {string} typed @param {(before: TurnView | undefined) => object} bodyAfter */
+  function ask(typed, bodyAfter) {
+    const turn = addTurn(typed);
+    turn.article.scrollIntoView({ block: "center" });
+    const before = () => turns.slice(0, turns.indexOf(turn)).findLast(({ conversation }) => conversation);
+    asking = asking.then(() => turn.ask(bodyAfter(before())));
+  }
+
+  function submit() {
+    const question = box.value.trim();
+    if (question) ask(question, (before) => ({ question, conversation: before?.conversation }));
+    box.value = "";
+  }
+
+  async function restore() {
+    /** @type {{turns: import("./types.js").Turn[]}} */
+    const stored = await api.get("history").catch(() => ({ turns: [] }));
+    const open = stored.turns.filter(({ cleared }) => !cleared);
+    olderIds = open.slice(0, -mostRestored).map(({ id }) => id);
+    const typedMeanwhile = turns.splice(0);
+    const restored = open.slice(-mostRestored).map((kept) => ({ kept, turn: addTurn(kept.typed) }));
+    turns.push(...typedMeanwhile);
+    list.append(...typedMeanwhile.map(({ article }) => article));
+    await Promise.all(restored.map(({ kept, turn }, at) => turn.restore(kept, at >= restored.length - mostAskedAgain)));
+    refresh();
+    if (list.isConnected) turns.at(-1)?.article.scrollIntoView({ block: "start" });
+  }
+
+  /** @param {string} change */
+  const record = (change) =>
+    api.post("history", { change, ids: clearedIds }).catch((error) => news.after(alarm(error)));
 
   function startOver() {
-    asking.abort();
-    turns.replaceChildren();
-    latest = null;
+    clearedIds = [...olderIds, ...turns.flatMap(({ id }) => id ?? [])];
+    for (const turn of turns) turn.remove();
+    [turns, olderIds] = [[], []];
+    asking = record("clear");
     refresh();
     box.focus();
   }
 
-  function refresh() {
-    welcome.hidden = turns.hasChildNodes();
-    restart.hidden = !welcome.hidden;
-    box.placeholder = prompts[latest?.outcome ?? ""] ?? "Ask a question";
+  function undoStartOver() {
+    undo.hidden = true;
+    asking = asking.then(() => record("restore")).then(restore);
+    box.focus();
   }
 
-  /** Fills `place` with the answer to `body`. @param {HTMLElement} place @param {object} body
-   * @param {AbortController} stop */
-  async function answerIn(place, body, stop) {
-    const doing = element("span", "lead", "Working…");
-    place.replaceChildren(
-      element(
-        "p",
-        "row",
-        doing,
-        button("quiet", "Stop", () => stop.abort()),
-      ),
-    );
-    try {
-      for await (const { name, data } of api.events("ask", { body, signal: stop.signal })) {
-        if (name === "answer") return show(place, data);
-        doing.textContent = progress[data.step] ?? doing.textContent;
-      }
-      throw new Error("The connection ended before the answer came.");
-    } catch (error) {
-      const again = button("quiet", "Try again", () => answerIn(place, body, new AbortController()));
-      place.replaceChildren(
-        element("div", "row", stop.signal.aborted ? element("p", "lead", "Stopped.") : alarm(error), again),
-      );
-    }
-  }
-
-  /** @param {HTMLElement} place @param {Answer} answer */
-  function show(place, answer) {
-    const { approval } = answer;
-    const goOn = () => answerIn(place, { approval: approval?.id }, new AbortController());
-    const waiting = approval?.state === "pending" && waitingView(visit, approval, goOn);
-    place.replaceChildren(answerView(answer, (reply) => ask(reply, answer), waiting));
-    const turn = place.parentElement;
-    if (turn !== turns.lastElementChild) return;
-    const asked = turn?.querySelector("h2");
-    if (asked && answer.question && asked.firstChild?.textContent !== answer.question) {
-      asked.replaceChildren(asked.firstChild ?? "", element("span", "small", `Taken as: ${answer.question}`));
-    }
-    latest = answer;
-    news.textContent = answer.message;
-    refresh();
-    turn?.scrollIntoView({ block: "start" });
-    // The button that asked may be gone. On a phone, focus in the box would raise the keyboard over the answer.
-    const next = matchMedia("(pointer: coarse)").matches ? place.querySelector("p") : box;
-    if (place.isConnected) next?.focus({ preventScroll: true });
-  }
-
-  /** @param {string} question @param {Answer?} after */
-  function ask(question, after) {
-    asking.abort();
-    asking = new AbortController();
-    const place = element("div", "");
-    turns.append(element("article", "panel", element("h2", "asked", question), place));
-    refresh();
-    place.scrollIntoView({ block: "center" });
-    answerIn(place, { question, conversation: after?.conversation }, asking);
-  }
-
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (box.value.trim()) ask(box.value.trim(), latest);
-    box.value = "";
-  });
   if (me.turned_away) welcome.append(alarm(me.turned_away));
+  freshness.then(
+    (found) => (dates.textContent = freshnessText(found)),
+    () => {},
+  );
   api.get("suggestions").then(
     (/** @type {{questions: string[]}} */ { questions }) => {
-      suggested.append(...questions.map((question) => new Option(question)));
       if (questions.length > 0)
         welcome.append(
           element("h2", "kicker", "Try"),
-          choices(questions, (text) => ask(text, null)),
+          choices(questions, (question) => ask(question, () => ({ question }))),
         );
     },
     () => {}, // the box works without them
   );
   refresh();
-  return element("div", "conversation", welcome, turns, form, news);
+  const bar = element(
+    "div",
+    "asking",
+    form("box", submit, field, element("button", "primary", "Ask")),
+    element("div", "row past", dates, restart, undo),
+  );
+  return {
+    view: element("div", "conversation", title, welcome, list, bar, news),
+    /** @param {string?} question of a link */
+    onShown(question) {
+      if (question) ask(question, () => ({ question }));
+      else turns.at(-1)?.article.scrollIntoView({ block: "start" });
+    },
+  };
 }

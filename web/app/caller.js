@@ -1,7 +1,7 @@
 // Who is asking: a token that is typed in, or in the demo an example, role and tenant that are picked.
 import { button, element } from "./elements.js";
 import { spoken } from "./format.js";
-import { alarm, callerText, having, picker, section } from "./parts.js";
+import { alarm, callerText, form, having, picker } from "./parts.js";
 
 /**
  * @typedef {import("./types.js").Example} Example
@@ -12,19 +12,19 @@ import { alarm, callerText, having, picker, section } from "./parts.js";
 export function signInView(enter, problem) {
   const box = having(element("input", ""), { type: "password", "aria-label": "Token", placeholder: "Token" });
   [box.required, box.pattern, box.autocomplete] = [true, "\\s*[!-~]+\\s*", "off"];
-  const form = element("form", "box", box, element("button", "primary", "Sign in"));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    enter(box.value.trim());
-  });
+  const signIn = form("box", () => enter(box.value.trim()), box, element("button", "primary", "Sign in"));
   const lead = element("p", "lead", "Paste the token that you were given. It is kept until you close this tab.");
-  return element("div", "conversation", section("Sign in", lead, problem ? alarm(problem) : null, form));
+  return element(
+    "div",
+    "conversation",
+    element("section", "panel", element("h1", "", "Sign in"), lead, problem ? alarm(problem) : null, signIn),
+  );
 }
 
-/** @param {import("./types.js").Me} me @param {() => void} signOut */
+/** @param {import("./types.js").Me & {tenant_name?: string?}} me @param {(() => void)?} signOut */
 export const callerView = (me, signOut) => [
   element("span", "small", [me.access !== "local" && me.name, callerText(me)].filter(Boolean).join(" · ")),
-  ...(me.access === "local" ? [] : [button("quiet", "Sign out", signOut)]),
+  ...(me.access === "local" || !signOut ? [] : [button("quiet", "Sign out", signOut)]),
 ];
 
 /** What the role needs, each as wanted if that is still on offer. @param {Example} example

@@ -1,7 +1,7 @@
 // The metrics, tables and joins that this caller sees.
 import { element, table } from "./elements.js";
 import { counted, spoken } from "./format.js";
-import { badge, folded, having, section } from "./parts.js";
+import { badge, folded, having, section, view } from "./parts.js";
 
 /**
  * @typedef {import("./types.js").Catalog} Catalog
@@ -33,9 +33,10 @@ const definitions = (title, items) =>
         spoken(item.name),
         about(item, item.notes),
         element(
-          "code",
+          "div",
           "",
-          [item.sql, item.table && `over ${item.table}`, item.where && `where ${item.where}`].filter(Boolean).join(" "),
+          item.in_words,
+          folded("SQL", element("code", "", [item.sql, item.where].filter(Boolean).join(" WHERE "))),
         ),
       ]),
     ),
@@ -58,7 +59,7 @@ function tableEntry(item, open) {
   const size = element("span", "small", ` ${counted(item.columns.length, "column")} `);
   const label = element("span", "", element("b", "", item.name), size, item.scoped && badge("arm0", "your rows only"));
   const made = folded(label);
-  const notes = item.filter ? [`Only rows where ${item.filter} count in metrics.`] : [];
+  const notes = item.filter_in_words ? [`Only rows where ${item.filter_in_words} count in metrics.`] : [];
   const fill = () =>
     made.append(about(item, notes), table("entries", ["Column", "Meaning", "Type"], item.columns.map(columnRow)));
   made.addEventListener("toggle", fill, { once: true });
@@ -70,14 +71,18 @@ function tableEntry(item, open) {
 function entries(catalog, sought) {
   const fits = (/** @type {string[]} */ ...texts) => spoken(texts.join(" ")).toLowerCase().includes(sought);
   const matches = (/** @type {Described} */ item) => fits(item.name, item.description, ...item.synonyms);
-  const tables = catalog.tables.filter((item) => matches(item) || item.columns.some(matches));
+  const holds = (/** @type {import("./types.js").Column} */ column) =>
+    matches(column) || fits(...(column.values ?? []).map(String), ...column.notes);
+  const tables = catalog.tables
+    .filter((item) => matches(item) || item.columns.some(holds))
+    .map((item) => (matches(item) ? item : { ...item, columns: item.columns.filter(holds) }));
   const joins = catalog.joins.filter(({ from, to, name }) => fits(from, to, name)).slice(0, mostTables);
   return [
     definitions("Metrics", catalog.metrics.filter(matches)),
     tables.length > 0 &&
       section(
         "Tables",
-        ...tables.slice(0, mostTables).map((item) => tableEntry(item, tables.length <= 3)),
+        ...tables.slice(0, mostTables).map((item) => tableEntry(item, tables.length <= (sought ? 10 : 3))),
         tables.length > mostTables && element("p", "small", `Search to find the other ${tables.length - mostTables}.`),
       ),
     definitions("Ways to group", catalog.dimensions.filter(matches)),
@@ -110,6 +115,10 @@ export async function catalogueView({ api }) {
   }
   search.addEventListener("input", draw);
   draw();
-  const lead = element("p", "lead", `What you can ask about. Today is ${catalog.today}, in ${catalog.time_zone}.`);
-  return element("div", "stack", element("div", "", element("h1", "", "Catalogue"), lead), search, found);
+  return view(
+    "Catalogue",
+    `What you can ask about. Today is ${catalog.today}, in ${catalog.time_zone}.`,
+    search,
+    found,
+  );
 }

@@ -15,6 +15,12 @@ const printers = new Map();
 /** @param {Cell} cell */
 export const isNumber = (cell) => typeof cell === "number" || cell instanceof Digits;
 
+export const soFar = " (so far)";
+
+/** SQLite gives its dates as text, so a grain tells too. @param {Format} format */
+export const isTime = ({ kind, grain }) =>
+  ["date", "timestamp"].includes(kind) || (grain !== null && !["hour_of_day", "day_of_week"].includes(grain));
+
 /** @param {Cell} cell @param {Format} format @returns {`${number}`} */
 export function scaled(cell, format) {
   const [digits, power = "0"] = String(cell).toLowerCase().split("e");
@@ -66,11 +72,29 @@ export function cellText(row, column, format) {
   const cell = row[column];
   if (cell === null) return "none";
   if (typeof cell === "boolean") return cell ? "yes" : "no";
-  if (typeof cell === "string") return ["date", "timestamp"].includes(format.kind) ? timeText(cell, format) : cell;
+  if (typeof cell === "string")
+    return (
+      (isTime(format) && /^\d{4}-/.test(cell) ? timeText(cell, format) : cell) +
+      (cell === format.unfinished ? soFar : "")
+    );
   if (!isNumber(cell)) return JSON.stringify(cell);
   if (!format.is_measure && format.minor_units === 0 && format.format === null) return String(cell);
   const number = scaled(cell, format);
   return amountText(number, format, unitOf(format, row), digitsFor(number, format));
+}
+
+/** @param {Rows} result @param {Cell[]} row @param {number[]} columns */
+export const nameOf = (result, row, columns) => columns.map((at) => cellText(row, at, result.formats[at])).join(" · ");
+
+/** In the units that are shown; 0 for none. @param {Rows} result @param {Cell[]} row @param {number} column */
+export const sizeOf = (result, row, column) =>
+  isNumber(row[column]) ? Number(scaled(row[column], result.formats[column])) : 0;
+
+/** For an axis. @param {Rows} result @param {number} column @param {number} value */
+export function shortText(result, column, value) {
+  const format = result.formats[column];
+  const unit = format.format === "money" ? unitOf(format, result.rows[0]) : "";
+  return amountText(value, format, unit, { notation: "compact", maximumSignificantDigits: 3 });
 }
 
 /** A column that is shown scaled must not be headed "cents". @param {Rows} result @param {number} column */
@@ -83,7 +107,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 /** @param {Cell} a @param {Cell} b @param {Format} format */
 export function compare(a, b, format) {
-  if (format.kind === "timestamp") return Date.parse(String(a)) - Date.parse(String(b)) || 0;
+  if (isTime(format)) return Date.parse(String(a)) - Date.parse(String(b)) || 0;
   if (format.kind !== "number") return collator.compare(cellText([a], 0, format), cellText([b], 0, format));
   // Numbers that one double stands for are told apart by their digits.
   return Number(a) - Number(b) || collator.compare(String(a), String(b)) * Math.sign(Number(a)) || 0;

@@ -9,15 +9,22 @@ import { alarm, badge, callerText, code, folded, having, picker, section, when }
  * @typedef {import("./types.js").Visit} Visit
  */
 
-/** @param {Verdict?} verdict */
-function verdictView(verdict) {
+/** @param {Verdict?} verdict @param {import("./types.js").Case} item */
+function verdictView(verdict, { gold }) {
   if (!verdict) return element("span", "small", "–");
   const mark = badge(
     verdict.passed ? "pass" : verdict.verdict === "wrong_answer" ? "wrong" : "other",
     spoken(verdict.verdict),
   );
-  if (verdict.passed || !(verdict.detail || verdict.sql)) return mark;
-  return folded(mark, element("p", "small", verdict.detail), verdict.sql ? code(verdict.sql) : null);
+  if (verdict.passed || !(verdict.detail || verdict.sql || gold)) return mark;
+  const shown = (/** @type {string} */ title, /** @type {string?} */ text) =>
+    text ? [element("p", "kicker", title), code(text)] : [];
+  return folded(
+    mark,
+    element("p", "small", verdict.detail),
+    ...shown("It wrote", verdict.sql),
+    ...shown("The gold", gold),
+  );
 }
 
 /** @param {string} title @param {string} figure @param {string} note */
@@ -27,10 +34,12 @@ const score = (title, figure, note) => [
 ];
 
 /** @param {Suite} suite */
-function storedScore({ stored }) {
+function storedScore({ stored, cases }) {
   if (!stored) return score("Stored", "–", "no run has finished yet");
   const note = `passed, ${counted(stored.wrong_answers, "wrong answer")} · ${stored.engine} · ${when(stored.started)}`;
-  return score("Stored", `${stored.passed} of ${stored.cases}`, note);
+  const outdated = cases.filter((item) => item.changed || !item.stored).length;
+  const since = outdated > 0 ? ` · ${counted(outdated, "case")} changed or added since` : "";
+  return score("Stored", `${stored.passed} of ${stored.cases}`, note + since);
 }
 
 /** @param {Visit} visit @param {string} name @param {() => void} runAgain @param {boolean} start */
@@ -38,7 +47,9 @@ async function suiteView({ api }, name, runAgain, start) {
   const path = `evals/${encodeURIComponent(name)}`;
   /** @type {Suite} */
   const suite = await api.get(path);
-  const cases = new Map(suite.cases.map((item) => [item.id, { item, place: element("div", "", verdictView(null)) }]));
+  const cases = new Map(
+    suite.cases.map((item) => [item.id, { item, place: element("div", "", verdictView(null, item)) }]),
+  );
   const live = element("div", "card", ...score("This run", "–", "not started"));
   const meter = having(element("progress", ""), { max: String(suite.size), value: "0", "aria-label": "Cases scored" });
   const ending = having(element("p", "lead"), { role: "status" });
@@ -50,6 +61,15 @@ async function suiteView({ api }, name, runAgain, start) {
   const save = button("choice", "Download the report", () => saveReport().catch(complain));
   if (!suite.stored) [run.textContent, save.hidden] = ["Run", true];
   stop.hidden = true;
+
+  /** @type {Map<string, boolean | undefined>} */
+  const latest = new Map(suite.cases.map(({ id, stored }) => [id, stored?.passed]));
+  const onlyFailures = having(element("input", ""), { type: "checkbox" });
+  function narrow() {
+    for (const [id, { place }] of cases)
+      place.closest("tr")?.toggleAttribute("hidden", onlyFailures.checked && latest.get(id) !== false);
+  }
+  onlyFailures.addEventListener("change", narrow);
 
   async function follow() {
     [run.hidden, stop.hidden] = [true, false];
@@ -63,13 +83,16 @@ async function suiteView({ api }, name, runAgain, start) {
         return;
       }
       const { item, place } = cases.get(data.id) ?? {};
-      const changed = item?.stored && item.stored.passed !== data.passed;
+      const changed = item?.stored && !item.changed && item.stored.passed !== data.passed;
       [done, passed] = [done + 1, passed + Number(data.passed)];
       if (changed) [fixed, broken] = [fixed + Number(data.passed), broken + Number(!data.passed)];
-      place?.replaceChildren(
-        verdictView(data),
-        changed ? element("b", "small", data.passed ? " fixed" : " broken") : "",
-      );
+      if (item)
+        place?.replaceChildren(
+          verdictView(data, item),
+          changed ? element("b", "small", data.passed ? " fixed" : " broken") : "",
+        );
+      latest.set(data.id, data.passed);
+      narrow();
       meter.value = done;
       const note = suite.stored ? `passed · ${fixed} fixed, ${broken} broken` : "passed";
       live.replaceChildren(...score("This run", `${passed} of ${done}`, note), meter);
@@ -88,12 +111,17 @@ async function suiteView({ api }, name, runAgain, start) {
       item.question,
       element("p", "small", [item.id, callerText(item), item.expected].filter(Boolean).join(" · ")),
     ),
-    verdictView(item.stored),
+    element(
+      "div",
+      "",
+      verdictView(item.stored, item),
+      item.changed && element("p", "small", "The case has changed since."),
+    ),
     place,
   ]);
   return [
     element("div", "cards", element("div", "card", ...storedScore(suite)), live),
-    element("div", "row", run, stop, save, ending),
+    element("div", "row", run, stop, save, element("label", "field", onlyFailures, "Only failures"), ending),
     section(
       counted(suite.size, "case") + (suite.sealed > 0 ? `, and ${suite.sealed} sealed that are not run` : ""),
       table("verdicts", ["Question", "Stored", "This run"], rows),

@@ -25,11 +25,39 @@ export const section = (title, ...content) => element("section", "panel", elemen
 /** @param {Child} label @param {Child[]} content */
 export const folded = (label, ...content) => element("details", "", element("summary", "", label), ...content);
 
-/** @param {import("./types.js").Caller} caller */
-export const callerText = ({ role, tenant, attrs }) =>
-  [role, tenant !== null && `tenant ${tenant}`, ...Object.entries(attrs).map((pair) => pair.join(" "))]
+/** @param {import("./types.js").Caller & {tenant_name?: string?}} caller */
+export const callerText = ({ role, tenant, tenant_name, attrs }) =>
+  [role, tenant !== null && (tenant_name ?? `tenant ${tenant}`), ...Object.entries(attrs).map((pair) => pair.join(" "))]
     .filter(Boolean)
     .join(" · ");
+
+/** @param {string} title @param {string} lead @param {Child[]} content */
+export const view = (title, lead, ...content) =>
+  element("div", "stack", element("div", "", element("h1", "", title), element("p", "lead", lead)), ...content);
+
+/** @param {string} label @param {Record<string, string>} [attributes] */
+export function textField(label, attributes = {}) {
+  const input = having(element("input", ""), { autocomplete: "off", ...attributes });
+  return { input, field: element("label", "entry", element("span", "small", label), input) };
+}
+
+/** @param {string} className @param {() => void} onSubmit @param {Child[]} content */
+export function form(className, onSubmit, ...content) {
+  const made = element("form", className, ...content);
+  made.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit();
+  });
+  return made;
+}
+
+/** Fills `place` with what `make` gives, or with its failure. @param {HTMLElement} place
+ * @param {() => Promise<Child[]>} make */
+export async function fill(place, make) {
+  place.replaceChildren(element("p", "lead", "Loading…"));
+  const made = await make().catch((error) => [alarm(error)]);
+  place.replaceChildren(...element("div", "", ...made).childNodes);
+}
 
 /** @param {string} time */
 export const when = (time) => new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
@@ -61,8 +89,10 @@ export function switches(labels, onChange, needed) {
 
 /** Calls `look` every few seconds while the page is in view, until the signal. @param {() => Promise<unknown>} look
  * @param {AbortSignal} signal */
-export function watch(look, signal) {
+export function watch(look, signal, seconds = 2) {
   // A look that fails is simply taken again.
-  const timer = setInterval(() => document.hidden || look().catch(() => {}), 3000);
+  const take = () => document.hidden || look().catch(() => {});
+  const timer = setInterval(take, seconds * 1000);
+  document.addEventListener("visibilitychange", take, { signal });
   signal.addEventListener("abort", () => clearInterval(timer));
 }

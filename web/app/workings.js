@@ -68,7 +68,10 @@ export function workingsView({ reading, sql, citations, trace, cost }) {
   ];
   const parts = all.filter(([, present]) => present);
   const open = element("div", "opened");
-  const show = (/** @type {number} */ index) => open.replaceChildren(...(parts[index]?.[2]() ?? []));
+  const show = (/** @type {number} */ index) => {
+    open.replaceChildren(...(parts[index]?.[2]() ?? []));
+    open.scrollIntoView({ block: "nearest" });
+  };
   return element(
     "footer",
     "workings",

@@ -27,7 +27,7 @@
  *   reason: string, sql: string, goldSql: string, ms: number?, tokens: number?, cost: number?,
  *   findings: {code: string, message: string}[], steps: Step[], rows: Excerpt?, gold: Excerpt?}} Attempt
  * @typedef {{id: string, question: string, hint: string, split: string, tags: string[], role: string,
- *   caller: string[], expected: string, attempts: Attempt[]}} Case
+ *   caller: string[], expected: string, sealed: boolean, attempts: Attempt[]}} Case
  */
 
 /** @type {{summary: Summary, manifest: Manifest, cases: Case[]}} */

@@ -23,7 +23,7 @@ export function shape(tag, attributes, ...children) {
   return made;
 }
 
-/** @param {string} className @param {Child} label @param {() => void} action */
+/** @param {string} className @param {Child} label @param {(event: MouseEvent) => unknown} action */
 export function button(className, label, action) {
   const made = element("button", className, label);
   made.type = "button";
@@ -40,11 +40,11 @@ export function table(className, header, rows) {
   return element("div", "scroll", element("table", className, head, element("tbody", "", ...rows.map(line))));
 }
 
-/** @param {string} name @param {string} text */
-export function download(name, text) {
+/** @param {string} name @param {string | Blob} content */
+export function download(name, content) {
   const link = element("a", "");
   link.download = name;
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  link.href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content], { type: "text/csv" }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }

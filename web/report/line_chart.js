@@ -4,12 +4,15 @@ import { amount } from "./format.js";
 
 /**
  * @typedef {[number, number]} Point
- * @typedef {{label: string, tone: string, points: Point[], exact?: boolean}} Line An exact one is never smoothed.
+ * @typedef {{label: string, tone: string, points: Point[], exact?: boolean, open?: boolean}} Line An exact one is
+ *   never smoothed. The last point of an open one is not final.
  * @typedef {object} Axes
  * @property {number[]} [across] the ticks, from the first point to the last
  * @property {(tick: number) => string} [acrossText]
  * @property {(tick: number) => string} [upText]
  * @property {boolean} [fromZero]
+ * @property {boolean} [onlyPoints]
+ * @property {(line: Line, index: number) => void} [onPoint] when one is clicked
  * @property {(line: Line, index: number) => string} [pointText] shown under the pointer
  */
 
@@ -44,7 +47,7 @@ export const isSmoothed = (line) => !line.exact && line.points.length >= smoothe
 export function lineChart(lines, title, axes = {}) {
   const all = lines.flatMap((line) => line.points);
   const [steps, values] = [0, 1].map((axis) => all.map((point) => point[axis]));
-  const across = axes.across ?? ticksFor(steps, 1);
+  const across = axes.across ?? ticksFor(steps, axes.onlyPoints ? 0 : 1);
   const up = ticksFor(axes.fromZero ? [0, ...values] : values, 0);
   const share = (/** @type {number[]} */ ticks, /** @type {number} */ value) =>
     ((value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])) * 100;
@@ -52,19 +55,29 @@ export function lineChart(lines, title, axes = {}) {
   const y = (/** @type {number} */ value) => 100 - share(up, value);
   const path = (/** @type {string} */ kind, /** @type {Point[]} */ points) =>
     shape("polyline", { class: kind, points: points.map(([step, value]) => `${x(step)},${y(value)}`).join(" ") });
-  const drawn = lines.flatMap((line) =>
+  const drawn = (axes.onlyPoints ? [] : lines).flatMap((line) =>
     isSmoothed(line)
       ? [path(`${line.tone} raw`, line.points), path(line.tone, smoothed(line.points))]
-      : [path(line.tone, line.points)],
+      : line.open
+        ? [path(line.tone, line.points.slice(0, -1)), path(`${line.tone} open`, line.points.slice(-2))]
+        : [path(line.tone, line.points)],
   );
   const dots = lines.flatMap((line) =>
-    (isSmoothed(line) ? [] : line.points).map(([step, value], index) =>
-      shape(
+    (isSmoothed(line) ? [] : line.points).map(([step, value], index) => {
+      const kind = line.open && index === line.points.length - 1 ? `${line.tone} open` : line.tone;
+      const dot = shape(
         "circle",
-        { class: line.tone, cx: `${x(step)}%`, cy: `${y(value)}%`, r: line.points.length > 60 ? 1.5 : 3 },
+        {
+          class: kind,
+          cx: `${x(step)}%`,
+          cy: `${y(value)}%`,
+          r: line.points.length > 60 && !axes.onlyPoints ? 1.5 : 3,
+        },
         shape("title", {}, new Text(axes.pointText?.(line, index) ?? amount(value))),
-      ),
-    ),
+      );
+      dot.addEventListener("click", () => axes.onPoint?.(line, index));
+      return dot;
+    }),
   );
   const label = (/** @type {Record<string, string | number>} */ place, /** @type {string} */ text) =>
     shape("text", place, new Text(text));

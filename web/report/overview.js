@@ -13,6 +13,26 @@ import { amount, counted, percent, points, spoken } from "./format.js";
 const armNames = summary.arms.map((arm) => arm.name);
 const everyPair = [...summary.pairs, ...summary.before_and_after];
 
+/** A score on cases that were open to tuning says less, so the two are never given as one. @param {number} arm */
+function sealedScores(arm) {
+  return [true, false].map((sealed) => {
+    const attempts = cases
+      .filter((item) => item.sealed === sealed)
+      .flatMap((item) => item.attempts.filter((one) => one.arm === arm));
+    const passed = attempts.filter((one) => one.passed).length;
+    const kind = sealed ? "sealed" : "open to tuning";
+    return (
+      attempts.length > 0 &&
+      element(
+        "p",
+        "score",
+        element("strong", "", percent(passed / attempts.length)),
+        `${passed} of ${attempts.length} ${kind}`,
+      )
+    );
+  });
+}
+
 /** @param {Arm} arm @param {number} index */
 function armCard(arm, index) {
   const other = arm.attempts - arm.passed - arm.wrong_answers;
@@ -26,12 +46,16 @@ function armCard(arm, index) {
     "article",
     "card",
     element("h2", "", element("i", armTone(index)), arm.name),
-    element(
-      "p",
-      "score",
-      element("strong", "", percent(arm.exact_match)),
-      `95%: ${arm.interval.map(percent).join(" to ")}`,
-    ),
+    ...(cases.some((item) => item.sealed)
+      ? sealedScores(index)
+      : [
+          element(
+            "p",
+            "score",
+            element("strong", "", percent(arm.exact_match)),
+            `95%: ${arm.interval.map(percent).join(" to ")} · none sealed`,
+          ),
+        ]),
     element("div", "split", part("pass", arm.passed), part("wrong", arm.wrong_answers), part("other", other)),
     element(
       "ul",

@@ -112,7 +112,7 @@ class Decision {
   }
 
   const std::optional<RowOutline>& outline_of(Candidate& one) const {
-    if (!std::exchange(one.ran, true) && one.prepared) {
+    if (!std::exchange(one.ran, true) && one.prepared && listener_.may_run_readings) {
       const tools::QueryOutcome outcome =
           listener_.session.query(one.prepared->compiled.sql, {.meaning_checks = false});
       // Long results are compared by the rows that would be shown.
@@ -120,7 +120,7 @@ class Decision {
     }
     return one.outline;
   }
-  bool is_empty() { return outline_of(candidates_[0]) && candidates_[0].outline->empty; }
+  bool is_empty() { return outline_of(candidates_[0]) ? candidates_[0].outline->empty : !listener_.may_run_readings; }
   double odds_of(std::size_t place) {
     return candidate(place) != nullptr ? std::exp(candidates_[place].reading->score - candidates_[0].reading->score)
                                        : 0;
@@ -233,6 +233,7 @@ class Decision {
   }
 
   Understanding ask_which(const Reading& best) {
+    if (!listener_.may_run_readings) return question_back("reading", "");
     std::string_view missing = best.doubt;
     const Phrase* about = nullptr;
     for (const Phrase* phrase : best.phrases) {
@@ -297,6 +298,7 @@ class Decision {
   }
 
   Understanding without_a_reading(const Candidate* best) {
+    if (!listener_.may_run_readings) return question_back("reading", "");
     const Phrases& cover = best != nullptr ? best->reading->phrases : covers_.front().phrases;
     Phrases unknown = best != nullptr ? best->reading->unexplained : Phrases();
     std::vector<TableId> tables;

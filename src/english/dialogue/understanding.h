@@ -31,6 +31,7 @@ struct Listener {
   ValueSources values;
   const Weights& weights;
   Date today;
+  bool may_run_readings = true;  // without their rows, close readings are taken to differ
 };
 
 Understanding refusal(std::string reason, std::string message);

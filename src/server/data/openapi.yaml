@@ -141,6 +141,281 @@ paths:
                   questions: {$ref: "#/components/schemas/Texts"}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/export:
+    post:
+      operationId: export
+      summary: As `/v1/query`, with `export_rows` in place of the mart's limit of rows
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sql]
+              additionalProperties: false
+              properties:
+                sql: {type: string}
+                question: {type: [string, "null"]}
+      responses:
+        "200":
+          description: The verdict and the rows. `truncated` says whether even these were cut.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/QueryResult"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/complete:
+    get:
+      operationId: complete
+      summary: Whole questions for what has been typed
+      description: |
+        Each is one that the reader is sure of for this caller. Text of over 300 bytes gets none.
+      parameters:
+        - {name: text, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: Up to eight.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [completions]
+                properties:
+                  completions: {$ref: "#/components/schemas/Texts"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/edits:
+    post:
+      operationId: edits
+      summary: What one of an answer's `view.parts` can be changed to
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [form, kind]
+              additionalProperties: false
+              properties:
+                form: {type: [object, string], description: An answer's `form`.}
+                kind: {enum: [figure, group, filter, period]}
+                index: {type: integer}
+      responses:
+        "200":
+          description: Only those that can be answered.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [choices]
+                properties:
+                  choices: {type: array, items: {$ref: "#/components/schemas/Edit"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/drill:
+    post:
+      operationId: drill
+      summary: The breakdowns of one of an answer's rows, and the rows behind it
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [form, row]
+              additionalProperties: false
+              properties:
+                form: {type: [object, string], description: An answer's `form`.}
+                row: {type: array, description: As the answer gave it.}
+                nth: {type: integer, description: "Among rows that are alike, from 0."}
+      responses:
+        "200":
+          description: Only those that can be answered.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [choices]
+                properties:
+                  choices: {type: array, items: {$ref: "#/components/schemas/Edit"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/freshness:
+    get:
+      operationId: freshness
+      summary: What today is, and the latest dates in the caller's rows
+      responses:
+        "200":
+          description: The dates are remembered for a minute.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [today, is_pinned, time_zone, latest, tenant_name]
+                properties:
+                  today: {type: string}
+                  is_pinned: {type: boolean, description: The mart file fixes it.}
+                  time_zone: {type: string}
+                  latest: {type: array, items: {type: object, properties: {of: {type: string}, day: {type: string}}}}
+                  tenant_name: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/history:
+    get:
+      operationId: listHistory
+      summary: The turns that this caller asked with `keep`
+      responses:
+        "200":
+          description: The oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [turns]
+                properties:
+                  turns: {type: array, items: {$ref: "#/components/schemas/Turn"}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: changeHistory
+      summary: Pin, clear or forget some of them
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [change, ids]
+              additionalProperties: false
+              properties:
+                change: {enum: [pin, unpin, clear, restore, forget]}
+                ids: {type: array, items: {type: integer}}
+      responses:
+        "200":
+          description: All the turns, as they now are.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [turns]
+                properties:
+                  turns: {type: array, items: {$ref: "#/components/schemas/Turn"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/feedback:
+    post:
+      operationId: feedback
+      summary: Mark one of the caller's own answers right or wrong
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [entry, right]
+              additionalProperties: false
+              properties:
+                entry: {type: integer, description: The answer's `entry`.}
+                right: {type: boolean}
+                comment: {type: [string, "null"], description: "Up to 2,000 bytes."}
+      responses:
+        "200":
+          description: It replaces any earlier mark.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entry, right]
+                properties:
+                  entry: {type: integer}
+                  right: {type: boolean}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/review:
+    get:
+      operationId: review
+      summary: What was refused, asked back or marked
+      description: |
+        It needs `may_edit`. A caller with a tenant sees only that tenant's.
+      responses:
+        "200":
+          description: Up to 50 of each, the most frequent first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [troubled, confirmed]
+                properties:
+                  troubled: {type: array, items: {$ref: "#/components/schemas/Reviewed"}}
+                  confirmed: {type: array, items: {$ref: "#/components/schemas/Reviewed"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/lessons:
+    post:
+      operationId: lesson
+      summary: Preview or make an addition to the mart file
+      description: |
+        It needs `may_edit`. Nothing is saved without `apply`, and it is a 409 if the file has changed since the preview.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [kind, name]
+              additionalProperties: false
+              properties:
+                kind: {enum: [synonym, segment, metric, verified]}
+                name: {type: string, description: "The synonym, the new name, or the question."}
+                of: {type: string, description: "A metric, table, table.column, table.column=value, segment or dimension."}
+                table: {type: string}
+                sql: {type: string}
+                description: {type: string}
+                apply: {type: string, description: The preview's `version`.}
+      responses:
+        "200":
+          description: The change.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, diff, applied, checked, changes]
+                properties:
+                  version: {type: string}
+                  diff: {type: string}
+                  applied: {type: boolean}
+                  checked: {type: integer, description: Stored questions that were read under both files.}
+                  changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /v1/cases:
+    post:
+      operationId: addCase
+      summary: Add a logged answer to a suite
+      description: |
+        It needs `may_edit`. The suite is the first unsealed JSON Lines `--suite`, or confirmed.jsonl beside the mart file.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [entry]
+              additionalProperties: false
+              properties:
+                entry: {type: integer}
+      responses:
+        "200":
+          description: Where it is.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [suite, added]
+                properties:
+                  suite: {type: string}
+                  added: {type: boolean}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/approvals:
     get:
       operationId: listApprovals
@@ -189,6 +464,16 @@ paths:
       responses:
         "200":
           description: The approval, decided.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Approval"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: reverseApproval
+      summary: Take back a no, or a yes that is unused
+      responses:
+        "200":
+          description: The approval, pending again.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Approval"}
@@ -452,7 +737,7 @@ components:
 
     Question:
       type: object
-      description: It needs `question`, `form` or `approval`.
+      description: It needs `question`, `form`, `approval` or `again`.
       additionalProperties: false
       properties:
         question:
@@ -473,6 +758,9 @@ components:
         approval:
           type: [string, "null"]
           description: The id of the caller's own approval, to go on with the question that stopped at it.
+        keep: {type: [boolean, "null"], description: "Adds it to the caller's history, and gives `view` and `turn`."}
+        replaces: {type: [integer, "null"], description: "With `keep`, the turn that it takes the place of."}
+        again: {type: [integer, "null"], description: "A turn to ask again, with no model and no approval."}
 
     Sql:
       type: object
@@ -517,9 +805,80 @@ components:
         question: {type: string, description: The whole question that was taken to be asked. Send it as `previous`.}
         conversation: {type: object, description: All that the next question can refer to. Send it back as it is.}
         engine: {enum: [rules, agent, auto, one-shot, form]}
+        entry: {type: integer, description: Its id in the audit log.}
+        turn: {type: [integer, "null"], description: Its id in the caller's history.}
+        view: {$ref: "#/components/schemas/View"}
         approval:
           description: The approval that this answer waits for, was denied by, or used.
           anyOf: [{$ref: "#/components/schemas/Approval"}, {type: "null"}]
+
+    View:
+      type: object
+      description: What a page needs beside the rows.
+      properties:
+        title: {type: string, description: The question in words.}
+        reading: {$ref: "#/components/schemas/Texts"}
+        unfinished: {type: array, description: "For each column, the value that stands for the running period, or null."}
+        parts:
+          type: array
+          description: For `/v1/edits`. One with no text could be added.
+          items: {type: object, properties: {kind: {type: string}, index: {type: integer}, text: {type: string}}}
+        shape: {enum: [buckets, cohorts, null]}
+        adds_up: {type: boolean, description: The groups' figures sum to the whole.}
+        can_drill: {type: boolean}
+
+    Edit:
+      type: object
+      required: [text, form]
+      properties:
+        text: {type: string}
+        form: {type: string}
+
+    Turn:
+      type: object
+      required: [id, time, pinned, cleared, typed, title, question, outcome, has_rows]
+      properties:
+        id: {type: integer}
+        time: {type: string}
+        pinned: {type: boolean}
+        cleared: {type: boolean, description: It is no longer in the conversation.}
+        typed: {type: string}
+        title: {type: string}
+        question: {type: string}
+        outcome: {type: string}
+        reason: {type: [string, "null"]}
+        engine: {type: string}
+        entry: {type: integer}
+        conversation: {type: object}
+        approval: {type: [string, "null"]}
+        has_rows: {type: boolean, description: "They are not kept, so ask for them with `again`."}
+        message: {type: string, description: Only of a turn without rows.}
+        options: {$ref: "#/components/schemas/Texts"}
+
+    Reviewed:
+      type: object
+      description: One wording. `entry`, `message` and `sql` are those of its latest asking.
+      properties:
+        question: {type: string}
+        entry: {type: integer}
+        message: {type: string}
+        sql: {type: string}
+        times: {type: integer}
+        refused: {type: integer}
+        asked_back: {type: integer}
+        marked_wrong: {type: integer}
+        picks: {type: array, items: {type: object, properties: {option: {type: string}, times: {type: integer}}}}
+        comments: {$ref: "#/components/schemas/Texts"}
+        answered_now: {type: boolean}
+
+    Change:
+      type: object
+      properties:
+        question: {type: string}
+        before: {type: string, description: "How it is read, or that it is refused or asked back."}
+        after: {type: string}
+        was_answered: {type: boolean}
+        is_answered: {type: boolean}
 
     Rows:
       type: array
@@ -653,6 +1012,7 @@ components:
             access: {enum: [token, jwt, local, demo], description: How the caller was known.}
             may_approve: {type: boolean}
             may_evaluate: {type: boolean}
+            may_edit: {type: boolean}
             turned_away:
               type: [string, "null"]
               description: Why everything is refused to this caller, such as a missing tenant.
@@ -664,6 +1024,7 @@ components:
                 description: {type: string}
                 dialect: {type: string}
                 max_rows: {type: integer}
+                export_rows: {type: integer}
             engines: {$ref: "#/components/schemas/Texts", description: The first is the server's own.}
             version: {type: string}
 
@@ -685,6 +1046,7 @@ components:
             table: {type: string}
             sql: {type: string}
             where: {type: string}
+            in_words: {type: string, description: All of its definition.}
             notes: {$ref: "#/components/schemas/Texts"}
 
     Column:
@@ -708,6 +1070,7 @@ components:
             label: {type: string}
             time: {type: string}
             filter: {type: string}
+            filter_in_words: {type: string}
             scoped: {type: boolean, description: The caller sees only some of its rows.}
             columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
 
@@ -750,6 +1113,9 @@ components:
             state: {enum: [pending, approved, denied, used, expired]}
             decided_by: {type: [string, "null"]}
             decided: {type: [string, "null"]}
+            expires: {type: string, description: "When the request, or the yes or no, lapses."}
+            tenant_name: {type: [string, "null"]}
+            can_reverse: {type: boolean}
             mine: {type: boolean, description: This caller asked.}
             can_decide: {type: boolean, description: "It is pending, and this caller may say yes or no."}
 
@@ -796,6 +1162,8 @@ components:
                   id: {type: string}
                   question: {type: string}
                   expected: {type: string, description: In words.}
+                  gold: {type: [string, "null"], description: "Its SQL, or its rows as JSON."}
+                  changed: {type: boolean, description: The stored verdict may be of another version of the case.}
                   tags: {$ref: "#/components/schemas/Texts"}
                   stored: {anyOf: [{$ref: "#/components/schemas/CaseVerdict"}, {type: "null"}]}
 

@@ -1,9 +1,11 @@
 // Questions and SQL.
 #include <algorithm>
 
+#include "agent/cross_check.h"
 #include "base/text.h"
 #include "server/approval_desk.h"
 #include "server/formats.h"
+#include "server/history.h"
 #include "server/routes.h"
 
 namespace martlet::server::routes {
@@ -43,6 +45,7 @@ Json to_json(const english::Conversation& conversation) {
 }
 
 Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
+  if (const Json& again = call.body["again"]; !again.is_null()) return inquiry_again(call, again.integer().value_or(0));
   agent::Inquiry inquiry{.mode = TRY(mode_of(call)), .cancel = &call.client.gone()};
   if (call.body["approval"].is_null()) {
     inquiry.question = call.body["question"].text();
@@ -59,6 +62,17 @@ Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
   return inquiry;
 }
 
+// For the log: which option of the turn before was picked, if one was.
+Json pick_in(const agent::Inquiry& inquiry) {
+  if (!inquiry.conversation) return {};
+  const std::vector<std::string>& options = inquiry.conversation->options;
+  const std::int64_t number = parse_integer(trim(inquiry.question)).value_or(0);
+  const std::string& picked = number >= 1 && number <= std::ssize(options) ? options[number - 1] : inquiry.question;
+  return std::ranges::contains(options, picked)
+             ? Json::object({{"picked", picked}, {"for", inquiry.conversation->offered_for}})
+             : Json();
+}
+
 Json formats_json(const Call& call, const tools::Answer& answer) {
   if (!answer.formats.empty() || answer.result.columns.empty())
     return server::formats_json(answer.result, answer.formats);
@@ -72,6 +86,8 @@ Result<guard::Options> guard_options(const Call& call) {
                          .strict = call.body["strict"].is_true(),
                          .meaning_checks = call.edition->assistant->settings().meaning_checks,
                          .cancel = &call.client.gone()};
+  if (call.route == "export")
+    options.max_rows = std::max(call.state.options.limits.export_rows, call.mart().limits.rows);
   if (const Json& rows = call.body["max_rows"]; !rows.is_null()) {
     if (rows.integer().value_or(0) < 1) return bad_input("\"max_rows\" must be a whole number, 1 or more");
     options.max_rows = std::min<std::size_t>(*rows.integer(), call.mart().limits.rows);
@@ -110,29 +126,41 @@ Served<Response> ask(const Call& call) {
   Queue::Turn turn = TRY(call.take_turn(inquiry.mode != agent::Mode::rules));
   agent::Response answered = call.edition->assistant->respond(inquiry, call.session);
 
-  store::Entry entry = call.entry("ask");
+  const bool is_again = !call.body["again"].is_null();
+  if (is_again && !inquiry.resume_sql.empty()) answered.answer.notes.emplace_back(agent::model_wrote_note);
+  const Json view = is_again || call.body["keep"].is_true() ? view_of(call, answered) : Json();
+
+  store::Entry entry = call.entry(is_again ? "refresh" : "ask");
   entry.question = answered.question;
+  entry.arguments = pick_in(inquiry);
   store::note(entry, answered.answer);
-  TRY(call.record(std::move(entry)));
+  desk.settle(entry);
+  const std::int64_t entry_id = TRY(call.record_for_id(std::move(entry)));
   TRY(desk.status());
   Json json = agent::to_json(answered);
   json.set("formats", formats_json(call, answered.answer)).set("conversation", to_json(answered.conversation));
-  json.set("approval", desk.latest());
+  json.set("approval", desk.latest()).set("entry", entry_id);
+  if (!view.is_null()) json.set("view", view).set("turn", call.body["again"]);
+  if (!view.is_null() && !is_again && !call.client.gone()) {
+    const auto kept = call.store().keep(person_of(call), turn_for(call, json), call.body["replaces"].integer());
+    if (kept) json.set("turn", *kept);
+  }
   answered.answer.result = {};
   Response response = json_response(with_log_id(std::move(json), answered.answer.message));
   if (streams) response.event = "answer";
-  return Call::holding(std::move(turn), std::move(response));
+  return Call::holding(std::move(turn), desk.delivering(std::move(response)));
 }
 
 Served<Response> query(const Call& call) {
   const guard::Options options = TRY(guard_options(call));
   const std::string& sql = call.body["sql"].text();
-  store::Entry entry = call.entry("query");
+  store::Entry entry = call.entry(call.route);
   entry.question = options.question;
   ApprovalDesk desk(call, entry.question);
   Queue::Turn turn = TRY(call.take_turn());
   tools::QueryOutcome outcome = run_with_approval(call, options, desk, entry);
   store::note(entry, outcome, sql);
+  desk.settle(entry);
   TRY(call.record(std::move(entry)));
   TRY(desk.status());
   const auto formats = outcome.succeeded() ? formats_of(outcome.result, outcome.verdict.approved->bound(), call.mart())
@@ -141,7 +169,7 @@ Served<Response> query(const Call& call) {
   json.set("formats", server::formats_json(outcome.result, formats)).set("approval", desk.latest());
   outcome.result = {};
   if (outcome.error) json = with_log_id(std::move(json), outcome.error->message);
-  return Call::holding(std::move(turn), json_response(json));
+  return Call::holding(std::move(turn), desk.delivering(json_response(json)));
 }
 
 // It takes a turn, as the meaning checks look values up.

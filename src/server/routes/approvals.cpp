@@ -57,6 +57,28 @@ Served<store::Approval> named_approval(const Call& call) {
   return *std::move(approval);
 }
 
+Served<store::Approval> decidable_approval(const Call& call) {
+  if (!call.visitor.identity.may_approve) return refuse(403, "this caller may not approve queries");
+  store::Approval approval = TRY(named_approval(call));
+  if (!may_decide(call, approval)) return refuse(403, "no one may decide on their own query");
+  return approval;
+}
+
+Status record_decision(const Call& call, const store::Approval& approval, const char* verdict, const char* decision) {
+  store::Entry entry = call.entry("approval");
+  entry.question = approval.question;
+  entry.sql = approval.sql;
+  entry.verdict = verdict;
+  entry.approvals.push(Json::object(
+      {{"decision", decision}, {"by", call.visitor.identity.name}, {"id", approval.id}, {"asked_by", approval.name}}));
+  return call.record(std::move(entry));
+}
+
+Served<Response> after_decision(const Call& call, bool was_made) {
+  if (was_made) return show_approval(call);
+  return refuse(409, cat("the approval is ", name_of(TRY(named_approval(call)).state), " already"));
+}
+
 }  // namespace
 
 Served<Response> list_approvals(const Call& call) {
@@ -77,21 +99,17 @@ Served<Response> list_approvals(const Call& call) {
 Served<Response> show_approval(const Call& call) { return json_response(to_json(call, TRY(named_approval(call)))); }
 
 Served<Response> decide_approval(const Call& call) {
-  const store::Identity& identity = call.visitor.identity;
-  if (!identity.may_approve) return refuse(403, "this caller may not approve queries");
-  const store::Approval approval = TRY(named_approval(call));
-  if (!may_decide(call, approval)) return refuse(403, "no one may decide on their own query");
+  const store::Approval approval = TRY(decidable_approval(call));
   const bool yes = call.body["approve"].is_true();
-  store::Entry entry = call.entry("approval");
-  entry.question = approval.question;
-  entry.sql = approval.sql;
-  entry.verdict = yes ? "approved" : "denied";
-  entry.approvals.push(Json::object(
-      {{"decision", yes ? "yes" : "no"}, {"by", identity.name}, {"id", approval.id}, {"asked_by", approval.name}}));
-  if (!TRY(call.store().decide(approval.id, yes, identity.name, [&] { return call.record(entry); }))) {
-    return refuse(409, cat("the approval is ", name_of(TRY(named_approval(call)).state), " already"));
-  }
-  return show_approval(call);
+  const auto log = [&] { return record_decision(call, approval, yes ? "approved" : "denied", yes ? "yes" : "no"); };
+  return after_decision(call, TRY(call.store().decide(approval.id, yes, call.visitor.identity.name, log)));
+}
+
+Served<Response> reverse_approval(const Call& call) {
+  const store::Approval approval = TRY(decidable_approval(call));
+  return after_decision(
+      call,
+      TRY(call.store().reverse(approval.id, [&] { return record_decision(call, approval, "reversed", "reversed"); })));
 }
 
 }  // namespace martlet::server::routes

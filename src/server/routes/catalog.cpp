@@ -1,6 +1,7 @@
 // The caller, and the mart as that caller sees it.
 #include "base/build_info.h"
 #include "base/text.h"
+#include "server/guidance/in_words.h"
 #include "server/routes.h"
 #include "tools/documentation.h"
 
@@ -28,16 +29,22 @@ Json table_json(const Documentation::Table& table, const policy::Policy& policy)
   Json json = described(table), columns = Json::array();
   for (const auto& column : table.columns) columns.push(column_json(column, policy));
   json.set("key", table.key).set("label", table.label).set("time", table.time).set("filter", table.filter);
+  json.set("filter_in_words", sql_in_words(table.filter));
   json.set("scoped", !policy.scope(table.id).where.empty()).set("columns", std::move(columns));
   return json;
 }
 
-Json definitions_json(const Documentation& documentation, Documentation::Definition::Kind kind) {
+Json definitions_json(const Documentation& documentation, Documentation::Definition::Kind kind,
+                      const policy::Policy& policy) {
   Json list = Json::array();
   for (const auto& one : documentation.definitions) {
     if (one.kind != kind) continue;
+    const auto metric =
+        kind == Documentation::Definition::Kind::metric ? policy.mart().find_metric(one.name) : std::nullopt;
+    Json json =
+        described(one).set("table", one.table).set("sql", one.sql).set("where", one.where).set("notes", one.notes);
     list.push(
-        described(one).set("table", one.table).set("sql", one.sql).set("where", one.where).set("notes", one.notes));
+        json.set("in_words", metric ? metric_in_words(*metric, policy) : sql_in_words(cat(one.table, ": ", one.sql))));
   }
   return list;
 }
@@ -78,8 +85,11 @@ Served<Response> me(const Call& call) {
   Json json = with_whole_caller(Json::object({{"name", identity.name}}), call.entry("").caller);
   json.set("access", name_of(call.visitor.access));
   json.set("may_approve", identity.may_approve).set("may_evaluate", identity.may_evaluate);
+  json.set("may_edit", identity.may_edit);
   json.set("turned_away", or_null(call.session->policy().turned_away()));
-  json.set("mart", mart_json(call.mart()).set("max_rows", call.mart().limits.rows));
+  json.set("mart", mart_json(call.mart())
+                       .set("max_rows", call.mart().limits.rows)
+                       .set("export_rows", std::max(call.state.options.limits.export_rows, call.mart().limits.rows)));
   return json_response(json.set("engines", engines_of(*call.edition->assistant)).set("version", version()));
 }
 
@@ -104,9 +114,9 @@ Served<Response> catalog(const Call& call) {
   }
   json.set("today", TRY(call.session->today()).text()).set("time_zone", call.session->time_zone().value_or("UTC"));
   json.set("tables", std::move(tables)).set("joins", std::move(joins));
-  json.set("metrics", definitions_json(documentation, Kind::metric));
-  json.set("dimensions", definitions_json(documentation, Kind::dimension));
-  return json_response(json.set("segments", definitions_json(documentation, Kind::segment)));
+  json.set("metrics", definitions_json(documentation, Kind::metric, call.session->policy()));
+  json.set("dimensions", definitions_json(documentation, Kind::dimension, call.session->policy()));
+  return json_response(json.set("segments", definitions_json(documentation, Kind::segment, call.session->policy())));
 }
 
 Served<Response> suggestions(const Call& call) {

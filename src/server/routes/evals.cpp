@@ -40,6 +40,12 @@ Json case_json(const eval::Case& item, const StoredRun& stored) {
                             {"expected", item.problem ? item.problem->message : what_is_expected(item.expect)},
                             {"tags", item.tags},
                             {"stored", verdict == stored.verdicts.end() ? Json() : verdict->second}});
+  const auto hash = stored.case_hashes.find(item.id);
+  json.set("changed", hash != stored.case_hashes.end() && !eval::hash_of({item}).starts_with(hash->second));
+  const auto* gold = std::get_if<eval::ExpectAnswer>(&item.expect);
+  json.set("gold", gold == nullptr || item.problem ? Json()
+                   : gold->sql.empty()             ? Json::of(gold->rows).dump()
+                                                   : gold->sql.front());
   return with_whole_caller(std::move(json), item.caller);
 }
 

@@ -52,8 +52,10 @@ Served<Response> description(State& /*state*/, const Request& /*request*/) {
   return response;
 }
 
+Served<Response> page(State& /*state*/, const Request& request) { return page_file(request); }
+
 // A browser asks each time whether its copy is current, so a new version of the program never meets an old script.
-Served<Response> page(State& /*state*/, const Request& request) {
+Served<Response> page_file(const Request& request) {
   static const std::map<std::string, File> files = files_by_path();
   const auto found = files.find(request.path);
   if (found == files.end()) return refuse(404, "there is no such file");

@@ -30,7 +30,7 @@ Status record_use(const Call& call, const mcp::Use& use) {
 }  // namespace
 
 Served<Response> mcp(const Call& call) {
-  TRY(check_origin(call.request));  // the protocol asks for it, with a token or without
+  TRY(check_origin(call.request, call.state.options.origins));  // the protocol asks for it, with a token or without
   const Purpose purpose = purpose_of(call.request);
   Queue::Turn turn = purpose.uses_database ? TRY(call.take_turn(purpose.asks)) : Queue::Turn();
   mcp::HttpResponse reply = mcp::respond({call.request.method, call.request.headers, call.request.body},

@@ -1,10 +1,11 @@
-#include "server/suggestions.h"
+#include "server/guidance/suggestions.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "base/text.h"
-#include "query/tables.h"
+#include "query/names.h"
+#include "server/guidance/topics.h"
 #include "tools/visible.h"
 
 namespace martlet::server {
@@ -17,14 +18,6 @@ constexpr std::string_view by_month = " by month";
 constexpr int most_questions_back = 2;
 constexpr double search_ms = 3000, memory_ms = 300'000;
 
-std::string words_of(std::string_view name) { return join(name_words(name), " "); }
-
-// Something to ask about: a metric, a table's count, or a column's total.
-struct Subject {
-  std::string words;
-  mart::TableId table = 0;
-};
-
 class Candidates {
  public:
   explicit Candidates(tools::Session& session) : session_(session), policy_(session.policy()), mart_(session.mart()) {}
@@ -36,7 +29,7 @@ class Candidates {
       if (questions.size() < most_of_one_kind / 2 && tools::is_visible(session_, verified))
         questions.push_back(verified.question);
     }
-    const std::vector<Subject> subjects = this->subjects();
+    const std::vector<Subject> subjects = subjects_for(policy_, most_offered);
     for (std::size_t round = 0; round < most_of_one_kind; ++round) {
       for (std::size_t i = 0; i < subjects.size(); ++i) {
         const Texts forms = forms_of(subjects[i], i + round);
@@ -47,32 +40,12 @@ class Candidates {
   }
 
  private:
-  [[nodiscard]] bool shown(mart::TableId table) const { return policy_.table_access(table) == bind::Access::visible; }
-  [[nodiscard]] bool shown(mart::ColumnId id) const { return policy_.column_access(id) == bind::Access::visible; }
-
-  [[nodiscard]] std::vector<Subject> subjects() const {
-    std::vector<Subject> subjects;
-    for (mart::MetricId id = 0; id < mart_.metrics.size() && subjects.size() < most_offered; ++id) {
-      if (policy_.metric_access(id) != bind::Access::visible) continue;
-      const auto tables = query::tables_of(id, mart_);
-      if (!tables.empty()) subjects.push_back({words_of(mart_.metrics[id].name), tables.front()});
-    }
-    for (mart::TableId id = 0; id < mart_.tables.size() && subjects.size() < most_offered; ++id) {
-      if (shown(id)) subjects.push_back({"number of " + words_of(mart_.tables[id].name), id});
-    }
-    return subjects;
-  }
-
   [[nodiscard]] Texts forms_of(const Subject& subject, std::size_t turn) const {
     Texts groups, ranked, forms;
-    for (mart::TableId id = 0; id < mart_.tables.size(); ++id) {
-      if (!shown(id) || !query::leads_to(subject.table, id, mart_)) continue;
-      const mart::Table& table = mart_.tables[id];
-      if (id != subject.table && table.label && table.label->only_column() != key_column(id))
-        ranked.push_back(words_of(table.name));
-      for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        if (table.columns[i].values.size() > 1 && shown({id, i})) groups.push_back(words_of(table.columns[i].name));
-      }
+    for (const auto& [words, field] : groupings_for(subject.table, policy_)) {
+      const auto* entity = std::get_if<query::Field::Entity>(&field.target);
+      if (entity != nullptr) ranked.push_back(query::plain_words(mart_.tables[entity->table].name));
+      if (entity == nullptr) groups.push_back(words);
     }
     const bool timed = mart_.tables[subject.table].time.has_value();
     if (timed) forms.push_back(cat(subject.words, by_month));
@@ -80,11 +53,6 @@ class Candidates {
     if (!ranked.empty()) forms.push_back(cat("top 5 ", ranked[turn % ranked.size()], " by ", subject.words));
     forms.push_back(timed ? subject.words + " last month" : subject.words);
     return forms;
-  }
-
-  [[nodiscard]] mart::ColumnId key_column(mart::TableId table) const {
-    const auto& key = mart_.tables[table].key;
-    return {table, key.empty() ? SIZE_MAX : key.front()};
   }
 
   tools::Session& session_;

@@ -8,7 +8,7 @@
 #include "eval/suite.h"
 #include "store/store.h"
 
-namespace martlet::cli {
+namespace martlet::teach {
 
 // It expects `gold`, or else what happened. An answer's gold is its SQL as it ran, which spells out its scoping.
 Result<eval::Case> case_of(const store::Entry& entry, const std::optional<std::string>& gold);
@@ -16,4 +16,4 @@ Result<eval::Case> case_of(const store::Entry& entry, const std::optional<std::s
 // Appends those whose question and caller the suite does not have yet, and gives their number.
 Result<std::size_t> add_to_suite(const std::vector<eval::Case>& cases, const std::string& path);
 
-}  // namespace martlet::cli
+}  // namespace martlet::teach

@@ -1,11 +1,11 @@
-#include "cli/log_cases.h"
+#include "teach/cases.h"
 
 #include <algorithm>
 
 #include "base/files.h"
 #include "base/text.h"
 
-namespace martlet::cli {
+namespace martlet::teach {
 namespace {
 
 // A gold that kept the guard's LIMIT would be cut short once the data grew, or under a mart with a higher one.
@@ -67,4 +67,4 @@ Result<std::size_t> add_to_suite(const std::vector<eval::Case>& cases, const std
   return known.size() - before;
 }
 
-}  // namespace martlet::cli
+}  // namespace martlet::teach
