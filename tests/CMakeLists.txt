@@ -35,8 +35,12 @@ endforeach()
 # The reports and the served page, in a real browser. They are reported as skipped where there is no Chromium.
 add_test(NAME report COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/eval/report.test.mjs)
 add_test(NAME rollouts COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/env/report.test.mjs)
-add_test(NAME page COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/server/page.test.mjs)
-set_tests_properties(report rollouts page PROPERTIES SKIP_RETURN_CODE 77
+set(pages)
+foreach(name views asking keeping approving starting)
+  add_test(NAME page_${name} COMMAND ${MARTLET_TOOLCHAIN}/build/bin/node ${CMAKE_CURRENT_SOURCE_DIR}/page/${name}.test.mjs)
+  list(APPEND pages page_${name})
+endforeach()
+set_tests_properties(report rollouts ${pages} PROPERTIES SKIP_RETURN_CODE 77
   ENVIRONMENT "MARTLET_TOOLCHAIN=${MARTLET_TOOLCHAIN};MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
 
 # The Python package, against the real program.

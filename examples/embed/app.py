@@ -5,7 +5,7 @@ import base64
 import hmac
 import json
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 LIFE_SECONDS = 600
@@ -41,7 +41,7 @@ def main() -> None:
             self.end_headers()
             self.wfile.write(json.dumps(session).encode() if is_session else Path(__file__).with_name("index.html").read_bytes())
 
-    with HTTPServer(("127.0.0.1", given.port), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", given.port), Handler) as server:
         print(f"http://localhost:{server.server_port}", flush=True)
         server.serve_forever()
 

@@ -6,6 +6,7 @@
 #include "agent/consult.h"
 #include "agent/declining.h"
 #include "agent/offers.h"
+#include "agent/omissions.h"
 #include "base/text.h"
 #include "english/dialogue/row_outline.h"
 #include "query/describe.h"
@@ -125,11 +126,8 @@ class CrossCheck {
     if (!answer.findings.empty()) return answer.findings.front().message;
     if (is_informed) return "";
     if (english::RowOutline(answer.result).empty) return "it found nothing";
-    const std::string sql = fold(answer.sql);
-    for (const english::FoundValue& value : values_) {
-      if (!sql.contains(fold(replace_all(value.text, "'", "''")))) return cat("it leaves out ", in_quotes(value.text));
-    }
-    return "";
+    const std::string omitted = omitted_by(model, turn_.question(), values_, session_);
+    return omitted.empty() ? "" : cat("it leaves out ", in_quotes(omitted));
   }
 
   [[nodiscard]] std::string in_plain_words(const Consulted& model) const {

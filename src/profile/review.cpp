@@ -162,7 +162,7 @@ class GuessReader {
       case mart::Agg::level:
         return add(node, 80, cat(name, " is a level, so it is read on one date and not summed over dates"),
                    {sum, average});
-      case mart::Agg::sum: return add(node, 25, cat(name, " adds up"), {average});
+      case mart::Agg::sum: return add(node, 25, cat(name, " adds up, so it is summed across rows"), {average});
       case mart::Agg::average: return add(node, 15, cat(name, " is averaged, and not summed"), {sum});
       case mart::Agg::none: return;
       case mart::Agg::unspecified: break;

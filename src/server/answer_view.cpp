@@ -4,9 +4,11 @@
 #include "base/text.h"
 #include "query/calendar.h"
 #include "query/describe.h"
+#include "query/names.h"
 #include "server/guidance/drill.h"
 #include "server/guidance/in_words.h"
 #include "server/history.h"
+#include "tools/prose.h"
 #include "tools/read_form.h"
 
 namespace martlet::server {
@@ -37,6 +39,12 @@ Json shape_of(const query::BoundQuestion& question, const mart::Mart& mart) {
   const auto& groups = question.groups;
   if (groups.size() == 1 && groups[0].field && query::derived_as<query::Derivation::Bucket>(*groups[0].field))
     return "buckets";
+  const auto* column = question.groups.size() == 1 && question.groups[0].field
+                           ? std::get_if<mart::ColumnId>(&question.groups[0].field->target)
+                           : nullptr;
+  if (column != nullptr && is_number(mart.column(*column).type) &&
+      !tools::is_among(split(query::plain_words(mart.column(*column).name), ' ').back(), " id key code zip number no "))
+    return "amounts";
   const bool is_cohort = groups.size() == 2 && (is_an_age(groups[0], mart) || is_an_age(groups[1], mart) ||
                                                 (groups[0].grain && groups[0].grain == groups[1].grain));
   return is_cohort ? Json("cohorts") : Json();

@@ -18,8 +18,7 @@ Json turn_for(const Call& call, const Json& answer) {
                     {"title", answer["view"]["title"]},
                     {"approval", answer["approval"]["id"]},
                     {"has_rows", has_rows}});
-  for (const char* key : {"question", "outcome", "reason", "engine", "entry", "conversation"})
-    turn.set(key, answer[key]);
+  for (const char* key : {"question", "outcome", "reason", "engine", "conversation"}) turn.set(key, answer[key]);
   if (!has_rows) return turn.set("message", answer["message"]).set("options", answer["options"]);
   if (answer["engine"].text() == "rules") return turn;
   return answer["form"].is_null() ? turn.set("sql", answer["sql"]) : turn.set("form", answer["form"].dump());

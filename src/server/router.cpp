@@ -65,7 +65,7 @@ const std::vector<Route> all_routes{
      "POST",
      "/v1/feedback",
      routes::feedback,
-     {{"entry", Kind::number, true}, {"right", Kind::boolean, true}, {"comment"}}},
+     {{"turn", Kind::number, true}, {"right", Kind::boolean, true}, {"comment"}}},
     {"review", "GET", "/v1/review", routes::review},
     {"lessons", "POST", "/v1/lessons", routes::lesson, lesson_fields},
     {"cases", "POST", "/v1/cases", routes::add_case, {{"entry", Kind::number, true}}},

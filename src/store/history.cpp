@@ -36,7 +36,7 @@ Result<std::int64_t> FileStore::keep(const Person& person, const Json& turn, std
         TRY(writer_->run("INSERT INTO history (name, caller, mart, turn, time) VALUES (?, ?, ?, ?, ?) RETURNING id",
                          fields_for(person, {text, time_now()})));
     TRY(writer_->run(cat("DELETE FROM history WHERE id IN (SELECT id FROM history WHERE", own,
-                         "AND NOT pinned ORDER BY id DESC LIMIT -1 OFFSET ", turns_per_person, ')'),
+                         "AND NOT pinned ORDER BY position DESC LIMIT -1 OFFSET ", turns_per_person, ')'),
                      fields_for(person)));
     return {};
   }));
@@ -45,7 +45,7 @@ Result<std::int64_t> FileStore::keep(const Person& person, const Json& turn, std
 
 Result<std::vector<Turn>> FileStore::history(const Person& person, std::optional<std::int64_t> only) {
   return read_each(TRY(reader_->run(cat("SELECT id, time, turn, pinned, cleared FROM history WHERE", own,
-                                        "AND (?4 = '' OR id = ?4) ORDER BY id"),
+                                        "AND (?4 = '' OR id = ?4) ORDER BY position"),
                                     fields_for(person, {only ? cat(*only) : ""}))),
                    turn_in);
 }

@@ -101,7 +101,7 @@ ToolResult call_tool(Session& session, std::string_view name, const Json& argume
   if (result) return *std::move(result);
   ToolResult failure = error_result(result.error(), options.text_bytes);
   const auto* entry = std::ranges::find(entries, name, &Entry::name);
-  if (entry != entries.end() && result.error().kind == ErrorKind::bad_input)
+  if (entry != entries.end() && is_offered(*entry, session, options) && result.error().kind == ErrorKind::bad_input)
     failure.text = within(cat(failure.text, '\n', entry->after_a_bad_call), options.text_bytes);
   return failure;
 }

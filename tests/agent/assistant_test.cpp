@@ -42,7 +42,7 @@ TEST(Auto, KeepsFromTheModelWhatTheRulesSettle) {
 TEST(Auto, HandsOverWhatTheRulesCannotRead) {
   const Response response = automatic({runs(revenue_sql, "submit_sql")}).respond({.question = "revenue, xyzzy-wise"});
   EXPECT_EQ(response.engine, Mode::agent);
-  EXPECT_EQ(steps_of(response.answer), "question read hand_over model tool guard database");
+  EXPECT_EQ(steps_of(response.answer), "question read hand_over model tool guard database cross_check");
 }
 
 TEST(Auto, LetsAModelSettleATermOnlyFromDocuments) {

@@ -53,12 +53,13 @@ TEST(CrossCheck, OffersBothWhereTheyDifferAndRunsTheOneThatIsPicked) {
     const agent::Response first = scene.respond({.question = doubtful});
     ASSERT_EQ(first.answer.outcome, Outcome::clarify);
     EXPECT_TRUE(first.answer.result.rows.empty());
+    const std::size_t requests = scene.server.requests().size();
     const tools::Answer by_text =
         scene.respond({.question = first.answer.options.at(1), .previous = first.question}).answer;
     EXPECT_THAT(by_text.sql, HasSubstr("quantity"));
     EXPECT_EQ(scene.respond({.question = "2", .conversation = first.conversation}).answer.sql, by_text.sql);
     EXPECT_EQ(scene.respond({.question = "1", .conversation = first.conversation}).engine, Mode::rules);
-    EXPECT_EQ(scene.server.requests().size(), 1U);
+    EXPECT_EQ(scene.server.requests().size(), requests);
   }
 }
 
@@ -67,6 +68,9 @@ TEST(CrossCheck, AnswersFromTheModelAloneOnlyIfTheChecksPass) {
   for (const ModelTurn& turn :
        {runs("SELECT count(*) FROM sales", "submit_sql"), says("list products where products.id = 999")})
     EXPECT_EQ(checked_by({turn}).ask("xyzzy plugh").outcome, Outcome::clarify);
+  EXPECT_EQ(checked_by({says("list sales show sales.id")}).ask("xyzzy quantity plugh").outcome, Outcome::clarify);
+  EXPECT_EQ(checked_by({says("count(sales) by products.name")}).ask("xyzzy how many products plugh").outcome,
+            Outcome::clarify);
   EXPECT_EQ(checked_by({says("count(sales)")}).ask("xyzzy of voided sales").outcome, Outcome::clarify);
 }
 

@@ -15,6 +15,7 @@ namespace {
 ModelTurn forgetful(const ModelRequest& request) {
   const std::string unfiltered = "SELECT sum(total_cents) AS revenue FROM sales";
   if (request.texts()[0].contains("outage")) return answers(503);
+  if (request.system().contains("one line of a small language")) return says("tools");
   if (request.tool_names().empty()) return says(Json::object({{"kind", "sql"}, {"sql", unfiltered}}).dump());
   if (request.step() == 0) return runs(unfiltered);
   return request.last_text().contains("missing_filter") ? runs(revenue_sql) : says("That is all of it.");

@@ -84,7 +84,7 @@ void try_figures(Random& random, int rows, Rates& rates) {
   const int row = random.between(0, rows - 1), other = (row + 1) % rows;
   const auto cell = [&](int at, int column) { return *to_double(answer.result.rows[at][column]); };
   const auto passes = [&](const std::string& figure) {
-    return check_prose(cat(name(row), " against ", name(other), ": ", figure), {.query = &answer}).passed() ? 1 : 0;
+    return check_prose(cat(name(row), ": ", figure, ", against ", name(other)), {.query = &answer}).passed() ? 1 : 0;
   };
   const auto tally = [&](const auto& write, double truth, double invented) {
     if (write(truth) == write(invented)) return;

@@ -20,7 +20,7 @@ std::string completed(const std::vector<std::string>& words) {
 TEST(Completion, OffersCommandsFlagsAndChoices) {
   EXPECT_EQ(completed({"tok"}), "token");
   EXPECT_EQ(completed({"token", ""}), "add list revoke");
-  EXPECT_EQ(completed({"token", "add", "--may"}), "--may-approve --may-evaluate");
+  EXPECT_EQ(completed({"token", "add", "--may"}), "--may-approve --may-edit --may-evaluate");
   EXPECT_EQ(completed({"log", "cases", "--s"}), "--sql --store");
   EXPECT_EQ(completed({"docs", "--json", "--level", ""}), "bare full values");
   EXPECT_EQ(completed({"completion", "z"}), "zsh");

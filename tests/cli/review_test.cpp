@@ -53,7 +53,8 @@ TEST(InitReview, ChangesWhatIsDeclinedAndAsksNothingTwice) {
   EXPECT_EQ(answer_of({"--mart", mart}, "total amount")["rows"].dump(), "[[150]]");
   EXPECT_EQ(answer_of({"--mart", mart}, "zork for web")["rows"].dump(), "[[46]]");
 
-  EXPECT_THAT(run_martlet({"init", "--review", "-o", mart}, "\n").err, HasSubstr("1 of 1: amount adds up."));
+  EXPECT_THAT(run_martlet({"init", "--review", "-o", mart}, "\n").err,
+              HasSubstr("1 of 1: amount adds up, so it is summed across rows."));
   EXPECT_THAT(run_martlet({"init", "--review", "-o", mart}).err, HasSubstr("no guesses left"));
 }
 

@@ -180,7 +180,7 @@ def test_messages_fit_the_sdk_and_lose_their_thinking_once_a_result_is_dropped(s
     server.ask(
         [*calls, message({"type": "text", "text": "These."}, stop="end_turn")],
         "--max-context",
-        "5000",
+        "4200",
         model="anthropic:m",
     )
     trimmed = 0

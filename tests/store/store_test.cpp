@@ -177,8 +177,8 @@ TEST_F(Stored, RefusesWhatItCannotKeepSafely) {
   EXPECT_THAT(Store::open(scratch.path("none"), false).error().message, HasSubstr("no store here"));
 
   const auto connection = must(Connection::open(path, false));
-  must(connection->run("PRAGMA user_version = 2"));
-  EXPECT_THAT(Store::open(path).error().message, HasSubstr("has format 2"));
+  must(connection->run("PRAGMA user_version = 3"));
+  EXPECT_THAT(Store::open(path).error().message, HasSubstr("has format 3"));
   must(connection->run("PRAGMA application_id = 0"));
   EXPECT_THAT(Store::open(path).error().message, HasSubstr("not a Martlet store"));
 

@@ -42,7 +42,7 @@ export function actionsView({ api }, answer, pinned, onPin) {
         placeholder: right ? "Anything to add?" : "What is wrong?",
         maxlength: "500",
       });
-      const send = () => api.post("feedback", { entry: answer.entry, right, comment: comment.value });
+      const send = () => api.post("feedback", { turn: answer.turn, right, comment: comment.value });
       const thank = () => (below.replaceChildren(), (said.textContent = "Sent to whoever keeps the mart."));
       send().then(() => {
         marks.forEach((mark, at) => (mark.ariaPressed = String(right === (at === 0))));

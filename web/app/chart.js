@@ -44,9 +44,12 @@ function kindsFor(result, labels, measures) {
     draw({ ...plot, labels: [across, series] });
   const mayStack = view.adds_up && rows.every((row) => measures.every((at) => !(Number(row[at]) < 0)));
   const wantsGrid = fitsGrid && (view.shape === "cohorts" || !hasFewSeries);
+  const mayBin = view.shape !== "buckets" && time === undefined && rows.length >= leastForHistogram;
+  const isByAmount = labels.length === 1 && view.adds_up && view.shape === "amounts";
   /** @type {[boolean, ...Kind][]} */
   const all = [
     [view.shape === "buckets" && labels.length === 1, "Histogram", buckets],
+    [mayBin && isByAmount, "Histogram", (plot) => histogram({ ...plot, measure: labels[0] }, plot.measure)],
     [wantsGrid, "Grid", grid],
     [time !== undefined && isKeyed && isOnce && hasFewSeries && distinct(result, time) >= 3, "Lines", paired(lines)],
     [isPaired && hasFewSeries, "Grouped", paired(groupedBars)],
@@ -54,7 +57,7 @@ function kindsFor(result, labels, measures) {
     [fitsGrid && !wantsGrid, "Grid", grid],
     [isKeyed && !(isPaired && hasFewSeries), "Bars", bars],
     [measures.length >= 2 && rows.length >= leastForScatter, "Scatter", (plot) => scatter(plot, measures)],
-    [view.shape !== "buckets" && time === undefined && rows.length >= leastForHistogram, "Histogram", histogram],
+    [mayBin && !isByAmount, "Histogram", (plot) => histogram(plot)],
   ];
   return all.filter(([fits]) => fits).map(([, name, draw]) => [name, draw]);
 }

@@ -18,6 +18,7 @@ const [nav, corner, lost, main] = ["nav", ".caller", ".lost", "main"].map(
 );
 // The server lets only the origins of --allow-origin frame the page, so a parent is one of those.
 const isEmbedded = window.parent !== window;
+const storage = isEmbedded ? null : sessionStorage; // browsers may deny it to a frame
 let stay = new AbortController();
 
 /** @param {Visit} visit @param {ReturnType<typeof askView>} conversation */
@@ -78,7 +79,7 @@ async function showPicker({ api, me, signal }) {
   }
   function draw() {
     const held = corner.querySelector(":focus")?.getAttribute("name");
-    corner.replaceChildren(...demoView(examples, me, sessionStorage.getItem("example"), choose));
+    corner.replaceChildren(...demoView(examples, me, storage?.getItem("example") ?? null, choose));
     [...corner.querySelectorAll("select")].find(({ name }) => name === held)?.focus();
   }
   draw();
@@ -115,9 +116,9 @@ async function visitAs(token, signal) {
 async function enter(token, example, problem) {
   stay.abort();
   const { signal } = (stay = new AbortController());
-  for (const [key, value] of Object.entries({ token: isEmbedded ? null : token, example })) {
-    if (value) sessionStorage.setItem(key, value);
-    else sessionStorage.removeItem(key);
+  for (const [key, value] of Object.entries({ token, example })) {
+    if (value) storage?.setItem(key, value);
+    else storage?.removeItem(key);
   }
   main.replaceChildren();
   lost.hidden = true;
@@ -152,4 +153,4 @@ document.body.classList.toggle("embedded", isEmbedded);
 addEventListener("message", ({ source, data }) => {
   if (isEmbedded && source === window.parent && data?.martlet === "token") enter(String(data.token), null);
 });
-enter(isEmbedded ? null : sessionStorage.getItem("token"), sessionStorage.getItem("example"));
+enter(storage?.getItem("token") ?? null, storage?.getItem("example") ?? null);

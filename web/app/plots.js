@@ -115,19 +115,24 @@ export function buckets({ result, labels: [label], measure, drill }) {
   return columnsOf(bins, `${heading(result, measure)} by ${heading(result, label)}`);
 }
 
-/** How many rows have a figure in each of some round ranges. @param {Plot} plot */
-export function histogram({ result, measure }) {
-  const sizes = result.rows.filter((row) => isNumber(row[measure])).map((row) => sizeOf(result, row, measure));
+/** How many rows have a figure in each of some round ranges, or else the sum of their `weight` column.
+ * @param {Plot} plot @param {number} [weight] */
+export function histogram({ result, measure }, weight) {
+  const rows = result.rows.filter((row) => isNumber(row[measure]));
+  const sizes = rows.map((row) => sizeOf(result, row, measure));
+  const weights = rows.map((row) => (weight === undefined ? 1 : sizeOf(result, row, weight)));
   const [low, high] = [sizes.reduce((a, b) => Math.min(a, b)), sizes.reduce((a, b) => Math.max(a, b))];
   const rough = (high - low || 1) / 12;
   const power = 10 ** Math.floor(Math.log10(rough));
   const width = ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10) * power;
   const place = (/** @type {number} */ size) => Math.floor(size / width + 1e-9);
   const bins = Array.from({ length: place(high) - place(low) + 1 }, (_, at) => {
-    const size = sizes.filter((one) => place(one) === place(low) + at).length;
-    return { edge: shortText(result, measure, (place(low) + at) * width), size, text: String(size) };
+    const size = sizes.reduce((sum, one, row) => sum + (place(one) === place(low) + at ? weights[row] : 0), 0);
+    const text = weight === undefined ? String(size) : shortText(result, weight, size);
+    return { edge: shortText(result, measure, (place(low) + at) * width), size, text };
   });
-  return columnsOf(bins, `Number of rows by ${heading(result, measure)}`);
+  const figure = weight === undefined ? "Number of rows" : heading(result, weight);
+  return columnsOf(bins, `${figure} by ${heading(result, measure)}`);
 }
 
 /** A row for each value of the first label, and a column for each of the second, as cohorts are shown.

@@ -116,7 +116,7 @@ export function rowsView(answer, source, drill) {
   const size = counted(rows.length, "row");
   return element(
     "div",
-    "rows",
+    "listing",
     having(element("div", "scroll", table), { tabindex: "0", role: "group", "aria-label": "Rows" }),
     element(
       "div",

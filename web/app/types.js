@@ -20,13 +20,13 @@
  * @typedef {{text: string, form: string}} Edit
  * @typedef {Rows & {outcome: string, message: string, reason: string?, options: string[], sql: string?,
  *   reading: string[], notes: string[], findings: Finding[], citations: Citation[], trace: Step[], cost: Cost?,
- *   question: string, form: {order?: unknown}?, entry: number, turn: number?, view: View,
+ *   question: string, form: {order?: unknown}?, turn: number?, view: View,
  *   conversation: object, engine: string, approval: Approval?}} Answer
  * @typedef {Caller & {name: string, access: string, may_approve: boolean, may_evaluate: boolean, may_edit: boolean,
  *   turned_away: string?,
  *   mart: {name: string, description: string}}} Me
  * @typedef {{id: number, time: string, pinned: boolean, cleared: boolean, typed: string, title: string, question: string,
- *   outcome: string, reason: string?, engine: string, entry: number, conversation: object, approval: string?,
+ *   outcome: string, reason: string?, engine: string, conversation: object, approval: string?,
  *   has_rows: boolean, message?: string, options?: string[]}} Turn
  * @typedef {{question: string, entry: number, message: string, sql: string, times: number, refused: number,
  *   asked_back: number, marked_wrong: number, picks: {option: string, times: number}[], comments: string[],

@@ -159,6 +159,10 @@ void add_groupings(Chart& chart) {
                .glue = Glue::request,
                .evidence = Evidence().pay(0.5, "break down")});
   add_markers(chart, spreading, Mark::distribution, "distribution", 0.3);
+  // "The distribution of age in steps of 10".
+  for (const Wording::Found& words : spreading.in(chart.tokens)) {
+    if (chart.says(steps)) add_groups_at(chart, words.last, words.last, "by", Evidence(), 1);
+  }
 }
 
 bool take_groupings(Draft& draft) {

@@ -1,6 +1,6 @@
 // Reads:    "Texas vs California", "breakdown by source", "what share are web orders": of rows, or of the one figure
 //           that a series holds.
-// Must not: "the city of each shop", as a count.
+// Must not: "the city of each shop", as a count; "the distribution of price", as one total.
 #include <algorithm>
 
 #include "base/text.h"
@@ -49,7 +49,12 @@ TableId dated_rows_of(Draft& draft, TableId table) {
 
 bool take_implied_figure(Draft& draft) {
   const Piece* word = draft.find(Mark::share);
-  if (const Piece* spread = draft.take(Mark::distribution)) word = spread;
+  if (const Piece* spread = draft.take(Mark::distribution)) {
+    static const Wording of_values("distribution|histogram");
+    if (!draft.figures.empty() && draft.groupings.empty() && draft.shown.empty() && draft.chart.says(of_values))
+      return false;
+    word = spread;
+  }
   if (!draft.figures.empty() || (word != nullptr && draft.find(Mark::change) != nullptr)) return true;
   const auto noun = std::ranges::find_if(draft.pieces, [&](const Piece& piece) {
     return word != nullptr && &piece > word && piece.is(Kind::thing) && !piece->verb;

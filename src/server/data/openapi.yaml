@@ -311,10 +311,10 @@ paths:
           application/json:
             schema:
               type: object
-              required: [entry, right]
+              required: [turn, right]
               additionalProperties: false
               properties:
-                entry: {type: integer, description: The answer's `entry`.}
+                turn: {type: integer, description: The answer's `turn`.}
                 right: {type: boolean}
                 comment: {type: [string, "null"], description: "Up to 2,000 bytes."}
       responses:
@@ -324,9 +324,9 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [entry, right]
+                required: [turn, right]
                 properties:
-                  entry: {type: integer}
+                  turn: {type: integer}
                   right: {type: boolean}
         default: {$ref: "#/components/responses/Error"}
 
@@ -805,7 +805,6 @@ components:
         question: {type: string, description: The whole question that was taken to be asked. Send it as `previous`.}
         conversation: {type: object, description: All that the next question can refer to. Send it back as it is.}
         engine: {enum: [rules, agent, auto, one-shot, form]}
-        entry: {type: integer, description: Its id in the audit log.}
         turn: {type: [integer, "null"], description: Its id in the caller's history.}
         view: {$ref: "#/components/schemas/View"}
         approval:
@@ -823,7 +822,7 @@ components:
           type: array
           description: For `/v1/edits`. One with no text could be added.
           items: {type: object, properties: {kind: {type: string}, index: {type: integer}, text: {type: string}}}
-        shape: {enum: [buckets, cohorts, null]}
+        shape: {enum: [buckets, amounts, cohorts, null]}
         adds_up: {type: boolean, description: The groups' figures sum to the whole.}
         can_drill: {type: boolean}
 
@@ -848,7 +847,6 @@ components:
         outcome: {type: string}
         reason: {type: [string, "null"]}
         engine: {type: string}
-        entry: {type: integer}
         conversation: {type: object}
         approval: {type: [string, "null"]}
         has_rows: {type: boolean, description: "They are not kept, so ask for them with `again`."}

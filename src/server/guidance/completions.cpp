@@ -124,7 +124,7 @@ class Endings {
     for (const std::string& start :
          Questions(found_.begin(), found_.begin() + std::min<std::ptrdiff_t>(std::ssize(found_), 2)))
       go_on_from(start);
-    if (!typed_.empty()) go_on_from(join(typed_, " "));
+    if (!typed_.empty() && (is_word_done || found_.empty())) go_on_from(join(typed_, " "));
   }
 
   Questions take() { return std::move(found_); }
@@ -187,8 +187,14 @@ class Endings {
   void go_on_from(const std::string& start) {
     constexpr int most_of_a_kind = 3;
     add(start);
-    std::array<int, 2> taken{};
+    std::array<int, 3> taken{};
+    const bool wants_a_figure = tools::is_among(lower(typed_.empty() ? "" : typed_[0]), " top bottom best worst ");
     for (const Phrase& term : words_.terms) {
+      if (wants_a_figure && !start.contains(" by ")) {
+        if (term.kind == Phrase::Kind::subject && fits(term) && taken[2]++ < most_of_a_kind)
+          add(cat(start, " by ", term.text));
+        continue;
+      }
       const bool groups = term.kind == Phrase::Kind::grouping;
       if ((groups || term.kind == Phrase::Kind::period) && fits(term) && !(groups && start.contains(" by ")) &&
           taken.at(groups ? 1 : 0)++ < most_of_a_kind)

@@ -4,10 +4,12 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
+#include "query/resolve.h"
 #include "query/tables.h"
 #include "query/wording.h"
 #include "server/guidance/topics.h"
 #include "tools/answer_question.h"
+#include "tools/read_form.h"
 
 namespace martlet::server {
 namespace {
@@ -64,6 +66,21 @@ bool holds_all(const Row& row, const Json& cells) {
   });
 }
 
+// A metric's `where` is SQL. Equalities, ranges and lists of values read the same as a form's conditions.
+std::optional<std::vector<Filter>> filters_of(const mart::Aggregation& metric, mart::TableId table,
+                                              tools::Session& session) {
+  if (!metric.where) return std::vector<Filter>();
+  const std::string form =
+      cat(query::form_text(query::form_of({.listing = table}, session.policy())), " where ", metric.where->text());
+  auto read = tools::read_form(session, form, tools::Asker::form);
+  if (!read) return std::nullopt;
+  for (const Filter& filter : std::vector(read->filters)) {
+    if (const auto* test = std::get_if<Filter::OneOf>(&filter.test); test != nullptr && filter.negated)
+      read->filters.push_back({Filter::IsNull{test->field}, true});  // as SQL's <> leaves nulls out
+  }
+  return std::move(read->filters);
+}
+
 class Narrowing {
  public:
   Narrowing(const BoundQuestion& whole, tools::Session& session)
@@ -87,7 +104,10 @@ class Narrowing {
 
   [[nodiscard]] std::vector<Edit> breakdowns() const {
     std::vector<Group> groups;
-    if (!query::times_of(whole_, mart_).empty() && finer_) groups.push_back({.grain = finer_});
+    const auto& period = narrowed_.period;
+    const bool is_short = period && period->start && period->end && *period->end <= period->start->plus_days(31);
+    if (!query::times_of(whole_, mart_).empty() && finer_)
+      groups.push_back({.grain = is_short ? TimeGrain::day : *finer_});
     for (const Grouping& grouping : groupings_for(query::subject_table(whole_, mart_), policy_)) {
       const auto is_fixed = [&](const Filter& filter) {
         const auto* test = std::get_if<Filter::OneOf>(&filter.test);
@@ -107,8 +127,8 @@ class Narrowing {
     return edits;
   }
 
-  // A metric's own `where` is SQL, which a listing cannot take, so the text says that it shows more.
-  [[nodiscard]] Edit rows_behind() const {
+  // Where a listing cannot say a metric's own filter, the text says that it shows more.
+  [[nodiscard]] Edit rows_behind(tools::Session& session) const {
     const Measure& measure = narrowed_.measures.front();
     const mart::TableId table = query::subject_table(whole_, mart_);
     BoundQuestion listing{
@@ -124,9 +144,10 @@ class Narrowing {
     const auto* named = std::get_if<Measure::Named>(&measure.kind);
     const auto* aggregation =
         named != nullptr ? std::get_if<mart::Aggregation>(&mart_.metrics[named->metric].definition) : nullptr;
-    const bool is_exact =
-        named == nullptr || (aggregation != nullptr && !aggregation->where && aggregation->stock == mart::Stock::none &&
-                             mart_.metrics[named->metric].over_time.index() == 0);
+    const auto own = aggregation != nullptr ? filters_of(*aggregation, table, session) : std::nullopt;
+    if (own) listing.filters.append_range(*own);
+    const bool is_exact = named == nullptr || (own && aggregation->stock == mart::Stock::none &&
+                                               mart_.metrics[named->metric].over_time.index() == 0);
     return {is_exact ? "the rows behind it"
                      : cat("all its ", query::Wording(policy_, table).rows(table), ", counted or not"),
             listing};
@@ -217,7 +238,7 @@ Result<std::vector<Edit>> drills_into(const BoundQuestion& question, const Json&
   }
   std::vector<Edit> edits = answerable(narrowing.breakdowns(), session);
   edits.resize(std::min(edits.size(), most_breakdowns));
-  edits.append_range(answerable({narrowing.rows_behind()}, session));
+  edits.append_range(answerable({narrowing.rows_behind(session)}, session));
   return edits;
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "query/names.h"
 #include "query/tables.h"
+#include "tools/prose.h"
 
 namespace martlet::server {
 namespace {
@@ -25,6 +27,21 @@ void add_groupings(mart::TableId id, const policy::Policy& policy, std::vector<G
     const mart::Dimension& dimension = mart.dimensions[i];
     if (dimension.table == id && !dimension.age && policy.expression_access(dimension.sql) == Access::visible)
       groupings.push_back({query::plain_words(dimension.name), {Field::Computed{i}}});
+  }
+}
+
+// Text whose values the mart does not list, and that seems to be neither a key nor one person's.
+void add_unlisted(mart::TableId id, const policy::Policy& policy, std::vector<Grouping>& groupings) {
+  const mart::Table& table = policy.mart().tables[id];
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const mart::ColumnId column{id, i};
+    const std::string words = query::plain_words(table.columns[i].name);
+    const bool is_own = std::ranges::contains(table.key, i) || (table.label && table.label->only_column() == column) ||
+                        tools::is_among(split(words, ' ').back(),
+                                        " id uuid key url email phone address note notes comment description body ");
+    if (table.columns[i].values.empty() && policy.mart().column(column).type == Type::text && !is_own &&
+        policy.column_access(column) == Access::visible)
+      groupings.push_back({words, {column}});
   }
 }
 
@@ -67,6 +84,7 @@ std::vector<Grouping> groupings_for(mart::TableId table, const policy::Policy& p
       if (join.from == id && !std::ranges::contains(reached, join.to)) reached.push_back(join.to);
     }
   }
+  if (policy.table_access(table) == Access::visible) add_unlisted(table, policy, groupings);
   return groupings;
 }
 

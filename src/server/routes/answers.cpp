@@ -139,10 +139,11 @@ Served<Response> ask(const Call& call) {
   TRY(desk.status());
   Json json = agent::to_json(answered);
   json.set("formats", formats_json(call, answered.answer)).set("conversation", to_json(answered.conversation));
-  json.set("approval", desk.latest()).set("entry", entry_id);
+  json.set("approval", desk.latest());
   if (!view.is_null()) json.set("view", view).set("turn", call.body["again"]);
   if (!view.is_null() && !is_again && !call.client.gone()) {
-    const auto kept = call.store().keep(person_of(call), turn_for(call, json), call.body["replaces"].integer());
+    const auto kept = call.store().keep(person_of(call), turn_for(call, json).set("entry", entry_id),
+                                        call.body["replaces"].integer());
     if (kept) json.set("turn", *kept);
   }
   answered.answer.result = {};

@@ -14,7 +14,7 @@ Served<Response> list_history(const Call& call) {
     Json json =
         Json::object({{"id", turn.id}, {"time", turn.time}, {"pinned", turn.pinned}, {"cleared", turn.cleared}});
     for (const auto& [key, value] : turn.content.members()) {
-      if (key != "sql" && key != "form") json.set(key, value);
+      if (key != "sql" && key != "form" && key != "entry") json.set(key, value);
     }
     turns.push(std::move(json));
   }
@@ -32,13 +32,11 @@ Served<Response> change_history(const Call& call) {
 }
 
 Served<Response> feedback(const Call& call) {
-  const store::Person person = person_of(call);
-  const auto found =
-      TRY(call.store().entries({.ids = {call.body["entry"].integer().value_or(0)}, .mart = person.mart}));
-  if (found.empty() || found[0].name != person.name || found[0].caller != person.caller || found[0].question.empty())
-    return refuse(404, "this caller has no such answer");
-  TRY(call.store().mark(found[0].id, call.body["right"].is_true(), trim(call.body["comment"].text())));
-  return json_response(Json::object({{"entry", found[0].id}, {"right", call.body["right"]}}));
+  const auto found = TRY(call.store().history(person_of(call), call.body["turn"].integer().value_or(0)));
+  if (found.empty()) return refuse(404, "this caller has no such turn");
+  TRY(call.store().mark(found[0].content["entry"].integer().value_or(0), call.body["right"].is_true(),
+                        trim(call.body["comment"].text())));
+  return json_response(Json::object({{"turn", found[0].id}, {"right", call.body["right"]}}));
 }
 
 }  // namespace martlet::server::routes

@@ -2,7 +2,8 @@
 ALTER TABLE tokens ADD COLUMN may_edit INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE history (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  position INTEGER PRIMARY KEY,
+  id INTEGER NOT NULL UNIQUE DEFAULT (random() & 0xFFFFFFFFFFFFF),  -- a count would tell how much others ask
   time TEXT NOT NULL,
   name TEXT NOT NULL,
   caller TEXT NOT NULL,

@@ -1,20 +1,12 @@
 // The served page in a real Chromium, over a mart whose data and documents try to be markup.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, test } from "node:test";
-import { folder, hostile, inFolder, martlet, watchedPage, write } from "../support/browser.mjs";
-
-async function serve(...call) {
-  const server = spawn(process.env.MARTLET_PROGRAM, [...call, "--port", "0"], { ...inFolder, stdio: "pipe" });
-  after(() => server.kill());
-  const [address] = await once(createInterface(server.stdout), "line");
-  return `${address}/`;
-}
+import { test } from "node:test";
+import { folder, hostile, martlet, write } from "../support/browser.mjs";
+import { serve, visit } from "./visit.mjs";
 
 // It looks a term up, runs a query with a fault that it leaves standing, and cites what it read.
 async function scriptedModel() {
@@ -75,49 +67,29 @@ const suiteCase = (id, rows) =>
 write("suite.jsonl", [suiteCase("right", [[1]]), suiteCase("wrong", [[2]])]);
 
 const token = (name, ...flags) => martlet("token", "add", name, "--tenant", "a", "--role", ...flags).trim();
-const [owner, clerk] = [token("boss", "owner", "--may-approve", "--may-evaluate"), token("desk", "clerk")];
-const address = await serve("serve", "--suite", "suite.jsonl", ...(await scriptedModel()));
-
-async function visit(secret, options = {}, at = address) {
-  const watched = await watchedPage(options);
-  const { page } = watched;
-  await page.goto(at);
-  if (secret) {
-    await page.getByLabel("Token").fill(secret);
-    await page.keyboard.press("Enter");
-  }
-  const press = (name) => page.getByRole("button", { name, exact: true }).last().click();
-  async function answered(action) {
-    const before = await page.locator(".answer").count();
-    await action();
-    await page.locator(".answer").nth(before).waitFor();
-  }
-  const ask = (question) =>
-    answered(async () => {
-      await page.getByLabel("Your question").fill(question);
-      await page.keyboard.press("Enter");
-    });
-  const open = (name) => page.getByRole("link", { name }).click();
-  return { ...watched, press, answered, ask, open };
-}
+let people = 0; // each has a history of their own
+const owner = () => token(`boss${++people}`, "owner", "--may-approve", "--may-evaluate");
+const clerk = () => token(`desk${++people}`, "clerk");
+clerk();
+const { address } = await serve(["serve", "--suite", "suite.jsonl"]);
 
 test("a token lets its holder in, and signing out leaves nothing", async () => {
-  const { page, press, ask, texts } = await visit("mlt_wrong");
+  const { page, press, ask, texts } = await visit(address, "mlt_wrong");
   await page.getByRole("alert").waitFor();
-  await page.getByLabel("Token").fill(clerk);
+  await page.getByLabel("Token").fill(clerk());
   await press("Sign in");
   await ask("footfall last month");
-  assert.deepEqual([await texts("nav a"), await texts(".figures dd")], [["Ask", "Catalogue"], ["1"]]);
+  assert.deepEqual([await texts("nav a"), await texts(".figures dd")], [["Ask", "Board", "History", "Catalogue"], ["1"]]);
   await press("Sign out");
   await page.getByLabel("Token").waitFor();
   assert.deepEqual([await texts(".answer"), await page.evaluate(() => sessionStorage.length)], [[], 0]);
 });
 
 test("rows keep every digit and stay text, in the chart, the table and the download", async () => {
-  const { page, press, ask, texts, complaints, requests } = await visit(owner);
+  const { page, press, ask, texts, complaints, requests } = await visit(address, owner());
   await ask("revenue by item");
   const byRevenue = [hostile, "$2.50", "=1+1", "$10.00", "Tea", "$90,071,992,547,409.93"];
-  await page.getByRole("button", { name: "revenue", exact: true }).press("Enter");
+  await page.locator("th").getByRole("button", { name: "revenue" }).press("Enter");
   assert.deepEqual(await texts(".result td"), byRevenue);
   assert.deepEqual((await texts(".ranking .name, .ranking .value")).sort(), byRevenue.toSorted());
   await press("revenue");
@@ -141,7 +113,7 @@ test("rows keep every digit and stay text, in the chart, the table and the downl
 });
 
 test("a question back is answered with a button, and a follow-up draws a line", async () => {
-  const { page, ask, answered, texts } = await visit(owner);
+  const { page, ask, answered, texts } = await visit(address, owner());
   await ask("footfall");
   await answered(() => page.locator(".answer .choice", { hasText: "year to date" }).click());
   assert.deepEqual(await texts(".figures dd"), ["3"]);
@@ -151,7 +123,8 @@ test("a question back is answered with a button, and a follow-up draws a line", 
 });
 
 test("a model's answer shows its finding, its source and its cost", async () => {
-  const { press, ask, texts } = await visit(owner);
+  const withModel = await serve(["serve", "--engine", "agent", ...(await scriptedModel())]);
+  const { press, ask, texts } = await visit(withModel.address, owner());
   await ask("Which item is a keeper?");
   assert.deepEqual(await texts(".result td"), ["Tea"]);
   assert.match((await texts(".finding"))[0], /null trap/);
@@ -162,7 +135,7 @@ test("a model's answer shows its finding, its source and its cost", async () => 
 });
 
 test("the catalogue holds what the caller may see, and can be searched", async () => {
-  const { page, open, texts } = await visit(clerk);
+  const { page, open, texts } = await visit(address, clerk());
   await open("Catalogue");
   await page.getByText("needs approval").waitFor();
   assert.doesNotMatch((await texts("main"))[0], /revenue|total_cents|Another shop/);
@@ -171,7 +144,7 @@ test("the catalogue holds what the caller may see, and can be searched", async (
 });
 
 test("an answer that waits for approval arrives once another person gives it", async () => {
-  const [asker, approver] = [await visit(clerk), await visit(owner)];
+  const [asker, approver] = [await visit(address, clerk()), await visit(address, owner())];
   await asker.ask("list the phones of sales");
   assert.equal(await asker.page.getByRole("button", { name: "Approve" }).count(), 0);
   await approver.open("Approvals");
@@ -181,7 +154,7 @@ test("an answer that waits for approval arrives once another person gives it", a
 });
 
 test("a suite runs live, beside its stored verdicts", async () => {
-  const { page, open, press, texts } = await visit(owner);
+  const { page, open, press, texts } = await visit(address, owner());
   await open("Evaluation");
   await press("Run");
   await page.getByText("Finished.").waitFor();
@@ -193,7 +166,7 @@ test("a suite runs live, beside its stored verdicts", async () => {
 });
 
 test("every view fits a phone, in the dark", async () => {
-  const { page, ask, open } = await visit(owner, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
+  const { page, ask, open } = await visit(address, owner(), { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
   await ask("revenue by item");
   for (const view of ["Catalogue", "Approvals", "Evaluation", "Ask"]) {
     await open(view);
@@ -204,7 +177,7 @@ test("every view fits a phone, in the dark", async () => {
 });
 
 test("the demo's picker changes the caller, and drops what the last one saw", async () => {
-  const { page, ask, texts } = await visit(null, {}, await serve("demo", "--serve"));
+  const { page, ask, texts } = await visit((await serve(["demo", "--serve"])).address);
   await page.getByLabel("Example").selectOption("cafes");
   const seen = [];
   for (const tenant of ["1", "2"]) {
