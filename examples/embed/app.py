@@ -39,7 +39,9 @@ def main() -> None:
             self.send_header("Content-Type", "application/json" if is_session else "text/html")
             self.send_header("Cache-Control", "no-store")
             self.end_headers()
-            self.wfile.write(json.dumps(session).encode() if is_session else Path(__file__).with_name("index.html").read_bytes())
+            self.wfile.write(
+                json.dumps(session).encode() if is_session else Path(__file__).with_name("index.html").read_bytes()
+            )
 
     with ThreadingHTTPServer(("127.0.0.1", given.port), Handler) as server:
         print(f"http://localhost:{server.server_port}", flush=True)

@@ -48,7 +48,11 @@ class RemoteMart:
         return result_in(Verdict, self._call("POST", "check", {"sql": sql, "question": question, "strict": strict}))
 
     def docs(
-        self, level: Literal["bare", "values", "full"] = "full", *, question: str | None = None, budget: int | None = None
+        self,
+        level: Literal["bare", "values", "full"] = "full",
+        *,
+        question: str | None = None,
+        budget: int | None = None,
     ) -> str:
         """As Mart.docs."""
         given = {"level": level, "question": question, "budget": budget}

@@ -88,3 +88,11 @@ test("it fits a phone and a desktop", async () => {
 test("its policy would stop markup, even if some were set", async () => {
   await assert.rejects(page.evaluate("document.body.innerHTML = '<b>x</b>'"), /TrustedHTML/);
 });
+
+test("the headline gives sealed cases apart from those that are open to tuning", async () => {
+  martlet("eval", "suite.jsonl", "--seal", "--split", "test");
+  martlet("eval", "suite.jsonl", "--engine", "recorded:answers.jsonl", "--arms", "old", "--out", "sealed");
+  const sealed = await openReport("sealed/report.html");
+  await sealed.page.goto(sealed.report);
+  assert.deepEqual(await sealed.texts(".score"), ["100.0%120 of 120 sealed", "0.0%0 of 1 open to tuning"]);
+});

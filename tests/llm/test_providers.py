@@ -175,12 +175,12 @@ def test_an_incomplete_response_is_not_used(server):
 
 
 def test_messages_fit_the_sdk_and_lose_their_thinking_once_a_result_is_dropped(server):
-    queries = [{"sql": f"SELECT repeat(max(name), {300 + at}) AS long FROM members"} for at in range(9)]
+    queries = [{"sql": f"SELECT repeat(max(name), {100 + at}) AS long FROM members"} for at in range(9)]
     calls = [message(THINKING, tool_use("run_sql", query, f"c{at}")) for at, query in enumerate(queries)]
     server.ask(
         [*calls, message({"type": "text", "text": "These."}, stop="end_turn")],
         "--max-context",
-        "4200",
+        "5000",
         model="anthropic:m",
     )
     trimmed = 0

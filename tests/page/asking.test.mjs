@@ -52,7 +52,8 @@ test("a bar drills down as far as the rows behind it", async () => {
   await checkAccess("drilling");
   await answered(() => press(/rows/));
   const behind = sales.filter(
-    (sale) => sale.stall_id === 1 && sale.channel === "web" && sale.status === "paid" && sale.sold_on.startsWith("2026-03"),
+    (sale) =>
+      sale.stall_id === 1 && sale.channel === "web" && sale.status === "paid" && sale.sold_on.startsWith("2026-03"),
   );
   assert.equal(await last.locator(".result tbody tr").count(), behind.length);
 });
@@ -77,7 +78,9 @@ test("an unfinished month is marked, and twelve months need no inner scroll", as
   assert.equal(await last.locator(".result tbody tr").count(), 12);
   assert.equal(await last.locator(".listing .scroll").evaluate((box) => box.scrollHeight - box.clientHeight), 0);
   await press("SQL");
-  await page.waitForFunction(() => document.querySelector(".opened pre").getBoundingClientRect().top < innerHeight - 100);
+  await page.waitForFunction(
+    () => document.querySelector(".opened pre").getBoundingClientRect().top < innerHeight - 100,
+  );
 });
 
 test("each kind of chart is drawn where it fits, and no figure is clipped on a phone", async () => {
@@ -92,7 +95,10 @@ test("each kind of chart is drawn where it fits, and no figure is clipped on a p
   assert.equal(await last.locator("svg circle").count(), new Set(sales.map(({ item }) => item)).size - 1);
   await ask("distribution of amount");
   const binned = await last.locator(".histogram .value").allTextContents();
-  assert.equal(binned.reduce((sum, text) => sum + Number(text), 0), 360);
+  assert.equal(
+    binned.reduce((sum, text) => sum + Number(text), 0),
+    360,
+  );
   await ask("distribution of amount in steps of 50");
   assert.equal(await last.locator(".histogram .bin").count(), 6);
   await ask("revenue by month and channel");
@@ -101,7 +107,8 @@ test("each kind of chart is drawn where it fits, and no figure is clipped on a p
   await ask("total amount and average amount");
   await checkAccess("charts");
   await page.setViewportSize({ width: 340, height: 700 });
-  const clipped = (items) => items.filter((item) => item.scrollWidth > item.clientWidth).map((item) => item.textContent);
+  const clipped = (items) =>
+    items.filter((item) => item.scrollWidth > item.clientWidth).map((item) => item.textContent);
   const heights = await page.locator(".result tbody tr").evaluateAll((rows) => rows.map((row) => row.offsetHeight));
   assert.ok(Math.max(...heights) < 60, "a name is broken into letters");
   assert.deepEqual(await page.locator(".figures dd, .ranking .value").evaluateAll(clipped), []);

@@ -43,7 +43,10 @@ test("a link asks again as whoever opens it, and the board and history are one p
   await first.ask("last month");
   await first.press("Pin");
   await first.sees("It is on your board.");
-  const link = await first.page.getByRole("link", { name: "Copy link" }).last().evaluate(({ href }) => href);
+  const link = await first.page
+    .getByRole("link", { name: "Copy link" })
+    .last()
+    .evaluate(({ href }) => href);
   assert.doesNotMatch(link, /Jam/);
 
   const second = await visit(link, cal);

@@ -15,7 +15,9 @@ export const sales = Array.from({ length: 480 }, (_, at) => ({
   card: `4000-${at}`,
 }));
 export const revenueOf = (keep) =>
-  sales.filter((sale) => sale.stall_id === 1 && sale.status === "paid" && keep(sale)).reduce((sum, sale) => sum + sale.amount, 0);
+  sales
+    .filter((sale) => sale.stall_id === 1 && sale.status === "paid" && keep(sale))
+    .reduce((sum, sale) => sum + sale.amount, 0);
 export const money = (amount) => amount.toLocaleString("en", { style: "currency", currency: "USD" });
 
 mkdirSync(join(folder, "data"));

@@ -19,13 +19,21 @@ test("a file is uploaded, its guesses are confirmed, and it is asked", async () 
     page.getByLabel("Data file").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
   await upload("broken.xlsx", "no workbook");
   await page.getByRole("alert").waitFor();
-  await upload("Orders 2025.csv", "order_id;ordered_on;shipped_on;total_cents\r\n1;2025-01-31;2025-02-02;1250\r\n2;2025-02-01;2025-02-03;300\r\n");
+  await upload(
+    "Orders 2025.csv",
+    "order_id;ordered_on;shipped_on;total_cents\r\n1;2025-01-31;2025-02-02;1250\r\n2;2025-02-01;2025-02-03;300\r\n",
+  );
   await sees("Is that right?");
   await checkAccess("guesses");
   await press("Start asking");
   await ask("how many orders in February 2025");
   assert.equal(await page.locator(".figures dd").textContent(), "1");
-  assert.deepEqual(readdirSync(cwd).filter((name) => /csv|xlsx|yaml$/.test(name)).sort(), ["Orders 2025.csv", "mart.yaml"]);
+  assert.deepEqual(
+    readdirSync(cwd)
+      .filter((name) => /csv|xlsx|yaml$/.test(name))
+      .sort(),
+    ["Orders 2025.csv", "mart.yaml"],
+  );
 });
 
 async function freePort() {
@@ -62,7 +70,8 @@ test("the example app embeds it for its tenant, and no other origin may frame or
 
   const stranger = await app("0");
   assert.match(await statusFrom(stranger.page), /Failed to fetch/);
-  while (!stranger.complaints.some((text) => text.includes("frame-ancestors"))) await stranger.page.waitForEvent("console");
+  while (!stranger.complaints.some((text) => text.includes("frame-ancestors")))
+    await stranger.page.waitForEvent("console");
 });
 
 test("a role switch that fails puts the picker back", async () => {
@@ -74,4 +83,13 @@ test("a role switch that fails puts the picker back", async () => {
   await page.getByLabel("Example").selectOption({ index: 1 });
   await page.locator("main [role=alert]").waitFor();
   assert.equal(await page.getByLabel("Example").inputValue(), before);
+});
+
+test("cohorts are drawn as a grid", async () => {
+  const { page, ask, sees, checkAccess } = await visit((await serve(["demo", "--serve"])).address);
+  await page.getByLabel("Example").selectOption("saas");
+  await sees("Ask saas");
+  await ask("monthly cohort retention by months since signup in 2025");
+  assert.equal(await page.locator(".grid tbody tr").count(), 12);
+  await checkAccess("cohorts");
 });

@@ -79,7 +79,10 @@ test("a token lets its holder in, and signing out leaves nothing", async () => {
   await page.getByLabel("Token").fill(clerk());
   await press("Sign in");
   await ask("footfall last month");
-  assert.deepEqual([await texts("nav a"), await texts(".figures dd")], [["Ask", "Board", "History", "Catalogue"], ["1"]]);
+  assert.deepEqual(
+    [await texts("nav a"), await texts(".figures dd")],
+    [["Ask", "Board", "History", "Catalogue"], ["1"]],
+  );
   await press("Sign out");
   await page.getByLabel("Token").waitFor();
   assert.deepEqual([await texts(".answer"), await page.evaluate(() => sessionStorage.length)], [[], 0]);
@@ -166,7 +169,10 @@ test("a suite runs live, beside its stored verdicts", async () => {
 });
 
 test("every view fits a phone, in the dark", async () => {
-  const { page, ask, open } = await visit(address, owner(), { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
+  const { page, ask, open } = await visit(address, owner(), {
+    viewport: { width: 340, height: 700 },
+    colorScheme: "dark",
+  });
   await ask("revenue by item");
   for (const view of ["Catalogue", "Approvals", "Evaluation", "Ask"]) {
     await open(view);

@@ -55,7 +55,10 @@ export async function visit(address, secret, options = {}) {
       assert.deepEqual(faults, [], `${name}, ${colorScheme}`);
       for (const width of process.env.PAGE_PICTURES ? [375, 1280] : []) {
         await page.setViewportSize({ width, height: 720 });
-        await page.screenshot({ path: `${process.env.PAGE_PICTURES}/${name}-${colorScheme}-${width}.png`, fullPage: true });
+        await page.screenshot({
+          path: `${process.env.PAGE_PICTURES}/${name}-${colorScheme}-${width}.png`,
+          fullPage: true,
+        });
       }
     }
   }

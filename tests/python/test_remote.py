@@ -23,7 +23,9 @@ def test_it_asks_follows_up_and_keeps_every_digit(server, folder):
         answer = remote.ask("last month", after=first)
         assert (first.outcome, answer.rows) == ("clarify", [(Decimal("12345678901234568.09"),)])
         assert remote.ask(form=answer.form).rows == answer.rows
-        assert remote.query("SELECT * FROM sales ORDER BY id").rows == local.query("SELECT * FROM sales ORDER BY id").rows
+        assert (
+            remote.query("SELECT * FROM sales ORDER BY id").rows == local.query("SELECT * FROM sales ORDER BY id").rows
+        )
         assert (remote.name, remote.docs()) == (local.name, local.docs())
 
 

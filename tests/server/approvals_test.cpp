@@ -41,6 +41,20 @@ class Approvals : public Cafes {
   User approver_;
 };
 
+TEST_F(Approvals, AYesIsGivenBackWhenItsRowsDoNotReachTheAsker) {
+  const std::string slow = cat("SELECT phone, (", endless_sql, ") FROM guests");
+  const Json approval = asker_.query(slow)["approval"];
+  ASSERT_EQ(decide(approver_, approval, true).status, 200);
+  const auto state = [&] { return asker_.get("/v1/approvals/" + approval["id"].text())["state"].text(); };
+  {
+    const auto leaver = asker_.begin(slow);
+    wait_until([&] { return state() == "used"; });
+  }
+  wait_until([&] { return state() == "approved" && log().back().verdict == "failed"; });
+  EXPECT_EQ(asker_.send("DELETE", "/v1/approvals/" + approval["id"].text()).status, 403);
+  EXPECT_EQ(approver_.send("DELETE", "/v1/approvals/" + approval["id"].text()).json()["state"], "pending");
+}
+
 TEST_F(Approvals, AYesFromSomeoneElseLetsTheQuestionGoOnOnce) {
   const Json stopped = asker_.ask(phone_question);
   const Json& approval = stopped["approval"];

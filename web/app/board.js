@@ -50,7 +50,6 @@ export async function boardView(visit, open) {
   async function refresh() {
     for (const one of cards) if (!open.aborted && one.article.parentNode) await one.refresh();
   }
-  /** @type {HTMLElement} */
   const made = view(
     "Board",
     lead,
@@ -78,6 +77,7 @@ export async function historyView({ api }) {
       having(element("a", "link", title), { href: linkTo(question) }),
       element("p", "small", when(time)),
     );
+    /** @type {HTMLElement} */
     const made = element(
       "div",
       "row past",

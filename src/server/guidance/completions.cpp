@@ -134,6 +134,10 @@ class Endings {
     return tools::is_among(lower(word), " by per each for in of from during many ");
   }
 
+  [[nodiscard]] bool ranks() const {
+    return !typed_.empty() && tools::is_among(lower(typed_[0]), " top bottom best worst ");
+  }
+
   [[nodiscard]] bool fits(const Phrase& term) const {
     return about_.empty() ||
            std::ranges::any_of(about_, [&](mart::TableId table) { return term.about.contains(table); });
@@ -157,12 +161,16 @@ class Endings {
 
   [[nodiscard]] bool may_follow(const Phrase& term, const std::string& word, bool is_begun) const {
     if (tools::is_among(word, " by per each "))
-      return term.kind == Phrase::Kind::grouping ||
-             (term.kind == Phrase::Kind::subject && (is_begun || iequals(typed_[0], "top")));
+      return term.kind == Phrase::Kind::grouping || (term.kind == Phrase::Kind::subject && (is_begun || ranks()));
     if (tools::is_among(word, " for in from during ")) return term.kind >= Phrase::Kind::value;
-    if (word == "many") return term.kind == Phrase::Kind::table;
+    if (word == "many" || (ranks() && parse_integer(word))) return term.kind == Phrase::Kind::table;
     return is_begun ||
            (word == "of" ? term.kind == Phrase::Kind::table : about_.empty() && term.kind == Phrase::Kind::subject);
+  }
+
+  static bool repeats(const std::string& head, const Phrase& term) {
+    const std::vector<std::string> words = split(term.folded, ' ');
+    return !head.empty() && std::ranges::contains(words, fold(split(head, ' ').back()));
   }
 
   // Takes the last words for the start of a term, or of its second word.
@@ -174,7 +182,7 @@ class Endings {
       for (const Phrase& term : words_.terms) {
         const bool begins =
             within ? tail.size() > 2 && term.folded.contains(' ' + tail) : term.folded.starts_with(tail);
-        if (!begins || found_.size() == most_candidates) continue;
+        if (!begins || repeats(head, term) || found_.size() == most_candidates) continue;
         if (head.empty()) {
           if (count > 0 || term.kind == Phrase::Kind::subject) add_alone(term);
         } else if (fits(term) && may_follow(term, before, count > 0)) {
@@ -188,14 +196,17 @@ class Endings {
     constexpr int most_of_a_kind = 3;
     add(start);
     std::array<int, 3> taken{};
-    const bool wants_a_figure = tools::is_among(lower(typed_.empty() ? "" : typed_[0]), " top bottom best worst ");
+    const bool has_time = std::ranges::any_of(split(lower(start), ' '), [](const std::string& word) {
+      return tools::is_among(word, " last this yesterday day week month quarter year ") || word.starts_with("20");
+    });
     for (const Phrase& term : words_.terms) {
-      if (wants_a_figure && !start.contains(" by ")) {
+      if (ranks() && !start.contains(" by ")) {
         if (term.kind == Phrase::Kind::subject && fits(term) && taken[2]++ < most_of_a_kind)
           add(cat(start, " by ", term.text));
         continue;
       }
       const bool groups = term.kind == Phrase::Kind::grouping;
+      if (has_time && (!groups || term.text == "month")) continue;
       if ((groups || term.kind == Phrase::Kind::period) && fits(term) && !(groups && start.contains(" by ")) &&
           taken.at(groups ? 1 : 0)++ < most_of_a_kind)
         add(cat(start, groups ? " by " : " ", term.text));

@@ -45,6 +45,19 @@ void add_unlisted(mart::TableId id, const policy::Policy& policy, std::vector<Gr
   }
 }
 
+// Where a column has the plain name, `init` puts the table's before it: "superstore sales" is said as "sales".
+std::string words_for(const mart::Metric& metric, const mart::Table& table) {
+  std::string words = query::plain_words(metric.name);
+  for (const mart::Column& column : table.columns) {
+    std::string own = query::plain_words(column.name);
+    if (column.agg == mart::Agg::sum && words.ends_with(' ' + own) &&
+        query::plain_words(table.name).starts_with(words.substr(0, words.size() - own.size() - 1)) &&
+        !tools::is_among(own, " total amount value count "))
+      return own;
+  }
+  return words;
+}
+
 bool has_a_name(mart::TableId id, const policy::Policy& policy) {
   const mart::Table& table = policy.mart().tables[id];
   return table.label && policy.expression_access(*table.label) == Access::visible &&
@@ -60,7 +73,8 @@ std::vector<Subject> subjects_for(const policy::Policy& policy, std::size_t most
     if (policy.metric_access(id) != Access::visible) continue;
     const auto tables = query::tables_of(id, mart);
     if (!tables.empty())
-      subjects.push_back({query::plain_words(mart.metrics[id].name), tables.front(), {Measure::Named{id}}});
+      subjects.push_back(
+          {words_for(mart.metrics[id], mart.tables[tables.front()]), tables.front(), {Measure::Named{id}}});
   }
   for (mart::TableId id = 0; id < mart.tables.size() && subjects.size() < most; ++id) {
     if (policy.table_access(id) == Access::visible)
