@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "base/files.h"
 #include "base/random.h"
 #include "db/duckdb/connection.h"
 #include "db/worker/block_cache.h"
@@ -121,7 +122,36 @@ void compare(const std::string& program) {
       fixed(100 * median(through_server.rates) / median(tuned.rates), 0), "% as many as the tuned engine");
 }
 
+// Each key of some questions, typed once into the shop example, beside asking the finished question.
+void type_questions(const std::string& program) {
+  const TemporaryFolder folder = must(TemporaryFolder::make());
+  output_of(cat(shell_word(program), " example shop --out ", shell_word(folder.path() + "/shop"), " 2>&1"));
+  const test::ServerProcess server({program, "serve", "--mart", folder.path() + "/shop"});
+  test::HttpClient client(server.port());
+  const auto timed = [&](Measured& measured, const std::string& request) {
+    measured.times_ms.push_back(time_ms([&] {
+      if (client.exchange(request).status != 200) throw std::runtime_error("the server refused " + request);
+    }));
+  };
+  Measured first, keys, answers;
+  timed(first, test::request_text("GET", "/v1/complete"));
+  for (const std::string_view question :
+       {"revenue by category last year", "top 5 products by units sold", "how many orders last month by channel",
+        "average order value for web", "what was the refund rate in March", "number of customers by segment"}) {
+    for (std::size_t typed = 1; typed <= question.size(); ++typed)
+      timed(keys, test::request_text("GET", "/v1/complete?text=" + replace_all(question.substr(0, typed), " ", "+")));
+    timed(answers, test::request_text("POST", "/v1/ask", Json::object({{"question", question}}).dump()));
+  }
+  say("completions for ", keys.times_ms.size(), " keys: p50 ", fixed(keys.percentile(0.5), 1), " ms, p99 ",
+      fixed(keys.percentile(0.99), 1), " ms, after ", fixed(first.times_ms[0], 0),
+      " ms as the page opens; an answer: p50 ", fixed(answers.percentile(0.5), 1), " ms");
+}
+
 }  // namespace
 }  // namespace martlet::bench
 
-int main(int argc, char** argv) { martlet::bench::compare(argc > 1 ? argv[1] : "build/bin/martlet"); }
+int main(int argc, char** argv) {
+  const std::string program = argc > 1 ? argv[1] : "build/bin/martlet";
+  martlet::bench::type_questions(program);
+  martlet::bench::compare(program);
+}

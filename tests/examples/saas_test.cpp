@@ -87,6 +87,13 @@ TEST(SaasOnEngines, MetricsMatchIndependentSql) {
   }
 }
 
+TEST(Saas, ASignupMonthIsNotTheMonthsSinceSignup) {
+  const test::Ran ran =
+      test::run_martlet({"ask", "--mart", test::example_mart("saas"), "cohort retention by signup month"});
+  EXPECT_THAT(ran.out, testing::HasSubstr("by month of signed up at"));
+  EXPECT_THAT(ran.out, testing::Not(testing::HasSubstr("months_since_signup")));
+}
+
 TEST(Saas, MetricsMatchMetricFlow) {
   const std::string folder = test::source_path("tests/examples/metricflow");
   const test::Ran ran =

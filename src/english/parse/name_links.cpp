@@ -235,6 +235,9 @@ class Linker {
                     chart_.lexicon.wordnet.is(end.text, WordClass::verb)));
     phrase.evidence.pay(match_costs.at(std::to_underlying(match)), "match", kind, english::name_of(match));
     if (match != Match::same) phrase.evidence.note("match", phrase.verb ? "verb" : "noun", english::name_of(match));
+    // A signup month is not the months since signup.
+    const auto is_a_span = [](const auto& word) { return word.text == "since" || word.text == "until"; };
+    if (!link.in_order && std::ranges::any_of(link.name->words, is_a_span)) return;
     if (!link.in_order) phrase.evidence.pay(0.3, "match", "other order");
     if (match > Match::same && Wording::all_words().contains(end.text))
       phrase.evidence.pay(1, "match", "a word of the grammar");
