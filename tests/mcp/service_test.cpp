@@ -53,12 +53,18 @@ TEST(Messages, AParseErrorHasNoId) {
 
 TEST(Calls, TellAnOutsiderWhatToDoNext) {
   const auto text_of = [](std::string_view tool, std::string_view arguments) {
-    return result_of(tool_request(1, tool, must(Json::parse(arguments))), first_gym())["content"].items().at(0)["text"].text();
+    return result_of(tool_request(1, tool, must(Json::parse(arguments))), first_gym())["content"]
+        .items()
+        .at(0)["text"]
+        .text();
   };
-  EXPECT_THAT(text_of("list_tables", "{}"), testing::AllOf(HasSubstr("whole schema"), HasSubstr("## members"), HasSubstr("## Joins")));
-  EXPECT_THAT(text_of("query_metrics", R"x({"form": "count(members)"})x"), testing::AllOf(HasSubstr("Read as: "), HasSubstr("SQL: ")));
+  EXPECT_THAT(text_of("list_tables", "{}"),
+              testing::AllOf(HasSubstr("whole schema"), HasSubstr("## members"), HasSubstr("## Joins")));
+  EXPECT_THAT(text_of("query_metrics", R"x({"form": "count(members)"})x"),
+              testing::AllOf(HasSubstr("Read as: "), HasSubstr("SQL: ")));
   EXPECT_THAT(text_of("describe_table", R"({"table": "nothing"})"), HasSubstr("Call list_tables"));
-  EXPECT_THAT(text_of("run_sql", R"({"sql": "SELECT count(*) FROM members", "question": "How many?"})"), HasSubstr("1 row"));
+  EXPECT_THAT(text_of("run_sql", R"({"sql": "SELECT count(*) FROM members", "question": "How many?"})"),
+              HasSubstr("1 row"));
 }
 
 TEST(Calls, AFailedAuditTakesTheResultsPlace) {

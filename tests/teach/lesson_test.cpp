@@ -16,12 +16,11 @@ const std::vector<std::string> marts{
     "martlet: 1\nsource: sales.csv\ntables:\n  sales: {}\n",
     "martlet: 1  # the format\nsource: sales.csv\ntables:\n  sales:",
     "\xEF\xBB\xBFmartlet: 1\r\nsource: sales.csv\r\ntables:\r\n  sales:\r\n    key: [id]\r\n# the end\r\n",
-    "---\nmartlet: 1\nsource: sales.csv\ntables:\n    sales:  # what sold\n        synonyms:\n        - deals\n\n"
-    "        columns:\n            amount: {unit: USD}  # gross\n            channel:\n                values: [web, "
-    "shop]\n"
-    "# Figures\nmetrics:\n    revenue:\n        table: sales\n        sql: |\n            sum(amount)\n",
-    "martlet: 1\nsource: sales.csv\ntables: {sales: {synonyms: [], description: 'caf\xC3\xA9 {x}'}}  # short\nmetrics: "
-    "{}\n",
+    ("---\nmartlet: 1\nsource: sales.csv\ntables:\n    sales:  # what sold\n        synonyms:\n        - deals\n\n"
+     "        columns:\n            amount: {unit: USD}  # gross\n            channel:\n                values: [web, "
+     "shop]\n"
+     "# Figures\nmetrics:\n    revenue:\n        table: sales\n        sql: |\n            sum(amount)\n"),
+    "martlet: 1\nsource: sales.csv\ntables: {sales: {synonyms: [], description: 'é {x}'}}  # short\nmetrics: {}\n",
     R"({"martlet": 1, "source": "sales.csv", "tables": {"sales": {"columns": {"amount": {"unit": "USD"}}}}})",
 };
 

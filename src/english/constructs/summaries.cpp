@@ -298,8 +298,8 @@ bool take_columns(Draft& draft) {
     // "Over 10,000 in total" tests no single row.
     const Piece* before = word == draft.pieces.data() ? nullptr : word - 1;
     if (before != nullptr && before->is(Kind::condition) && (*before)->how == "comparison" &&
-        column_of((*before)->field()) && draft.schema.agg_of((*before)->field()) == mart::Agg::sum &&
-        !draft.names(*(*before)->table)) {
+        !(*before)->fields.empty() && column_of((*before)->field()) &&
+        draft.schema.agg_of((*before)->field()) == mart::Agg::sum && !draft.names(*(*before)->table)) {
       draft.evidence.pay(3, "one figure", "of a row's test");
       draft.attempt.doubt = "reading";
     }

@@ -157,7 +157,7 @@ struct Phrase {
   double score = 0;  // with its parts
 
   [[nodiscard]] bool is(Mark other) const { return kind == Kind::marker && mark == other; }
-  [[nodiscard]] const Field& field() const { return fields.front(); }
+  [[nodiscard]] const Field& field() const { return fields.at(0); }
   // What features call it: its kind, or for the kinds that behave unlike one another, its finer class.
   [[nodiscard]] std::string_view role() const;
   [[nodiscard]] bool means_the_same(const Phrase& other) const;
