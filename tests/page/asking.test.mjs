@@ -15,14 +15,13 @@ test("completions are of the caller's own values, and each is answered", async (
   const { page, answered, texts, sees, checkAccess } = await visit(address, ann("typist"));
   await sees("“Today” is fixed at Apr 10, 2026. The latest sales are from Apr 7, 2026.");
   await sees("Harbour Jams");
-  const offered = async (text) => {
-    await Promise.all([page.waitForResponse(/complete\?/), page.getByLabel("Your question").fill(text)]);
-    await page.waitForTimeout(100);
-    return texts("[role=option]");
-  };
-  assert.deepEqual(await offered("revenue for North"), []);
-  assert.match((await offered("revenue for we"))[0], /web/);
-  assert.ok((await offered("rev")).length > 2);
+  const box = page.getByLabel("Your question");
+  const [reply] = await Promise.all([page.waitForResponse(/complete\?/), box.fill("revenue for North")]);
+  assert.deepEqual((await reply.json()).completions, []);
+  await box.fill("revenue for we");
+  await page.getByRole("option", { name: "revenue for web", exact: true }).waitFor();
+  await box.fill("rev");
+  await page.getByRole("option", { name: "revenue", exact: true }).waitFor();
   await checkAccess("completions");
   await page.keyboard.press("ArrowDown");
   await answered(() => page.keyboard.press("Enter"));

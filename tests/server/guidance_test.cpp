@@ -16,8 +16,12 @@ TEST_F(Guidance, EveryCompletionEditAndDrillThatIsOfferedIsAnswered) {
   start();
   const User owner = owner_of("3");
   for (const char* typed : {"sa", "how+many+ord", "sales+by+", "top+5+d"}) {
-    const Json offered = owner.get(cat("/v1/complete?text=", typed))["completions"];
-    EXPECT_FALSE(offered.items().empty()) << typed;
+    // A request tries candidates for a few milliseconds, and the next goes on from there.
+    Json offered;
+    wait_until([&] {
+      offered = owner.get(cat("/v1/complete?text=", typed))["completions"];
+      return !offered.items().empty();
+    });
     for (const Json& question : offered.items()) EXPECT_EQ(owner.ask(question.text())["outcome"], "answered") << typed;
   }
   const Json answer = owner.ask("sales by channel last month");
