@@ -10,7 +10,7 @@ from . import _json
 from ._channel import Channel
 from ._command import Attributes, StrPath, absolute, flags
 from .errors import BadInput, Refused, error_in
-from .results import Answer, QueryResult, Verdict, result_in
+from .results import Answer, QueryResult, Verdict, result_in, rows_in
 
 
 class Mart:
@@ -85,9 +85,7 @@ class Mart:
         person has agreed to reading what the role lists under `approve`.
         """
         reply = self._call("query", sql=sql, question=question, strict=strict, max_rows=max_rows, approve=approve)
-        if not reply["allowed"]:
-            raise Refused(reply["message"], reply["reason"], result_in(Verdict, reply))
-        return result_in(QueryResult, reply)
+        return rows_in(reply)
 
     def check(self, sql: str, *, question: str | None = None, strict: bool = False, approve: bool = False) -> Verdict:
         """Runs the guard and the meaning checks, and not the query."""

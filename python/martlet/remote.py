@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from . import _json
 from .errors import BadInput, LimitReached, MartletError, ProgramError, QueryFailed, Refused
-from .results import Answer, QueryResult, Verdict, result_in
+from .results import Answer, QueryResult, Verdict, result_in, rows_in
 
 
 class RemoteMart:
@@ -37,11 +37,7 @@ class RemoteMart:
     ) -> QueryResult:
         """As Mart.query."""
         reply = self._call("POST", "query", {"sql": sql, "question": question, "strict": strict, "max_rows": max_rows})
-        if not reply["allowed"]:
-            raise Refused(reply["message"], reply["reason"], result_in(Verdict, reply))
-        if reply["error"]:
-            raise QueryFailed(reply["error"])
-        return result_in(QueryResult, reply)
+        return rows_in(reply)
 
     def check(self, sql: str, *, question: str | None = None, strict: bool = False) -> Verdict:
         """As Mart.check."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ._cells import Row, data_frame, typed_rows
 from ._json import with_floats
-from .errors import NotAnswered
+from .errors import NotAnswered, QueryFailed, Refused
 
 if TYPE_CHECKING:
     import pandas
@@ -149,3 +149,12 @@ def result_in(kind: type[Record], reply: dict[str, Any]) -> Record:
     parts: dict[str, Any] = {"findings": Finding, "checks": Check, "citations": Citation, "trace": TraceStep}
     lists = {key: [record(part, item) for item in raw.get(key, [])] for key, part in parts.items()}
     return record(kind, {**raw, **lists, "rows": rows, "form": reply.get("form"), "raw": raw})
+
+
+def rows_in(reply: dict[str, Any]) -> QueryResult:
+    """Of a query. Raises Refused, or QueryFailed, where the reply has no rows to give."""
+    if not reply["allowed"]:
+        raise Refused(reply["message"], reply["reason"], result_in(Verdict, reply))
+    if reply.get("error"):
+        raise QueryFailed(reply["error"])
+    return result_in(QueryResult, reply)

@@ -89,9 +89,7 @@ std::optional<Offer> offer_picked(const Inquiry& inquiry, tools::Session& sessio
   const std::string line(trim(inquiry.question));
   if (!inquiry.conversation) return Offers::of(session).find(inquiry.previous, line);
   const english::Conversation& before = *inquiry.conversation;
-  const std::int64_t number = parse_integer(line).value_or(0);
-  const bool is_number = number >= 1 && std::cmp_less_equal(number, before.options.size());
-  return Offers::of(session).find(before.offered_for, is_number ? before.options[number - 1] : line);
+  return Offers::of(session).find(before.offered_for, before.option_numbered(line).value_or(line));
 }
 
 Response respond_to_offer(const Offer& offer, const Settings& settings, const Inquiry& inquiry,

@@ -5,15 +5,13 @@
 #include <map>
 
 #include "base/text.h"
+#include "db/files/moments.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {
 namespace {
 
 constexpr char blank = '_';
-constexpr std::array<std::string_view, 12> month_names{"january",   "february", "march",    "april",
-                                                       "may",       "june",     "july",     "august",
-                                                       "september", "october",  "november", "december"};
 
 std::vector<std::string> names_of(const Value& cell, const std::string& column) {
   const auto day = day_in(cell, column);
@@ -25,10 +23,10 @@ std::vector<std::string> names_of(const Value& cell, const std::string& column) 
   if (to_double(cell)) return {cat(day->year())};
   std::vector<std::string> names{day->text(), day->text().substr(0, 7), cat(day->year())};
   const std::string quarter = cat('q', (day->month() + 2) / 3);
-  const std::string_view whole = month_names.at(day->month() - 1);
-  for (const std::string& period : {std::string(whole), std::string(whole.substr(0, 3)), quarter})
+  const std::string whole = lower(db::files::month_name(day->month()));
+  for (const std::string& period : {whole, whole.substr(0, 3), quarter})
     names.append_range(std::array{period, cat(period, ' ', day->year())});
-  for (const std::string_view month : {whole, whole.substr(0, 3)}) {
+  for (const std::string& month : {whole, whole.substr(0, 3)}) {
     for (const char* ending : {"", "st", "nd", "rd", "th"})
       names.append_range(std::array{cat(month, ' ', day->day(), ending), cat(day->day(), ending, ' ', month)});
   }

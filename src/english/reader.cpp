@@ -58,8 +58,7 @@ std::string chainable(std::string_view line) {
 // The option that a line picks: itself, its number, or a part that only it has.
 std::optional<std::string> option_for(const Conversation& conversation, std::string_view line) {
   const auto& options = conversation.options;
-  const auto number = parse_integer(line);
-  if (number && *number >= 1 && std::cmp_less_equal(*number, options.size())) return options[*number - 1];
+  if (auto numbered = conversation.option_numbered(line)) return numbered;
   if (std::ranges::contains(options, line)) return std::string(line);
   const auto holds = [&](const std::string& option) {
     return cat(' ', fold(option), ' ').contains(cat(' ', fold(line), ' '));
@@ -286,6 +285,11 @@ std::optional<std::string> Reader::ambiguous_word(std::string_view question) {
     });
   }
   return word;
+}
+
+std::optional<std::string> Conversation::option_numbered(std::string_view line) const {
+  const std::int64_t number = parse_integer(line).value_or(0);
+  return number >= 1 && number <= std::ssize(options) ? std::optional(options[number - 1]) : std::nullopt;
 }
 
 void Conversation::add(const std::string& question, const tools::Answer& answer) {

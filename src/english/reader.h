@@ -25,6 +25,7 @@ struct Conversation {
   bool pending = false;              // which was a question back
 
   void add(const std::string& question, const tools::Answer& answer);
+  [[nodiscard]] std::optional<std::string> option_numbered(std::string_view line) const;  // from "1"
 };
 
 class Reader {

@@ -1,4 +1,5 @@
-// The `view` of an answer.
+#include "server/answer_view.h"
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -7,7 +8,6 @@
 #include "query/names.h"
 #include "server/guidance/drill.h"
 #include "server/guidance/in_words.h"
-#include "server/history.h"
 #include "tools/prose.h"
 #include "tools/read_form.h"
 

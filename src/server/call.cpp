@@ -17,6 +17,8 @@ Response Call::holding(Queue::Turn turn, Response response) {
   return response;
 }
 
+std::size_t Call::export_rows() const { return std::max(state.options.limits.export_rows, mart().limits.rows); }
+
 store::Entry Call::entry(std::string_view action) const {
   store::Entry entry{.name = visitor.identity.name,
                      .caller = visitor.identity.caller,

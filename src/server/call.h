@@ -32,6 +32,7 @@ struct Call {
 
   // An entry for this caller, answered unless it is made to say otherwise.
   [[nodiscard]] store::Entry entry(std::string_view action) const;
+  [[nodiscard]] std::size_t export_rows() const;  // never fewer than a query gives
   // Nothing of the mart's may be sent until this has succeeded.
   [[nodiscard]] Result<std::int64_t> record_for_id(store::Entry entry) const;
   [[nodiscard]] Status record(store::Entry entry) const {

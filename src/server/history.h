@@ -12,7 +12,4 @@ Json turn_for(const Call& call, const Json& answer);
 // The caller's own turn, as an inquiry that asks no model and no approver.
 Served<agent::Inquiry> inquiry_again(const Call& call, std::int64_t id);
 
-// What the page needs beside an answer's rows: its title, its parts, and how it may be drawn.
-Json view_of(const Call& call, const agent::Response& answered);
-
 }  // namespace martlet::server

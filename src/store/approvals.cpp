@@ -77,16 +77,21 @@ Result<std::vector<Approval>> FileStore::approvals(std::string_view mart) {
       approval_in);
 }
 
-Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
+Result<bool> FileStore::update_and_log(std::string_view sql, const Fields& parameters,
+                                       const std::function<Status()>& log) {
   std::vector<Fields> changed;
   TRY(writer_->atomically([&]() -> Status {
-    changed = TRY(
-        writer_->run("UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
-                     "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
-                     {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}));
+    changed = TRY(writer_->run(sql, parameters));
     return changed.empty() || !log ? Status() : log();
   }));
   return !changed.empty();
+}
+
+Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
+  return update_and_log(
+      "UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
+      "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
+      {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}, log);
 }
 
 Result<bool> FileStore::use(std::string_view id) {
@@ -97,15 +102,10 @@ Result<bool> FileStore::use(std::string_view id) {
 }
 
 Result<bool> FileStore::reverse(std::string_view id, const std::function<Status()>& log) {
-  std::vector<Fields> changed;
-  TRY(writer_->atomically([&]() -> Status {
-    changed =
-        TRY(writer_->run("UPDATE approvals SET state = 'pending', decided_by = '', decided = '' "
-                         "WHERE id = ? AND state IN ('approved', 'denied') AND time >= ? RETURNING id",
-                         {std::string(id), oldest_in_force()}));
-    return changed.empty() ? Status() : log();
-  }));
-  return !changed.empty();
+  return update_and_log(
+      "UPDATE approvals SET state = 'pending', decided_by = '', decided = '' "
+      "WHERE id = ? AND state IN ('approved', 'denied') AND time >= ? RETURNING id",
+      {std::string(id), oldest_in_force()}, log);
 }
 
 Status FileStore::give_back(std::string_view id) {

@@ -37,6 +37,9 @@ class FileStore final : public Store {
   Status give_back(std::string_view id) override;
 
  private:
+  // In one transaction. False, with nothing logged, if no row changed.
+  Result<bool> update_and_log(std::string_view sql, const Fields& parameters, const std::function<Status()>& log);
+
   // Two, so that checking a token never waits behind a write.
   std::unique_ptr<Connection> writer_;
   std::unique_ptr<Connection> reader_;

@@ -45,7 +45,7 @@ void add_unlisted(mart::TableId id, const policy::Policy& policy, std::vector<Gr
   }
 }
 
-// Where a column has the plain name, `init` puts the table's before it: "superstore sales" is said as "sales".
+// Where a column has the plain name, `init` puts the table's before a metric's. People say the column's.
 std::string words_for(const mart::Metric& metric, const mart::Table& table) {
   std::string words = query::plain_words(metric.name);
   for (const mart::Column& column : table.columns) {

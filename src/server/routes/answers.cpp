@@ -3,6 +3,7 @@
 
 #include "agent/cross_check.h"
 #include "base/text.h"
+#include "server/answer_view.h"
 #include "server/approval_desk.h"
 #include "server/formats.h"
 #include "server/history.h"
@@ -65,10 +66,8 @@ Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
 // For the log: which option of the turn before was picked, if one was.
 Json pick_in(const agent::Inquiry& inquiry) {
   if (!inquiry.conversation) return {};
-  const std::vector<std::string>& options = inquiry.conversation->options;
-  const std::int64_t number = parse_integer(trim(inquiry.question)).value_or(0);
-  const std::string& picked = number >= 1 && number <= std::ssize(options) ? options[number - 1] : inquiry.question;
-  return std::ranges::contains(options, picked)
+  const std::string picked = inquiry.conversation->option_numbered(trim(inquiry.question)).value_or(inquiry.question);
+  return std::ranges::contains(inquiry.conversation->options, picked)
              ? Json::object({{"picked", picked}, {"for", inquiry.conversation->offered_for}})
              : Json();
 }
@@ -86,8 +85,7 @@ Result<guard::Options> guard_options(const Call& call) {
                          .strict = call.body["strict"].is_true(),
                          .meaning_checks = call.edition->assistant->settings().meaning_checks,
                          .cancel = &call.client.gone()};
-  if (call.route == "export")
-    options.max_rows = std::max(call.state.options.limits.export_rows, call.mart().limits.rows);
+  if (call.route == "export") options.max_rows = call.export_rows();
   if (const Json& rows = call.body["max_rows"]; !rows.is_null()) {
     if (rows.integer().value_or(0) < 1) return bad_input("\"max_rows\" must be a whole number, 1 or more");
     options.max_rows = std::min<std::size_t>(*rows.integer(), call.mart().limits.rows);

@@ -87,9 +87,8 @@ Served<Response> me(const Call& call) {
   json.set("may_approve", identity.may_approve).set("may_evaluate", identity.may_evaluate);
   json.set("may_edit", identity.may_edit);
   json.set("turned_away", or_null(call.session->policy().turned_away()));
-  json.set("mart", mart_json(call.mart())
-                       .set("max_rows", call.mart().limits.rows)
-                       .set("export_rows", std::max(call.state.options.limits.export_rows, call.mart().limits.rows)));
+  json.set("mart",
+           mart_json(call.mart()).set("max_rows", call.mart().limits.rows).set("export_rows", call.export_rows()));
   return json_response(json.set("engines", engines_of(*call.edition->assistant)).set("version", version()));
 }
 
