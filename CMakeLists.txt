@@ -47,7 +47,7 @@ martlet_module(server USES mcp teach LIBRARIES crypto
 martlet_module(examples USES policy)
 martlet_module(cli USES server env tasks profile examples LIBRARIES edit)
 
-set_property(SOURCE src/cli/parse.cpp src/server/request_reader.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE src/cli/parse.cpp src/server/http/request_reader.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")

@@ -2,7 +2,7 @@
 // The model is in this process, and looks a table up, runs a query and words a reply, with one repair of each.
 #include "agent/assistant.h"
 #include "base/files.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "support.h"
 
 namespace {

@@ -6,7 +6,7 @@
 #include "base/date.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "metrics/compiler.h"
 #include "query/calendar.h"
 #include "tools/session.h"

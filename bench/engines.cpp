@@ -7,9 +7,9 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/drivers/writer.h"
 #include "db/duckdb/connection.h"
 #include "db/source.h"
-#include "db/writer.h"
 
 namespace martlet {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "mart/load.h"
 #include "profile/init.h"
 #include "support.h"

@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/random.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "metrics/compiler.h"
 #include "support.h"
 #include "tools/session.h"

@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "examples/generate.h"
-#include "query/resolve.h"
+#include "query/resolve/resolve.h"
 #include "support.h"
 #include "tools/answer_question.h"
 

@@ -1,7 +1,7 @@
 // What finding a question's names costs on PostgreSQL: a first question against its own SQL, and the median question
 // with many active tenants against that with ten.
 // Usage: bench_names EMPTY_POSTGRESQL_DATABASE [orders, default 12000000] [tenants, default 1000]
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "english/reader.h"
 #include "support.h"
 

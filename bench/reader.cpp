@@ -3,7 +3,7 @@
 #include "english/reader.h"
 #include "base/files.h"
 #include "base/random.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "support.h"
 
 namespace {

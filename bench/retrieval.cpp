@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/files.h"
-#include "llm/providers.h"
-#include "retrieval/by_meaning.h"
-#include "retrieval/cache.h"
-#include "retrieval/library.h"
+#include "llm/clients/providers.h"
+#include "retrieval/index/by_meaning.h"
+#include "retrieval/index/cache.h"
+#include "retrieval/index/library.h"
 #include "support.h"
 
 namespace {

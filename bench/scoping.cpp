@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/files.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "support.h"
 #include "tools/session.h"
 

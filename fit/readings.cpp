@@ -7,8 +7,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "db/drivers/writer.h"
 #include "db/source.h"
-#include "db/writer.h"
 #include "english/parse/lattice.h"
 #include "english/parse/search.h"
 #include "tools/answer_question.h"

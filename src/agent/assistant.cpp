@@ -11,7 +11,7 @@
 #include "agent/rows.h"
 #include "base/text.h"
 #include "english/reader.h"
-#include "query/resolve.h"
+#include "query/resolve/resolve.h"
 #include "tools/read_form.h"
 #include "tools/sentence.h"
 

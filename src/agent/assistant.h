@@ -13,7 +13,7 @@
 #include "english/reader.h"
 #include "llm/model.h"
 #include "tools/answer.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::agent {
 

@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "english/reader.h"
+#include "tools/documentation/relevance.h"
 #include "tools/memo.h"
-#include "tools/relevance.h"
 
 namespace martlet::agent {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "agent/checks/omissions.h"
 #include "agent/consult.h"
 #include "agent/declining.h"
 #include "agent/offers.h"
-#include "agent/omissions.h"
 #include "base/text.h"
 #include "english/dialogue/row_outline.h"
-#include "query/describe.h"
-#include "query/names.h"
-#include "query/resolve.h"
+#include "query/describe/describe.h"
+#include "query/describe/names.h"
+#include "query/resolve/resolve.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "agent/claims.h"
-#include "agent/prose_check.h"
+#include "agent/checks/claims.h"
+#include "agent/checks/prose_check.h"
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {

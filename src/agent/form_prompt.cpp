@@ -6,10 +6,10 @@
 #include "agent/data.h"
 #include "agent/declining.h"
 #include "base/text.h"
-#include "query/constructs.h"
-#include "query/resolve.h"
+#include "query/form/constructs.h"
+#include "query/resolve/resolve.h"
 #include "sql/printer.h"
-#include "tools/tool_text.h"
+#include "tools/calls/tool_text.h"
 
 namespace martlet::agent {
 namespace {

@@ -4,8 +4,8 @@
 #include "agent/form_prompt.h"
 #include "agent/transcript.h"
 #include "base/text.h"
+#include "tools/calls/tool_text.h"
 #include "tools/read_form.h"
-#include "tools/tool_text.h"
 
 namespace martlet::agent {
 namespace {

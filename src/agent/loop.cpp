@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "agent/briefing.h"
+#include "agent/checks/prose_check.h"
 #include "agent/consult.h"
 #include "agent/data.h"
 #include "agent/declining.h"
 #include "agent/form_prompt.h"
-#include "agent/prose_check.h"
+#include "agent/tool_runner.h"
 #include "agent/transcript.h"
-#include "agent/workbench.h"
 #include "base/text.h"
 #include "tools/read_form.h"
 

@@ -1,6 +1,6 @@
 #include "agent/rows.h"
 
-#include "agent/provenance.h"
+#include "agent/checks/provenance.h"
 #include "base/text.h"
 #include "tools/prose.h"
 #include "tools/sentence.h"

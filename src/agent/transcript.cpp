@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::agent {
 namespace {

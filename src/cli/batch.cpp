@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "cli/context.h"
-#include "cli/following.h"
-#include "cli/terminal.h"
+#include "cli/options/following.h"
+#include "cli/render/terminal.h"
 #include "tools/caller.h"
 
 namespace martlet::cli {

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/drafted_mart.h"
-#include "cli/model_options.h"
+#include "cli/options/model_options.h"
 
 namespace martlet::cli {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "cli/terminal.h"
+#include "cli/render/terminal.h"
 #include "db/source.h"
 #include "tools/session.h"
 

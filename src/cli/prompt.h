@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/terminal.h"
+#include "cli/render/terminal.h"
 
 namespace martlet::cli {
 

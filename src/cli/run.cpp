@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "cli/parse.h"
-#include "cli/terminal.h"
+#include "cli/render/terminal.h"
 
 namespace martlet::cli {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "base/text.h"
 #include "english/dialogue/understanding.h"
-#include "query/describe.h"
-#include "query/resolve.h"
+#include "query/describe/describe.h"
+#include "query/resolve/resolve.h"
+#include "tools/documentation/visible.h"
 #include "tools/memo.h"
 #include "tools/read_form.h"
 #include "tools/sentence.h"
-#include "tools/visible.h"
 
 namespace martlet::english {
 namespace {

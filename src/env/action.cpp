@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 
 namespace martlet::env {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "eval/response.h"
+#include "eval/grading/response.h"
 #include "llm/model.h"
 
 namespace martlet::env {

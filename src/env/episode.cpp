@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "db/limits.h"
+#include "tools/calls/tool_text.h"
 #include "tools/read_form.h"
-#include "tools/tool_text.h"
 
 namespace martlet::env {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/build_info.h"
 #include "base/text.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 
 namespace martlet::env {
 namespace {

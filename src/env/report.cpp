@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "env/scores.h"
 #include "eval/data.h"
-#include "eval/page.h"
+#include "eval/reports/page.h"
 
 namespace martlet::env {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "env/players.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 #include "query/question.h"
 #include "sql/printer.h"
 #include "sql/splice.h"

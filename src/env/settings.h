@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::env {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "env/ground.h"
+#include "env/open_mart.h"
 #include "env/variants.h"
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 
 namespace martlet::env {
 

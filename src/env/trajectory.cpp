@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 
 namespace martlet::env {
 namespace {

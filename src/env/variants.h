@@ -18,7 +18,7 @@
 #include <string>
 
 #include "env/subsets.h"
-#include "eval/ties.h"
+#include "eval/grading/ties.h"
 
 namespace martlet::env {
 

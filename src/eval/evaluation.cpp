@@ -9,10 +9,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "db/files/records.h"
-#include "eval/exports.h"
-#include "eval/records.h"
-#include "eval/report.h"
-#include "eval/seal.h"
+#include "eval/reports/exports.h"
+#include "eval/reports/report.h"
+#include "eval/suites/records.h"
+#include "eval/suites/seal.h"
 #include "tools/caller.h"
 
 namespace martlet::eval {

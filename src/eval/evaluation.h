@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/summary.h"
+#include "eval/reports/summary.h"
 
 namespace martlet::eval {
 

@@ -15,7 +15,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "db/files/records.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 
 namespace martlet::eval {
 namespace {

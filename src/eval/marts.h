@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/suite.h"
+#include "eval/suites/suite.h"
 #include "tools/session.h"
 
 namespace martlet::eval {

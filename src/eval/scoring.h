@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "eval/arms.h"
+#include "eval/engines/arms.h"
 #include "eval/folder.h"
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 #include "eval/marts.h"
 
 namespace martlet::eval {

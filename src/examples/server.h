@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/result.h"
+#include "db/drivers/writer.h"
 #include "db/duckdb/connection.h"
 #include "db/source.h"
-#include "db/writer.h"
 
 namespace martlet::examples {
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "bind/binder.h"
 #include "guard/scoping.h"
-#include "policy/wall.h"
+#include "policy/permissions.h"
 #include "sql/parser.h"
 
 namespace martlet::guard {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 #include "live/mart_file.h"
 #include "live/reloader.h"
 

@@ -10,7 +10,7 @@
 
 #include "base/encoding.h"
 #include "base/files.h"
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 #include "mart/yaml.h"
 
 namespace martlet::live {

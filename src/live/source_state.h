@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "db/version.h"
+#include "db/drivers/version.h"
 #include "mart/source.h"
 
 namespace martlet::live {

@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 #include "mcp/data.h"
-#include "query/lookup.h"
-#include "tools/tool_arguments.h"
-#include "tools/tool_text.h"
-#include "tools/toolbox.h"
+#include "query/resolve/lookup.h"
+#include "tools/calls/tool_arguments.h"
+#include "tools/calls/tool_text.h"
+#include "tools/calls/toolbox.h"
 
 namespace martlet::mcp {
 namespace {

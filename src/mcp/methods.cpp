@@ -5,7 +5,7 @@
 #include "base/build_info.h"
 #include "base/text.h"
 #include "mcp/calls.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::mcp {
 namespace {

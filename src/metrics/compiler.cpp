@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "metrics/currency.h"
-#include "metrics/statement.h"
+#include "metrics/lower/currency.h"
+#include "metrics/lower/statement.h"
 
 namespace martlet::metrics {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "metrics/compiler.h"
-#include "metrics/select.h"
+#include "metrics/text/select.h"
 #include "metrics/vocabulary.h"
 
 namespace martlet::metrics {

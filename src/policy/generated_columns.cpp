@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "sql/lexer.h"
+#include "sql/parse/lexer.h"
 
 namespace martlet::policy {
 namespace {

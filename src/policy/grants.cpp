@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/text.h"
+#include "policy/permissions.h"
 #include "policy/rules.h"
 #include "policy/scopes.h"
-#include "policy/wall.h"
 
 namespace martlet::policy {
 namespace {

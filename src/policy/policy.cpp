@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "policy/grants.h"
+#include "policy/permissions.h"
 #include "policy/rules.h"
 #include "policy/scopes.h"
-#include "policy/wall.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 

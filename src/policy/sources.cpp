@@ -6,9 +6,9 @@
 #include "bind/binder.h"
 #include "policy/generated_columns.h"
 #include "policy/owner_sql.h"
-#include "policy/wall.h"
+#include "policy/permissions.h"
 #include "sql/functions.h"
-#include "sql/lexer.h"
+#include "sql/parse/lexer.h"
 #include "sql/parser.h"
 #include "sql/splice.h"
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "policy/wall.h"
+#include "policy/permissions.h"
 #include "profile/probe.h"
 #include "sql/printer.h"
 

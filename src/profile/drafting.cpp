@@ -8,11 +8,11 @@
 #include "db/url.h"
 #include "mart/load.h"
 #include "policy/policy.h"
-#include "profile/definitions.h"
-#include "profile/descriptions.h"
-#include "profile/imports.h"
-#include "profile/render.h"
+#include "profile/imports/imports.h"
+#include "profile/output/descriptions.h"
+#include "profile/output/render.h"
 #include "profile/survey.h"
+#include "profile/validation/definitions.h"
 
 namespace martlet::profile {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "db/files/snapshot.h"
 #include "profile/drafting.h"
-#include "profile/file_readings.h"
-#include "profile/render.h"
-#include "profile/review.h"
-#include "profile/seen.h"
+#include "profile/output/file_readings.h"
+#include "profile/output/render.h"
+#include "profile/output/review.h"
+#include "profile/output/schema_fingerprint.h"
 
 namespace martlet::profile {
 

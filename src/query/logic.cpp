@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 
 namespace martlet::query {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "sql/walk.h"
 

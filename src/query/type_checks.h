@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "query/describe/names.h"
 #include "query/logic.h"
-#include "query/names.h"
 #include "query/quantity.h"
 #include "query/tables.h"
 

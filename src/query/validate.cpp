@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
+#include "query/describe/names.h"
 #include "query/logic.h"
-#include "query/names.h"
 #include "query/quantity.h"
 #include "query/tables.h"
 #include "query/type_checks.h"

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <string>
 
-#include "server/http.h"
+#include "server/http/message.h"
 #include "server/limits.h"
 
 namespace martlet::server {

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
-#include "query/describe.h"
-#include "query/names.h"
+#include "query/describe/describe.h"
+#include "query/describe/names.h"
 #include "server/guidance/drill.h"
 #include "server/guidance/in_words.h"
 #include "tools/prose.h"

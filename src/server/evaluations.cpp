@@ -6,10 +6,10 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "eval/assistant_respondent.h"
+#include "eval/engines/assistant_respondent.h"
 #include "eval/evaluation.h"
-#include "eval/records.h"
-#include "eval/seal.h"
+#include "eval/suites/records.h"
+#include "eval/suites/seal.h"
 #include "server/limits.h"
 #include "store/store.h"
 

@@ -13,9 +13,9 @@
 #include <thread>
 #include <vector>
 
-#include "eval/suite.h"
+#include "eval/suites/suite.h"
 #include "live/live_mart.h"
-#include "server/http.h"
+#include "server/http/message.h"
 
 namespace martlet::server {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 
 namespace martlet::server {
 

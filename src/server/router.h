@@ -1,7 +1,7 @@
 // Takes a request through the checks that all routes share, to its own.
 #pragma once
 
-#include "server/http.h"
+#include "server/http/message.h"
 
 namespace martlet::server {
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "base/text.h"
-#include "server/listener.h"
+#include "server/http/listener.h"
 #include "server/router.h"
 #include "server/state.h"
 

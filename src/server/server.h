@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "live/live_mart.h"
+#include "server/auth/jwt.h"
 #include "server/evaluations.h"
-#include "server/jwt.h"
+#include "server/http/origins.h"
+#include "server/http/socket.h"
 #include "server/limits.h"
-#include "server/origins.h"
-#include "server/socket.h"
 #include "store/store.h"
 
 namespace martlet::server {

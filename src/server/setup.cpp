@@ -9,10 +9,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "profile/init.h"
-#include "profile/review.h"
+#include "profile/output/review.h"
+#include "server/auth/gate.h"
 #include "server/fields.h"
-#include "server/gate.h"
-#include "server/listener.h"
+#include "server/http/listener.h"
 #include "server/routes.h"
 
 namespace martlet::server {

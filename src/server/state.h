@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "server/admission.h"
+#include "server/auth/gate.h"
 #include "server/evaluations.h"
-#include "server/gate.h"
 #include "server/guidance/suggestions.h"
 #include "server/server.h"
 #include "server/telemetry.h"

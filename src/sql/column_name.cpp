@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "sql/duckdb_rendering.h"
-#include "sql/lexer.h"
+#include "sql/parse/lexer.h"
 #include "sql/printer.h"
 #include "sql/walk.h"
 

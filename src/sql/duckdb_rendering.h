@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "sql/writer.h"
+#include "sql/print/writer.h"
 
 namespace martlet::sql {
 

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "sql/data.h"
-#include "sql/lexer.h"
+#include "sql/parse/lexer.h"
 
 namespace martlet::sql {
 namespace {

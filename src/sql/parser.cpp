@@ -2,7 +2,7 @@
 #include "sql/parser.h"
 
 #include "base/text.h"
-#include "sql/grammar.h"
+#include "sql/parse/grammar.h"
 
 namespace martlet::sql {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "eval/suite.h"
+#include "eval/suites/suite.h"
 #include "query/bound_question.h"
 #include "tasks/wording.h"
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "metrics/compiler.h"
 #include "query/calendar.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 
 namespace martlet::tasks {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/suite.h"
+#include "eval/suites/suite.h"
 #include "tasks/split.h"
 #include "tools/session.h"
 

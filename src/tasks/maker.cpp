@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "query/resolve.h"
+#include "query/resolve/resolve.h"
 #include "tasks/drafter.h"
 #include "tasks/gold.h"
 #include "tools/caller.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "tasks/drafter.h"
 #include "tasks/figures.h"

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "english/lexicon/words.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 
 namespace martlet::tasks {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "english/lexicon/schema.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "tasks/figures.h"
 #include "tasks/readings.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 #include "sql/printer.h"
 #include "tasks/gold.h"
 

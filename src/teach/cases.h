@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/suite.h"
+#include "eval/suites/suite.h"
 #include "store/store.h"
 
 namespace martlet::teach {

@@ -6,9 +6,9 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "english/reader.h"
-#include "profile/render.h"
-#include "query/describe.h"
-#include "query/lookup.h"
+#include "profile/output/render.h"
+#include "query/describe/describe.h"
+#include "query/resolve/lookup.h"
 #include "teach/yaml_edit.h"
 
 namespace martlet::teach {

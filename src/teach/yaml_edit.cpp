@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "profile/yaml_text.h"
+#include "profile/output/yaml_text.h"
 
 namespace martlet::teach {
 namespace {

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "base/text.h"
-#include "metrics/currency.h"
-#include "metrics/date_filters.h"
-#include "metrics/defaults.h"
+#include "metrics/lower/currency.h"
+#include "metrics/plan/date_filters.h"
+#include "metrics/plan/defaults.h"
 #include "query/calendar.h"
-#include "query/describe.h"
-#include "query/resolve.h"
+#include "query/describe/describe.h"
+#include "query/resolve/resolve.h"
 #include "query/validate.h"
 #include "tools/obstacles.h"
 #include "tools/own_totals.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/date.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::tools {
 

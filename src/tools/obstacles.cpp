@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "base/text.h"
-#include "query/constructs.h"
-#include "query/names.h"
-#include "query/resolve.h"
+#include "query/describe/names.h"
+#include "query/form/constructs.h"
+#include "query/resolve/resolve.h"
+#include "tools/documentation/visible.h"
 #include "tools/sentence.h"
-#include "tools/visible.h"
 
 namespace martlet::tools {
 namespace {

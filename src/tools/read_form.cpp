@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "base/text.h"
-#include "query/constructs.h"
-#include "query/resolve.h"
+#include "query/form/constructs.h"
+#include "query/resolve/resolve.h"
 #include "query/tables.h"
 #include "sql/printer.h"
+#include "tools/documentation/visible.h"
 #include "tools/obstacles.h"
 #include "tools/sentence.h"
-#include "tools/visible.h"
 
 namespace martlet::tools {
 namespace {

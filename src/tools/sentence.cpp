@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
-#include "query/names.h"
+#include "query/describe/names.h"
+#include "query/describe/wording.h"
 #include "query/quantity.h"
-#include "query/wording.h"
 
 namespace martlet::tools {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "retrieval/library.h"
+#include "retrieval/index/library.h"
 #include "sql/printer.h"
 #include "tools/memo.h"
 #include "tools/session_cache.h"

@@ -15,7 +15,7 @@
 #include "guard/guard.h"
 #include "mart/load.h"
 #include "policy/policy.h"
-#include "retrieval/library.h"
+#include "retrieval/index/library.h"
 #include "retrieval/search.h"
 
 namespace martlet::tools {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <cstdio>
 
+#include "agent/checks/prose_check.h"
+#include "agent/checks/provenance.h"
 #include "agent/fixture.h"
-#include "agent/prose_check.h"
-#include "agent/provenance.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "support/helpers.h"

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "cli/terminal.h"
+#include "cli/render/terminal.h"
 #include "support/calls.h"
 #include "support/helpers.h"
 #include "support/paths.h"

@@ -11,10 +11,10 @@
 #include <csignal>
 #include <thread>
 
+#include "db/drivers/writer.h"
 #include "db/fixture.h"
 #include "db/worker/sandbox.h"
 #include "db/worker/wire.h"
-#include "db/writer.h"
 
 namespace martlet::test {
 namespace {

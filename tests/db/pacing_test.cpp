@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "base/random.h"
-#include "db/connection.h"
+#include "db/drivers/connection.h"
 #include "db/duckdb/thread_control.h"
 #include "db/fixture.h"
 #include "db/worker/block_cache.h"

@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
+#include "db/drivers/writer.h"
 #include "db/fixture.h"
 #include "db/trino/address.h"
-#include "db/writer.h"
 #include "support/loopback.h"
 
 namespace martlet::test {

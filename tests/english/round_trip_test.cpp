@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "english/reader.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "support/naive.h"
 #include "support/random_query.h"

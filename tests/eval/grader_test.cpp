@@ -1,5 +1,5 @@
 // Comparing rows, grading responses, and reading suites.
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 
 #include <gtest/gtest.h>
 
@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "eval/cells.h"
-#include "eval/records.h"
+#include "eval/grading/cells.h"
+#include "eval/suites/records.h"
 #include "library.h"
 
 namespace martlet::eval {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "english/reader.h"
 #include "examples/generate.h"
-#include "profile/validate.h"
+#include "profile/validation/validate.h"
 #include "support/engines.h"
 #include "support/examples.h"
 #include "support/helpers.h"

@@ -27,7 +27,7 @@ target_link_options(fuzz_sql PRIVATE -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzz_sql PRIVATE fuzzed ${MARTLET_TOOLCHAIN}/build/lib/libutf8proc.so)
 
 file(GLOB form_sources CONFIGURE_DEPENDS ${root}/src/query/form_*.cpp)
-list(APPEND form_sources ${root}/src/query/constructs.cpp)
+list(APPEND form_sources ${root}/src/query/form/constructs.cpp)
 foreach(name IN ITEMS date dialect json json_reader result text value)
   list(APPEND form_sources ${root}/src/base/${name}.cpp)
 endforeach()

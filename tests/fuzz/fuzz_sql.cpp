@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "bind/binder.h"
-#include "sql/lexer.h"
+#include "sql/parse/lexer.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
 #include "sql/shape.h"

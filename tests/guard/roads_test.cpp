@@ -7,7 +7,7 @@
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 #include "tools/read_form.h"
 
 namespace martlet {

@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "db/drivers/writer.h"
 #include "db/sqlite/handle.h"
-#include "db/writer.h"
 #include "support/helpers.h"
 
 namespace martlet::test {

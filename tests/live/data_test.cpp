@@ -1,7 +1,7 @@
 // Data and schemas that change under a mart that stays open.
 #include <filesystem>
 
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "live/followed.h"
 
 namespace martlet::test {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "llm/providers.h"
+#include "llm/clients/providers.h"
 #include "support/helpers.h"
 #include "support/scripted_model.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "clients.h"
-#include "llm/exchange.h"
+#include "llm/clients/exchange.h"
 
 namespace martlet::llm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "gyms.h"
-#include "mcp/keeping.h"
+#include "mcp/audit.h"
 #include "mcp/methods.h"
 
 namespace martlet::mcp {

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
-#include "query/describe.h"
+#include "query/describe/describe.h"
 #include "support/helpers.h"
 #include "support/store.h"
 #include "tools/probes.h"

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
-#include "query/describe.h"
+#include "query/describe/describe.h"
 #include "support/naive.h"
 #include "support/random_query.h"
 #include "support/store.h"

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "metrics/compiler.h"
-#include "metrics/defaults.h"
+#include "metrics/plan/defaults.h"
 #include "metrics/vocabulary.h"
 #include "query/default_measure.h"
 #include "support/helpers.h"

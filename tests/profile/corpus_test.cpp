@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "profile/probe.h"
-#include "profile/validate.h"
+#include "profile/validation/validate.h"
 #include "support.h"
 #include "support/paths.h"
 

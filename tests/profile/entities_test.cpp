@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "profile/validate.h"
+#include "profile/validation/validate.h"
 #include "support.h"
 #include "support/engines.h"
 #include "tools/session.h"

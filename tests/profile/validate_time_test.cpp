@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
-#include "profile/validate.h"
+#include "profile/validation/validate.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/text.h"
-#include "query/constructs.h"
-#include "query/describe.h"
-#include "query/resolve.h"
+#include "query/describe/describe.h"
+#include "query/form/constructs.h"
+#include "query/resolve/resolve.h"
 #include "query/validate.h"
 #include "support/helpers.h"
 #include "support/paths.h"

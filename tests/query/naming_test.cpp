@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "query/describe.h"
-#include "query/resolve.h"
+#include "query/describe/describe.h"
+#include "query/resolve/resolve.h"
 #include "query/validate.h"
 #include "support/helpers.h"
 #include "support/naive.h"

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "query/calendar.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "support/store.h"
 
 namespace martlet::query {

@@ -1,4 +1,4 @@
-#include "retrieval/library.h"
+#include "retrieval/index/library.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

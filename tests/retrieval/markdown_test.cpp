@@ -1,4 +1,4 @@
-#include "retrieval/markdown.h"
+#include "retrieval/index/markdown.h"
 
 #include <gtest/gtest.h>
 

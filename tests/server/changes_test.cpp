@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "cafes.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "support/engines.h"
 #include "support/paths.h"
 #include "support/program.h"

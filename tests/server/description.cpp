@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 

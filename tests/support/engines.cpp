@@ -10,7 +10,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "support/helpers.h"
 #include "support/loopback.h"
 #include "support/paths.h"

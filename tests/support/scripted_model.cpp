@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "base/text.h"
-#include "llm/providers.h"
+#include "llm/clients/providers.h"
 #include "support/helpers.h"
 
 namespace martlet::test {

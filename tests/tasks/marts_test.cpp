@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "tasks/support.h"

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "english/reader.h"
-#include "eval/grader.h"
+#include "eval/grading/grader.h"
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "tasks/verify.h"

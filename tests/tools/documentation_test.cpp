@@ -1,4 +1,4 @@
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 #include <gtest/gtest.h>
 

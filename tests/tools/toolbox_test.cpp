@@ -1,4 +1,4 @@
-#include "tools/toolbox.h"
+#include "tools/calls/toolbox.h"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
-#include "tools/tool_text.h"
+#include "tools/calls/tool_text.h"
 
 namespace martlet::tools {
 namespace {

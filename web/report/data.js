@@ -1,4 +1,4 @@
-// The run that the page shows, as src/eval/report.cpp writes it.
+// The run that the page shows, as src/eval/reports/report.cpp writes it.
 
 /**
  * @typedef {[number, number]} Interval

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 #include "db/failures.h"
 #include "db/limits.h"
 #include "db/schema_rows.h"

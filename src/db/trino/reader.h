@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "db/connection.h"
+#include "db/drivers/connection.h"
 
 namespace martlet::db {
 

@@ -4,7 +4,7 @@
 #include "base/build_info.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 #include "db/failures.h"
 #include "db/worker/process.h"
 

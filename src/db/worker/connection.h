@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "db/connection.h"
+#include "db/drivers/connection.h"
 #include "db/worker/wire.h"
 
 namespace martlet::db {

@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "db/database_file.h"
+#include "db/drivers/database_file.h"
 #include "db/duckdb/connection.h"
 #include "db/source.h"
 #include "db/statement.h"

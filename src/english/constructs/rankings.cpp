@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "english/constructs/constructs.h"
 #include "english/lexicon/column_roles.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 
 namespace martlet::english {
 namespace {

@@ -9,7 +9,7 @@
 #include "english/constructs/constructs.h"
 #include "english/dialogue/row_outline.h"
 #include "english/dialogue/understanding.h"
-#include "query/describe.h"
+#include "query/describe/describe.h"
 #include "query/validate.h"
 
 namespace martlet::english {

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "english/dialogue/understanding.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "sql/printer.h"
 
 namespace martlet::english {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "english/values/values.h"
-#include "tools/visible.h"
+#include "tools/documentation/visible.h"
 
 namespace martlet::english {
 namespace {

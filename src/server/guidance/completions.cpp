@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 #include "english/reader.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
+#include "tools/documentation/visible.h"
 #include "tools/prose.h"
-#include "tools/visible.h"
 
 namespace martlet::server {
 

@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
-#include "query/resolve.h"
+#include "query/describe/wording.h"
+#include "query/resolve/resolve.h"
 #include "query/tables.h"
-#include "query/wording.h"
 #include "server/guidance/topics.h"
 #include "tools/answer_question.h"
 #include "tools/read_form.h"

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "query/calendar.h"
+#include "query/describe/wording.h"
 #include "query/tables.h"
-#include "query/wording.h"
 #include "server/guidance/topics.h"
 #include "tools/answer_question.h"
 

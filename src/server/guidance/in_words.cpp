@@ -5,8 +5,8 @@
 
 #include "base/text.h"
 #include "mart/over_time.h"
-#include "metrics/table_filters.h"
-#include "query/names.h"
+#include "metrics/plan/table_filters.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "tools/prose.h"
 #include "tools/sentence.h"

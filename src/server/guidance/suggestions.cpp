@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "server/guidance/topics.h"
-#include "tools/visible.h"
+#include "tools/documentation/visible.h"
 
 namespace martlet::server {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "query/names.h"
+#include "query/describe/names.h"
 #include "query/tables.h"
 #include "tools/prose.h"
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "server/guidance/in_words.h"
 #include "server/routes.h"
-#include "tools/documentation.h"
+#include "tools/documentation/documentation.h"
 
 namespace martlet::server::routes {
 namespace {

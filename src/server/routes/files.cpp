@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "eval/records.h"
+#include "eval/suites/records.h"
 #include "server/data_files.h"
 #include "server/routes.h"
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "query/names.h"
-#include "query/resolve.h"
+#include "query/describe/names.h"
+#include "query/resolve/resolve.h"
 #include "server/guidance/completions.h"
 #include "server/guidance/drill.h"
 #include "server/routes.h"

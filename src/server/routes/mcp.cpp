@@ -1,7 +1,7 @@
 // Hands MCP's messages to their service, as the token's caller.
 #include <algorithm>
 
-#include "mcp/keeping.h"
+#include "mcp/audit.h"
 #include "server/routes.h"
 
 namespace martlet::server::routes {

@@ -1,7 +1,7 @@
 #include "shops.h"
 
 #include "base/text.h"
-#include "db/writer.h"
+#include "db/drivers/writer.h"
 #include "store/store.h"
 
 namespace martlet::test {

@@ -1,0 +1,43 @@
+// A mart's documents, as each tenant sees them: the shared ones, and its own.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "retrieval/index/folder.h"
+#include "retrieval/search.h"
+
+namespace martlet::retrieval {
+
+inline constexpr std::size_t max_query_bytes = 8000;
+inline constexpr double default_threshold = 0.25;  // docs/documents.md says how it was chosen
+
+class Cache;
+
+// Nothing is read until it is asked for, and each call sees the files as they are then. Without a tenant, a call sees
+// the shared documents alone. May be shared between threads.
+class Library {
+ public:
+  using Tenant = std::optional<std::string>;
+
+  Library(Folder folder, SearchOptions options);
+
+  [[nodiscard]] bool has_documents(const Tenant& tenant) const;
+  [[nodiscard]] Result<Contents> contents(const Tenant& tenant) const;
+  // Fails as `bad_input` for a query that is empty or too long, and as `cancelled`.
+  [[nodiscard]] Result<Found> search(const Tenant& tenant, std::string_view query,
+                                     const std::atomic<bool>* cancel = nullptr) const;
+  [[nodiscard]] std::size_t cached_bytes() const;
+
+ private:
+  Folder folder_;
+  SearchOptions options_;
+  std::shared_ptr<Cache> cache_;
+};
+
+}  // namespace martlet::retrieval
