@@ -52,11 +52,11 @@ bool asserts_something(const std::string& words, std::string_view known) {
   if (tools::first_figure(words, known) || !check_prose(words, {}).unknown_citations.empty()) return true;
   const std::string folded = fold(words);
   const Claims said = claims_in(folded), given = claims_in(fold(known));
-  return std::ranges::any_of(said.figures, [&](const Figure& figure) {
+  return std::ranges::any_of(said.figures, [&](const StatedNumber& figure) {
     const bool is_plain = figure.value < 10 || std::ranges::none_of(figure.written, is_ascii_letter);
-    if (is_plain && figure.unit == Figure::Unit::none) return false;
+    if (is_plain && figure.unit == StatedNumber::Unit::none) return false;
     const auto is_so_many = [&](const char* unit) { return folded.contains(cat(figure.written, ' ', unit)); };
-    return !std::ranges::contains(given.figures, figure.value, &Figure::value) && !figure.is_place &&
+    return !std::ranges::contains(given.figures, figure.value, &StatedNumber::value) && !figure.is_place &&
            std::ranges::none_of(std::array{"hour", "day", "week", "month", "year"}, is_so_many);
   });
 }

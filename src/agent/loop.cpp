@@ -225,7 +225,7 @@ class Loop {
 
   Turn& turn_;
   Meter& meter_;
-  Workbench bench_;
+  ToolRunner bench_;
   llm::Request request_;
   std::optional<Answer> fallback_;  // rows that the model meant as its answer, should it now fail to finish
   bool was_truncated_ = false;

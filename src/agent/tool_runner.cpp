@@ -14,7 +14,7 @@ constexpr int most_repeats = 2;
 }  // namespace
 
 // query_metrics would tell what the lower levels hold back.
-Workbench::Workbench(Turn& turn)
+ToolRunner::ToolRunner(Turn& turn)
     : turn_(turn),
       options_{.query_metrics = turn.settings().level == tools::Level::full,
                .meaning_checks = turn.settings().meaning_checks,
@@ -24,7 +24,7 @@ Workbench::Workbench(Turn& turn)
   options_.text_bytes = std::min(options_.text_bytes, turn.settings().max_context / 3);
 }
 
-Observation Workbench::call(const std::string& id, const std::string& name, const Json& arguments) {
+Observation ToolRunner::call(const std::string& id, const std::string& name, const Json& arguments) {
   wants_rows_ = name == "run_sql" || name == "query_metrics" || (wants_rows_ && name != "search_documents");
   const auto [entry, is_new] = done_.try_emplace(name + arguments.dump(), id);
   if (!is_new) return repeat(entry->second);
@@ -36,7 +36,7 @@ Observation Workbench::call(const std::string& id, const std::string& name, cons
   return absorb(std::move(result), entry->second);
 }
 
-Observation Workbench::repeat(const Done& done) {
+Observation ToolRunner::repeat(const Done& done) {
   turn_.record({.step = "repeat", .detail = Json::object({{"times", ++repeats_}})});
   if (repeats_ > most_repeats) return {.end = failure({ErrorKind::model, "the model kept repeating one call"})};
   if (!done.rows) return {"You made this very call before, and it gives the same. Do something else.", true};
@@ -45,7 +45,7 @@ Observation Workbench::repeat(const Done& done) {
   return {"You made this very call before, and its rows are above. If they answer the question, reply now."};
 }
 
-tools::ToolResult Workbench::run(const std::string& name, const Json& arguments) {
+tools::ToolResult ToolRunner::run(const std::string& name, const Json& arguments) {
   options_.approved_sql = turn_.approved_sql();
   const double start = monotonic_ms();
   tools::ToolResult result = tools::call_tool(turn_.session(), name, arguments, options_);
@@ -58,7 +58,7 @@ tools::ToolResult Workbench::run(const std::string& name, const Json& arguments)
   return result;
 }
 
-Observation Workbench::absorb(tools::ToolResult result, Done& done) {
+Observation ToolRunner::absorb(tools::ToolResult result, Done& done) {
   for (retrieval::Section& section : result.sections) {
     if (!std::ranges::contains(sections_, section.id, &retrieval::Section::id)) sections_.push_back(std::move(section));
   }
@@ -73,15 +73,15 @@ Observation Workbench::absorb(tools::ToolResult result, Done& done) {
   return {std::move(result.text), result.is_error, done.rows && !done.rows->answer.findings.empty()};
 }
 
-void Workbench::forget(const std::string& id) {
+void ToolRunner::forget(const std::string& id) {
   std::erase_if(done_, [&](const auto& entry) { return entry.second.id == id; });
 }
 
-Observation Workbench::bad_call(const Error& error) const {
+Observation ToolRunner::bad_call(const Error& error) const {
   return {tools::error_result(error, options_.text_bytes).text, true};
 }
 
-std::string Workbench::known_text() const {
+std::string ToolRunner::known_text() const {
   std::string text = said_by_person(turn_);
   for (const retrieval::Section& section : sections_) text += '\n' + section.text;
   return text;

@@ -20,9 +20,9 @@ struct Observation {
   std::optional<tools::Answer> end;
 };
 
-class Workbench {
+class ToolRunner {
  public:
-  explicit Workbench(Turn& turn);
+  explicit ToolRunner(Turn& turn);
 
   [[nodiscard]] std::vector<llm::Tool> tools() const { return tools::tools_for(turn_.session(), options_); }
   // A call that was made before is not run again. It ends the question at too many of those, or for want of approval.

@@ -67,7 +67,7 @@ std::vector<std::string> name_words(std::string_view name);
 
 // Edits in bytes, a swap of neighbours counting as one. Gives `limit + 1` for anything farther than `limit`.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit);
-// The candidates that `word` could be a slip for, best first.
+// The candidates that `word` could be a typo for, best first.
 std::vector<std::string> nearest(std::string_view word, std::span<const std::string> candidates, std::size_t most = 3);
 // `; did you mean "a" or "b"?`, or nothing.
 std::string did_you_mean(std::span<const std::string> suggestions);

@@ -76,7 +76,7 @@ void Pass::bind_node(const sql::Expr& expr, const Scope& scope) {
 
 void Pass::bind_call(const sql::Expr& expr, const sql::Call& call, const Scope& scope) {
   if (!sql::function_kind(call.function, dialect_) && !added_function(call.function)) {
-    // Only a slip of the keyboard gets a suggestion; a look-alike of a forbidden function would mislead.
+    // Only a typo gets a suggestion; a look-alike of a forbidden function would mislead.
     auto suggestions = nearest(call.function, sql::function_names(dialect_));
     std::erase_if(suggestions, [&](const std::string& name) { return edit_distance(name, call.function, 2) > 2; });
     refuse(sql::Reason::forbidden_function,

@@ -311,7 +311,7 @@ void Pass::refuse_column(sql::List<sql::Name> parts, const Scope& scope) {
            span_of(parts), nearest(qualifier.back().text, aliases));
   }
 
-  // The same name on another table is the likeliest slip, and a near name on this one the next.
+  // The same name on another table is the likeliest mistake, and a near name on this one the next.
   std::vector<std::string> suggestions;
   for (const Slot slot : everything) {
     if (qualifier.empty() || suggestions.size() == 2 || !means(name, name_of(slot), dialect_)) continue;

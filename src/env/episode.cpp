@@ -89,7 +89,7 @@ std::vector<llm::Tool> tools_of(const Task& task) {
 
 Result<std::string> Episode::opening() const {
   const eval::Case& item = task_->item();
-  const mart::Mart& mart = task_->ground().mart();
+  const mart::Mart& mart = task_->open_mart().mart();
   std::string text;
   if (task_->settings().schema) {
     const tools::DocumentationOptions options{task_->settings().level, {}, tools::default_token_budget};
@@ -98,7 +98,7 @@ Result<std::string> Episode::opening() const {
     text = cat(trim(to_markdown(whole)), "\n\n");
   }
   text += cat("Database: ", name_of(mart.dialect), '.');
-  if (task_->ground().pins_today() && mart.today) text += cat(" Today is ", mart.today->text(), '.');
+  if (task_->open_mart().pins_today() && mart.today) text += cat(" Today is ", mart.today->text(), '.');
   if (!item.hint.empty()) text += "\nHint: " + item.hint;
   return cat(text, "\nQuestion: ", item.question);
 }
@@ -128,7 +128,7 @@ Turn Episode::play(const Action& action) {
     return submit(action);
   if (describes(action.tool)) {
     auto told =
-        task_->ground().describe(task_->session(), action.tool, action.arguments, tool_options(task_->settings()));
+        task_->open_mart().describe(task_->session(), action.tool, action.arguments, tool_options(task_->settings()));
     return {std::move(told.text), told.is_error};
   }
   if (!is_offered(*task_, action.tool)) return unknown_tool(*task_, action.tool);

@@ -31,33 +31,33 @@ Result<Opened> open_mart(const std::string& path, const mart::LoadOptions& optio
 
 }  // namespace
 
-Result<std::unique_ptr<Ground>> Ground::open(const std::string& path, const eval::MartOptions& options,
-                                             const Settings& settings, Databases& databases) {
+Result<std::unique_ptr<OpenMart>> OpenMart::open(const std::string& path, const eval::MartOptions& options,
+                                                 const Settings& settings, Databases& databases) {
   const auto over = [&](mart::Loaded loaded) {
     return tools::Workspace::over(std::move(loaded), options.workspace.cancel, options.workspace.search);
   };
   const auto [own, pins_today] = TRY(open_mart(path, options.workspace.load, settings, databases));
-  auto ground = std::make_unique<Ground>();
-  ground->pins_today_ = pins_today;
+  auto opened = std::make_unique<OpenMart>();
+  opened->pins_today_ = pins_today;
   const Dialect dialect = own.mart->dialect;
-  ground->physical_ = std::make_unique<bind::Catalog>(bind::Catalog::physical(dialect, own.mart->schema));
-  ground->graded_.push_back(TRY(over(own)));
+  opened->physical_ = std::make_unique<bind::Catalog>(bind::Catalog::physical(dialect, own.mart->schema));
+  opened->graded_.push_back(TRY(over(own)));
   const bool is_server = dialect == Dialect::postgres || dialect == Dialect::trino;
-  ground->explored_ =
-      is_server ? TRY(over({own.mart, with_settled_order(own.database, *ground->physical_)})) : ground->graded_.front();
-  ground->subsets_ = std::make_unique<Subsets>(*own.mart, *ground->physical_, *own.database);
+  opened->explored_ =
+      is_server ? TRY(over({own.mart, with_settled_order(own.database, *opened->physical_)})) : opened->graded_.front();
+  opened->subsets_ = std::make_unique<Subsets>(*own.mart, *opened->physical_, *own.database);
   for (const std::string& source : options.also_on) {
     const auto other = open_mart(path, {source, options.workspace.load.open}, settings, databases);
     if (!other) {
       return fail(other.error().kind, cat("--also-on ", db::without_secrets(source), ": ", other.error().describe()));
     }
-    ground->graded_.push_back(TRY(over(other->loaded)));
+    opened->graded_.push_back(TRY(over(other->loaded)));
   }
-  return ground;
+  return opened;
 }
 
-Ground::Told Ground::describe(tools::Session& session, const std::string& tool, const Json& arguments,
-                              const tools::ToolOptions& options) {
+OpenMart::Told OpenMart::describe(tools::Session& session, const std::string& tool, const Json& arguments,
+                                  const tools::ToolOptions& options) {
   std::pair key(session.policy().caller(), tool + arguments.dump());
   {
     const std::scoped_lock lock(mutex_);

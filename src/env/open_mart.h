@@ -17,10 +17,10 @@ namespace martlet::env {
 
 // Its mart has no `verified` entries, which could be a task's gold, and its clock is stopped. May be shared between
 // threads.
-class Ground {
+class OpenMart {
  public:
-  static Result<std::unique_ptr<Ground>> open(const std::string& path, const eval::MartOptions& options,
-                                              const Settings& settings, Databases& databases);
+  static Result<std::unique_ptr<OpenMart>> open(const std::string& path, const eval::MartOptions& options,
+                                                const Settings& settings, Databases& databases);
 
   [[nodiscard]] const mart::Mart& mart() const { return graded_.front()->mart(); }
   [[nodiscard]] bool pins_today() const { return pins_today_; }  // otherwise it is the day that it was opened

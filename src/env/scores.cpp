@@ -20,7 +20,7 @@ std::vector<std::pair<std::string, Scores>> grouped(const Scores& scores, std::s
   return groups;
 }
 
-Figure figure_of(const std::map<std::int64_t, Scores>& by_seed, auto Score::* value) {
+Estimate figure_of(const std::map<std::int64_t, Scores>& by_seed, auto Score::* value) {
   std::vector<double> means;
   double total = 0;
   for (const auto& [seed, scores] : by_seed) {
@@ -51,7 +51,7 @@ Figures figures_in(const Scores& scores) {
           figure_of(by_seed, &Score::invalid_turns)};
 }
 
-Json to_json(const Figure& figure) {
+Json to_json(const Estimate& figure) {
   return Json::object({{"mean", figure.mean}, {"low", figure.low}, {"high", figure.high}});
 }
 

@@ -29,7 +29,7 @@ struct Score {
 };
 Score score_of(const Trajectory& trajectory);
 
-struct Figure {
+struct Estimate {
   double mean = 0;
   double low = 0;  // the worst seed's, and the best's
   double high = 0;
@@ -40,10 +40,10 @@ struct Figures {
   std::size_t tasks = 0;
   std::size_t seeds = 0;
   std::size_t failed = 0;  // episodes in which a request to the model failed
-  Figure exact_match;
-  Figure reward;
-  Figure turns;
-  Figure invalid_turns;
+  Estimate exact_match;
+  Estimate reward;
+  Estimate turns;
+  Estimate invalid_turns;
 };
 
 struct MethodFigures {

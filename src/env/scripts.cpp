@@ -38,15 +38,15 @@ std::optional<std::string> table_asked_about(const Task& task) {
 }
 
 // Gold names the source's tables, and an episode the mart's.
-std::string in_mart_names(const std::string& gold, const Ground& ground) {
-  const auto bound = eval::bind_trusted(gold, ground.physical());
+std::string in_mart_names(const std::string& gold, const OpenMart& opened) {
+  const auto bound = eval::bind_trusted(gold, opened.physical());
   if (!bound) return gold;
-  const mart::Mart& mart = ground.mart();
+  const mart::Mart& mart = opened.mart();
   std::vector<sql::Splice> splices;
   for (const bind::Relation* relation : stored_relations(*bound)) {
     const auto table = std::ranges::find_if(mart.tables, [&](const mart::Table& one) {
       const auto* origin = std::get_if<std::size_t>(&one.origin);
-      return origin != nullptr && &ground.physical().tables()[*origin] == relation->table;
+      return origin != nullptr && &opened.physical().tables()[*origin] == relation->table;
     });
     if (table == mart.tables.end() || iequals(relation->table->name, table->name)) continue;
     splices.push_back(standing_for(*relation, sql::identifier(table->name, mart.dialect), bound->tree()));
@@ -81,7 +81,7 @@ Path path_to_answer(const Task& task, const Crib& crib) {
   if (const auto found = crib.solutions.find(task.item().id); found != crib.solutions.end())
     queries.push_back(found->second);
   for (const auto& [sql, result] : task.gold().alternatives) {
-    if (!sql.empty()) queries.push_back(in_mart_names(sql, task.ground()));
+    if (!sql.empty()) queries.push_back(in_mart_names(sql, task.open_mart()));
     if (queries.empty()) return {.ending = {call("submit_answer", "rows", Json::of(result.rows))}};
   }
   Path path = path_by(queries, task.session());
@@ -124,7 +124,8 @@ Actions expert(const Task& task, std::int64_t seed, const Crib& crib) {
 
 Actions repeat_last_result(const Task& task) {
   const auto table = table_asked_about(task);
-  const std::string sql = "SELECT count(*) FROM " + sql::identifier(table.value_or("?"), task.ground().mart().dialect);
+  const std::string sql =
+      "SELECT count(*) FROM " + sql::identifier(table.value_or("?"), task.open_mart().mart().dialect);
   const tools::QueryOutcome outcome = task.session().query(sql, {.meaning_checks = false});
   return {call("run_sql", "sql", sql), call("submit_answer", "rows", Json::of(outcome.result.rows))};
 }

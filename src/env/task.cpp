@@ -6,12 +6,12 @@
 
 namespace martlet::env {
 
-Result<std::shared_ptr<const Task>> Task::prepare(const eval::Case& item, Ground& ground, const Settings& settings,
+Result<std::shared_ptr<const Task>> Task::prepare(const eval::Case& item, OpenMart& opened, const Settings& settings,
                                                   const std::atomic<bool>* cancel) {
-  auto task = std::make_shared<Task>(item, ground, settings, cancel);
-  task->explored_ = TRY(ground.explored().session(item.caller));
+  auto task = std::make_shared<Task>(item, opened, settings, cancel);
+  task->explored_ = TRY(opened.explored().session(item.caller));
   const auto* expected = std::get_if<eval::ExpectAnswer>(&item.expect);
-  for (const auto& workspace : ground.graded()) {
+  for (const auto& workspace : opened.graded()) {
     auto session = TRY(workspace->session(item.caller));
     eval::Gold gold = eval::run_gold(item, workspace->unguarded_database(), *session, cancel);
     if (gold.alternatives.empty() && !gold.errors.empty()) {
@@ -27,26 +27,27 @@ Result<std::shared_ptr<const Task>> Task::prepare(const eval::Case& item, Ground
 
 // It may be an answer's SQL, so the mart's limits hold, with time to spare for picking the subset's rows.
 Result<ResultSet> Task::run_variant(const std::string& sql) const {
-  const mart::Limits& limits = ground_.mart().limits;
+  const mart::Limits& limits = open_mart_.mart().limits;
   const db::RunOptions options{.max_bytes = limits.result_mb << 20,
                                .seconds = 2 * limits.seconds,
                                .time_zone = datasets_.front().session->time_zone().value_or("UTC"),
                                .cancel = cancel_};
-  return ground_.graded().front()->unguarded_database().run(sql, options);
+  return open_mart_.graded().front()->unguarded_database().run(sql, options);
 }
 
 void Task::examine_gold(const eval::ExpectAnswer& expected) {
   const eval::RunSql run_gold = [this](const std::string& sql) {
-    return eval::run_gold_sql(sql, ground_.graded().front()->unguarded_database(), *datasets_.front().session, cancel_);
+    return eval::run_gold_sql(sql, open_mart_.graded().front()->unguarded_database(), *datasets_.front().session,
+                              cancel_);
   };
   const eval::RunSql run = [this](const std::string& sql) { return run_variant(sql); };
   for (const auto& [sql, result] : gold().alternatives) {
     GoldQuery& query = *queries_.emplace_back(std::make_unique<GoldQuery>());
-    query.bound = eval::bind_trusted(sql, ground_.physical());
+    query.bound = eval::bind_trusted(sql, open_mart_.physical());
     if (!flaw_ && !settings_.keep_unsound) flaw_ = eval::flaw_in(result, query.bound, expected.rules, run_gold);
     if (!query.bound) continue;
     query.variants.emplace(
-        Variants::Setting{ground_.mart(), ground_.physical(), ground_.subsets(), run, settings_.seed},
+        Variants::Setting{open_mart_.mart(), open_mart_.physical(), open_mart_.subsets(), run, settings_.seed},
         Played{*query.bound, result.rows}, expected.rules);
   }
 }
@@ -56,7 +57,7 @@ Luck Task::luck_of(const eval::Response& response, const eval::Grade& graded) co
   Luck luck;
   const auto& variants = queries_[graded.alternative]->variants;
   if (variants && settings_.variants > 0) {
-    const auto answer = eval::bind_trusted(graded.execution->sql, ground_.physical());
+    const auto answer = eval::bind_trusted(graded.execution->sql, open_mart_.physical());
     if (answer) luck = variants->check({*answer, graded.result->rows}, settings_.variants);
   }
   for (std::size_t i = 1; i < datasets_.size() && !luck.lucky; ++i, ++luck.checked) {
@@ -68,7 +69,7 @@ Luck Task::luck_of(const eval::Response& response, const eval::Grade& graded) co
 // Rows that were seen stand for their SQL, unless a server put them in order, or the mart may refuse on a finding.
 eval::Grade Task::grade(const eval::Response& response, std::optional<ResultSet> seen) const {
   tools::Session& session = *datasets_.front().session;
-  if (!seen || explored_.get() != &session || !ground_.mart().findings.empty()) {
+  if (!seen || explored_.get() != &session || !open_mart_.mart().findings.empty()) {
     return eval::grade(item_, gold(), response, session);
   }
   eval::Grade graded = eval::grade(item_, gold(), {.kind = response.kind, .result = std::move(seen)}, session);

@@ -18,17 +18,17 @@ struct Judgement {
   int variants_checked = 0;
 };
 
-// It borrows its case, ground and settings, and may be shared between threads.
+// It borrows its case, mart and settings, and may be shared between threads.
 class Task {
  public:
   // Fails where its caller is at fault, or the work is cancelled. Gold that fails is a flaw.
-  static Result<std::shared_ptr<const Task>> prepare(const eval::Case& item, Ground& ground, const Settings& settings,
+  static Result<std::shared_ptr<const Task>> prepare(const eval::Case& item, OpenMart& opened, const Settings& settings,
                                                      const std::atomic<bool>* cancel);
-  Task(const eval::Case& item, Ground& ground, const Settings& settings, const std::atomic<bool>* cancel)
-      : item_(item), ground_(ground), settings_(settings), cancel_(cancel) {}
+  Task(const eval::Case& item, OpenMart& opened, const Settings& settings, const std::atomic<bool>* cancel)
+      : item_(item), open_mart_(opened), settings_(settings), cancel_(cancel) {}
 
   [[nodiscard]] const eval::Case& item() const { return item_; }
-  [[nodiscard]] Ground& ground() const { return ground_; }
+  [[nodiscard]] OpenMart& open_mart() const { return open_mart_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] tools::Session& session() const { return *explored_; }
   // Why a reward for it would teach nothing, or the wrong thing.
@@ -55,11 +55,11 @@ class Task {
   [[nodiscard]] Luck luck_of(const eval::Response& response, const eval::Grade& graded) const;
 
   const eval::Case& item_;
-  Ground& ground_;
+  OpenMart& open_mart_;
   const Settings& settings_;
   const std::atomic<bool>* cancel_;
   std::shared_ptr<tools::Session> explored_;
-  std::vector<Dataset> datasets_;                    // as Ground::graded(), where the gold is SQL
+  std::vector<Dataset> datasets_;                    // as OpenMart::graded(), where the gold is SQL
   std::vector<std::unique_ptr<GoldQuery>> queries_;  // as the gold's alternatives
   std::optional<eval::Flaw> flaw_;
 };

@@ -29,36 +29,36 @@ TaskSet::TaskSet(eval::Suite suite, eval::MartOptions options, const Settings& s
     offers_.emplace_back();
     if (item.problem || paths_.contains(item.mart)) continue;
     const std::string path = eval::mart_path(item, suite_, options_);
-    grounds_.try_emplace(paths_[item.mart] = path_exists(path) ? absolute_path(path) : path);
+    marts_.try_emplace(paths_[item.mart] = path_exists(path) ? absolute_path(path) : path);
   }
 }
 
 Result<std::unique_ptr<TaskSet>> TaskSet::open(eval::Suite suite, eval::MartOptions options, const Settings& settings) {
   auto set = std::make_unique<TaskSet>(std::move(suite), std::move(options), settings);
-  if (set->grounds_.size() > 1 && (set->options_.workspace.load.source || !set->options_.also_on.empty())) {
+  if (set->marts_.size() > 1 && (set->options_.workspace.load.source || !set->options_.also_on.empty())) {
     return bad_input("--source and --also-on name one mart's data, and these tasks use several marts");
   }
   const auto first = std::ranges::find_if(set->cases(), [](const eval::Case& item) { return !item.problem; });
   if (first == set->cases().end()) return std::unexpected(*set->cases().front().problem);
-  if (const auto ground = set->ground_of(*first); !ground) return std::unexpected(ground.error());
+  if (const auto opened = set->mart_of(*first); !opened) return std::unexpected(opened.error());
   return set;
 }
 
 // A mistake in a mart is remembered, but a database that is down may come back.
-Result<Ground*> TaskSet::ground_of(const eval::Case& item) {
+Result<OpenMart*> TaskSet::mart_of(const eval::Case& item) {
   const std::string& path = paths_.at(item.mart);
-  auto& [mutex, ground] = grounds_.at(path);
+  auto& [mutex, opened] = marts_.at(path);
   const std::scoped_lock lock(mutex);
-  if (!ground || (!*ground && ground->error().kind != ErrorKind::bad_input)) {
-    ground = Ground::open(path, options_, settings_, databases_);
+  if (!opened || (!*opened && opened->error().kind != ErrorKind::bad_input)) {
+    opened = OpenMart::open(path, options_, settings_, databases_);
   }
-  return ground->transform([](const auto& open) { return open.get(); });
+  return opened->transform([](const auto& open) { return open.get(); });
 }
 
 Result<TaskSet::Offer> TaskSet::prepare(const eval::Case& item) {
   if (item.problem) return eval::Flaw{"bad_case", item.problem->describe()};
-  const auto task = ground_of(item).and_then(
-      [&](Ground* ground) { return Task::prepare(item, *ground, settings_, options_.workspace.cancel); });
+  const auto task = mart_of(item).and_then(
+      [&](OpenMart* opened) { return Task::prepare(item, *opened, settings_, options_.workspace.cancel); });
   if (!task && task.error().kind == ErrorKind::bad_input) return eval::Flaw{"bad_case", task.error().describe()};
   if (const auto& flaw = TRY(task)->flaw()) return *flaw;
   return *task;

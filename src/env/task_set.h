@@ -47,14 +47,14 @@ class TaskSet {
     std::optional<T> value;
   };
 
-  Result<Ground*> ground_of(const eval::Case& item);
+  Result<OpenMart*> mart_of(const eval::Case& item);
   Result<Offer> prepare(const eval::Case& item);
 
   eval::Suite suite_;
   eval::MartOptions options_;
   Settings settings_;
   Databases databases_;
-  std::map<std::string, Lazy<Result<std::unique_ptr<Ground>>>> grounds_;  // by path; no key is added once made
+  std::map<std::string, Lazy<Result<std::unique_ptr<OpenMart>>>> marts_;  // by path; no key is added once made
   std::map<std::string, std::string> paths_;                              // by the name that cases give
   std::unordered_map<std::string, std::size_t> by_id_;
   std::deque<Lazy<Offer>> offers_;

@@ -11,7 +11,7 @@ namespace martlet::mart {
 
 inline constexpr int max_minor_units = 18;
 
-// These two need no database, so that a slip in the file is reported before any data is loaded.
+// These two need no database, so that a typo in the file is reported before any data is loaded.
 Status read_options(const Node& root, Mart& mart);
 Result<db::FileSettings> file_settings_of(const Node& root);
 

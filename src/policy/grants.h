@@ -1,4 +1,5 @@
-// The PostgreSQL roles, grants and row-security policies that match a mart, so that the database is a wall too.
+// The PostgreSQL roles, grants and row-security policies that match a mart, so that the database's own permissions hold
+// too.
 #pragma once
 
 #include <memory>

@@ -29,7 +29,7 @@ Result<Initialized> init(const InitOptions& options) {
     return static_cast<std::size_t>(
         std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
   };
-  const std::string text = text_of(render(entries, draft)) + Seen::in(schema).text();
+  const std::string text = text_of(render(entries, draft)) + SchemaFingerprint::in(schema).text();
   const mart::Loaded loaded = TRY(mart::load_text(text, options.path, database));
   return Initialized{.text = text,
                      .tables = draft.tables.size(),

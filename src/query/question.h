@@ -48,7 +48,7 @@ struct Question {
 };
 
 Result<Question> parse_question(std::string_view text);
-// An object, or a string that holds the text or the JSON. Slips that can mean only one thing are forgiven: one item
+// An object, or a string that holds the text or the JSON. Mistakes that can mean only one thing are forgiven: one item
 // for a list, a number in quotes, null or "" for what is left out.
 Result<Question> question_from(const Json& form);
 

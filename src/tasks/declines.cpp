@@ -25,13 +25,13 @@ bool Drafter::unsaid_period() {
 }
 
 bool Drafter::timed_figure() {
-  return take_figure(pick_figure([](const Figure& figure) { return figure.visible && figure.needs_period; }));
+  return take_figure(pick_figure([](const NamedMeasure& figure) { return figure.visible && figure.needs_period; }));
 }
 
 bool Drafter::without_period() { return unsaid_period() && ask_for("time_window"); }
 
 bool Drafter::without_unit() {
-  if (!take_figure(pick_figure([](const Figure& figure) { return figure.visible && figure.unit != nullptr; }))) {
+  if (!take_figure(pick_figure([](const NamedMeasure& figure) { return figure.visible && figure.unit != nullptr; }))) {
     return false;
   }
   slots_.erase("unit");
@@ -42,9 +42,9 @@ bool Drafter::without_unit() {
 bool Drafter::ambiguous_figure() {
   if (mart_.ambiguous.empty()) return false;
   const mart::Ambiguity& word = mart_.ambiguous[random_.below(mart_.ambiguous.size())];
-  std::vector<const Figure*> meanings;
+  std::vector<const NamedMeasure*> meanings;
   for (const auto& meaning : word.between) {
-    const auto is_meant = [&](const Figure& figure) {
+    const auto is_meant = [&](const NamedMeasure& figure) {
       if (const auto* column = std::get_if<mart::ColumnId>(&meaning)) {
         return figure.amount != nullptr && figure.amount->field == query::Field{*column};
       }
@@ -56,7 +56,7 @@ bool Drafter::ambiguous_figure() {
   }
   if (meanings.size() < 2 || !take_figure(meanings.front())) return false;
   // The rest of the question must suit every meaning.
-  for (const Figure* meaning : meanings) {
+  for (const NamedMeasure* meaning : meanings) {
     if (meaning->unit != figure_->unit || meaning->needs_period != figure_->needs_period) return false;
     grain_.append_range(meaning->tables);
   }
@@ -80,7 +80,8 @@ bool Drafter::undefined_ranking() {
 
 bool Drafter::denied_figure() {
   draft_.denied = true;
-  return take_figure(pick_figure([](const Figure& figure) { return !figure.visible; })) && refuse("access_denied");
+  return take_figure(pick_figure([](const NamedMeasure& figure) { return !figure.visible; })) &&
+         refuse("access_denied");
 }
 
 // A masked column may be shown, as its mask.

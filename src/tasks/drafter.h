@@ -88,8 +88,8 @@ class Drafter {
   bool where();
 
   // measures.cpp: figures, groups, rankings and shares
-  const Figure* pick_figure(const Test<Figure>& fits);
-  bool take_figure(const Figure* figure);
+  const NamedMeasure* pick_figure(const Test<NamedMeasure>& fits);
+  bool take_figure(const NamedMeasure* figure);
   bool figure();
   bool sum();
   bool statistic();
@@ -160,7 +160,7 @@ class Drafter {
   Words closing_;                     // sentences that follow the question
   std::vector<mart::TableId> grain_;  // the tables whose rows are counted or listed
   const Entity* rows_ = nullptr;      // if the question names that table
-  const Figure* figure_ = nullptr;
+  const NamedMeasure* figure_ = nullptr;
   const Attribute* clock_ = nullptr;
   std::vector<const Attribute*> used_;  // none is used twice
   std::size_t cells_ = 1;               // how many groups there would be if each had rows

@@ -47,11 +47,11 @@ class FigureLister {
     const mart::Metric& metric = mart_.metrics[id];
     const bind::Access access = survey_.session->policy().metric_access(id);
     if (access == bind::Access::hidden) return;
-    Figure figure{.measure = {Measure::Named{id}},
-                  .names = nouns_.of(metric),
-                  .tables = query::tables_of(id, mart_),
-                  .visible = access == bind::Access::visible,
-                  .additive = is_additive(metric, mart_)};
+    NamedMeasure figure{.measure = {Measure::Named{id}},
+                        .names = nouns_.of(metric),
+                        .tables = query::tables_of(id, mart_),
+                        .visible = access == bind::Access::visible,
+                        .additive = is_additive(metric, mart_)};
     // "The active customers" would ask for a list.
     const sql::Call* call = call_of(metric);
     for (std::string& name : figure.names) {
@@ -66,7 +66,7 @@ class FigureLister {
     const auto compiled =
         metrics::compile({.measures = {count_of(entity.table)}}, open_, query::today_without_caller(mart_));
     entity.filtered = !compiled || compiled->sql.contains("\nWHERE ");
-    Figure count{.measure = count_of(entity.table), .visible = entity.visible, .additive = true};
+    NamedMeasure count{.measure = count_of(entity.table), .visible = entity.visible, .additive = true};
     for (const std::string& noun : entity.nouns) count.names.push_back("number of " + plural(noun));
     add_aggregate(std::move(count), entity);
     for (const Attribute* amount : entity.attributes) {
@@ -86,12 +86,13 @@ class FigureLister {
     });
   }
 
-  [[nodiscard]] Figure aggregate(Function function, const Attribute& amount) const {
-    Figure figure{.measure = {Measure::Aggregate{function, amount.table, amount.field}},
-                  .visible = amount.visible(),
-                  .additive = function == Function::sum,
-                  .minor = function == Function::minimum || function == Function::maximum || is_in_a_metric(amount),
-                  .amount = &amount};
+  [[nodiscard]] NamedMeasure aggregate(Function function, const Attribute& amount) const {
+    NamedMeasure figure{
+        .measure = {Measure::Aggregate{function, amount.table, amount.field}},
+        .visible = amount.visible(),
+        .additive = function == Function::sum,
+        .minor = function == Function::minimum || function == Function::maximum || is_in_a_metric(amount),
+        .amount = &amount};
     for (const std::string& name : amount.full_names) {
       const bool doubled = function == Function::sum && name.contains("total");
       figure.names.push_back(cat(doubled ? "sum of" : query::name_of(function), ' ', name));
@@ -100,7 +101,7 @@ class FigureLister {
   }
 
   // Words that the mart has given to a metric mean that metric.
-  void add_aggregate(Figure figure, const Entity& entity) {
+  void add_aggregate(NamedMeasure figure, const Entity& entity) {
     std::erase_if(figure.names, [&](const std::string& name) {
       // "Number of order lines" opens with "number of orders", near enough.
       const auto opens_it = [&](const std::string& taken) {
@@ -115,7 +116,7 @@ class FigureLister {
   }
 
   // The compiler says what a figure cannot do without.
-  void add(std::vector<Figure>& figures, Figure figure, std::optional<mart::ColumnId> time) {
+  void add(std::vector<NamedMeasure>& figures, NamedMeasure figure, std::optional<mart::ColumnId> time) {
     const Attribute* clock = time ? survey_.attribute(*time) : nullptr;
     if (clock != nullptr && clock->kind == Attribute::Kind::date) figure.clock = clock;
     const auto compiled = metrics::compile({.measures = {figure.measure}}, open_, query::today_without_caller(mart_));
@@ -131,7 +132,7 @@ class FigureLister {
     if (!figure.tables.empty()) figures.push_back(std::move(figure));
   }
 
-  [[nodiscard]] bool is_scaled(const Figure& figure) const {
+  [[nodiscard]] bool is_scaled(const NamedMeasure& figure) const {
     query::BoundQuestion query{.measures = {figure.measure}};
     if (figure.needs_period) query.period = {Date(), Date().plus_months(1)};
     if (figure.unit != nullptr) query.groups = {{figure.unit->field}};

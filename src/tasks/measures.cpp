@@ -21,19 +21,19 @@ constexpr std::size_t most_over_threshold = 15;
 }  // namespace
 
 // A mart's own metrics are what people mostly ask for.
-const Figure* Drafter::pick_figure(const Test<Figure>& fits) {
-  std::vector<const Figure*> named, counts, others;
-  for (const Figure& figure : survey_.metrics) {
+const NamedMeasure* Drafter::pick_figure(const Test<NamedMeasure>& fits) {
+  std::vector<const NamedMeasure*> named, counts, others;
+  for (const NamedMeasure& figure : survey_.metrics) {
     if (fits(figure)) named.push_back(&figure);
   }
-  for (const Figure& figure : survey_.aggregates) {
+  for (const NamedMeasure& figure : survey_.aggregates) {
     if (fits(figure) && (plain_ || !figure.minor)) (figure.amount == nullptr ? counts : others).push_back(&figure);
   }
   if (!named.empty() && (random_.chance(75) || (counts.empty() && others.empty()))) return any_of(named);
   return any_of(others.empty() || (!counts.empty() && random_.chance(35)) ? counts : others);
 }
 
-bool Drafter::take_figure(const Figure* figure) {
+bool Drafter::take_figure(const NamedMeasure* figure) {
   if (figure == nullptr) return false;
   figure_ = figure;
   grain_ = figure->tables;
@@ -51,15 +51,15 @@ bool Drafter::take_figure(const Figure* figure) {
 }
 
 bool Drafter::figure() {
-  return take_figure(pick_figure([](const Figure& figure) { return figure.visible; }));
+  return take_figure(pick_figure([](const NamedMeasure& figure) { return figure.visible; }));
 }
 
 bool Drafter::sum() {
-  return take_figure(pick_figure([](const Figure& figure) { return figure.visible && figure.additive; }));
+  return take_figure(pick_figure([](const NamedMeasure& figure) { return figure.visible && figure.additive; }));
 }
 
 bool Drafter::statistic() {
-  const Figure* figure = pick_figure([&](const Figure& candidate) {
+  const NamedMeasure* figure = pick_figure([&](const NamedMeasure& candidate) {
     return candidate.visible && candidate.amount != nullptr && is_own(*candidate.amount) && candidate.unit == nullptr;
   });
   if (!take_figure(figure)) return false;
@@ -71,7 +71,7 @@ bool Drafter::statistic() {
 }
 
 bool Drafter::second_figure() {
-  const Figure* second = pick_figure([&](const Figure& figure) {
+  const NamedMeasure* second = pick_figure([&](const NamedMeasure& figure) {
     return figure.visible && &figure != figure_ && figure.clock == figure_->clock && figure.unit == figure_->unit &&
            figure.tables == figure_->tables && (figure_->needs_period || !figure.needs_period);
   });

@@ -29,7 +29,7 @@ Measure combined(Op op, Measure left, Measure right, std::string name) {
 
 // "Customers in 2025" might be those who joined then, or all that there were. Only a metric settles it.
 void Drafter::go_by(const Attribute& date) {
-  if (std::ranges::contains(survey_.metrics, &date, &Figure::clock)) return;
+  if (std::ranges::contains(survey_.metrics, &date, &NamedMeasure::clock)) return;
   closing_.push_back(say("go by", {{"attribute", pick_name(date.full_names)}}, random_));
 }
 

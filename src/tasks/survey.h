@@ -63,7 +63,7 @@ struct Entity {
   std::map<mart::TableId, bool> reach;
 };
 
-struct Figure {
+struct NamedMeasure {
   query::Measure measure;
   Words names;
   std::vector<mart::TableId> tables;
@@ -82,9 +82,9 @@ struct Survey {
   std::shared_ptr<tools::Session> session;
   std::deque<Attribute> attributes;
   std::vector<Entity> entities;  // by TableId
-  std::vector<Figure> metrics;
-  std::vector<Figure> aggregates;  // counts, sums and the like that no metric names
-  Words notes;                     // what could not be read
+  std::vector<NamedMeasure> metrics;
+  std::vector<NamedMeasure> aggregates;  // counts, sums and the like that no metric names
+  Words notes;                           // what could not be read
 
   [[nodiscard]] const Attribute* attribute(mart::ColumnId column) const;
 };

@@ -1,4 +1,4 @@
-// DuckDB and SQLite files: the sandbox, each engine's own wall, the workers, and leaving users' files alone.
+// DuckDB and SQLite files: the sandbox, each engine's own protections, the workers, and leaving users' files alone.
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>

@@ -104,19 +104,19 @@ class Attribution {
     return quantity_of(result_.rows[row][column], result_.columns[column],
                        query_.formats.empty() ? metrics::ResultColumn() : query_.formats[column]);
   }
-  static bool is(const Figure& figure, const Quantity& one) {
+  static bool is(const StatedNumber& figure, const Quantity& one) {
     return is_exactly(figure, {&one, 1}) || is_rounded(figure, {&one, 1});
   }
 
   // The cells that a figure is, or is the share of, as rows and columns.
-  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> cells_of(const Figure& figure) const {
+  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> cells_of(const StatedNumber& figure) const {
     std::vector<std::pair<std::size_t, std::size_t>> cells;
-    for (std::size_t row = 0; row < result_.rows.size() && figure.unit != Figure::Unit::times; ++row) {
+    for (std::size_t row = 0; row < result_.rows.size() && figure.unit != StatedNumber::Unit::times; ++row) {
       for (const std::size_t column : measures_) {
         if (std::isnan(cell(row, column))) continue;
         Quantity either = quantity(row, column);
         either.either_sign = true;
-        const bool is_share = figure.unit == Figure::Unit::percent &&
+        const bool is_share = figure.unit == StatedNumber::Unit::percent &&
                               is(figure, {cell(row, column) / sums_[column], Quantity::Kind::fraction});
         if (is_share || is(figure, either)) cells.emplace_back(row, column);
       }
@@ -125,7 +125,7 @@ class Attribution {
   }
 
   // A threshold of the question's, a total, or what lies between two rows that the sentence names.
-  [[nodiscard]] bool is_no_cell(const Figure& figure) const {
+  [[nodiscard]] bool is_no_cell(const StatedNumber& figure) const {
     constexpr std::size_t most_rows = 6;
     if (tools::mentions(given_, figure.written)) return true;
     Indexes rows;
@@ -165,7 +165,7 @@ class Attribution {
 
   // "Tea and coffee sold 420 and 210". Nothing for a sentence of another shape.
   [[nodiscard]] std::optional<bool> pairs_in_order() const {
-    std::vector<Figure> figures;
+    std::vector<StatedNumber> figures;
     for (const Clause& one : *sentence_) {
       if (!figures.empty() && !one.names.empty()) return std::nullopt;
       if (direction_in(one.words, changes).sign != 0 || direction_in(one.words, comparisons).sign != 0 ||
@@ -188,7 +188,7 @@ class Attribution {
     const Indexes subject = subject_of(at);
     const Indexes& columns = clause(at).columns;
     bool has_cell = false, has_named_column = false;
-    for (const Figure& figure : clause(at).figures) {
+    for (const StatedNumber& figure : clause(at).figures) {
       auto cells = cells_of(figure);
       if (cells.empty()) continue;
       std::erase_if(cells, [&](const auto& one) { return !subject.empty() && !subject.contains(one.first); });
@@ -209,7 +209,7 @@ class Attribution {
     }
     Indexes columns;
     for (const Clause& one : std::span(*sentence_).subspan(at)) {
-      for (const Figure& figure : one.figures) {
+      for (const StatedNumber& figure : one.figures) {
         for (const auto& [row, column] : cells_of(figure)) columns.insert(column);
       }
       if (!columns.empty()) return columns;

@@ -17,7 +17,7 @@ using tools::is_among;
 using tools::Numeral;
 using tools::word_after;
 using tools::word_before;
-using Unit = Figure::Unit;
+using Unit = StatedNumber::Unit;
 
 constexpr double widest_rounding = 0.1;  // of the figure: "1 million" does not stand for 1.4
 constexpr std::size_t longest_sentence = 400;
@@ -69,7 +69,7 @@ Unit unit_of(std::string_view before, std::string_view after) {
 }
 
 // Takes in the magnitudes and the unit that follow a number.
-Figure completed(Figure figure, std::string_view before, std::string_view after) {
+StatedNumber completed(StatedNumber figure, std::string_view before, std::string_view after) {
   for (std::string next = word_after(after); const auto places = lexicon::number_form("magnitude", next);
        next = word_after(after)) {
     figure.value *= std::pow(10, *places);
@@ -108,19 +108,19 @@ bool is_year(const Numeral& numeral) {
          numeral.written <= "2100" && numeral.currency_size() == 0;
 }
 
-Figure figure_of(const Numeral& numeral) {
+StatedNumber figure_of(const Numeral& numeral) {
   const std::string_view lead = numeral.before.substr(0, numeral.before.size() - numeral.currency_size());
   const bool opens_item = (lead.empty() || lead.ends_with('\n')) && numeral.after.starts_with(". ");
   // ".5" is a half, where "No.5" is not.
   const bool is_fraction = lead.ends_with(" .") || lead == ".";
   const double scale = is_fraction ? std::pow(10, -static_cast<double>(numeral.written.size())) : 1;
-  Figure figure = completed({.written = std::string(numeral.written),
-                             .value = to_double(numeral.magnitude()).value_or(HUGE_VAL) * scale,
-                             .slack = slack_of(numeral, is_hedged(lead)) * scale,
-                             .unit = numeral.currency_size() > 0 ? Unit::money : Unit::none,
-                             .may_be_year = is_year(numeral),
-                             .is_place = is_ordinal(numeral) || opens_item},
-                            lead, numeral.after);
+  StatedNumber figure = completed({.written = std::string(numeral.written),
+                                   .value = to_double(numeral.magnitude()).value_or(HUGE_VAL) * scale,
+                                   .slack = slack_of(numeral, is_hedged(lead)) * scale,
+                                   .unit = numeral.currency_size() > 0 ? Unit::money : Unit::none,
+                                   .may_be_year = is_year(numeral),
+                                   .is_place = is_ordinal(numeral) || opens_item},
+                                  lead, numeral.after);
   if (numeral.is_negative() || numeral.before.ends_with("$-")) figure.value = -std::abs(figure.value);
   return figure;
 }
@@ -269,7 +269,7 @@ void read_words(std::string_view text, Claims& claims) {
     if (!number) continue;
     const std::size_t end = words[at].at + words[at].text.size();
     const bool is_round = lexicon::form("magnitude", words[at].text) && is_hedged(before);
-    const Figure figure = completed(
+    const StatedNumber figure = completed(
         {std::string(text.substr(word.at, end - word.at)), *number, is_round ? *number * widest_rounding : 0.5}, before,
         text.substr(end));
     // "The one that sells best" counts nothing.

@@ -9,7 +9,7 @@
 
 namespace martlet::agent {
 
-struct Figure {
+struct StatedNumber {
   enum class Unit : std::uint8_t { none, percent, money, minor, times };
   std::string written;
   double value = 0;  // with its sign and its "thousand", but 12 for "12%"
@@ -29,7 +29,7 @@ struct Day {
 };
 
 struct Claims {
-  std::vector<Figure> figures;
+  std::vector<StatedNumber> figures;
   std::vector<Day> days;
   std::vector<std::string> codes;  // "sku104"
 };

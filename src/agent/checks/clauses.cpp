@@ -133,7 +133,7 @@ std::vector<Sentence> sentences_in(std::string_view folded_prose, const ResultSe
       if (name.at >= begin && name.at < at) clause.names.push_back({name.at - begin, name.column, name.rows});
     }
     clause.figures = claims_in(replace_all(clause.words, "_", " ")).figures;
-    std::erase_if(clause.figures, [](const Figure& figure) { return figure.is_place; });
+    std::erase_if(clause.figures, [](const StatedNumber& figure) { return figure.is_place; });
     clause.columns = columns_named(clause.words, result);
     begin = std::min(at + 1, text.size());
     if (is_last) sentences.emplace_back();

@@ -23,7 +23,7 @@ struct Clause {
   std::string text;   // as it was written
   std::string words;  // the same, with the names of rows blanked out
   std::vector<RowName> names;
-  std::vector<Figure> figures;
+  std::vector<StatedNumber> figures;
   std::set<std::size_t> columns;  // of figures, by a word of their names
 };
 using Sentence = std::vector<Clause>;

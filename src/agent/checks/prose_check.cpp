@@ -71,10 +71,10 @@ std::vector<std::string> take_other_citations(std::string& text) {
   return found;
 }
 
-Quantity stated_by(const Figure& figure) {
-  if (figure.unit == Figure::Unit::percent) return {figure.value / 100, Kind::fraction};
-  if (figure.unit == Figure::Unit::minor) return {figure.value, Kind::amount, 2};
-  return {figure.value, figure.unit == Figure::Unit::money ? Kind::amount : Kind::plain};
+Quantity stated_by(const StatedNumber& figure) {
+  if (figure.unit == StatedNumber::Unit::percent) return {figure.value / 100, Kind::fraction};
+  if (figure.unit == StatedNumber::Unit::minor) return {figure.value, Kind::amount, 2};
+  return {figure.value, figure.unit == StatedNumber::Unit::money ? Kind::amount : Kind::plain};
 }
 
 Day day_of(Date date) { return {"", date.year(), date.month(), date.day()}; }
@@ -84,7 +84,7 @@ class Sources {
   // The question, or a cited section.
   void add_text(std::string_view text) {
     const Claims claims = add_names(text);
-    for (const Figure& figure : claims.figures) stated_.push_back(stated_by(figure));
+    for (const StatedNumber& figure : claims.figures) stated_.push_back(stated_by(figure));
   }
 
   // A period that the query bounds may be told by its last day, where the SQL has the day after.
@@ -127,8 +127,8 @@ class Sources {
   }
 
   // Arithmetic is between rows that the prose speaks of, or else those at either end.
-  void add_arithmetic_for(const std::vector<Figure>& figures) {
-    for (const Figure& figure : figures) {
+  void add_arithmetic_for(const std::vector<StatedNumber>& figures) {
+    for (const StatedNumber& figure : figures) {
       const auto holds = [&](const Cells& row) {
         return std::ranges::any_of(row, [&](const auto& cell) { return is_exactly(figure, {&cell.second, 1}); });
       };
@@ -149,12 +149,12 @@ class Sources {
     compare_with_thresholds(figures);
   }
 
-  [[nodiscard]] bool bear_out(const Figure& figure) const {
+  [[nodiscard]] bool bear_out(const StatedNumber& figure) const {
     const auto in_year = [&](const Day& day) { return day.year == figure.value; };
     if (figure.may_be_year && std::ranges::any_of(days_, in_year)) return true;
     if (figure.is_place && figure.value >= 1 && figure.value <= static_cast<double>(row_count_)) return true;
     if (is_exactly(figure, stated_) || is_exactly(figure, cells_) || is_exactly(figure, counts_)) return true;
-    if (figure.unit == Figure::Unit::times && is_exactly(figure, derived_)) return true;
+    if (figure.unit == StatedNumber::Unit::times && is_exactly(figure, derived_)) return true;
     // The narrowest first: a match among a few named cells is not spoilt by the crowd of all the others.
     return is_rounded(figure, named_cells_) || is_rounded(figure, cells_) || is_rounded(figure, totals_) ||
            is_rounded(figure, derived_);
@@ -176,7 +176,7 @@ class Sources {
     Claims claims = claims_in(fold(text));
     days_.append_range(claims.days);
     codes_.insert(claims.codes.begin(), claims.codes.end());
-    for (const Figure& figure : claims.figures) {
+    for (const StatedNumber& figure : claims.figures) {
       if (figure.may_be_year) days_.push_back({.year = static_cast<int>(figure.value)});
     }
     return claims;
@@ -219,14 +219,14 @@ class Sources {
   }
 
   // "4 points above the 60% that the policy asks": the threshold must be in the prose too.
-  void compare_with_thresholds(const std::vector<Figure>& figures) {
+  void compare_with_thresholds(const std::vector<StatedNumber>& figures) {
     std::size_t thresholds = 0;
-    for (const Figure& figure : figures) {
+    for (const StatedNumber& figure : figures) {
       if (figure.may_be_year || !is_exactly(figure, stated_) || ++thresholds > most_thresholds) continue;
       for (const Quantity& cell : row_count_ == 1 ? cells_ : named_cells_) {
         const double gap = cell.value - stated_by(figure).value * std::pow(10, cell.minor_units);
         derived_.push_back({gap, cell.kind, cell.minor_units, true});
-        if (figure.unit == Figure::Unit::percent) derived_.push_back({gap * 100, Kind::amount, 0, true});
+        if (figure.unit == StatedNumber::Unit::percent) derived_.push_back({gap * 100, Kind::amount, 0, true});
       }
     }
   }
@@ -268,7 +268,7 @@ ProseVerdict check_prose(std::string_view prose, const Evidence& evidence) {
 
   const Claims claims = claims_in(text);
   sources.add_arithmetic_for(claims.figures);
-  for (const Figure& figure : claims.figures) {
+  for (const StatedNumber& figure : claims.figures) {
     if (!sources.bear_out(figure)) verdict.unsupported.push_back(figure.written);
   }
   for (const Day& day : claims.days) {

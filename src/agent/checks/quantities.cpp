@@ -9,13 +9,13 @@ namespace martlet::agent {
 namespace {
 
 using Kind = Quantity::Kind;
-using Unit = Figure::Unit;
+using Unit = StatedNumber::Unit;
 
 constexpr double most_chance = 0.1;  // that a figure nearby matches something else
 constexpr double precision = 1e-12;  // of a double that has been scaled
 
 // Each number that the quantity could be written as, in the figure's unit.
-void add_readings(const Quantity& quantity, const Figure& figure, std::vector<double>& out) {
+void add_readings(const Quantity& quantity, const StatedNumber& figure, std::vector<double>& out) {
   const bool unsigned_will_do = quantity.either_sign || (figure.falls && figure.value > 0);
   const double value = unsigned_will_do ? std::copysign(quantity.value, figure.value) : quantity.value;
   const double in_major_units = value / std::pow(10, quantity.minor_units);
@@ -41,14 +41,14 @@ void add_readings(const Quantity& quantity, const Figure& figure, std::vector<do
   }
 }
 
-std::vector<double> readings_of(std::span<const Quantity> quantities, const Figure& figure) {
+std::vector<double> readings_of(std::span<const Quantity> quantities, const StatedNumber& figure) {
   std::vector<double> readings;
   for (const Quantity& quantity : quantities) add_readings(quantity, figure, readings);
   std::erase_if(readings, [](double reading) { return !std::isfinite(reading); });
   return readings;
 }
 
-bool is_within(double reading, const Figure& figure, double slack) {
+bool is_within(double reading, const StatedNumber& figure, double slack) {
   return std::abs(reading - figure.value) <= slack + std::abs(reading) * precision;
 }
 
@@ -64,12 +64,12 @@ Quantity quantity_of(const Value& cell, const std::string& name, const metrics::
   return quantity;
 }
 
-bool is_exactly(const Figure& figure, std::span<const Quantity> quantities) {
+bool is_exactly(const StatedNumber& figure, std::span<const Quantity> quantities) {
   return std::ranges::any_of(readings_of(quantities, figure),
                              [&](double reading) { return is_within(reading, figure, 0); });
 }
 
-bool is_rounded(const Figure& figure, std::span<const Quantity> quantities) {
+bool is_rounded(const StatedNumber& figure, std::span<const Quantity> quantities) {
   std::vector<double> readings = readings_of(quantities, figure);
   if (std::erase_if(readings, [&](double reading) { return is_within(reading, figure, figure.slack); }) == 0)
     return false;

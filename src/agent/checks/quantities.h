@@ -31,9 +31,9 @@ using Quantities = std::vector<Quantity>;
 Quantity quantity_of(const Value& cell, const std::string& name, const metrics::ResultColumn& format);
 
 // The figure is one of these, to the digit, in any of its units.
-bool is_exactly(const Figure& figure, std::span<const Quantity> quantities);
+bool is_exactly(const StatedNumber& figure, std::span<const Quantity> quantities);
 // Or one of them rounded, and not by chance.
-bool is_rounded(const Figure& figure, std::span<const Quantity> quantities);
+bool is_rounded(const StatedNumber& figure, std::span<const Quantity> quantities);
 
 // The sum, the mean, and each one's share of the sum.
 void add_totals(std::span<const Quantity> column, Quantities& out);

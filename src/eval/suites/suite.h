@@ -40,7 +40,7 @@ struct Case {
   std::vector<std::string> tags;
   std::string cluster;  // its id, if it names none
   Place place;
-  // Why it cannot be asked. It is kept, and fails, so that a slip in a suite can never raise a score.
+  // Why it cannot be asked. It is kept, and fails, so that a mistake in a suite can never raise a score.
   std::optional<Error> problem;
 };
 

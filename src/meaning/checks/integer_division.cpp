@@ -182,7 +182,7 @@ void check_integer_division(Analysis& analysis) {
     Typer typer(analysis);
     if (typer.of(*site->frame, division->right) == Whole::no || typer.of(*site->frame, division->left) == Whole::no)
       continue;
-    // DuckDB's // asks for a whole number, which is a slip only where the divisor is not a constant.
+    // DuckDB's // asks for a whole number, which is a mistake only where the divisor is not a constant.
     if (is_duckdb && analysis.literal(analysis.term(*site->frame, division->right))) continue;
     if (is_kept_whole(analysis, *site, *division) || makes_bands(analysis, *site, *division) ||
         is_grouped(analysis, *site))

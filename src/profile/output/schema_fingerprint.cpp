@@ -20,8 +20,8 @@ std::string column_mark(std::string_view column) { return sha256(column).substr(
 
 }  // namespace
 
-Seen Seen::in(const db::Schema& schema) {
-  Seen seen;
+SchemaFingerprint SchemaFingerprint::in(const db::Schema& schema) {
+  SchemaFingerprint seen;
   for (const db::TableInfo& table : schema.tables) {
     std::set<std::string>& marks = seen.columns_[table_mark(table)];
     for (const db::ColumnInfo& column : table.columns) marks.insert(column_mark(column.name));
@@ -29,8 +29,8 @@ Seen Seen::in(const db::Schema& schema) {
   return seen;
 }
 
-Seen Seen::take_from(std::vector<std::string>& lines) {
-  Seen seen;
+SchemaFingerprint SchemaFingerprint::take_from(std::vector<std::string>& lines) {
+  SchemaFingerprint seen;
   for (const std::string& line : lines) {
     if (!line.starts_with(prefix)) continue;
     for (const std::string& word : split(trim(line.substr(prefix.size())), ' ')) {
@@ -44,14 +44,14 @@ Seen Seen::take_from(std::vector<std::string>& lines) {
   return seen;
 }
 
-bool Seen::has(const db::TableInfo& table) const { return columns_.contains(table_mark(table)); }
+bool SchemaFingerprint::has(const db::TableInfo& table) const { return columns_.contains(table_mark(table)); }
 
-bool Seen::has(const db::TableInfo& table, std::string_view column) const {
+bool SchemaFingerprint::has(const db::TableInfo& table, std::string_view column) const {
   const auto found = columns_.find(table_mark(table));
   return found != columns_.end() && found->second.contains(column_mark(column));
 }
 
-std::string Seen::text() const {
+std::string SchemaFingerprint::text() const {
   std::string out = cat('\n', heading, '\n');
   std::string line(prefix);
   for (const auto& [table, columns] : columns_) {

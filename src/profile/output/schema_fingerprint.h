@@ -12,17 +12,17 @@
 
 namespace martlet::profile {
 
-class Seen {
+class SchemaFingerprint {
  public:
-  static Seen in(const db::Schema& schema);
+  static SchemaFingerprint in(const db::Schema& schema);
   // Reads the record, and removes it from the file's lines.
-  static Seen take_from(std::vector<std::string>& lines);
+  static SchemaFingerprint take_from(std::vector<std::string>& lines);
 
   [[nodiscard]] bool empty() const { return columns_.empty(); }
   [[nodiscard]] bool has(const db::TableInfo& table) const;
   [[nodiscard]] bool has(const db::TableInfo& table, std::string_view column) const;
   [[nodiscard]] std::string text() const;
-  bool operator==(const Seen&) const = default;
+  bool operator==(const SchemaFingerprint&) const = default;
 
  private:
   std::map<std::string, std::set<std::string>> columns_;  // by table

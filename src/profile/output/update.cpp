@@ -44,7 +44,7 @@ const Entry& child_named(const std::vector<Entry>& entries, std::string_view key
 
 class Updater {
  public:
-  Updater(const std::vector<std::string>& lines, Seen seen, const InitOptions& options)
+  Updater(const std::vector<std::string>& lines, SchemaFingerprint seen, const InitOptions& options)
       : file_(lines, options.path), seen_(std::move(seen)), options_(&options) {}
 
   Result<Initialized> run() && {
@@ -60,7 +60,7 @@ class Updater {
     TRY(add_entries(draft));
     const mart::Loaded merged =
         TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, old_.database); }));
-    const Seen now = Seen::in(merged.mart->schema);
+    const SchemaFingerprint now = SchemaFingerprint::in(merged.mart->schema);
     if (changes_.empty() && now != seen_) changes_.emplace_back("recorded the source's schema");
     const bool imports = !options_->dbt.empty() || !options_->ossie.empty();
     return Initialized{file_.text() + now.text(),
@@ -277,7 +277,7 @@ class Updater {
   }
 
   YamlText file_;
-  Seen seen_;
+  SchemaFingerprint seen_;
   const InitOptions* options_;
   mart::Loaded old_;
   std::vector<std::string> changes_;
@@ -289,7 +289,7 @@ Result<Initialized> update(const InitOptions& options) {
   const std::string text = TRY(read_file(options.path));
   if (!is_utf8(text) || text.contains('\0')) return bad_input("to update this file, save it as UTF-8", {options.path});
   std::vector<std::string> lines = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n');
-  Seen seen = Seen::take_from(lines);
+  SchemaFingerprint seen = SchemaFingerprint::take_from(lines);
   while (!lines.empty() && trim(lines.back()).empty()) lines.pop_back();
   Initialized updated = TRY(Updater(lines, std::move(seen), options).run());
   if (text.contains("\r\n")) updated.text = replace_all(updated.text, "\n", "\r\n");

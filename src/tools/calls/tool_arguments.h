@@ -1,4 +1,4 @@
-// Reads the arguments of a tool as models write them. A slip that can mean only one thing is forgiven: JSON inside a
+// Reads the arguments of a tool as models write them. A mistake that can mean only one thing is forgiven: JSON inside a
 // string, a number for text, null or "" for what is left out. Anything else is an error.
 #pragma once
 
