@@ -17,40 +17,36 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-s
 include(cmake/modules.cmake)
 find_package(Threads REQUIRED)
 
-# The layers, lowest first. A module can include only itself and what it USES, directly or not.
-martlet_module(base LIBRARIES utf8proc crypto)
-martlet_module(db USES base LIBRARIES adbc_driver_manager sqlite3 pq curl seccomp iconv z Threads::Threads)
-martlet_module(sql USES base)
-martlet_module(mart USES db sql LIBRARIES yaml-cpp)
-martlet_module(bind USES mart)
-martlet_module(policy USES bind)
-martlet_module(meaning USES policy)
-martlet_module(guard USES meaning)
-martlet_module(query USES policy)
-martlet_module(metrics USES query meaning)
-martlet_module(llm USES base LIBRARIES curl)
-martlet_module(retrieval USES llm LIBRARIES sqlite3)
-martlet_module(profile USES guard metrics retrieval LIBRARIES yaml-cpp)
-martlet_module(tools USES guard metrics retrieval)
-martlet_module(english USES tools)
-martlet_module(agent USES english)
-martlet_module(live USES agent)
-martlet_module(eval USES agent LIBRARIES curl crypto EMBEDS web/report/*)
+# A module can include only itself and what it USES, directly or not.
+include(cmake/core.cmake)
+
+# The outside world.
+link_directories(${MARTLET_TOOLCHAIN}/build/lib/mariadb)
+martlet_module(platform USES base LIBRARIES utf8proc icuuc icui18n)
+martlet_module(net USES platform LIBRARIES curl)
+martlet_module(drivers IN db/drivers db/duckdb db/sqlite db/worker db/postgres db/mysql db/trino USES db net
+  LIBRARIES adbc_driver_manager sqlite3 pq mariadb seccomp Threads::Threads)
+martlet_module(ingest USES drivers AS_ONE LIBRARIES zip expat z utf8proc)
+martlet_module(model_clients IN llm/clients USES llm net)
+martlet_module(document_index IN retrieval/index USES retrieval platform LIBRARIES sqlite3 cmark-gfm cmark-gfm-extensions)
+martlet_module(loading USES tools ingest document_index)
+martlet_module(store USES loading LIBRARIES sqlite3 pq crypto)
+
+# The products.
+martlet_module(profile USES loading model_clients AS_ONE LIBRARIES yaml-cpp)
+martlet_module(live USES agent loading)
+martlet_module(eval USES agent loading model_clients AS_ONE LIBRARIES crypto EMBEDS web/report/*)
 martlet_module(env USES eval)
 martlet_module(tasks USES eval)
-martlet_module(store USES tools LIBRARIES sqlite3 crypto)
 martlet_module(mcp USES live store LIBRARIES crypto)
 martlet_module(teach USES eval store profile)
 martlet_module(server USES mcp teach LIBRARIES crypto
   EMBEDS web/app/* web/report/elements.js web/report/format.js web/report/line_chart.js web/report/style.css
          web/report/parts.css)
-martlet_module(examples USES policy)
-martlet_module(cli USES server env tasks profile examples LIBRARIES edit)
+martlet_module(examples USES loading)
+martlet_module(cli USES server env tasks profile examples AS_ONE LIBRARIES edit)
 
-set_property(SOURCE src/cli/parse.cpp src/server/http/request_reader.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-
-set_property(SOURCE src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
-  MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")
+set_property(SOURCE src/cli/parse.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE src/examples/example.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
@@ -61,7 +57,7 @@ target_link_libraries(martlet PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,martlet_cli>
 
 # What `make fit` runs.
 add_executable(readings EXCLUDE_FROM_ALL fit/readings.cpp)
-target_link_libraries(readings PRIVATE martlet_english)
+target_link_libraries(readings PRIVATE martlet_english martlet_loading)
 
 if(MARTLET_TESTS)
   enable_testing()

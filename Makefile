@@ -14,7 +14,7 @@ configure = @grep -qs '^MARTLET_TESTS:BOOL=$(2)' build/CMakeCache.txt && test -f
 ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: build demo test test-adapters test-trino gates lint format fuzz bench local-model local-embeddings clean configure-tests
+.PHONY: build demo test test-adapters test-trino test-mariadb gates lint format fuzz bench local-model local-embeddings clean configure-tests
 .PHONY: fit package test-packages install
 
 build:
@@ -36,7 +36,7 @@ configure-tests:
 	$(call configure,-DMARTLET_TESTS=ON,ON)
 
 test: configure-tests
-	@scripts/setup dbt metricflow pytest web
+	@scripts/setup dbt metricflow pytest web mysql
 	@$(ninja)
 	@$(ctest)
 
@@ -49,6 +49,12 @@ test-trino: configure-tests
 	@scripts/setup trino
 	@$(ninja)
 	@scripts/test-trino
+
+test-mariadb: configure-tests
+	@PATH="$$PATH:/usr/sbin" command -v mariadbd >/dev/null || { echo "install MariaDB's server first" >&2; exit 1; }
+	@scripts/setup mysql
+	@$(ninja)
+	@MARTLET_TEST_MARIADB=1 GTEST_FILTER='*Engines*:*Mysql*' $(ctest) --label-regex gtest
 
 gates: build
 	@scripts/gates
@@ -69,7 +75,7 @@ fuzz:
 	@scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
 bench: configure-tests
-	@scripts/setup bench metricflow skyrl
+	@scripts/setup bench metricflow skyrl mysql
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
 

@@ -1,8 +1,10 @@
 // Martlet's own time for an answer of the agent: all of it, less what the trace gives to the model and the database.
 // The model is in this process, and looks a table up, runs a query and words a reply, with one repair of each.
 #include "agent/assistant.h"
-#include "base/files.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "support.h"
 
 namespace {
@@ -15,7 +17,7 @@ class Scripted final : public llm::Model {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] std::optional<double> most_usd(const llm::Request& /*request*/) const override { return 0; }
 
-  Result<llm::Reply> complete(const llm::Request& request, const llm::Patience& /*patience*/) override {
+  Result<llm::Reply> complete(const llm::Request& request, const Patience& /*patience*/) override {
     return llm::Reply{.message = turns_.at(request.messages.size() / 2)};
   }
 
@@ -79,7 +81,7 @@ int main(int argc, char** argv) {
   db::run_worker_if_asked(argc, argv);
   for (const int tables : {10, 1000}) {
     const TemporaryFolder folder = must(TemporaryFolder::make());
-    const auto session = must(must(tools::Workspace::open(make_mart(folder.path(), tables)))->session({}));
+    const auto session = must(must(loading::open_workspace(make_mart(folder.path(), tables)))->session({}));
     const auto assistant = must(agent::Assistant::make({.model = std::make_shared<Scripted>()}));
     std::vector<double> times;
     for (int round = 0; round < 50; ++round)

@@ -4,10 +4,12 @@
 #include <cstdio>
 
 #include "base/date.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
+#include "platform/files.h"
 #include "query/calendar.h"
 #include "tools/session.h"
 
@@ -75,7 +77,7 @@ Status run(std::int64_t rounds) {
   const std::string path = path_from(folder.path(), "mart.yaml");
   TRY(make_source(path_from(folder.path(), "shop.sqlite")));
   TRY(write_file(path, mart_text));
-  const auto session = TRY(TRY(tools::Workspace::open(path))->session({}));
+  const auto session = TRY(TRY(loading::open_workspace(path))->session({}));
   const auto metric = [&](std::string_view name) {
     return Measure{Measure::Named{*session->mart().find_metric(name)}};
   };

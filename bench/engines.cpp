@@ -5,11 +5,14 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/writer.h"
 #include "db/duckdb/connection.h"
 #include "db/source.h"
+#include "db/worker/connection.h"
+#include "dialects/trino/dialect.h"
+#include "loading/database.h"
+#include "platform/files.h"
 
 namespace martlet {
 namespace {
@@ -44,7 +47,7 @@ void compare_with_direct(const std::string& path, std::int64_t rows) {
            ->execute(cat("CREATE TABLE t AS SELECT range AS id, 'name ' || range % 1000 AS name, ",
                          "(range / 100)::DECIMAL(18, 2) AS amount FROM range(", rows, ")")));
   const auto direct = [&] { return must(db::DuckdbConnection::open({path, true})); };
-  const auto confined = [&] { return must(db::open({path})); };
+  const auto confined = [&] { return must(loading::open_database({path})); };
   report("opening (a worker loads the library too)", median_ms(5, [&] { must(confined()->run("SELECT 1", {})); }),
          median_ms(5, [&] { must(direct().query("SELECT 1")); }));
   db::DuckdbConnection connection = direct();
@@ -60,7 +63,7 @@ void compare_with_direct(const std::string& path, std::int64_t rows) {
 
 Dialect fill_with_tables(const std::string& location, std::int64_t tables) {
   const auto writer = must(db::open_writer(location));
-  const bool has_keys = writer->dialect() != Dialect::trino;
+  const bool has_keys = writer->dialect() != dialects::trino;
   for (std::int64_t n = 0; n < tables; ++n) {
     std::string columns = cat("id BIGINT", has_keys ? " PRIMARY KEY" : "", ", parent BIGINT");
     if (has_keys && n > 0) columns += cat(" REFERENCES t", n - 1, " (id)");
@@ -72,7 +75,7 @@ Dialect fill_with_tables(const std::string& location, std::int64_t tables) {
 
 void time_schema(const std::string& location, std::int64_t tables) {
   const Dialect dialect = fill_with_tables(location, tables);
-  const auto read = [&] { must(must(db::open({location}))->schema()); };
+  const auto read = [&] { must(must(loading::open_database({location}))->schema()); };
   const double first = median_ms(1, read), again = median_ms(3, read);
   std::puts(cat(name_of(dialect), ", opening and the schema of ", tables, " tables: ", fixed(first, 0), " ms, and ",
                 fixed(again, 0), " ms on opening it again")

@@ -1,8 +1,9 @@
 // Grading: the Spider predictions against a Python loop over sqlite3, and two large results against each other.
 // bench_eval [ROWS]
-#include "base/files.h"
 #include "base/random.h"
+#include "db/worker/connection.h"
 #include "eval/scoring.h"
+#include "platform/files.h"
 #include "support.h"
 
 namespace martlet::bench {

@@ -6,10 +6,13 @@
 #include <cstdlib>
 
 #include "base/date.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "db/duckdb/connection.h"
-#include "db/files/snapshot.h"
+#include "db/worker/connection.h"
+#include "dialects/duckdb/dialect.h"
+#include "ingest/snapshot/snapshot.h"
+#include "loading/database.h"
+#include "platform/files.h"
 
 namespace martlet {
 namespace {
@@ -37,19 +40,19 @@ Status write_rows(std::int64_t rows, const std::string& path) {
           "(hash(i, 2) % 100000 / 100)::DECIMAL(10, 2) AS price, DATE '2020-01-01' + (i % 900)::INT AS due, "
           "TIMESTAMP '2020-01-01' + to_seconds(i) AS placed, ['new', 'paid', 'sent'][i % 3 + 1] AS stage "
           "FROM range(",
-          rows, ") t(i)) TO ", quote_text(path)));
+          rows, ") t(i)) TO ", dialects::duckdb.quote_text(path)));
 }
 
 Status bench_csv(std::int64_t rows, const std::string& folder) {
   const db::Source source{folder + "/rows.csv"};
   TRY(write_rows(rows, source.location));
-  const auto load = [&] { return db::files::snapshot_of(source, {}); };
+  const auto load = [&] { return ingest::snapshot_of(source, {}); };
   const double ours = TRY(milliseconds(load));
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const double again = TRY(milliseconds(load));
   const double peer = TRY(milliseconds([&] {
-    return run_in_duckdb(cat("CREATE TABLE t AS FROM read_csv(", quote_text(source.location), ')'),
+    return run_in_duckdb(cat("CREATE TABLE t AS FROM read_csv(", dialects::duckdb.quote_text(source.location), ')'),
                          folder + "/peer.duckdb");
   }));
   print(cat("CSV of ", rows, " rows: loaded in ", fixed(ours, 0), " ms, ", fixed(ours / peer, 2),
@@ -62,13 +65,13 @@ Status bench_parquet(std::int64_t rows, const std::string& folder) {
   const db::Source source{folder + "/rows.parquet"};
   TRY(write_rows(rows, source.location));
   const std::string query = "SELECT stage, sum(price) FROM ";
-  const double ours = TRY(
-      milliseconds([&]() -> Result<ResultSet> { return TRY(db::open(source))->run(query + "rows GROUP BY 1", {}); }));
-  const double peer =
-      TRY(milliseconds([&] { return run_in_duckdb(cat(query, quote_text(source.location), " GROUP BY 1")); }));
+  const double ours = TRY(milliseconds(
+      [&]() -> Result<ResultSet> { return TRY(loading::open_database(source))->run(query + "rows GROUP BY 1", {}); }));
+  const double peer = TRY(milliseconds(
+      [&] { return run_in_duckdb(cat(query, dialects::duckdb.quote_text(source.location), " GROUP BY 1")); }));
   print(cat("Parquet of ", rows, " rows (", fixed(megabytes(source.location), 0), " MB): opened and summed in ",
             fixed(ours, 0), " ms (DuckDB alone: ", fixed(peer, 0), " ms); its snapshot is ",
-            fixed(megabytes(TRY(db::files::snapshot_of(source, {})).path), 2), " MB"));
+            fixed(megabytes(TRY(ingest::snapshot_of(source, {})).path), 2), " MB"));
   return {};
 }
 

@@ -7,10 +7,13 @@
 #include <map>
 #include <set>
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "db/worker/connection.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "mart/keys.h"
+#include "platform/files.h"
 #include "profile/init.h"
 #include "support.h"
 #include "tools/session.h"
@@ -34,8 +37,8 @@ struct Tally {
 
 std::shared_ptr<tools::Session> open_drafted(const std::string& database) {
   const std::string text = must(profile::init({.source = database})).text;
-  return must(
-      must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml", {.source = database}))))->session({}));
+  return must(must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml", {.source = database}))))
+                  ->session({}));
 }
 
 // Spider lets an answer's columns come in any order. Its rows' order counts only where the gold sorts them.

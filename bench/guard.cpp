@@ -4,10 +4,11 @@
 
 #include <map>
 
-#include "base/files.h"
 #include "base/json.h"
 #include "db/drivers/writer.h"
-#include "mart/load.h"
+#include "db/worker/connection.h"
+#include "loading/mart.h"
+#include "platform/files.h"
 #include "profile/init.h"
 #include "support.h"
 
@@ -30,7 +31,7 @@ struct Guarded {
 
 Guarded with_tenants(const std::string& source) {
   const std::string text = must(profile::init({.source = source, .open = {.sandbox = false}})).text;
-  auto mart = std::make_shared<mart::Mart>(*must(mart::load_text(text, "mart.yaml", {.source = source})).mart);
+  auto mart = std::make_shared<mart::Mart>(*must(loading::load_mart_text(text, "mart.yaml", {.source = source})).mart);
   for (mart::Table& table : mart->tables) {
     mart->schema.tables[std::get<std::size_t>(table.origin)].columns.push_back({"owned_by", "VARCHAR", Type::text});
     table.tenancy = {mart::Tenancy::Kind::column, table.columns.size()};

@@ -4,10 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
+#include "platform/files.h"
 #include "support.h"
 #include "tools/session.h"
 
@@ -43,8 +47,8 @@ void fill(const std::string& path, std::int64_t count) {
 // A running sum of each month's gains and losses, and a join with a list of months.
 std::vector<std::string> by_hand(Dialect dialect) {
   const auto month = [&](std::string_view column) {
-    return dialect == Dialect::sqlite ? cat("date(", column, ", 'start of month')")
-                                      : cat("CAST(date_trunc('month', ", column, ") AS DATE)");
+    return dialect == dialects::sqlite ? cat("date(", column, ", 'start of month')")
+                                       : cat("CAST(date_trunc('month', ", column, ") AS DATE)");
   };
   return {cat("SELECT month, sum(sum(cents)) OVER (ORDER BY month) FROM (SELECT ", month("started_on"),
               " AS month, cents FROM subscriptions UNION ALL SELECT ", month("ended_on"),
@@ -58,8 +62,8 @@ std::vector<std::string> by_hand(Dialect dialect) {
 
 void measure(const std::string& path, std::int64_t count) {
   fill(path, count);
-  const auto workspace =
-      must(tools::Workspace::over(must(mart::load_text(std::string(mart_text), "mart.yaml", {.source = path}))));
+  const auto workspace = must(
+      loading::workspace_over(must(loading::load_mart_text(std::string(mart_text), "mart.yaml", {.source = path}))));
   const auto session = must(workspace->session({}));
   const auto compiled =
       metrics::compile({.measures = {{query::Measure::Named{0}}}, .groups = {{.grain = query::TimeGrain::month}}},

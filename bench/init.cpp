@@ -8,9 +8,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/duckdb/connection.h"
+#include "dialects/duckdb/dialect.h"
+#include "platform/files.h"
 #include "support.h"
 
 namespace martlet {
@@ -78,7 +79,7 @@ Status write_sales(const std::string& path, std::int64_t rows) {
                      " ['EUR', 'USD'][1 + (hash(i, 2) % 2)::INT] AS currency, 1 + hash(i, 3) % 9 AS quantity,"
                      " ((hash(i, 4) % 50000) / 100)::DECIMAL(9, 2) AS amount, 'note ' || hash(i, 5) % 1000000 AS note"
                      " FROM range(",
-                     rows, ") r(i)) TO ", quote_text(path))));
+                     rows, ") r(i)) TO ", dialects::duckdb.quote_text(path))));
   return {};
 }
 
@@ -87,7 +88,7 @@ Status csv(const std::string& folder, std::int64_t rows) {
   TRY(write_sales(file, rows));
   const Cost init = TRY(run_martlet({"init", file, "-o", folder + "/csv.yaml"}));
   const double start = monotonic_ms();
-  TRY(run_duckdb(folder + "/peer.duckdb", cat("CREATE TABLE sales AS FROM ", quote_text(file),
+  TRY(run_duckdb(folder + "/peer.duckdb", cat("CREATE TABLE sales AS FROM ", dialects::duckdb.quote_text(file),
                                               "; CREATE TEMP TABLE summary AS FROM (SUMMARIZE sales)")));
   const double peer = (monotonic_ms() - start) / 1000;
   bench::say("init on ", rows, " CSV rows: ", fixed(init.seconds, 1), " s, ", fixed(init.seconds / peer, 2),

@@ -3,8 +3,10 @@
 // Usage: bench_metricflow [SUBSCRIPTIONS]. There are about twenty events for each.
 #include <cmath>
 
-#include "base/files.h"
+#include "db/worker/connection.h"
 #include "examples/generate.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "query/resolve/resolve.h"
 #include "support.h"
 #include "tools/answer_question.h"
@@ -90,7 +92,7 @@ int main(int argc, char** argv) {
   examples::Example saas = must(examples::find("saas"));
   saas.scripts.push_back(cat(peer_folder, "/time_spine.sql"));
   const auto workspace =
-      must(tools::Workspace::open(must(examples::generate(saas, folder.path(), {.size = wanted * 20}))));
+      must(loading::open_workspace(must(examples::generate(saas, folder.path(), {.size = wanted * 20}))));
   const auto session = must(workspace->session({}));
   db::Database& database = workspace->unguarded_database();
 

@@ -2,7 +2,10 @@
 // with many active tenants against that with ten.
 // Usage: bench_names EMPTY_POSTGRESQL_DATABASE [orders, default 12000000] [tenants, default 1000]
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
 #include "english/reader.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support.h"
 
 namespace {
@@ -33,7 +36,7 @@ std::shared_ptr<tools::Workspace> open_orders(const std::string& source, std::st
       cat("martlet: 1\nsource: x\ntables:\n  customers: {key: id, label: name", tenancy, "}\n  orders: {key: id",
           tenancy, "}\n", "joins: [{from: orders.customer_id, to: customers.id}]\n",
           "metrics: {revenue: {table: orders, sql: sum(amount)}}\n");
-  return must(tools::Workspace::over(must(mart::load_text(mart, "mart.yaml", {.source = source}))));
+  return must(loading::workspace_over(must(loading::load_mart_text(mart, "mart.yaml", {.source = source}))));
 }
 
 std::string globex(std::int64_t tenant) {

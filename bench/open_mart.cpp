@@ -4,9 +4,13 @@
 #include <cstdio>
 
 #include "base/date.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "tools/session.h"
 
 namespace {
@@ -48,7 +52,7 @@ std::string mart_of(int tables, const std::string& source) {
 
 Result<double> open_ms(const std::string& mart, int tables) {
   const double start = monotonic_ms();
-  const auto session = TRY(TRY(tools::Workspace::open(mart))->session({.tenant = "1"}));
+  const auto session = TRY(TRY(loading::open_workspace(mart))->session({.tenant = "1"}));
   const auto verdict = session->check(cat("SELECT id FROM t", tables - 1), {});
   if (verdict.refusal) return bad_input(verdict.refusal->message);
   return monotonic_ms() - start;
@@ -56,7 +60,7 @@ Result<double> open_ms(const std::string& mart, int tables) {
 
 Status measure(Dialect dialect, int tables) {
   const auto folder = TRY(TemporaryFolder::make());
-  const std::string source = path_from(folder.path(), dialect == Dialect::duckdb ? "many.duckdb" : "many.sqlite");
+  const std::string source = path_from(folder.path(), dialect == dialects::duckdb ? "many.duckdb" : "many.sqlite");
   const std::string mart = path_from(folder.path(), "mart.yaml");
   TRY(make_source(source, tables));
   TRY(write_file(mart, mart_of(tables, source)));
@@ -75,7 +79,7 @@ Status measure(Dialect dialect, int tables) {
 int main(int argc, char** argv) {
   db::run_worker_if_asked(argc, argv);
   const int tables = std::max<int>(argc > 1 ? parse_integer(argv[1]).value_or(0) : 1000, 2);
-  for (const Dialect dialect : {Dialect::duckdb, Dialect::sqlite}) {
+  for (const Dialect dialect : {dialects::duckdb, dialects::sqlite}) {
     const Status measured = measure(dialect, tables);
     if (measured) continue;
     std::puts(measured.error().describe().c_str());

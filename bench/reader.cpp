@@ -1,9 +1,12 @@
 // The reader: question to SQL with few names and with many, on 10 tables and on 1,000, and a cold `ask` against a cold
 // `query` of its SQL. Usage: bench_reader [distinct names, default 100000]
 #include "english/reader.h"
-#include "base/files.h"
 #include "base/random.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "dialects/duckdb/dialect.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "support.h"
 
 namespace {
@@ -37,7 +40,7 @@ std::string make_mart(const std::string& folder, std::size_t names, std::size_t 
   must(write_file(folder + "/names.csv", rows));
   const auto writer = must(db::open_writer(folder + "/shop.duckdb"));
   must(writer->execute(cat("CREATE TABLE customers AS SELECT *, ['Leeds', 'York', 'Hull'][id % 3 + 1] AS city FROM ",
-                           quote_text(folder + "/names.csv"))));
+                           dialects::duckdb.quote_text(folder + "/names.csv"))));
   must(writer->execute(cat("CREATE TABLE orders AS SELECT i AS id, i % ", names,
                            " AS customer_id, ['app', 'counter'][i % 2 + 1] AS channel, ",
                            "i % 97 AS total, DATE '2024-01-01' + (i % 730)::INT AS placed_on FROM range(", names * 2,
@@ -57,7 +60,7 @@ std::string make_mart(const std::string& folder, std::size_t names, std::size_t 
 }
 
 void time_reading(const std::string& mart, std::size_t names) {
-  const auto reader = english::reader_of(must(must(tools::Workspace::open(mart))->session({})));
+  const auto reader = english::reader_of(must(must(loading::open_workspace(mart))->session({})));
   Random random(1);
   std::size_t declined = 0;
   std::vector<double> times;
@@ -78,7 +81,7 @@ void time_reading(const std::string& mart, std::size_t names) {
 void time_tables(std::size_t tables) {
   const TemporaryFolder folder = must(TemporaryFolder::make());
   const std::string path = make_mart(folder.path(), 500, tables);
-  const auto reader = english::reader_of(must(must(tools::Workspace::open(path))->session({})));
+  const auto reader = english::reader_of(must(must(loading::open_workspace(path))->session({})));
   const std::vector<std::string> questions{
       "revenue last year",
       "top 5 customers by revnue in Leeds",

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "base/files.h"
 #include "llm/clients/providers.h"
+#include "platform/files.h"
 #include "retrieval/index/by_meaning.h"
 #include "retrieval/index/cache.h"
 #include "retrieval/index/library.h"

@@ -1,10 +1,18 @@
 // bench_scoping [ROWS [LOCATION...]]
 // Scoped queries beside the same ones filtered by hand, and the guard's time on very large SQL. Each LOCATION is an
-// empty PostgreSQL database, which is filled and measured too.
+// empty PostgreSQL or MySQL database, which is filled and measured too.
 #include <array>
 
-#include "base/files.h"
 #include "db/drivers/writer.h"
+#include "db/worker/connection.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
+#include "sql/printer.h"
 #include "support.h"
 #include "tools/session.h"
 
@@ -13,25 +21,30 @@ namespace {
 
 void fill(const std::string& location, std::int64_t rows) {
   const auto writer = must(db::open_writer(location));
+  const bool is_mysql = writer->dialect() == dialects::mysql;
+  const std::string lines = sql::identifier("lines", writer->dialect());
+  if (is_mysql) must(writer->execute(cat("SET cte_max_recursion_depth = ", rows)));
   const auto numbers = [&](std::int64_t count) {
-    return writer->dialect() == Dialect::sqlite
+    return writer->dialect() == dialects::sqlite || is_mysql
                ? cat("(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ", count,
-                     ") SELECT i FROM n)")
+                     ") SELECT i FROM n) AS numbers")
                : cat("generate_series(1, ", count, ") AS n(i)");
   };
-  must(writer->execute("CREATE TABLE orders (id INTEGER PRIMARY KEY, shop_id INTEGER, channel VARCHAR, total BIGINT)"));
-  must(writer->execute("CREATE TABLE lines (order_id INTEGER, quantity INTEGER, price BIGINT)"));
-  must(writer->execute("INSERT INTO orders SELECT i, i % 4, 'channel ' || (i % 7), i % 9973 FROM " + numbers(rows)));
-  must(writer->execute("INSERT INTO lines SELECT i, 1 + i % 3, i % 997 FROM " + numbers(rows)));
+  must(writer->execute(
+      "CREATE TABLE orders (id INTEGER PRIMARY KEY, shop_id INTEGER, channel VARCHAR(20), total BIGINT)"));
+  must(writer->execute(cat("CREATE TABLE ", lines, " (order_id INTEGER, quantity INTEGER, price BIGINT)")));
+  must(
+      writer->execute("INSERT INTO orders SELECT i, i % 4, concat('channel ', i % 7), i % 9973 FROM " + numbers(rows)));
+  must(writer->execute(cat("INSERT INTO ", lines, " SELECT i, 1 + i % 3, i % 997 FROM ", numbers(rows))));
   must(writer->execute("CREATE VIEW priced AS SELECT shop_id, total * 2 AS doubled FROM orders"));
-  if (writer->dialect() == Dialect::postgres) must(writer->execute("ANALYZE"));
+  for (const char* table : {"orders", "lines"}) must(writer->gather_statistics({table}));
 }
 
 std::shared_ptr<tools::Workspace> open(const std::string& location) {
   const auto* text =
       "martlet: 1\nsource: none\nlimits: {seconds: 600}\njoins: [{from: lines.order_id, to: orders.id}]\n"
       "tables: {orders: {key: id, tenant: shop_id}, lines: {tenant: {via: orders}}, priced: {tenant: shop_id}}";
-  return must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml", {.source = location}))));
+  return must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml", {.source = location}))));
 }
 
 void compare_scoped(tools::Workspace& workspace) {
@@ -55,14 +68,16 @@ void compare_scoped(tools::Workspace& workspace) {
            "SELECT * FROM orders WHERE id = 1002 AND total % 1 = 0 AND shop_id = 2"}};
   const auto session = must(workspace.session({.tenant = "2"}));
   const Dialect dialect = workspace.mart().dialect;
+  const auto spelled = [&](const char* sql) { return replace_all(sql, "lines", sql::identifier("lines", dialect)); };
   for (const Pair& pair : pairs) {
     std::vector<double> scoped, by_hand;
-    const int rounds = std::string_view(pair.what).starts_with("key") ? 101 : dialect == Dialect::duckdb ? 15 : 3;
+    const int rounds = std::string_view(pair.what).starts_with("key") ? 101 : dialect == dialects::duckdb ? 15 : 3;
     for (int round = 0; round < rounds; ++round) {
       ResultSet expected;
-      by_hand.push_back(time_ms([&] { expected = must(workspace.unguarded_database().run(pair.by_hand, {})); }));
+      by_hand.push_back(
+          time_ms([&] { expected = must(workspace.unguarded_database().run(spelled(pair.by_hand), {})); }));
       scoped.push_back(time_ms([&] {
-        if (!std::ranges::is_permutation(session->query(pair.scoped, {}).result.rows, expected.rows))
+        if (!std::ranges::is_permutation(session->query(spelled(pair.scoped), {}).result.rows, expected.rows))
           must(Status(bad_input("other rows")));
       }));
     }

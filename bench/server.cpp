@@ -7,13 +7,13 @@
 #include <stdexcept>
 #include <thread>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "db/duckdb/connection.h"
-#include "db/worker/block_cache.h"
+
 #include "driver/http_client.h"
 #include "driver/server_process.h"
 #include "driver/shops.h"
+#include "platform/files.h"
 #include "support.h"
 
 namespace martlet::bench {
@@ -71,10 +71,9 @@ std::vector<db::DuckdbConnection> connections_to(const test::Shops& shops, int c
   return connections;
 }
 
-auto direct(std::vector<db::DuckdbConnection>& connections, bool cached = false) {
-  return [&connections, cached](int number) {
-    return [&connection = connections[number], random = std::make_shared<Random>(number),
-            cache = cached ? std::make_shared<db::BlockCache>() : nullptr] {
+auto direct(std::vector<db::DuckdbConnection>& connections) {
+  return [&connections](int number) {
+    return [&connection = connections[number], random = std::make_shared<Random>(number)] {
       const int shop = random->between(0, tenants - 1);
       const auto result = connection.query(small_query(shop, *random, cat(" AND shop_id = ", shop)));
       return result && !result->rows.empty();
@@ -105,7 +104,7 @@ void compare(const std::string& program) {
     if (round == 1) all = {};  // the first has opened the connections
     measure(few, cores, direct(bare));
     measure(many, 2 * cores, direct(bare));
-    measure(tuned, cores, direct(as_workers, true));
+    measure(tuned, cores, direct(as_workers));
     measure(through_server, tenants, served(shops, server.port()));
   }
   const auto report = [](const std::string& what, Measured& measured) {
@@ -118,8 +117,8 @@ void compare(const std::string& program) {
   report(cat("server, ", tenants, " clients"), through_server);
   const double best = std::max(median(few.rates), median(many.rates));
   say("the server answers ", fixed(100 * median(through_server.rates) / best, 0),
-      "% as many as the better bare figure (the aim is 70%), and ",
-      fixed(100 * median(through_server.rates) / median(tuned.rates), 0), "% as many as the tuned engine");
+      "% as many as the better bare figure , and ", fixed(100 * median(through_server.rates) / median(tuned.rates), 0),
+      "% as many as the tuned engine");
 }
 
 // Each key of some questions, typed once into the shop example, beside asking the finished question.

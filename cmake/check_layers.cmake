@@ -1,12 +1,15 @@
-# Fails when a file under FOLDER includes a module that is not among VISIBLE.
+# Fails when one of FILES includes a header of a folder that is not among VISIBLE, or names one dialect where it may not.
 cmake_minimum_required(VERSION 3.28)
-file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.h)
-foreach(file IN LISTS files)
+# Dialects and their drivers; files, which are loaded into DuckDB; and the script of PostgreSQL's grants.
+set(may_name_a_dialect "/src/(dialects/|db/|ingest/|loading/database|examples/|policy/(grants|permissions))")
+foreach(file IN LISTS FILES)
   file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
   foreach(line IN LISTS includes)
-    string(REGEX REPLACE "^#include \"([a-z]+)/.*" "\\1" module "${line}")
-    if(NOT module IN_LIST VISIBLE)
-      message(FATAL_ERROR "${file} includes the module `${module}`, which is not below it; see CMakeLists.txt")
+    string(REGEX REPLACE "^#include \"(.+)/[^/]+$" "\\1" folder "${line}")
+    if(NOT folder IN_LIST VISIBLE)
+      message(FATAL_ERROR "${file} includes `${folder}`, which is not below it; see CMakeLists.txt")
+    elseif(folder MATCHES "^dialects/" AND NOT file MATCHES "${may_name_a_dialect}")
+      message(FATAL_ERROR "${file} names one dialect; add what it needs to know to src/sql/rules instead")
     endif()
   endforeach()
 endforeach()

@@ -1,13 +1,28 @@
-# martlet_module(NAME USES lower modules... LIBRARIES outside libraries... EMBEDS patterns...)
+# martlet_module(NAME [IN folders...] [FLAT] [AS_ONE] USES lower modules... LIBRARIES outside libraries... EMBEDS patterns...)
 #
-# Builds src/NAME as a static library. Each file in src/NAME/data is embedded: data/words.txt becomes
-# `std::string_view martlet::NAME::data::words_txt()`, declared in "NAME/data.h". So is each file that EMBEDS matches.
-# "NAME/data_files.h" lists them all by name, as `data::files`.
+# Builds src/NAME, or the folders of src/ after IN, as a static library; with FLAT, without their subfolders. Each file
+# in src/NAME/data is embedded: data/words.txt becomes `std::string_view martlet::NAME::data::words_txt()`, declared in
+# "NAME/data.h". So is each file that EMBEDS matches. "NAME/data_files.h" lists them all by name, as `data::files`.
 function(martlet_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;EMBEDS")
-  set(folder ${PROJECT_SOURCE_DIR}/src/${name})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FLAT;AS_ONE" "" "IN;USES;LIBRARIES;EMBEDS")
   set(target martlet_${name})
+  if(NOT arg_IN)
+    set(arg_IN ${name})
+  endif()
+  set(search GLOB_RECURSE)
+  if(arg_FLAT)
+    set(search GLOB)
+  endif()
+  list(TRANSFORM arg_IN REPLACE ".+" "${martlet_root}/src/\\0/*.cpp;${martlet_root}/src/\\0/*.h")
+  file(${search} sources CONFIGURE_DEPENDS ${arg_IN})
+
+  # The folders whose headers it may include.
   set(visible ${name})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${martlet_root}/src)
+    list(APPEND visible ${folder})
+  endforeach()
   foreach(lower IN LISTS arg_USES)
     list(APPEND visible ${martlet_visible_${lower}})
   endforeach()
@@ -15,29 +30,28 @@ function(martlet_module name)
   set(martlet_visible_${name} ${visible} PARENT_SCOPE)
   set(martlet_modules ${martlet_modules} ${name} PARENT_SCOPE)
 
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-  list(TRANSFORM arg_EMBEDS REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0")
-  file(GLOB data CONFIGURE_DEPENDS ${folder}/data/* ${arg_EMBEDS})
+  set(stamp ${CMAKE_BINARY_DIR}/generated/${name}.layers)
+  add_custom_command(OUTPUT ${stamp} DEPENDS ${sources} COMMENT "Checking the includes of ${name}" VERBATIM
+    DEPENDS_EXPLICIT_ONLY
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${sources}" "-DVISIBLE=${visible}" -P ${martlet_root}/cmake/check_layers.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp})
+
+  list(TRANSFORM arg_EMBEDS REPLACE ".+" "${martlet_root}/\\0")
+  file(GLOB data CONFIGURE_DEPENDS ${martlet_root}/src/${name}/data/* ${arg_EMBEDS})
   if(data)
     martlet_embed(${name} "${data}")
     list(APPEND sources ${CMAKE_BINARY_DIR}/generated/${name}/data.cpp)
   endif()
 
-  set(stamp ${CMAKE_BINARY_DIR}/generated/${name}.layers)
-  add_custom_command(OUTPUT ${stamp} DEPENDS ${sources} COMMENT "Checking the includes of ${name}" VERBATIM
-    DEPENDS_EXPLICIT_ONLY
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DVISIBLE=${visible}" -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
-    COMMAND ${CMAKE_COMMAND} -E touch ${stamp})
-
   add_library(${target} STATIC ${sources} ${stamp})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
-  martlet_unite(${target})
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_BINARY_DIR}/generated)
+  martlet_unite(${target} ${arg_AS_ONE})
+  target_include_directories(${target} PUBLIC ${martlet_root}/src ${CMAKE_BINARY_DIR}/generated)
   list(TRANSFORM arg_USES PREPEND martlet_)
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
 endfunction()
 
-# With CMAKE_UNITY_BUILD, the target's files in each folder are compiled as one.
+# With CMAKE_UNITY_BUILD, the target's files in each folder are compiled as one; given a true argument, all of them are.
 function(martlet_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -45,11 +59,25 @@ function(martlet_unite target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(ARGN)
+      set(group all)
+    endif()
     cmake_path(IS_PREFIX CMAKE_BINARY_DIR ${source} is_generated)
     if(NOT is_generated)
       set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
     endif()
   endforeach()
+endfunction()
+
+# Writes "dialects/folders.h", which lists the dialect of each folder that has a dialect.h.
+function(martlet_list_dialects)
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${martlet_root}/src ${martlet_root}/src/dialects/*/dialect.h)
+  list(TRANSFORM headers REPLACE "dialects/(.+)/dialect.h" "\\1" OUTPUT_VARIABLE names)
+  list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN headers "" includes)
+  list(JOIN names ", " names)
+  file(CONFIGURE OUTPUT generated/dialects/folders.h @ONLY CONTENT
+    "#pragma once\n${includes}namespace martlet::dialects {\ninline constexpr Dialect in_folders[]{${names}};\n}\n")
 endfunction()
 
 function(martlet_embed name files)
@@ -73,3 +101,4 @@ function(martlet_embed name files)
 endfunction()
 
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/generated)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH martlet_root)

@@ -5,12 +5,14 @@
 #include <memory>
 #include <string>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/writer.h"
 #include "db/source.h"
+#include "db/worker/connection.h"
 #include "english/parse/lattice.h"
 #include "english/parse/search.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "tools/answer_question.h"
 #include "tools/read_form.h"
 
@@ -119,7 +121,7 @@ Status run(const std::string& weights_path) {
       if (request["caller"].has("role")) caller.role = request["caller"]["role"].text();
       if (request["caller"].has("tenant")) caller.tenant = request["caller"]["tenant"].text();
       for (const auto& [name, value] : request["caller"]["attrs"].members()) caller.attributes[name] = value.text();
-      workspace = TRY(tools::Workspace::open(request["mart"].text()));
+      workspace = TRY(loading::open_workspace(request["mart"].text()));
       asker = std::make_unique<Asker>(TRY(workspace->session(caller)), *TRY(WordNet::installed()), weights);
     }
     const Json reply =

@@ -7,7 +7,7 @@ add_library(martlet_test_support STATIC ${support})
 martlet_unite(martlet_test_support)
 target_include_directories(martlet_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(martlet_test_support SYSTEM PUBLIC ${test_prefix}/include)
-target_link_libraries(martlet_test_support PUBLIC martlet_examples martlet_tools
+target_link_libraries(martlet_test_support PUBLIC martlet_examples martlet_model_clients
   ${test_prefix}/lib/libgtest.so ${test_prefix}/lib/libgmock.so)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" MARTLET_BINARY_DIR="${CMAKE_BINARY_DIR}" MARTLET_TOOLCHAIN="${MARTLET_TOOLCHAIN}")
@@ -19,17 +19,16 @@ foreach(name IN LISTS martlet_modules)
   endif()
   add_executable(test_${name} ${sources})
   martlet_unite(test_${name})
-  # A module's tests may drive it through the layers above; static linking takes only what they use.
+  # Static linking takes only what the tests use.
   target_link_libraries(test_${name} PRIVATE martlet_test_support martlet_${name})
-  if(name MATCHES "^(bind|policy|meaning|guard|query|metrics|profile)$")
-    target_link_libraries(test_${name} PRIVATE martlet_tools)
-  elseif(name STREQUAL "examples")
+  if(name STREQUAL "examples")
     target_link_libraries(test_examples PRIVATE martlet_profile martlet_english)
     add_dependencies(test_examples martlet)
   elseif(name MATCHES "^(cli|retrieval|eval|llm|agent|env|tasks|store|live|mcp|server)$")
     add_dependencies(test_${name} martlet)
   endif()
   add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES LABELS gtest)
 endforeach()
 
 # The reports and the served page, in a real browser. They are reported as skipped where there is no Chromium.

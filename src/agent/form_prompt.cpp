@@ -39,7 +39,7 @@ std::string column_line(const tools::Documentation::Column& column, const mart::
   if (column.values && column.values->size() <= most_values_shown) {
     std::vector<std::string> values;
     for (const Value& value : *column.values) {
-      if (!is_null(value)) values.push_back(quote_text(to_text(value)));
+      if (!is_null(value)) values.push_back(enclosed(to_text(value), '\''));
     }
     text += cat(" [", join(values, ", "), ']');
   }
@@ -110,7 +110,7 @@ Result<llm::Request> form_request(const Turn& turn, const english::Readings& rea
 std::string findings_of(const english::Readings& readings, const policy::Policy& policy) {
   std::string text;
   for (const auto& [column, value] : readings.values)
-    text += tools::inert_line(cat(column, " has the value ", quote_text(value), '.')) + '\n';
+    text += tools::inert_line(cat(column, " has the value ", enclosed(value, '\''), '.')) + '\n';
   std::vector<std::string> forms;
   for (const english::Option& option : readings.options) {
     if (option.fit != english::Option::Fit::suggestion && forms.size() < most_candidates)

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "base/host.h"
 #include "base/text.h"
 
 namespace martlet {
@@ -109,8 +110,7 @@ std::optional<Timestamp> Timestamp::parse(std::string_view text) {
 
 Timestamp Timestamp::in_zone(std::int64_t utc_micros, std::string_view zone) {
   if (zone == "UTC") return {utc_micros, 0};  // spares reading the zone database
-  const chrono::sys_time<chrono::microseconds> instant{chrono::microseconds(utc_micros)};
-  const auto offset = static_cast<std::int32_t>(chrono::locate_zone(zone)->get_info(instant).offset.count());
+  const std::int32_t offset = host::zone_offset(zone, utc_micros).value();
   return {utc_micros + offset * micros_per_second, offset};
 }
 
@@ -134,21 +134,10 @@ std::string Timestamp::text() const {
   return out;
 }
 
-bool is_time_zone(std::string_view name) {
-  try {
-    return name == "UTC" || chrono::locate_zone(name) != nullptr;
-  } catch (const std::runtime_error&) {
-    return false;
-  }
-}
+bool is_time_zone(std::string_view name) { return name == "UTC" || host::zone_offset(name, 0); }
 
-Timestamp now_in(std::string_view zone) {
-  const auto now = chrono::system_clock::now().time_since_epoch();
-  return Timestamp::in_zone(chrono::duration_cast<chrono::microseconds>(now).count(), zone);
-}
+Timestamp now_in(std::string_view zone) { return Timestamp::in_zone(host::utc_micros(), zone); }
 
-double monotonic_ms() {
-  return chrono::duration<double, std::milli>(chrono::steady_clock::now().time_since_epoch()).count();
-}
+double monotonic_ms() { return host::steady_ms(); }
 
 }  // namespace martlet

@@ -29,6 +29,13 @@ struct Date {
   auto operator<=>(const Date&) const = default;
 };
 
+// A number of months or of days.
+struct Duration {
+  int months = 0;
+  int days = 0;
+  bool operator==(const Duration&) const = default;
+};
+
 struct Timestamp {
   std::int64_t micros = 0;                     // on the wall clock, since 1970-01-01 00:00
   std::optional<std::int32_t> offset_seconds;  // east of UTC, for a zoned one

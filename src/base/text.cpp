@@ -1,6 +1,9 @@
 #include "base/text.h"
+#include "base/host.h"
 
-#include <utf8proc.h>
+#include <boost/beast/core/detail/base64.hpp>
+#include <boost/hash2/sha2.hpp>
+#include <boost/locale/utf.hpp>
 
 #include <algorithm>
 #include <array>
@@ -18,12 +21,11 @@ bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 template <class Visit>
 void for_each_character(std::string_view text, Visit visit) {
   while (!text.empty()) {
-    utf8proc_int32_t point = static_cast<unsigned char>(text[0]);
-    utf8proc_ssize_t size = 1;
-    if (point >= 0x80) {
-      size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), text.size(), &point);
-    }
-    if (size <= 0) point = -1, size = 1;
+    const char* end = text.data();
+    const auto code = boost::locale::utf::utf_traits<char>::decode(end, text.data() + text.size());
+    const bool valid = boost::locale::utf::is_valid_codepoint(code);
+    const int point = valid ? static_cast<int>(code) : -1;
+    const std::size_t size = valid ? end - text.data() : 1;
     visit(point, text.substr(0, size));
     text.remove_prefix(size);
   }
@@ -62,6 +64,24 @@ std::string upper(std::string_view text) {
   std::string out(text);
   for (char& c : out) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c;
   return out;
+}
+
+namespace {
+
+std::size_t padding_size(std::string_view text, bool at_end) {
+  if (text.empty()) return 0;
+  const char edge = at_end ? text.back() : text.front();
+  if (edge > ' ') return 0;
+  if (edge == ' ' || edge == '\t' || edge == '\0') return 1;
+  return (at_end ? text.ends_with(no_break_space) : text.starts_with(no_break_space)) ? no_break_space.size() : 0;
+}
+
+}  // namespace
+
+std::string_view unpadded(std::string_view text) {
+  while (const std::size_t size = padding_size(text, false)) text.remove_prefix(size);
+  while (const std::size_t size = padding_size(text, true)) text.remove_suffix(size);
+  return text;
 }
 
 std::string_view trim(std::string_view text) {
@@ -143,6 +163,31 @@ std::string shortened(std::string_view text, std::size_t bytes) {
   return cat(first_bytes(text, bytes), text.size() > bytes ? "…" : "");
 }
 
+std::string excerpt(std::string_view text, std::size_t bytes) { return in_quotes(one_line(shortened(text, bytes))); }
+
+std::string enclosed(std::string_view text, char quote) {
+  std::string out(1, quote);
+  for (std::size_t end = text.find(quote); end != std::string_view::npos; end = text.find(quote)) {
+    out.append(text.substr(0, end + 1)) += quote;
+    text.remove_prefix(end + 1);
+  }
+  out.append(text) += quote;
+  return out;
+}
+
+std::string from_base64(std::string_view text) {
+  namespace base64 = boost::beast::detail::base64;
+  std::string bytes(base64::decoded_size(text.size() + 3), '\0');
+  bytes.resize(base64::decode(bytes.data(), text.data(), text.size()).first);
+  return bytes;
+}
+
+std::string sha256(std::string_view bytes) {
+  boost::hash2::sha2_256 hash;
+  hash.update(bytes.data(), bytes.size());
+  return to_string(hash.result());
+}
+
 std::string repair_utf8(std::string_view text) {
   std::string out;
   for_each_character(text, [&](int point, std::string_view bytes) { out += point < 0 ? "\uFFFD" : bytes; });
@@ -151,14 +196,7 @@ std::string repair_utf8(std::string_view text) {
 
 std::string fold(std::string_view text) {
   if (std::ranges::all_of(text, is_ascii)) return lower(text);
-  const std::string valid = repair_utf8(text);
-  const auto options = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_LUMP;
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(valid.data()), valid.size(), &mapped,
-                                 static_cast<utf8proc_option_t>(options));
-  if (size < 0) return lower(valid);
-  std::string out(reinterpret_cast<const char*>(mapped), size);
-  std::free(mapped);
+  std::string out = host::folded(repair_utf8(text));
   // Unicode gives these letters no decomposition, yet people type them as plain ones.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> plain{
       {{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"}, {"æ", "ae"}, {"œ", "oe"}}};
@@ -168,7 +206,7 @@ std::string fold(std::string_view text) {
 
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
-  for_each_character(text, [&](int point, std::string_view) { width += point < 0 ? 1 : utf8proc_charwidth(point); });
+  for_each_character(text, [&](int point, std::string_view) { width += point < 0 ? 1 : host::character_width(point); });
   return width;
 }
 

@@ -40,12 +40,21 @@ constexpr bool iequals(std::string_view a, std::string_view b) {
 std::string lower(std::string_view text);  // ASCII
 std::string upper(std::string_view text);  // ASCII
 std::string_view trim(std::string_view text);
+inline constexpr std::string_view no_break_space = "\u00a0";
+inline constexpr std::string_view narrow_no_break_space = "\u202f";
+// Without the spaces, tabs, no-break spaces and NUL bytes around it.
+std::string_view unpadded(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> pieces, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string fixed(double number, int decimals);
-std::string hex(std::string_view bytes);       // two lower-case digits a byte
-std::string in_quotes(std::string_view text);  // "text", for messages
+std::string hex(std::string_view bytes);         // two lower-case digits a byte
+std::string from_base64(std::string_view text);  // up to the first character that is not of its alphabet
+std::string sha256(std::string_view bytes);      // in hex
+std::string in_quotes(std::string_view text);    // "text", for messages
+std::string excerpt(std::string_view text, std::size_t bytes = 60);  // the same, cut short and on one line
+// Between two quotes, with each inside it doubled, as in CSV and in a form. For SQL, ask the Dialect.
+std::string enclosed(std::string_view text, char quote);
 // "a", "a or b", "a, b or c".
 std::string list_of(std::span<const std::string> items, std::string_view conjunction);
 // Control characters become spaces, so that users' text cannot break a line or drive a terminal.

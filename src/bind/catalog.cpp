@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/rules/names.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::bind {
 
 bool means(const sql::Name& written, std::string_view exact, Dialect dialect) {
-  if (dialect != Dialect::postgres) return iequals(written.text, exact);
+  if (!dialect->names.exact_case) return iequals(written.text, exact);
   if (written.quote != sql::Quote::none) return written.text == exact;
   return std::ranges::equal(written.text, exact, {}, ascii_lower);
 }
@@ -15,7 +17,7 @@ bool means(const sql::Name& written, std::string_view exact, Dialect dialect) {
 CatalogColumn catalog_column(const db::TableInfo& table, std::size_t column, Dialect dialect) {
   const db::ColumnInfo& info = table.columns[column];
   // The embedded engines do not say which collation a view's column has.
-  const bool unknown = table.is_view && !table.external && (dialect == Dialect::sqlite || dialect == Dialect::duckdb);
+  const bool unknown = table.is_view && !table.external && dialect->scoping.views_hide_collations;
   return {.name = info.name, .type = info.type, .type_name = info.type_name, .collated = info.collated || unknown};
 }
 

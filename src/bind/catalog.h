@@ -8,10 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/dialect.h"
 #include "db/schema.h"
 #include "mart/mart.h"
 #include "sql/ast.h"
+#include "sql/dialect.h"
 
 namespace martlet::bind {
 

@@ -4,6 +4,7 @@
 #include "base/result.h"
 #include "bind/pass.h"
 #include "sql/functions.h"
+#include "sql/rules/grammar.h"
 #include "sql/walk.h"
 
 namespace martlet::bind {
@@ -101,7 +102,7 @@ void Pass::bind_call(const sql::Expr& expr, const sql::Call& call, const Scope& 
 }
 
 void Pass::read_if_column(const sql::Name& name, const Scope& scope) {
-  if (!is(Dialect::duckdb)) return;
+  if (!dialect_->syntax.method_calls) return;
   for (const Scope* level = &scope; level != nullptr; level = level->parent) {
     if (level->from == nullptr) continue;
     Found found;
@@ -116,15 +117,14 @@ void Pass::read_if_column(const sql::Name& name, const Scope& scope) {
 }
 
 bool Pass::is_system_schema(const sql::Name& name) const {
-  return (is(Dialect::postgres) && means(name, "pg_catalog", dialect_)) ||
-         (is(Dialect::duckdb) && means(name, "main", dialect_));
+  return !rules_.system_schema.empty() && means(name, rules_.system_schema, dialect_);
 }
 
 void Pass::bind_call_qualifier(const sql::Call& call, const Scope& scope) {
   const auto qualifier = call.qualifier;
   if (qualifier.empty()) return;
   if (qualifier.size() == 1 && is_system_schema(qualifier[0])) return read_if_column(qualifier[0], scope);
-  if (is(Dialect::duckdb)) {
+  if (dialect_->syntax.method_calls) {
     // name.upper() is upper(name).
     const Binding receiver = resolve(qualifier, scope);
     if (masked(receiver)) refuse_mask(qualifier.back().text, qualifier.back().span);

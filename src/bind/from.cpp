@@ -45,7 +45,7 @@ const FromItem& Pass::bind_from(const sql::TableRef& table, Block& block, const 
   if (const auto* named = table.as<sql::NamedTable>()) {
     bind_named(relation, *named);
   } else if (const auto* derived = table.as<sql::DerivedTable>()) {
-    const bool sees_left = derived->lateral || is(Dialect::duckdb);
+    const bool sees_left = derived->lateral || rules_.implicit_lateral;
     relation.block = &bind_query(*derived->query, Block::Role::derived, &block, sees_left ? lateral : outer);
   } else {
     bind_function(relation, *table.as<sql::TableFunction>(), {.parent = lateral, .block = &block});
@@ -79,11 +79,11 @@ const FromItem& Pass::bind_join(const sql::TableRef& table, Block& block, const 
   source.equated = equate(source);
   block.joins.push_back({&join, table.span, begin, middle, block.relations.size(), source.equated});
 
-  if (!is(Dialect::sqlite)) {
+  if (!rules_.on_sees_all_tables) {
     // The condition sees both sides plainly: under no alias of the join's, and even the right of a semi join.
     static const sql::TableRef plain_join{.node = sql::Join{}};
     const FromItem sides{.syntax = &plain_join, .left = source.left, .right = source.right};
-    bind_expression(join.on, {.parent = is(Dialect::duckdb) ? lateral : outer, .block = &block, .from = &sides});
+    bind_expression(join.on, {.parent = rules_.implicit_lateral ? lateral : outer, .block = &block, .from = &sides});
   }
   --depth_;
   return source;
@@ -100,8 +100,7 @@ sql::List<std::pair<Slot, Slot>> Pass::equate(const FromItem& source) {
     spend({pairs.size() + 1}, name.span);
     if (!required && std::ranges::any_of(sides, [](const Found& side) { return !side.first && !side.denied; })) return;
     for (const Found& side : sides) {
-      // SQLite takes the leftmost of several.
-      const Slot slot = is(Dialect::sqlite) && side.first ? side.first : choose(side, name);
+      const Slot slot = rules_.using_takes_leftmost && side.first ? side.first : choose(side, name);
       if (!slot)
         refuse(sql::Reason::unknown_column, cat("both sides of the join must have the column ", in_quotes(name.text)),
                name.span);
@@ -153,7 +152,7 @@ bool Pass::bind_to_cte(Relation& relation, const sql::Name& name) {
       const auto* operation = entry.block->query->as<sql::SetOperation>();
       const bool anchored = operation != nullptr && !entry.block->branches.empty() &&
                             std::ranges::none_of(operation->steps, &sql::SetStep::by_name);
-      if (!anchored && is(Dialect::duckdb)) continue;
+      if (!anchored && rules_.cte_may_read_its_table) continue;
       if (!anchored) {
         refuse(sql::Reason::syntax,
                cat("the CTE ", in_quotes(name.text),
@@ -201,7 +200,7 @@ void Pass::bind_function(Relation& relation, const sql::TableFunction& function,
   for (const std::string& column : *columns) names.push_back(keep(column));
   // PostgreSQL names a function's only column after the alias.
   const sql::Name& alias = relation.syntax->alias;
-  if (is(Dialect::postgres) && !alias.absent() && names.size() == (function.with_ordinality ? 2U : 1U) &&
+  if (rules_.function_column_takes_alias && !alias.absent() && names.size() == (function.with_ordinality ? 2U : 1U) &&
       names[0] == call.function) {
     names[0] = defined(alias);
   }
@@ -213,7 +212,7 @@ void Pass::bind_function(Relation& relation, const sql::TableFunction& function,
 void Pass::name_columns(Relation& relation) {
   const auto cte_columns = relation.cte != nullptr ? relation.cte->columns : sql::List<sql::Name>();
   const auto aliases = relation.syntax->column_aliases;
-  const bool numbers_repeats = relation.block != nullptr && (is(Dialect::duckdb) || is(Dialect::sqlite));
+  const bool numbers_repeats = relation.block != nullptr && !rules_.repeat_separator.empty();
   if (cte_columns.empty() && aliases.empty() && !(numbers_repeats && repeats_a_name(relation))) return;
 
   const std::size_t count = relation.column_count();
@@ -234,7 +233,7 @@ void Pass::name_columns(Relation& relation) {
   for (std::size_t column = 0; numbers_repeats && column < count; ++column) {
     const std::string_view name = relation.column_name(column);
     const std::size_t repeats = seen[lower(name)]++;
-    if (repeats > 0) names[column] = keep(cat(name, is(Dialect::sqlite) ? ':' : '_', repeats));
+    if (repeats > 0) names[column] = keep(cat(name, rules_.repeat_separator, repeats));
   }
 }
 

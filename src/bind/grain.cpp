@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "sql/functions.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::bind {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "bind/pass.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 
 namespace martlet::bind {
 namespace {
@@ -26,8 +27,7 @@ std::string qualified_name(Slot slot) {
 bool is_rowid(const sql::Name& name, const FromItem& source, Dialect dialect) {
   if (source.relation == nullptr || source.relation->table == nullptr || !source.relation->table->has_rowid)
     return false;
-  if (dialect == Dialect::sqlite && (iequals(name.text, "oid") || iequals(name.text, "_rowid_"))) return true;
-  return (dialect == Dialect::sqlite || dialect == Dialect::duckdb) && iequals(name.text, "rowid");
+  return sql::is_among(name.text, dialect->names.rowid_names);
 }
 
 sql::Span span_of(sql::List<sql::Name> parts) { return {parts.front().span.begin, parts.back().span.end}; }
@@ -40,8 +40,8 @@ Access access_of(Slot slot) {
 
 Binding Pass::resolve(sql::List<sql::Name> parts, const Scope& scope) {
   // The longest reading wins: schema.table.column, then table.column, then column. What is left names struct fields.
-  const bool has_fields = is(Dialect::duckdb) || is(Dialect::trino);
-  const std::size_t shortest = has_fields ? 1 : parts.size();
+  if (rules_.lookalikes) refuse_lookalikes(parts, scope);
+  const std::size_t shortest = rules_.struct_fields ? 1 : parts.size();
   for (const Scope* level = &scope; level != nullptr; level = level->parent) {
     ++searched_;
     for (std::size_t length = std::min<std::size_t>(parts.size(), 4); length >= shortest; --length) {
@@ -59,7 +59,7 @@ Binding Pass::resolve(sql::List<sql::Name> parts, const Scope& scope) {
       return Opaque{slot != nullptr ? *slot : Slot()};
     }
   }
-  if (parts.size() == 1 && (is(Dialect::duckdb) || is(Dialect::postgres))) {
+  if (parts.size() == 1 && rules_.whole_rows) {
     for (const Scope* level = &scope; level != nullptr; level = level->parent) {
       Vector<const FromItem*> sources(arena_);
       if (level->from != nullptr) find_sources(*level->from, parts, sources);
@@ -68,7 +68,7 @@ Binding Pass::resolve(sql::List<sql::Name> parts, const Scope& scope) {
       return WholeRow{sources[0]->relation};
     }
   }
-  if (parts.size() == 1 && is(Dialect::sqlite) && parts[0].quote == sql::Quote::double_quote) {
+  if (parts.size() == 1 && rules_.quoted_strings && parts[0].quote == sql::Quote::double_quote) {
     return QuotedString{parts[0].text};
   }
   refuse_column(parts, scope);
@@ -87,12 +87,15 @@ Binding Pass::resolve_bare(const sql::Name& name, const Scope& scope) {
     if (iequals(parameter.text, name.text)) return Opaque{};
   }
   if (scope.aliases != nullptr && scope.outputs_first) {
-    if (const Binding output = find_output(name, scope, is(Dialect::sqlite)); found_something(output)) return output;
+    if (const Binding output = find_output(name, scope, rules_.order_by_needs_alias); found_something(output))
+      return output;
   }
   Found found;
   if (scope.from != nullptr) find_column(*scope.from, name, found);
-  if (!found.first && scope.aliases != nullptr) {
-    if (const Binding output = find_output(name, scope, !is(Dialect::postgres)); found_something(output)) return output;
+  const bool settles = found.second && rules_.outputs_settle_ambiguity;
+  if ((!found.first || settles) && scope.aliases != nullptr) {
+    if (const Binding output = find_output(name, scope, !rules_.unaliased_outputs && !settles); found_something(output))
+      return output;
   }
   if (const Slot slot = choose(found, name)) return slot;
   if (scope.from != nullptr && is_rowid(name, *scope.from, dialect_)) return Opaque{};
@@ -107,7 +110,8 @@ Binding Pass::resolve_qualified(sql::List<sql::Name> qualifier, const sql::Name&
   for (const FromItem* source : sources_) find_column(*source, name, found);
   if (const Slot slot = choose(found, name)) return slot;
   if (sources_.size() == 1 && is_rowid(name, *sources_[0], dialect_)) return Opaque{};
-  if (!sources_.empty() && is(Dialect::postgres)) refuse_column({qualifier.data(), qualifier.size() + 1}, scope);
+  if (!sources_.empty() && rules_.nearest_qualifier_only)
+    refuse_column({qualifier.data(), qualifier.size() + 1}, scope);
   return {};
 }
 
@@ -171,11 +175,10 @@ void Pass::find_column(const FromItem& source, const sql::Name& name, Found& fou
 void Pass::find_sources(const FromItem& source, sql::List<sql::Name> qualifier, Vector<const FromItem*>& sources) {
   ++searched_;
   if (source.relation == nullptr) {
-    // SQLite still shows the tables inside a join that has an alias.
     const bool named = !source.alias.empty();
     if (named && qualifier.size() == 1 && means(qualifier[0], source.alias, dialect_))
       return sources.push_back(&source);
-    if (named && !is(Dialect::sqlite)) return;
+    if (named && !rules_.aliased_joins_show_tables) return;
     find_sources(*source.left, qualifier, sources);
     if (shows_right_side(source.join())) find_sources(*source.right, qualifier, sources);
     return;
@@ -199,7 +202,7 @@ void Pass::all_columns(const FromItem& source, Vector<Slot>& slots, Access wante
   all_columns(*source.left, slots, wanted);
   if (shows_right_side(source.join())) all_columns(*source.right, slots, wanted);
 
-  // A merged column appears once: in its left side's place, or first in PostgreSQL and Trino.
+  // A merged column appears once: in its left side's place, or first.
   auto front = begin;
   for (const auto& pair : source.equated) {
     spend({slots.size() / 8}, source.syntax->span);
@@ -207,7 +210,7 @@ void Pass::all_columns(const FromItem& source, Vector<Slot>& slots, Access wante
     const auto place = std::find(slots.begin() + front, slots.end(), pair.first);
     if (place == slots.end()) continue;
     *place = merged(source, pair);
-    if (is(Dialect::postgres) || is(Dialect::trino)) std::rotate(slots.begin() + front++, place, place + 1);
+    if (rules_.merged_columns_first) std::rotate(slots.begin() + front++, place, place + 1);
   }
 }
 

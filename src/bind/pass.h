@@ -20,6 +20,8 @@
 #include "bind/name_index.h"
 #include "bind/state.h"
 #include "sql/refusal.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/names.h"
 
 namespace martlet::bind {
 
@@ -147,7 +149,7 @@ class Pass {
   void spend(Cost cost, sql::Span span);
   std::string_view keep(std::string_view text);
   std::string_view defined(const sql::Name& name);  // the name as the engine stores it
-  [[nodiscard]] bool is(Dialect dialect) const { return dialect_ == dialect; }
+  void refuse_lookalikes(sql::List<sql::Name> parts, const Scope& scope);
 
   // What `work` spends, as the cost of reading its result again.
   Cost measure(const auto& work) {
@@ -173,6 +175,7 @@ class Pass {
   std::pmr::memory_resource* arena_;
   const Catalog& catalog_;
   Dialect dialect_;
+  const sql::Names& rules_ = dialect_->names;
   const CteScope* ctes_ = nullptr;
   NameIndex names_;
   Vector<const FromItem*> sources_{arena_};                             // scratch for resolve_qualified

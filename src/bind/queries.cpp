@@ -5,6 +5,7 @@
 #include "bind/pass.h"
 #include "sql/functions.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 #include "sql/walk.h"
 
 namespace martlet::bind {
@@ -98,9 +99,9 @@ void Pass::bind_cte(const CteScope& with, std::size_t index) {
         refuse(sql::Reason::syntax, cat("two CTEs are named ", in_quotes(cte.name.text)), cte.name.span);
       });
 
-  // SQLite shows every CTE to every other, as PostgreSQL does after RECURSIVE. The others show only earlier ones.
   CteScope inside = with;
-  const bool all = is(Dialect::sqlite) || (is(Dialect::postgres) && query.recursive);
+  const bool all = rules_.visible_ctes == sql::Names::Ctes::all ||
+                   (rules_.visible_ctes == sql::Names::Ctes::all_if_recursive && query.recursive);
   inside.visible = all ? query.ctes.size() : index + (query.recursive ? 1 : 0);
   const CteScope* const around = std::exchange(ctes_, &inside);
 
@@ -122,28 +123,30 @@ void Pass::bind_select(Block& block, const Scope* outer) {
   with_aliases.aliases = &costs;
   block.outputs.reserve(select.items.size());
   for (const sql::SelectItem& item : select.items) {
-    const Cost cost = measure([&] { bind_item(item, is(Dialect::duckdb) ? with_aliases : scope); });
+    const Cost cost = measure([&] { bind_item(item, rules_.aliases_in_select ? with_aliases : scope); });
     costs.resize(block.outputs.size(), item.expr->as<sql::Star>() != nullptr ? Cost{1, 1} : cost);
   }
 
-  const Scope& clauses = is(Dialect::duckdb) || is(Dialect::sqlite) ? with_aliases : scope;
-  if (is(Dialect::sqlite)) {
+  const Scope& clauses = rules_.aliases_in_where ? with_aliases : scope;
+  if (rules_.on_sees_all_tables) {
     // SQLite moves ON into WHERE, where every table and alias is in sight.
     for (const BoundJoin& join : block.joins) bind_expression(join.syntax->on, clauses);
   }
   bind_expression(select.where, clauses);
-  for (const sql::Expr* group : select.group_by) bind_group(*group, clauses, with_aliases);
+  for (const sql::Expr* group : select.group_by)
+    bind_group(*group, rules_.aliases_in_group_by == sql::Names::GroupAliases::anywhere ? with_aliases : scope,
+               with_aliases);
   for (const Output& output : block.outputs) {
     if (select.group_by_all && is_grouped_by_all(output, state_)) block.group_by.push_back(output);
   }
-  bind_expression(select.having, clauses);
+  bind_expression(select.having, rules_.aliases_in_having ? with_aliases : scope);
   for (const sql::NamedWindow& named : select.windows) {
     sql::for_each_child(named.window, [&](const sql::Expr& child) { bind_expression(&child, clauses); });
   }
   bind_expression(select.qualify, clauses);
 
   Scope ordering = with_aliases;
-  ordering.outputs_first = is(Dialect::trino);
+  ordering.outputs_first = rules_.aliases_in_order_by == sql::Names::OrderAliases::before_columns;
   for (const sql::Expr* key : select.distinct_on) bind_order(*key, ordering);
   for (const sql::OrderItem& item : block.query->order_by) {
     if (item.expr != nullptr) bind_order(*item.expr, ordering);
@@ -171,11 +174,11 @@ void Pass::bind_item(const sql::SelectItem& item, const Scope& scope) {
     output.name = defined(item.alias);
   } else if (column != nullptr && !std::holds_alternative<QuotedString>(state_.bindings[expr.id])) {
     output.name = defined(column->parts.back());
-  } else if (is(Dialect::sqlite)) {
+  } else if (rules_.result_names == sql::Names::ResultNames::source_text && expr.as<sql::Literal>() == nullptr) {
     output.name = state_.tree.source(expr.span);
-  } else if (block.role != Block::Role::root || !is(Dialect::duckdb)) {
+  } else if (block.role != Block::Role::root || rules_.result_names != sql::Names::ResultNames::rendered) {
     // DuckDB's names are costly to render, and nothing can read those of the outermost block.
-    output.name = keep(sql::column_name(expr, block.outputs.size(), state_.tree));
+    output.name = keep(rules_.column_name(expr, block.outputs.size(), state_.tree));
     spend({output.name.size() / 4}, expr.span);
   }
   block.outputs.push_back(output);
@@ -201,7 +204,9 @@ void Pass::bind_group(const sql::Expr& expr, const Scope& scope, const Scope& wi
     return;
   }
   if (!bind_position(expr, block)) {
-    bind_node(expr, bare_name(expr) != nullptr && is(Dialect::postgres) ? with_aliases : scope);
+    bind_node(expr, bare_name(expr) != nullptr && rules_.aliases_in_group_by == sql::Names::GroupAliases::bare
+                        ? with_aliases
+                        : scope);
   }
   if (const auto* alias = std::get_if<OutputRef>(&state_.bindings[expr.id]);
       alias != nullptr && alias->block == &block) {
@@ -220,7 +225,7 @@ void Pass::bind_order(const sql::Expr& expr, const Scope& scope) {
     Scope chosen = scope;
     if (bare_name(expr) != nullptr) {
       chosen.outputs_first = true;
-    } else if (is(Dialect::postgres)) {
+    } else if (rules_.aliases_in_order_by == sql::Names::OrderAliases::bare) {
       chosen.aliases = nullptr;
     }
     bind_node(expr, chosen);
@@ -235,10 +240,7 @@ void Pass::bind_values(Block& block, const sql::Values& values, const Scope* out
   }
   const std::size_t width = values.rows.empty() ? 0 : values.rows.front().size();
   for (std::size_t i = 0; i < width; ++i) {
-    const std::string name = is(Dialect::duckdb)  ? cat("col", i)
-                             : is(Dialect::trino) ? cat("_col", i)
-                                                  : cat("column", i + 1);
-    block.outputs.push_back({.name = keep(name), .aliased = true});
+    block.outputs.push_back({.name = keep(rules_.values_column(i)), .aliased = true});
   }
 }
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {

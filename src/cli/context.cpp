@@ -1,10 +1,11 @@
 // The common flags, and the mart and caller that they name.
 #include "cli/context.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/drafted_mart.h"
 #include "cli/options/model_options.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 
@@ -42,17 +43,17 @@ db::OpenOptions open_options(const Arguments& arguments) {
   return {.sandbox = !arguments.has("--no-sandbox"), .notify = tell};
 }
 
-Result<tools::WorkspaceOptions> workspace_options(const Arguments& arguments) {
+Result<loading::WorkspaceOptions> workspace_options(const Arguments& arguments) {
   const auto source = arguments.text("--source");
   if (source && source->empty()) return bad_input("--source is empty");
-  tools::WorkspaceOptions options{.load = {source, open_options(arguments)}, .cancel = &interrupted()};
+  loading::WorkspaceOptions options{.load = {source, open_options(arguments)}, .cancel = &interrupted()};
   options.search.embedder = TRY(open_embedder(arguments));
   return options;
 }
 
 Result<std::shared_ptr<tools::Workspace>> open_workspace(const Arguments& arguments) {
   const std::string path = TRY(mart_path(arguments));
-  return tools::Workspace::open(path, TRY(workspace_options(arguments)));
+  return loading::open_workspace(path, TRY(workspace_options(arguments)));
 }
 
 Result<policy::Caller> caller_of(const Arguments& arguments) {

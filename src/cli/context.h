@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/render/terminal.h"
 #include "db/source.h"
+#include "loading/workspace.h"
 #include "tools/session.h"
 
 namespace martlet::cli {
@@ -16,7 +17,7 @@ std::vector<Option> with_common_options(std::vector<Option> own);
 
 Result<std::string> mart_path(const Arguments& arguments);
 db::OpenOptions open_options(const Arguments& arguments);  // reports progress on standard error
-Result<tools::WorkspaceOptions> workspace_options(const Arguments& arguments);
+Result<loading::WorkspaceOptions> workspace_options(const Arguments& arguments);
 Result<std::shared_ptr<tools::Workspace>> open_workspace(const Arguments& arguments);
 Result<policy::Caller> caller_of(const Arguments& arguments);
 Result<std::shared_ptr<tools::Session>> open_session(const Arguments& arguments);

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "base/build_info.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "db/url.h"
+#include "platform/files.h"
 #include "profile/init.h"
 
 namespace martlet::cli {

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/dialect.h"
 #include "base/result.h"
 #include "base/value.h"
 #include "db/schema.h"
+#include "sql/dialect.h"
 
 namespace martlet::db {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <span>
+
 #include <string>
 #include <string_view>
 
@@ -20,13 +20,10 @@ struct FileSettings {
   std::map<std::string, std::map<std::string, std::string>> column_types;
 };
 
-struct ReadSetting {
-  std::string_view name;
-  std::string_view description;
+// Each fails, naming the cause and the nearest right word, for what no file can be read with.
+struct FileSettingChecks {
+  Status (*setting)(std::string_view name, std::string_view value);
+  Status (*column_type)(std::string_view type);
 };
-std::span<const ReadSetting> read_settings();
-// Fails, naming the cause and the nearest right word, for an unknown setting or a value that it cannot take.
-Status check_read_setting(std::string_view name, std::string_view value);
-Status check_column_type(std::string_view type);
 
 }  // namespace martlet::db

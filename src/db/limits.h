@@ -35,6 +35,9 @@ class Watch {
     return {};
   }
 
+  // A new one with the same cancel flag, and a deadline of its own.
+  [[nodiscard]] Watch within(double seconds) const { return Watch({.seconds = seconds, .cancel = cancel_}); }
+
  private:
   double seconds_;
   const std::atomic<bool>* cancel_;

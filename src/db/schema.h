@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/dialect.h"
+#include "base/type.h"
 
 namespace martlet::db {
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "sql/rules/names.h"
 
 namespace martlet::db {
 namespace {
@@ -47,7 +48,7 @@ class Assembler {
     }
     if (row.size() > readable && !is_true(row[readable])) tables_[entry->second].readable = false;
     if (row.size() > row_estimate) tables_[entry->second].estimated_rows = std::get<std::int64_t>(row[row_estimate]);
-    const Type kind = type_named(text_of(row[is_null(row[plain_type]) ? type : plain_type]), dialect_);
+    const Type kind = dialect_.type_named(text_of(row[is_null(row[plain_type]) ? type : plain_type]));
     tables_[entry->second].columns.push_back(
         {text_of(row[name]), text_of(row[type]), kind, is_true(row[not_null]), text_of(row[comment])});
   }
@@ -101,7 +102,7 @@ class Assembler {
  private:
   // The embedded engines give a key's names as its declaration spelled them, in any case.
   [[nodiscard]] std::string comparable(std::string name) const {
-    return dialect_ == Dialect::postgres ? std::move(name) : lower(name);
+    return dialect_->names.exact_case || dialect_->names.lookalikes ? std::move(name) : lower(name);
   }
 
   [[nodiscard]] std::string name_of_table(const Value& schema, const Value& table) const {
@@ -160,7 +161,7 @@ std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& colu
 }
 
 ColumnInfo column_of(std::string name, std::string type_name, Dialect dialect) {
-  const Type type = type_named(type_name, dialect);
+  const Type type = dialect.type_named(type_name);
   return {std::move(name), std::move(type_name), type};
 }
 

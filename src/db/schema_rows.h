@@ -6,6 +6,7 @@
 
 #include "base/value.h"
 #include "db/schema.h"
+#include "sql/dialect.h"
 
 namespace martlet::db {
 

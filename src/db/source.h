@@ -1,4 +1,4 @@
-// From what a user names as a source to a Database.
+// What a user names as a source, and how it is to be opened.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,7 @@
 namespace martlet::db {
 
 struct Source {
-  // A file or folder of data files, a DuckDB or SQLite file, postgresql://… or trino://…
+  // A file or folder of data files, a DuckDB or SQLite file, or a server's URL
   std::string location;
   FileSettings files;
 };
@@ -30,15 +30,8 @@ struct OpenOptions {
   double idle_seconds = 0;  // unless 0, a DuckDB or SQLite file is let go once it has been unused for this long
 };
 
-// Data files are loaded into their snapshot here, if they have changed. A source that is missing, empty or unreadable
-// is an ErrorKind::bad_input.
-Result<std::unique_ptr<Database>> open(const Source& source, const OpenOptions& options = {});
-
 bool is_url(std::string_view location);
 // A location that is fit to print or to store.
 std::string without_secrets(std::string_view location);
-
-// Workers are this same program, started again. Call it first in main(): in a worker it never returns.
-void run_worker_if_asked(int argc, char** argv);
 
 }  // namespace martlet::db

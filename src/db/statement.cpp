@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "dialects/duckdb/enums.h"
 
 namespace martlet::db {
 namespace {
@@ -12,13 +13,13 @@ constexpr std::string_view blanks = " \t\r\n\f\v";
 constexpr std::size_t longest_cause = 500;
 
 // The length of the comment that opens the text. It is 0 for none, and for one whose end the engines would dispute:
-// some nest block comments, and some end a line at a lone carriage return.
+// some nest block comments or run them, and some end a line at a lone carriage return.
 std::size_t comment_length(std::string_view text) {
   if (text.starts_with("--")) {
     const std::size_t end = text.find('\n');
     return end != std::string_view::npos && text.find('\r') >= end - 1 ? end + 1 : 0;
   }
-  if (!text.starts_with("/*")) return 0;
+  if (!text.starts_with("/*") || text.starts_with("/*!") || text.starts_with("/*M!")) return 0;
   const std::size_t end = text.find("*/", 2);
   return end != std::string_view::npos && !text.substr(2, end - 1).contains("/*") ? end + 2 : 0;
 }
@@ -69,23 +70,10 @@ std::unexpected<Error> several_statements() {
   return fail(ErrorKind::database, "only one statement can be run at a time");
 }
 
-std::string without_enum_members(std::string_view text, std::string_view instead) {
-  constexpr std::string_view opening = "ENUM('";
-  std::string out;
-  for (auto at = text.find(opening); at != std::string_view::npos; at = text.find(opening)) {
-    out.append(text.substr(0, at)).append(instead);
-    bool quoted = true;
-    for (at += opening.size(); at < text.size() && (quoted || text[at] != ')'); ++at)
-      quoted = quoted != (text[at] == '\'');
-    text.remove_prefix(std::min(at + 1, text.size()));
-  }
-  return out.append(text);
-}
-
 std::string cause_of(std::string_view message) {
   constexpr std::array<std::string_view, 7> tails{
       "\n", " Did you mean", " Candidate", " Expecting: ", " (use:", " Expected: ", " - should this be"};
-  const std::string whole = without_enum_members(message, "ENUM");
+  const std::string whole = dialects::without_enum_members(message, "ENUM");
   message = without_label(trim(whole));
   for (const std::string_view tail : tails) message = message.substr(0, message.find(tail));
   message = message.substr(0, message.find_last_not_of(".!: ") + 1);

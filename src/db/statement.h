@@ -15,9 +15,6 @@ Result<std::string_view> as_query(std::string_view sql);
 std::unexpected<Error> not_a_query();
 std::unexpected<Error> several_statements();
 
-// DuckDB names an ENUM by all its members, which are every tenant's. One that is cut short ends the text.
-std::string without_enum_members(std::string_view text, std::string_view instead);
-
 // An engine's message without the echo of the SQL, the position in it, or the names that it offers instead.
 std::string cause_of(std::string_view message);
 

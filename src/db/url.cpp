@@ -45,16 +45,17 @@ std::optional<Url> Url::cut(std::string_view location) {
   return url;
 }
 
-Result<Dialect> Url::engine() const {
+Status Url::check() const {
   const bool stray_at = credentials.empty() && !address.contains('/') && parameters.contains('@');
   if (stray_at || credentials.find_first_of("@/") != none) {
     return bad_input("in a source's user name or password, write @ as %40 and / as %2F");
   }
-  if (scheme == "postgresql" || scheme == "postgres") return Dialect::postgres;
-  if (scheme == "trino") return Dialect::trino;
-  const std::vector<std::string> known{"postgresql", "trino"};
-  return bad_input(cat("a source is a file, a folder, postgresql://… or trino://…, not ", scheme, "://…"), {},
-                   nearest(scheme, known));
+  return {};
+}
+
+std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char separator) {
+  const std::size_t at = std::min(text.find(separator), text.size());
+  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
 }
 
 std::string percent_decoded(std::string_view text) {

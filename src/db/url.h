@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "base/dialect.h"
 #include "base/result.h"
 
 namespace martlet::db {
@@ -19,11 +18,13 @@ struct Url {
   std::string_view parameters;
 
   static std::optional<Url> cut(std::string_view location);
-  // The engine that the scheme names. Fails too for credentials that a client library would cut elsewhere, as it
+  // Fails for credentials that a client library would cut elsewhere, as it
   // would then show pieces of the password in its errors.
-  [[nodiscard]] Result<Dialect> engine() const;
+  [[nodiscard]] Status check() const;
 };
 
+// The text before the separator, and the text after it.
+std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char separator);
 std::string percent_decoded(std::string_view text);
 
 // A source as a mart file says it.

@@ -113,6 +113,14 @@ Value timestamp_value(std::int64_t ticks, std::int64_t ticks_per_second, std::st
   return zone.empty() ? Timestamp{near} : Timestamp::in_zone(near, zone);
 }
 
+std::int64_t instant_of(std::int64_t wall_micros, std::string_view zone) {
+  const auto with_offset_at = [&](std::int64_t nearby) {
+    return wall_micros - *Timestamp::in_zone(nearby, zone).offset_seconds * micros_per_second;
+  };
+  const std::int64_t first = with_offset_at(wall_micros - micros_per_day);
+  return Timestamp::in_zone(first, zone).micros == wall_micros ? first : with_offset_at(wall_micros + micros_per_day);
+}
+
 Value list_value(const std::vector<Value>& items) {
   std::vector<std::string> texts;
   for (const Value& item : items) texts.push_back(json_text(item));

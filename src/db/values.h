@@ -35,6 +35,9 @@ std::string clock_text(std::int64_t ticks, std::int64_t ticks_per_second);  // 0
 Value date_value(std::int64_t days);
 Value timestamp_value(std::int64_t ticks, std::int64_t ticks_per_second, std::string_view zone);
 
+// When a clock in `zone` showed that time. Of the hour that a zone has twice, this takes the first.
+std::int64_t instant_of(std::int64_t wall_micros, std::string_view zone);
+
 using Members = std::vector<std::pair<std::string, Value>>;
 Value list_value(const std::vector<Value>& items);
 Value object_value(const Members& members);

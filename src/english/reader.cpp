@@ -7,6 +7,7 @@
 #include "english/dialogue/understanding.h"
 #include "query/describe/describe.h"
 #include "query/resolve/resolve.h"
+#include "sql/rules/names.h"
 #include "tools/documentation/visible.h"
 #include "tools/memo.h"
 #include "tools/read_form.h"

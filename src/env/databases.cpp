@@ -1,8 +1,8 @@
 #include "env/databases.h"
+#include "loading/database.h"
+#include "sql/rules/semantics.h"
 
 #include <algorithm>
-
-#include "db/repeatable.h"
 
 namespace martlet::env {
 
@@ -19,14 +19,14 @@ class Databases::Member final : public db::Database {
   }
 
   [[nodiscard]] long weight(long queries) const {
-    return std::min<long>(queries, options_.connections) * (dialect_ == Dialect::duckdb ? duckdb_weight : 1);
+    return std::min<long>(queries, options_.connections) * (dialect_->semantics.columnar ? duckdb_weight : 1);
   }
 
  private:
   Result<std::shared_ptr<db::Database>> opened() {
     const std::scoped_lock lock(opening_);
     if (auto database = owner_.use(*this, nullptr)) return database;
-    return owner_.use(*this, TRY(db::open_repeatable(source_, options_)));
+    return owner_.use(*this, TRY(loading::open_repeatable(source_, options_)));
   }
 
   Databases& owner_;

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "eval/grading/ties.h"
 #include "sql/parser.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 #include "sql/splice.h"
 
 namespace martlet::env {
@@ -32,17 +34,19 @@ bool may_vary(std::string_view sql) {
 // What a call that reads the clock gives at the start of `day`.
 std::optional<std::string> reading_of(const sql::Call& call, Dialect dialect, const std::string& day) {
   const auto typed = [&](std::string_view type, const std::string& text) {
-    return dialect == Dialect::sqlite ? quote_text(text) : cat("CAST(", quote_text(text), " AS ", type, ')');
+    const std::string literal = dialect.quote_text(text);
+    return dialect->semantics.dynamic_types ? literal : cat("CAST(", literal, " AS ", type, ')');
   };
   const std::string_view name = call.function;
-  if (is_among(name, {"current_date", "today"})) return typed("DATE", day);
-  if (is_among(name, {"current_time", "localtime", "current_localtime", "get_current_time"})) {
+  if (is_among(name, {"current_date", "today", "curdate", "utc_date"})) return typed("DATE", day);
+  if (is_among(name, {"current_time", "localtime", "current_localtime", "get_current_time", "curtime", "utc_time"})) {
     return typed("TIME", "00:00:00");
   }
-  if (is_among(name, {"localtimestamp", "current_localtimestamp"})) return typed("TIMESTAMP", day + " 00:00:00");
+  if (is_among(name, {"localtimestamp", "current_localtimestamp"}))
+    return typed(dialect->spelling.type_name(Type::timestamp), day + " 00:00:00");
   if (is_among(name, {"now", "current_timestamp", "get_current_timestamp", "transaction_timestamp",
-                      "statement_timestamp", "clock_timestamp"})) {
-    return typed("TIMESTAMP WITH TIME ZONE", day + " 00:00:00");
+                      "statement_timestamp", "clock_timestamp", "sysdate", "utc_timestamp"})) {
+    return typed(dialect->spelling.type_name(Type::timestamptz), day + " 00:00:00");
   }
   return std::nullopt;
 }
@@ -58,19 +62,20 @@ void stop_arguments(const sql::Expr& expr, const sql::Tree& tree, const std::str
   const sql::Call& call = *expr.as<sql::Call>();
   if (call.function == "age" && call.arguments.size() == 1) {
     const std::uint32_t at = call.arguments[0].value->span.begin;
-    splices.push_back({{at, at}, cat("DATE ", quote_text(day), ", ")});
+    splices.push_back({{at, at}, cat("DATE ", tree.dialect.quote_text(day), ", ")});
   }
-  if (tree.dialect != Dialect::sqlite ||
+  if (!tree.dialect->semantics.dynamic_types ||
       !is_among(call.function, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"})) {
     return;
   }
   for (const sql::Argument& argument : call.arguments) {
-    if (is_now(argument.value)) splices.push_back({argument.value->span, quote_text(day)});
+    if (is_now(argument.value)) splices.push_back({argument.value->span, tree.dialect.quote_text(day)});
   }
-  if (call.arguments.empty()) splices.push_back({expr.span, cat(call.function, '(', quote_text(day), ')')});
+  if (call.arguments.empty())
+    splices.push_back({expr.span, cat(call.function, '(', tree.dialect.quote_text(day), ')')});
   if (call.function == "strftime" && call.arguments.size() == 1) {
     const std::uint32_t at = call.arguments[0].value->span.end;
-    splices.push_back({{at, at}, ", " + quote_text(day)});
+    splices.push_back({{at, at}, ", " + tree.dialect.quote_text(day)});
   }
 }
 

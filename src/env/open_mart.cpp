@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 #include "env/deterministic_database.h"
-#include "mart/source.h"
+#include "loading/mart.h"
+#include "loading/mart_source.h"
+#include "loading/workspace.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::env {
 namespace {
@@ -15,17 +18,17 @@ struct Opened {
 };
 
 // The database that the mart was read from is let go, and its place taken by one that `databases` keeps.
-Result<Opened> open_mart(const std::string& path, const mart::LoadOptions& options, const Settings& settings,
+Result<Opened> open_mart(const std::string& path, const loading::LoadOptions& options, const Settings& settings,
                          Databases& databases) {
   static const Date started = now_in("UTC").date();
-  auto mart = std::make_shared<mart::Mart>(*TRY(mart::load(path, options)).mart);
+  auto mart = std::make_shared<mart::Mart>(*TRY(loading::load_mart(path, options)).mart);
   if (settings.today) mart->today = settings.today;
   const bool pins_today = mart->today.has_value();
   const Date today = mart->today.value_or(started);
   mart->today = today;
   mart->verified.clear();
   const db::OpenOptions quietly{options.open.sandbox, mart->limits.memory_mb, settings.jobs};
-  auto database = databases.add(TRY(mart::source_of(path, options)), mart->dialect, quietly);
+  auto database = databases.add(TRY(loading::source_of(path, options)), mart->dialect, quietly);
   return Opened{{std::move(mart), with_stopped_clock(std::move(database), today)}, pins_today};
 }
 
@@ -34,7 +37,7 @@ Result<Opened> open_mart(const std::string& path, const mart::LoadOptions& optio
 Result<std::unique_ptr<OpenMart>> OpenMart::open(const std::string& path, const eval::MartOptions& options,
                                                  const Settings& settings, Databases& databases) {
   const auto over = [&](mart::Loaded loaded) {
-    return tools::Workspace::over(std::move(loaded), options.workspace.cancel, options.workspace.search);
+    return loading::workspace_over(std::move(loaded), options.workspace.cancel, options.workspace.search);
   };
   const auto [own, pins_today] = TRY(open_mart(path, options.workspace.load, settings, databases));
   auto opened = std::make_unique<OpenMart>();
@@ -42,7 +45,7 @@ Result<std::unique_ptr<OpenMart>> OpenMart::open(const std::string& path, const 
   const Dialect dialect = own.mart->dialect;
   opened->physical_ = std::make_unique<bind::Catalog>(bind::Catalog::physical(dialect, own.mart->schema));
   opened->graded_.push_back(TRY(over(own)));
-  const bool is_server = dialect == Dialect::postgres || dialect == Dialect::trino;
+  const bool is_server = !dialect->semantics.in_process;
   opened->explored_ =
       is_server ? TRY(over({own.mart, with_settled_order(own.database, *opened->physical_)})) : opened->graded_.front();
   opened->subsets_ = std::make_unique<Subsets>(*own.mart, *opened->physical_, *own.database);

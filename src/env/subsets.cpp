@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/rules/scoping.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::env {
 namespace {
@@ -11,8 +14,8 @@ using Names = std::vector<std::string>;
 
 constexpr std::size_t longest_path = 6;  // paths multiply in a dense schema, and so would the text
 
-Names quoted(Names names) {
-  for (std::string& name : names) name = quote_name(name);
+Names quoted(Names names, Dialect dialect) {
+  for (std::string& name : names) name = dialect.quote_name(name);
   return names;
 }
 
@@ -22,25 +25,13 @@ Names names_of(const mart::Table& table, const std::vector<std::size_t>& columns
   return names;
 }
 
-Names identifying_columns(const db::TableInfo& table) {
+Names identifying_columns(const db::TableInfo& table, Dialect dialect) {
   Names names = table.primary_key;
-  if (!names.empty()) return quoted(names);
+  if (!names.empty()) return quoted(names, dialect);
   for (const db::ColumnInfo& column : table.columns) {
     if (column.type != Type::other) names.push_back(column.name);
   }
-  return quoted(names);
-}
-
-// SQLite has no hash function, so a number stands for the row: its length and a few of its characters.
-std::string number_for_text(const Names& columns) {
-  Names texts;
-  for (const std::string& column : columns) texts.push_back(cat("quote(", column, ')'));
-  const std::string text = cat('(', join(texts, " || "), ')');
-  std::string number = cat("length(", text, ')');
-  for (const std::string& at : Names{"2", "-1", "-2", "-3", cat("length(", text, ") / 2")}) {
-    number = cat('(', number, ") * 131 + coalesce(unicode(substr(", text, ", ", at, ")), 0)");
-  }
-  return number;
+  return quoted(names, dialect);
 }
 
 // A replaced table has an alias and no schema, so main.orders.id becomes orders.id. It has no rowid either, unless it
@@ -78,8 +69,9 @@ void group_by_dependents(const bind::BoundQuery& query, const bind::Relation& re
   const sql::Name& alias = syntax.alias.absent() ? syntax.as<sql::NamedTable>()->parts.back() : syntax.alias;
   for (const bind::Slot slot : query.columns_read()) {
     if (slot.relation != &relation) continue;
-    splices.push_back(
-        {{at, at}, cat(", ", query.tree().source(alias.span), '.', quote_name(relation.column_name(slot.column)))});
+    splices.push_back({{at, at},
+                       cat(", ", query.tree().source(alias.span), '.',
+                           query.dialect().quote_name(relation.column_name(slot.column)))});
   }
 }
 
@@ -133,7 +125,7 @@ Subsets::Subsets(const mart::Mart& mart, const bind::Catalog& physical, db::Data
       });
       if (parent != tables.end()) link(table, key.columns, parent - tables.begin(), key.to_columns);
     }
-    const bool may_lack_rowid = mart.dialect == Dialect::sqlite && !tables[table].primary_key.empty();
+    const bool may_lack_rowid = mart.dialect->semantics.stable_rowids && !tables[table].primary_key.empty();
     if (tables[table].is_view || (may_lack_rowid && !database.describe("SELECT rowid FROM " + name_of(table)))) {
       without_rowid_.push_back(table);
     }
@@ -145,7 +137,7 @@ void Subsets::link(std::size_t child, const Names& from, std::size_t parent, con
   const auto is_there = [&](const std::string& name) {
     return std::ranges::contains(mart_.schema.tables[parent].columns, name, &db::ColumnInfo::name);
   };
-  const Link added{child, parent, join(quoted(from), ", "), join(quoted(to), ", ")};
+  const Link added{child, parent, join(quoted(from, mart_.dialect), ", "), join(quoted(to, mart_.dialect), ", ")};
   if (std::ranges::all_of(to, is_there) && !std::ranges::contains(links_, added)) links_.push_back(added);
 }
 
@@ -173,10 +165,11 @@ std::optional<Subset> Subsets::without_source_of(const Row& row, const bind::Bou
     const std::string text = to_text(row[i]);
     const bool is_plain = std::holds_alternative<std::string>(row[i]) || std::holds_alternative<std::int64_t>(row[i]);
     if (!slot || !is_plain || text.contains('\0')) continue;
-    const std::string column = quote_name(slot.relation->table->columns[slot.column].name);
+    const std::string column = mart_.dialect.quote_name(slot.relation->table->columns[slot.column].name);
     return Subset{.table = table_of(*slot.relation),
                   .percent = 100,
-                  .condition = cat("coalesce(CAST(", column, " AS VARCHAR) = ", quote_text(text), ", 1 = 0)")};
+                  .condition = cat("coalesce(", mart_.dialect.cast(column, Type::text), " = ",
+                                   mart_.dialect.quote_text(text), ", 1 = 0)")};
   }
   return std::nullopt;
 }
@@ -203,27 +196,14 @@ std::size_t Subsets::table_of(const bind::Relation& relation) const {
 
 std::string Subsets::name_of(std::size_t table) const {
   const db::TableInfo& info = mart_.schema.tables[table];
-  return cat(quote_name(info.schema), '.', quote_name(info.name));
+  return cat(mart_.dialect.quote_name(info.schema), '.', mart_.dialect.quote_name(info.name));
 }
 
 // A number from 0 to 99 for each row of the subset's table.
 std::string Subsets::lot_of(const Subset& subset) const {
-  const bool by_rowid = mart_.dialect == Dialect::sqlite && !std::ranges::contains(without_rowid_, subset.table);
-  Names columns = by_rowid ? Names() : identifying_columns(mart_.schema.tables[subset.table]);
-  const std::string salt = cat(1000 + subset.salt % 900'000);
-  if (mart_.dialect == Dialect::sqlite) {
-    const std::string number =
-        cat("(abs((", by_rowid ? "rowid" : number_for_text(columns), ") % 1000003) + ", salt, ')');
-    return cat(number, " * ", number, " % 1000003 * 7919 % 1000003 % 100");
-  }
-  if (mart_.dialect == Dialect::duckdb) {
-    return cat("hash(xor(hash(", join(columns, ", "), "), hash(", salt, "))) % 100");
-  }
-  for (std::string& column : columns) column = cat("coalesce(CAST(", column, " AS VARCHAR), '')");
-  columns.push_back(quote_text(salt));
-  const std::string text = join(columns, " || '/' || ");
-  if (mart_.dialect == Dialect::postgres) return cat("abs(hashtext(", text, ") % 100)");
-  return cat("abs(from_big_endian_64(xxhash64(to_utf8(", text, "))) % 100)");
+  const bool by_rowid = mart_.dialect->semantics.stable_rowids && !std::ranges::contains(without_rowid_, subset.table);
+  const Names columns = by_rowid ? Names() : identifying_columns(mart_.schema.tables[subset.table], mart_.dialect);
+  return mart_.dialect->spelling.row_hash(columns, cat(1000 + subset.salt % 900'000));
 }
 
 // The condition that a row of the path's last table is dropped; empty if none is.
@@ -256,7 +236,7 @@ std::string Subsets::rewrite(const bind::BoundQuery& query, const Subset& subset
     std::string text =
         cat(" (SELECT ", has_rowid ? columns : "*", " FROM ", name_of(table), " WHERE NOT (", condition, "))");
     splices.push_back(standing_for(*relation, std::move(text), query.tree()));
-    if (mart_.dialect == Dialect::postgres) {
+    if (mart_.dialect->scoping.groups_need_dependents) {
       group_by_dependents(query, *relation, mart_.schema.tables[table].primary_key, splices);
     }
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "platform/files.h"
 
 namespace martlet::env {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "eval/suites/records.h"
+#include "platform/files.h"
 
 namespace martlet::env {
 namespace {

@@ -6,19 +6,19 @@
 #include <tuple>
 
 #include "base/build_info.h"
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/records.h"
 #include "eval/reports/exports.h"
 #include "eval/reports/report.h"
 #include "eval/suites/records.h"
 #include "eval/suites/seal.h"
+#include "language/inflection.h"
+#include "platform/files.h"
 #include "tools/caller.h"
 
 namespace martlet::eval {
 namespace {
 
-using db::files::counted;
+using language::counted;
 using Names = std::vector<std::string>;
 
 // Hashes are of content alone, so that a run can be resumed from another working folder.

@@ -12,10 +12,10 @@
 #include <map>
 #include <mutex>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/records.h"
 #include "eval/suites/records.h"
+#include "language/inflection.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {
@@ -109,7 +109,7 @@ class LockedFolder final : public RunFolder {
       const std::string key = line_key(*record.object);
       earlier_.emplace(key, *std::move(record.object));
     }
-    notes.push_back(cat("resumed, with ", db::files::counted(std::ssize(earlier_), "answer"), " kept from before"));
+    notes.push_back(cat("resumed, with ", language::counted(std::ssize(earlier_), "answer"), " kept from before"));
     return {};
   }
 

@@ -4,13 +4,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <openssl/sha.h>
 #include <algorithm>
+#include <array>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/listing.h"
-#include "db/files/options.h"
-#include "mart/source.h"
+#include "ingest/options.h"
+#include "ingest/snapshot/listing.h"
+#include "loading/mart.h"
+#include "loading/mart_source.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {
@@ -18,20 +22,20 @@ namespace {
 constexpr std::size_t graded_result_mb = 4096;
 
 // The mart's cap on a result's bytes, like that on its rows, is for showing results, and must not fail a right answer.
-Result<Dataset> open_dataset(const std::string& path, const tools::WorkspaceOptions& options) {
-  mart::Loaded loaded = TRY(mart::load(path, options.load));
+Result<Dataset> open_dataset(const std::string& path, const loading::WorkspaceOptions& options) {
+  mart::Loaded loaded = TRY(loading::load_mart(path, options.load));
   auto roomy = std::make_shared<mart::Mart>(*loaded.mart);
   roomy->limits.result_mb = std::max(roomy->limits.result_mb, graded_result_mb);
   loaded.mart = std::move(roomy);
-  db::Source source = TRY(mart::source_of(path, options.load));
-  return Dataset{std::move(source), TRY(tools::Workspace::over(std::move(loaded), options.cancel, options.search))};
+  db::Source source = TRY(loading::source_of(path, options.load));
+  return Dataset{std::move(source), TRY(loading::workspace_over(std::move(loaded), options.cancel, options.search))};
 }
 
 Result<std::vector<Dataset>> open_datasets(const std::string& path, const MartOptions& options) {
   std::vector<Dataset> datasets;
   datasets.push_back(TRY(open_dataset(path, options.workspace)));
   for (const std::string& source : options.also_on) {
-    tools::WorkspaceOptions other = options.workspace;
+    loading::WorkspaceOptions other = options.workspace;
     other.load.source = source;
     auto dataset = open_dataset(path, other);
     if (!dataset) {
@@ -54,9 +58,9 @@ std::string hash_of(const db::Schema& schema) {
 
 Result<std::string> hash_of_data(const db::Source& source) {
   if (!is_folder(source.location)) return hash_of_file(source.location);
-  const auto ignored = TRY(db::files::ReadOptions::of(source.files, "")).ignored;
+  const auto ignored = TRY(ingest::ReadOptions::of(source.files, "")).ignored;
   std::string lines;
-  for (const auto& entry : TRY(db::files::list_source(source.location, ignored)).entries) {
+  for (const auto& entry : TRY(ingest::list_source(source.location, ignored)).entries) {
     for (const auto& file : entry.files) {
       lines += cat(TRY(hash_of_file(file.path)), "  ", relative_path(file.path, source.location), '\n');
     }
@@ -91,7 +95,10 @@ Result<std::string> hash_of_file(const std::string& path) {
   void* bytes = size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
   if (file >= 0) close(file);
   if (bytes == MAP_FAILED) return sha256(TRY(read_file(path)));
-  std::string hash = sha256({static_cast<const char*>(bytes), static_cast<std::size_t>(size)});
+  // OpenSSL uses the processor's SHA instructions, which matters for a whole database.
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(static_cast<const unsigned char*>(bytes), size, digest.data());
+  std::string hash = hex({reinterpret_cast<const char*>(digest.data()), digest.size()});
   munmap(bytes, size);
   return hash;
 }

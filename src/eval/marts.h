@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "eval/suites/suite.h"
+#include "loading/workspace.h"
 #include "tools/session.h"
 
 namespace martlet::eval {
 
 struct MartOptions {
   std::string path;  // for the cases that name none
-  tools::WorkspaceOptions workspace;
+  loading::WorkspaceOptions workspace;
   std::vector<std::string> also_on;
   policy::Caller caller;  // for what a case does not say
 };

@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 #include "tools/caller.h"
 
 namespace martlet::eval {

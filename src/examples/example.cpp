@@ -3,10 +3,11 @@
 
 #include <array>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "db/installed.h"
+#include "loading/mart.h"
 #include "mart/fields.h"
+#include "platform/files.h"
+#include "platform/installed.h"
 
 namespace martlet::examples {
 namespace {
@@ -49,7 +50,7 @@ Result<std::vector<Step>> read_steps(const Node& list) {
 }
 
 Result<Example> read_example(const std::string& folder) {
-  const Node root = TRY(mart::yaml::parse(TRY(read_file(manifest_in(folder))), manifest_in(folder)));
+  const Node root = TRY(loading::parse_yaml(TRY(read_file(manifest_in(folder))), manifest_in(folder)));
   const Node& version = *TRY(member(root, "example"));
   if (version.text != "1") return bad_input("this program reads examples of format 1 alone", version.place);
   TRY(mart::check_keys(root, example_keys));
@@ -71,9 +72,7 @@ Result<Example> read_example(const std::string& folder) {
 
 }  // namespace
 
-std::string shipped_folder() {
-  return db::is_packaged() ? db::installed_path("share/martlet/examples") : MARTLET_EXAMPLES;
-}
+std::string shipped_folder() { return is_packaged() ? installed_path("share/martlet/examples") : MARTLET_EXAMPLES; }
 
 Result<std::vector<Example>> list(const std::string& folder) {
   std::vector<Example> examples;

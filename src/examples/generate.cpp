@@ -5,13 +5,14 @@
 
 #include <cstdio>
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "db/duckdb/connection.h"
 #include "db/url.h"
 #include "examples/server.h"
+#include "loading/mart.h"
 #include "mart/fields.h"
+#include "platform/files.h"
 
 namespace martlet::examples {
 namespace {
@@ -61,7 +62,7 @@ Status load_server(const Example& example, const std::string& location, const Op
 // The example's mart file, comments and all, with another source.
 Result<std::string> mart_text(const Example& example, const std::string& source) {
   std::string text = TRY(read_file(mart_in(example.folder)));
-  const mart::Node root = TRY(mart::yaml::parse(text, mart_in(example.folder)));
+  const mart::Node root = TRY(loading::parse_yaml(text, mart_in(example.folder)));
   const mart::Node& own = *TRY(mart::required(root, "source", "a mart"));
   if (own.text == source) return text;
   std::vector<std::string> lines = split(text, '\n');
@@ -82,7 +83,7 @@ void add_files(const std::string& root, const std::string& folder, std::vector<s
 
 // The files in the `documents` of the mart in `folder`, relative to that folder.
 Result<std::vector<std::string>> documents_in(const std::string& folder) {
-  const mart::Node root = TRY(mart::yaml::parse(TRY(read_file(mart_in(folder))), mart_in(folder)));
+  const mart::Node root = TRY(loading::parse_yaml(TRY(read_file(mart_in(folder))), mart_in(folder)));
   std::vector<std::string> files;
   if (root["documents"].given()) add_files(folder, TRY(mart::text_of(root["documents"])), files);
   return files;

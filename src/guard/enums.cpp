@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "bind/lineage.h"
 #include "meaning/listed_values.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/semantics.h"
 #include "sql/splice.h"
 
 namespace martlet::guard {
@@ -124,7 +126,7 @@ class EnumFinder {
   bool is_member(const sql::Expr& expr, mart::ColumnId column) {
     const auto* literal = expr.as<sql::Literal>();
     if (literal == nullptr || literal->kind == sql::Literal::Kind::null) return literal != nullptr;
-    return literal->kind == sql::Literal::Kind::string && query_.dialect() == Dialect::postgres &&
+    return literal->kind == sql::Literal::Kind::string && query_.dialect()->semantics.enum_literals &&
            ++looked_up_ <= most_members_looked_up &&
            meaning::holds(policy_, lookup_, column, literal->text).value_or(false);
   }
@@ -176,7 +178,7 @@ class EnumFinder {
     const auto is_enum = [&](const sql::Expr* child) { return of(*child).has_value(); };
     if (by_order ? shared_by(children).has_value() : std::ranges::all_of(children, is_enum)) {
       kept_.insert_range(children);
-    } else if (by_order && query_.dialect() == Dialect::postgres) {
+    } else if (by_order && query_.dialect()->semantics.enum_literals) {
       refuse(*column, "can be compared by order only with a value that your rows hold", expr.span);
     }
   }
@@ -248,7 +250,7 @@ class EnumFinder {
   void check_nameless(const sql::Expr& expr) {
     const auto* call = expr.as<sql::Call>();
     if (refusal_) return;
-    if (call != nullptr && !call->qualifier.empty() && query_.dialect() == Dialect::duckdb) {
+    if (call != nullptr && !call->qualifier.empty() && query_.dialect()->syntax.method_calls) {
       if (const EnumColumn column = named(call->qualifier.back().text))
         refuse(*column, "must be written inside the function's brackets", expr.span);
     }

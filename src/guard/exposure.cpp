@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "sql/functions.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
+#include "sql/rules/semantics.h"
 #include "sql/walk.h"
 
 namespace martlet::guard {
@@ -29,7 +31,7 @@ class Judge {
   // Whether two columns compare without a cast that could fail.
   [[nodiscard]] bool alike(const db::ColumnInfo* left, const db::ColumnInfo* right) const {
     if (left == nullptr || right == nullptr) return false;
-    if (query_.dialect() == Dialect::sqlite) return true;
+    if (query_.dialect()->semantics.dynamic_types) return true;
     if (left->type == Type::other) return is_uuid(*left) && is_uuid(*right);
     return left->type_name == right->type_name || (is_small_integer(*left) && is_small_integer(*right));
   }
@@ -40,10 +42,10 @@ class Judge {
     const auto* minus = value.as<sql::Unary>();
     const auto* literal =
         (minus != nullptr && minus->op == sql::Unary::Op::minus ? *minus->operand : value).as<sql::Literal>();
-    if (query_.dialect() == Dialect::sqlite)
+    if (query_.dialect()->semantics.dynamic_types)
       return literal != nullptr || std::holds_alternative<bind::QuotedString>(query_.binding(value));
     if (const auto* typed = value.as<sql::TypedLiteral>()) {
-      const Type type = type_named(typed->type.text, query_.dialect());
+      const Type type = type_named(typed->type.text);
       const bool plain = !typed->type.text.contains('_') && !typed->type.text.contains('(') && is_plain_time(*column);
       return is_time(type) && is_time(column->type) && plain && type <= column->type;
     }
@@ -161,7 +163,8 @@ bool is_exposed(const bind::Block& block, const Judge& judge, Dialect dialect) {
 
   // A subquery that does not aggregate is merged into the query around it, and its expressions can end up anywhere.
   // Trino moves expressions below joins, and so below a scope that is itself a join.
-  const bool last_step = (block.role == bind::Block::Role::root || block.aggregated) && dialect != Dialect::trino;
+  const bool last_step =
+      (block.role == bind::Block::Role::root || block.aggregated) && !dialect->scoping.moves_expressions_below_joins;
   const auto exposed = [&](const Expr* expr) {
     if (expr == nullptr || expr->as<sql::ColumnRef>() != nullptr || expr->as<sql::Literal>() != nullptr) return false;
     const auto* call = expr->as<sql::Call>();
@@ -249,7 +252,7 @@ class Copier {
       bool expression(const Expr& expr, sql::Printer& printer) override {
         if (expr.as<sql::ColumnRef>() == nullptr) return false;
         const auto* text = std::get_if<bind::QuotedString>(&query->binding(expr));
-        printer.write(text != nullptr ? quote_text(text->text) : name);
+        printer.write(text != nullptr ? query->dialect().quote_text(text->text) : name);
         return true;
       }
     } renaming;

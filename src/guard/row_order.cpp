@@ -4,6 +4,7 @@
 
 #include "bind/lineage.h"
 #include "sql/functions.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::guard {
 namespace {
@@ -31,7 +32,7 @@ bool is_group_key(const bind::BoundQuery& query, const sql::Expr& expr, const bi
          query.tree().source(meant->span) == query.tree().source(key.expr->span);
 }
 
-// SQLite takes a column that is not grouped by from the first row that it read.
+// SQLite and MySQL take a column that is not grouped by from the first row that they read.
 bool has_bare_column(const bind::BoundQuery& query, const bind::Block& block) {
   bool found = std::ranges::contains(block.outputs, nullptr, &bind::Output::expr);
   bind::for_each_expression(block, [&](const sql::Expr& root, bind::Clause clause) {
@@ -51,7 +52,7 @@ bool has_bare_column(const bind::BoundQuery& query, const bind::Block& block) {
 bool may_show_row_order(const bind::BoundQuery& query, const bind::Block& block) {
   if (!block.aggregated || !std::ranges::all_of(block.aggregates, [](const auto* one) { return ignores_order(*one); }))
     return true;
-  if (query.dialect() == Dialect::sqlite) return has_bare_column(query, block);
+  if (query.dialect()->scoping.bare_columns) return has_bare_column(query, block);
   // PostgreSQL's groups come out of a hash table, where the first of two that collide stays first.
   bool has_window = false;
   bind::for_each_expression(block, [&](const sql::Expr& root, bind::Clause) {

@@ -13,6 +13,10 @@
 #include "policy/subqueries.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
+#include "sql/rules/scoping.h"
+#include "sql/rules/spelling.h"
+#include "sql/walk.h"
 
 namespace martlet::guard {
 namespace {
@@ -84,7 +88,7 @@ class Scoper : public sql::Rewriter {
     if (as_text_.contains(&expr)) {
       printer.write("CAST(");
       printer.expression(sql::Expr(expr));  // a copy is not among those to cast
-      printer.write(" AS text)");
+      printer.write(cat(" AS ", lower(query_.dialect()->spelling.type_name(Type::text)), ')'));
       last_rewritten_ = expr.span.begin;
       return true;
     }
@@ -92,7 +96,7 @@ class Scoper : public sql::Rewriter {
     if (const auto* column = expr.as<sql::ColumnRef>()) {
       const bind::Binding& binding = query_.binding(expr);
       if (const auto* text = std::get_if<bind::QuotedString>(&binding)) {
-        printer.write(quote_text(text->text));
+        printer.write(query_.dialect().quote_text(text->text));
         return true;
       }
       if (column->parts.size() <= 2 || !std::holds_alternative<bind::Slot>(binding)) return false;
@@ -107,7 +111,7 @@ class Scoper : public sql::Rewriter {
     return true;
   }
 
-  // SQLite and DuckDB name a result column after its text, which must stay the caller's and not show the scoping.
+  // Some engines name a result column after its text, which must stay the caller's and not show the scoping.
   void after_item(const sql::SelectItem& item, sql::Printer& printer) override {
     const sql::Expr& expr = *item.expr;
     if (expr.as<sql::Star>() != nullptr) return;
@@ -119,12 +123,14 @@ class Scoper : public sql::Rewriter {
     if (expr.as<sql::ColumnRef>() != nullptr && !std::holds_alternative<bind::QuotedString>(query_.binding(expr)))
       return;
     const bool rewritten = last_rewritten_ >= expr.span.begin && last_rewritten_ < expr.span.end;
-    const bool renamed = query_.dialect() == Dialect::sqlite
+    const sql::Names& names = query_.dialect()->names;
+    const bool renamed = names.result_names == sql::Names::ResultNames::source_text
                              ? !printer.text().ends_with(query_.tree().source(expr.span))
-                             : query_.dialect() == Dialect::duckdb && rewritten;
+                             : names.result_names == sql::Names::ResultNames::rendered && rewritten;
     if (!renamed || printer.text().size() > max_scoped_bytes) return;
-    printer.write(" AS ");
-    printer.write(quote_name(sql::column_name(expr, 0, query_.tree())));
+    std::string name = names.column_name(expr, 0, query_.tree());
+    if (names.longest_inner_name > 0 && !is_of_result(item)) name = trim(first_bytes(name, names.longest_inner_name));
+    if (!name.empty()) printer.write(" AS " + query_.dialect().quote_name(name));
   }
 
   void after_group_by(const sql::Select& select, sql::Printer& printer) override {
@@ -146,6 +152,11 @@ class Scoper : public sql::Rewriter {
   }
 
  private:
+  [[nodiscard]] bool is_of_result(const sql::SelectItem& item) const {
+    const sql::Select* first = sql::first_select(*query_.tree().query);
+    return first != nullptr && std::ranges::contains(first->items, item.expr, &sql::SelectItem::expr);
+  }
+
   [[nodiscard]] bool is_wrapped(const bind::Relation& relation) const {
     const policy::Scope& scope = policy_.scope(*relation.table->id);
     return !scope.where.empty() || !scope.columns.empty() || sorted_.contains(&relation);
@@ -160,7 +171,7 @@ class Scoper : public sql::Rewriter {
       select += cat(scope.where.empty() ? " WHERE 1 = 1" : "", copies->second);
     // An engine may drop the ORDER BY of a subquery that it can merge with the query around it.
     if (sorted) select += cat(" ORDER BY ", scope.order);
-    return policy::with_barrier(select, query_.dialect());
+    return query_.dialect()->scoping.barrier(select);
   }
 
   void write_scope(const bind::Relation& relation, std::string& out) {

@@ -36,7 +36,7 @@ class LoggedModel final : public llm::Model {
       : model_(std::move(model)), log_(std::move(log)) {}
 
   [[nodiscard]] const std::string& name() const override { return model_->name(); }
-  Result<llm::Reply> complete(const llm::Request& request, const llm::Patience& patience) override {
+  Result<llm::Reply> complete(const llm::Request& request, const Patience& patience) override {
     return logged(model_->complete(request, patience), *log_);
   }
   [[nodiscard]] std::optional<double> most_usd(const llm::Request& request) const override {
@@ -54,7 +54,7 @@ class LoggedEmbedder final : public llm::Embedder {
       : embedder_(std::move(embedder)), log_(std::move(log)) {}
 
   Result<std::vector<std::vector<float>>> embed(const std::vector<std::string>& texts,
-                                                const llm::Patience& patience) override {
+                                                const Patience& patience) override {
     return logged(embedder_->embed(texts, patience), *log_);
   }
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "live/lost_keys.h"
-#include "mart/source.h"
+#include "loading/mart_source.h"
 #include "policy/policy.h"
 #include "policy/sources.h"
 #include "sql/printer.h"
@@ -142,7 +142,7 @@ Losses losses_of(const mart::Mart& mart, const db::Schema& schema) {
 }
 
 Result<mart::Mart> checked_mart(const mart::yaml::Node& root, const std::string& path, db::Database& database) {
-  mart::Mart mart = TRY(mart::read_mart(root, path, database));
+  mart::Mart mart = TRY(loading::read_mart(root, path, database));
   TRY(policy::check_mart(mart));
   return mart;
 }

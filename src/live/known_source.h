@@ -15,7 +15,7 @@ namespace martlet::live {
 
 // All that reading a mart file asks of its source.
 struct KnownSource {
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   db::Schema schema;
   std::map<std::string, std::vector<db::ColumnInfo>, std::less<>> queries;  // of derived tables, by their SQL
 };

@@ -15,13 +15,14 @@
 
 #include "agent/assistant.h"
 #include "live/failure_log.h"
+#include "loading/workspace.h"
 #include "tools/session.h"
 
 namespace martlet::live {
 
 struct MartSource {
   std::string path;
-  tools::WorkspaceOptions options;
+  loading::WorkspaceOptions options;
   agent::Settings assistant;
 };
 

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <utility>
 
-#include "base/encoding.h"
-#include "base/files.h"
 #include "db/drivers/database_file.h"
 #include "mart/yaml.h"
+#include "platform/encoding.h"
+#include "platform/files.h"
 
 namespace martlet::live {
 

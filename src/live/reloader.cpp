@@ -5,13 +5,15 @@
 #include "base/text.h"
 #include "db/failures.h"
 #include "live/loosening.h"
+#include "loading/mart.h"
+#include "loading/mart_source.h"
 
 namespace martlet::live {
 namespace {
 
 constexpr double idle_file_seconds = 2;
 
-bool is_same_source(const mart::Opening& a, const mart::Opening& b) {
+bool is_same_source(const loading::Opening& a, const loading::Opening& b) {
   const db::FileSettings &one = a.source.files, &other = b.source.files;
   return a.source.location == b.source.location && a.options.memory_mb == b.options.memory_mb && one.all == other.all &&
          one.tables == other.tables && one.column_types == other.column_types;
@@ -41,8 +43,8 @@ Status Reloader::start(const std::string& text) {
 
 Result<Reloader::Candidate> Reloader::candidate_of(const std::string& text) const {
   Rules rules{
-      .text = text, .root = TRY(mart::yaml::parse(text, source_.path)), .loaded_at = now_in("UTC").utc_micros()};
-  mart::Opening opening = TRY(mart::opening_of(rules.root, source_.path, source_.options.load));
+      .text = text, .root = TRY(loading::parse_yaml(text, source_.path)), .loaded_at = now_in("UTC").utc_micros()};
+  loading::Opening opening = TRY(loading::opening_of(rules.root, source_.path, source_.options.load));
   opening.options.idle_seconds = idle_file_seconds;
   if (data_ && is_same_source(opening, data_->opening())) return Candidate{std::move(rules), data_};
   auto data = std::make_shared<const SourceState>(std::move(opening), rules.root, source_.options.load, nullptr);
@@ -118,7 +120,7 @@ std::optional<Staleness> Reloader::consider(const std::string& text, Arrival arr
 
 void Reloader::hold(const std::string& text, bool is_sound) {
   if (rules_.text.starts_with(text)) return;  // the served file, cut short
-  auto root = mart::yaml::parse(text, source_.path);
+  auto root = loading::parse_yaml(text, source_.path);
   if (!rules_.held.empty() && rules_.last_held == text) rules_.held.pop_back();
   for (HeldFile& earlier : rules_.held) earlier.denies_on_doubt = earlier.denies_on_doubt && !is_sound;
   rules_.held.push_back({root ? *std::move(root) : readable_sections(text, source_.path), is_sound});
@@ -147,7 +149,7 @@ Edition Reloader::edition(tools::Hosting hosting) {
   } else {
     known_ = reader.source();
   }
-  const retrieval::Library& library = library_for(*mart);
+  const auto library = std::make_shared<retrieval::Library>(library_for(*mart));
   last_mart_ = std::make_shared<const mart::Mart>(*std::move(mart));
   auto database =
       edition.data_problem ? failing_database(last_mart_->dialect, *edition.data_problem) : data_->database();

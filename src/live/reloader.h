@@ -11,6 +11,7 @@
 #include "live/live_mart.h"
 #include "live/source_state.h"
 #include "live/tightening.h"
+#include "retrieval/index/library.h"
 
 namespace martlet::live {
 

@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "db/drivers/version.h"
-#include "mart/source.h"
+#include "loading/mart.h"
+#include "loading/mart_source.h"
 
 namespace martlet::live {
 
@@ -13,10 +14,10 @@ namespace martlet::live {
 class SourceState {
  public:
   // `before` lends its connections if they are still good, and may be null.
-  SourceState(mart::Opening opening, const mart::yaml::Node& root, const mart::LoadOptions& options,
+  SourceState(loading::Opening opening, const mart::yaml::Node& root, const loading::LoadOptions& options,
               const SourceState* before);
 
-  [[nodiscard]] const mart::Opening& opening() const { return opening_; }
+  [[nodiscard]] const loading::Opening& opening() const { return opening_; }
   [[nodiscard]] bool is_server() const { return db::is_url(opening_.source.location); }
   // Null, and empty, where there is an error.
   [[nodiscard]] const std::shared_ptr<db::Database>& database() const { return database_; }
@@ -29,9 +30,9 @@ class SourceState {
   [[nodiscard]] bool is_outdated() const;
 
  private:
-  Status open(const mart::yaml::Node& root, const mart::LoadOptions& options, const SourceState* before);
+  Status open(const mart::yaml::Node& root, const loading::LoadOptions& options, const SourceState* before);
 
-  mart::Opening opening_;
+  loading::Opening opening_;
   db::Version version_;
   std::shared_ptr<db::Database> database_;
   db::Schema schema_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "loading/mart.h"
 #include "mart/fields.h"
 #include "mart/names.h"
 #include "mart/sections.h"
@@ -160,7 +161,7 @@ Node readable_sections(const std::string& text, const std::string& path) {
   }
   Node root{.kind = Node::Kind::map};
   for (const std::string& section : sections) {
-    const auto read = mart::yaml::parse(section, path);
+    const auto read = loading::parse_yaml(section, path);
     if (read && read->is(Node::Kind::map)) root.children.append_range(read->children);
   }
   return root;

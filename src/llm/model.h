@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/patience.h"
 #include "base/result.h"
 #include "llm/cost.h"
 
@@ -61,11 +62,6 @@ struct Reply {
   bool replayed = false;
   std::string request_hash;          // what it is recorded under
   std::vector<std::string> remarks;  // on how the server was spoken to, for whoever sets it up
-};
-
-struct Patience {
-  double seconds = 0;  // for the request, with its retries and waits; 0 leaves it to the model's own timeout
-  const std::atomic<bool>* cancel = nullptr;
 };
 
 // May be shared between threads.

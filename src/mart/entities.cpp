@@ -7,6 +7,7 @@
 #include "mart/names.h"
 #include "mart/sections.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::mart {
 namespace {
@@ -15,7 +16,8 @@ std::string flat_relation(const Mart& mart, const Table& flat) {
   return std::visit(
       Overloaded{[&](std::size_t physical) {
                    const db::TableInfo& info = mart.schema.tables[physical];
-                   return cat(info.schema.empty() ? "" : quote_name(info.schema) + '.', quote_name(info.name));
+                   return cat(info.schema.empty() ? "" : mart.dialect.quote_name(info.schema) + '.',
+                              mart.dialect.quote_name(info.name));
                  },
                  [](const sql::Tree& query) { return cat('(', sql::print(*query.query, query.dialect), ')'); }},
       flat.origin);
@@ -23,7 +25,7 @@ std::string flat_relation(const Mart& mart, const Table& flat) {
 
 // The rows of one key agree, or all but one hold a null, so any of their values is the entity's.
 std::string any_value(const Column& column, const std::string& name, Dialect dialect) {
-  return cat(column.type == Type::boolean && dialect != Dialect::sqlite ? "bool_or(" : "max(", name, ')');
+  return cat(column.type == Type::boolean && dialect->semantics.booleans ? "bool_or(" : "max(", name, ')');
 }
 
 bool joins_by_key(const Mart& mart, const Join& join, TableId entity) {
@@ -60,10 +62,10 @@ Status take_entity(const Node& node, Mart& mart) {
   std::vector<std::string> key;
   for (const std::size_t index : columns) {
     const Column& column = mart.column({*flat, index});
-    const std::string name = cat("flat.", quote_name(column.name));
+    const std::string name = cat("flat.", mart.dialect.quote_name(column.name));
     if (key.size() < key_size) key.push_back(name);
     shown_columns.push_back(cat(shown_columns.size() < key_size ? name : any_value(column, name, mart.dialect), " AS ",
-                                quote_name(column.name)));
+                                mart.dialect.quote_name(column.name)));
     table.columns.push_back({Named{.name = column.name, .description = column.description, .place = table.place},
                              column.type, column.type_name});
   }

@@ -10,6 +10,8 @@
 #include "sql/functions.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/spelling.h"
 #include "sql/walk.h"
 
 namespace martlet::mart {
@@ -93,7 +95,7 @@ class Resolver {
       return mistake(expr, cat(shown(node_.key), " is about one row, and cannot hold the aggregate ", source(expr)));
     }
     // The column in DuckDB's column.f() has no node that a Reference could point to.
-    if (mart_.dialect == Dialect::duckdb && !call.qualifier.empty()) {
+    if (mart_.dialect->syntax.method_calls && !call.qualifier.empty()) {
       return mistake(
           expr, cat("in a mart file, write ", call.function, '(', call.qualifier.back().text, ") for ", source(expr)));
     }
@@ -207,8 +209,7 @@ struct TodayFinder : sql::Rewriter {
 };
 
 std::string today_sql(const Mart& mart) {
-  if (!mart.today) return mart.dialect == Dialect::sqlite ? "date('now', 'localtime')" : "current_date";
-  return cat(mart.dialect == Dialect::sqlite ? "" : "DATE ", quote_text(mart.today->text()));
+  return mart.today ? mart.dialect.date_literal(*mart.today) : std::string(mart.dialect->spelling.today);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "mart/keys.h"
 #include "mart/names.h"
 #include "mart/sections.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::mart {
 namespace {
@@ -164,7 +165,7 @@ Result<std::optional<ColumnId>> time_column_of(const Mart& mart, TableId table, 
   const Column& column = mart.column(id);
   if (column.date_form != DateForm::date) return id;
   // Text may hold dates anywhere, and SQLite keeps them in columns of any declared type.
-  if (mart.dialect == Dialect::sqlite || (!is_number(column.type) && column.type != Type::boolean)) return id;
+  if (mart.dialect->semantics.dynamic_types || (!is_number(column.type) && column.type != Type::boolean)) return id;
   std::vector<std::string> dated;
   for (const Column& other : mart.tables[id.table].columns) {
     if (is_time(other.type) && dated.size() < 3) dated.push_back(other.name);

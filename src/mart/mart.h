@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "base/date.h"
-#include "base/dialect.h"
 #include "base/result.h"
 #include "db/schema.h"
 #include "sql/ast.h"
+#include "sql/dialect.h"
 
 namespace martlet::mart {
 
@@ -78,7 +78,6 @@ enum class Grain : std::uint8_t { day, week, month, quarter, year };
 std::string_view grain_name(Grain grain);
 
 // How a time column is written: as a date or timestamp; as 2026; or as '2026-03' or 202603.
-enum class DateForm : std::uint8_t { date, year, year_month };
 
 // The values of a status column whose date another column of its table holds: `end_date` is the date of "canceled".
 struct DatedStatus {
@@ -333,7 +332,7 @@ struct Mart {
   std::string path;  // of the file
   std::string name;
   std::string description;
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   db::Schema schema;
 
   std::variant<std::string, ColumnId> time_zone = std::string("UTC");

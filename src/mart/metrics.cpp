@@ -138,7 +138,8 @@ Result<Dimension> dimension_of(const Mart& mart, const Node& node) {
   Dimension dimension{TRY(named_of(node)), TRY(table_of(mart, node, "dimension"))};
   if (node["since"].given()) {
     dimension.age = TRY(age_of(mart, dimension.table, node));
-    const Node whole_number{.kind = Node::Kind::scalar, .place = node.place, .text = "CAST(0 AS INTEGER)"};
+    const Node whole_number{
+        .kind = Node::Kind::scalar, .place = node.place, .text = mart.dialect.cast("0", Type::integer)};
     dimension.sql = TRY(expression_of(mart, dimension.table, whole_number, Use::row_value));
     return dimension;
   }

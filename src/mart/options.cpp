@@ -1,9 +1,9 @@
 // The settings at the top of a mart file: its version, calendar, limits and checks.
 #include <algorithm>
-#include <chrono>
 
-#include "base/files.h"
+#include "base/host.h"
 #include "base/text.h"
+#include "language/calendar.h"
 #include "mart/keys.h"
 #include "mart/names.h"
 #include "mart/sections.h"
@@ -37,19 +37,15 @@ Status check_version(const Node& root, const std::string& path) {
 }
 
 Status read_calendar(const Node& root, Mart& mart) {
-  static constexpr std::string_view weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                                  "friday", "saturday", "sunday"};
-  static constexpr std::string_view months[] = {"january", "february", "march",     "april",   "may",      "june",
-                                                "july",    "august",   "september", "october", "november", "december"};
   if (const Node& today = root["today"]; today.given()) {
     mart.today = Date::parse(TRY(text_of(today)));
     if (!mart.today)
       return bad_input(cat("\"today\" takes a real date as YYYY-MM-DD, not ", shown(today.text)), today.place);
   }
-  if (root["week_start"].given()) mart.week_start = TRY(choice_of(root["week_start"], weekdays));
+  if (root["week_start"].given()) mart.week_start = TRY(choice_of(root["week_start"], language::weekdays));
   const Node& month = root["fiscal_year_start"];
   const bool by_name = !month.text.empty() && is_ascii_letter(month.text.front());
-  mart.fiscal_year_start = by_name ? TRY(choice_of(month, months)) + 1 : TRY(integer_or(month, 1, 1, 12));
+  mart.fiscal_year_start = by_name ? TRY(choice_of(month, language::months)) + 1 : TRY(integer_or(month, 1, 1, 12));
   return {};
 }
 
@@ -76,22 +72,10 @@ Result<Severity> severity_of(const Node& node) {
   return severities[TRY(choice_of(node, names))];
 }
 
-Result<std::string> documents_of(const Node& node, const std::string& path) {
-  if (!node.given()) return "";
-  std::string folder = path_from(folder_of(path), TRY(text_of(node)));
-  if (!is_folder(folder))
-    return bad_input(cat("there is no folder ", in_quotes(folder), " for \"documents\""), node.place);
-  return folder;
-}
-
 Result<std::string> zone_of(const Node& node) {
   std::string name = TRY(text_of(node));
   if (is_time_zone(name)) return name;
-  std::vector<std::string> zones;
-  if (is_time_zone("Etc/UTC")) {  // otherwise there is no database of zones, and asking for it would throw
-    for (const auto& zone : std::chrono::get_tzdb().zones) zones.emplace_back(zone.name());
-    for (const auto& link : std::chrono::get_tzdb().links) zones.emplace_back(link.name());
-  }
+  const std::vector<std::string> zones = host::zone_names();
   const std::string spelled = replace_all(name, " ", "_");
   const auto same = std::ranges::find_if(zones, [&](const std::string& zone) { return iequals(zone, spelled); });
   if (same != zones.end()) return *same;
@@ -107,7 +91,7 @@ Status read_options(const Node& root, Mart& mart) {
   mart.name = TRY(prose_of(root["name"]));
   mart.description = TRY(prose_of(root["description"]));
   TRY(read_calendar(root, mart));
-  mart.documents = TRY(documents_of(root["documents"], mart.path));
+  if (root["documents"].given()) mart.documents = TRY(text_of(root["documents"]));
   mart.limits = TRY(limits_of(root["limits"]));
   for (const std::string& function : TRY(texts_of(root["functions"]))) mart.functions.push_back(lower(function));
   TRY(check_keys(root["findings"], keys::findings));

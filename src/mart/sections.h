@@ -13,7 +13,7 @@ inline constexpr int max_minor_units = 18;
 
 // These two need no database, so that a typo in the file is reported before any data is loaded.
 Status read_options(const Node& root, Mart& mart);
-Result<db::FileSettings> file_settings_of(const Node& root);
+Result<db::FileSettings> file_settings_of(const Node& root, db::FileSettingChecks check);
 
 Status read_tables(const Node& root, db::Database& database, Mart& mart);  // their columns and keys
 Status read_joins(const Node& root, Mart& mart);

@@ -5,6 +5,7 @@
 #include "mart/keys.h"
 #include "mart/names.h"
 #include "mart/sections.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::mart {
 namespace {
@@ -18,7 +19,7 @@ std::unexpected<Error> wrong_type(const Mart& mart, ColumnId id, const Node& nod
 // Text may hold dates anywhere, and SQLite keeps them in columns of any declared type.
 bool may_hold_dates(const Mart& mart, ColumnId id) {
   const Type type = mart.column(id).type;
-  return mart.dialect == Dialect::sqlite || (!is_number(type) && type != Type::boolean);
+  return mart.dialect->semantics.dynamic_types || (!is_number(type) && type != Type::boolean);
 }
 
 Result<std::vector<std::size_t>> own_columns_of(const Mart& mart, TableId table, const Node& node) {

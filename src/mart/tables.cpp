@@ -8,6 +8,7 @@
 #include "mart/names.h"
 #include "mart/sections.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 
 namespace martlet::mart {
 namespace {
@@ -19,13 +20,13 @@ Status placed(Status status, const Node& node) {
   return status;
 }
 
-Result<db::ReadSettings> read_settings_of(const Node& node, bool takes_types = false) {
+Result<db::ReadSettings> read_settings_of(const Node& node, db::FileSettingChecks check, bool takes_types = false) {
   db::ReadSettings settings;
   for (const Node& setting : TRY(entries(node))) {
     if (takes_types && setting.key == "types") continue;
     // Not trimmed: a tab or a space may be the value.
     if (!setting.is(Kind::scalar)) return bad_input(cat(shown(setting.key), " takes one value"), setting.place);
-    TRY(placed(db::check_read_setting(setting.key, setting.text), setting));
+    TRY(placed(check.setting(setting.key, setting.text), setting));
     settings[setting.key] = setting.text;
   }
   return settings;
@@ -35,12 +36,13 @@ Result<std::string> physical_name_of(const Node& table) {
   return table["from"].given() ? text_of(table["from"]) : table.key;
 }
 
-Status add_file_settings(const Node& table, db::FileSettings& settings) {
+Status add_file_settings(const Node& table, db::FileSettingChecks check, db::FileSettings& settings) {
   const std::string written = TRY(physical_name_of(table));
   const auto cuts = cuts_of(written);
   const bool in_main = !cuts.empty() && iequals(unquoted(cuts.front().first), "main");
   const std::string name = unquoted(in_main ? cuts.front().second : written);
-  for (auto& [setting, value] : TRY(read_settings_of(table["file"], true))) settings.tables[name][setting] = value;
+  for (auto& [setting, value] : TRY(read_settings_of(table["file"], check, true)))
+    settings.tables[name][setting] = value;
   std::set<std::string> with_own_type;
   for (const Node& column : table["columns"].children) {
     if (column["type"].given()) with_own_type.insert(lower(unquoted(column.key)));
@@ -48,14 +50,14 @@ Status add_file_settings(const Node& table, db::FileSettings& settings) {
   // These do not make the mart depend on their columns, and a column's own `type` outweighs them.
   for (const Node& column : TRY(entries(table["file"]["types"]))) {
     const std::string type = TRY(text_of(column));
-    TRY(placed(db::check_column_type(type), column));
+    TRY(placed(check.column_type(type), column));
     if (!with_own_type.contains(lower(column.key))) settings.column_types[name].emplace(column.key, type);
   }
   for (const Node& column : TRY(entries(table["columns"]))) {
     TRY(check_keys(column, keys::column));
     if (!column["type"].given()) continue;
     const std::string type = TRY(text_of(column["type"]));
-    TRY(placed(db::check_column_type(type), column["type"]));
+    TRY(placed(check.column_type(type), column["type"]));
     if (!table["sql"].given() && !table["entity_of"].given()) settings.column_types[name][unquoted(column.key)] = type;
   }
   return {};
@@ -188,7 +190,7 @@ Status describe_column(const Node& node, Column& column) {
     column.stock = TRY(choice_of(node["stock"], ends)) == 0 ? Stock::start : Stock::end;
   }
   // A file's column was loaded as this type already; a database's is only taken for it.
-  if (const Type type = type_named(node["type"].text, Dialect::duckdb); type != Type::unknown) {
+  if (const Type type = type_named(node["type"].text); type != Type::unknown) {
     column.type = type;
   }
   return {};
@@ -271,22 +273,21 @@ void add_unique_key(Table& table, const std::vector<std::size_t>& key) {
   if (!key.empty() && std::ranges::none_of(table.unique_keys, same)) table.unique_keys.push_back(key);
 }
 
-Result<db::FileSettings> file_settings_of(const Node& root) {
+Result<db::FileSettings> file_settings_of(const Node& root, db::FileSettingChecks check) {
   db::FileSettings settings;
-  settings.all = TRY(read_settings_of(root["files"]));
+  settings.all = TRY(read_settings_of(root["files"], check));
   const Node& tables = *TRY(required(root, "tables", "a mart file"));
   if (TRY(entries(tables)).empty()) return bad_input("\"tables\" is empty; name at least one table", tables.place);
   for (const Node& table : tables.children) {
     TRY(check_keys(table, keys::table));
-    TRY(add_file_settings(table, settings));
+    TRY(add_file_settings(table, check, settings));
   }
   return settings;
 }
 
 Status read_tables(const Node& root, db::Database& database, Mart& mart) {
-  // PostgreSQL alone can tell apart names that differ only in case.
   for (const Node& node :
-       TRY(mart.dialect == Dialect::postgres ? entries(root["tables"]) : named_entries(root["tables"]))) {
+       TRY(mart.dialect->names.exact_case ? entries(root["tables"]) : named_entries(root["tables"]))) {
     Table& table = mart.tables.emplace_back(Table{TRY(named_of(node))});
     if (node["entity_of"].given()) {
       TRY(take_entity(node, mart));

@@ -10,7 +10,6 @@
 #include <optional>
 #include <spanstream>
 
-#include "base/encoding.h"
 #include "base/text.h"
 
 namespace martlet::mart::yaml {
@@ -238,7 +237,7 @@ const Node& Node::operator[](std::string_view member) const {
 }
 
 Result<Node> parse(std::string_view bytes, const std::string& path) {
-  const std::string decoded = TRY(decode_text(bytes, path));
+  const std::string decoded(bytes);
   const std::string text = with_question_marks_hidden(replace_all(replace_all(decoded, "\r\n", "\n"), "\r", "\n"));
   // yaml-cpp takes this byte for the end of the file.
   if (text.contains('\4')) return bad_input("this is not a text file", {path});

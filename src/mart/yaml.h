@@ -32,7 +32,7 @@ struct Node {
   const Node& operator[](std::string_view member) const;  // an absent node where there is no such key
 };
 
-// One document, in UTF-8 or UTF-16. A key that is repeated in a mapping is an error. `path` names the file in places.
+// One document, in UTF-8. A key that is repeated in a mapping is an error. `path` names the file in places.
 Result<Node> parse(std::string_view bytes, const std::string& path);
 
 // The file's own words in quotes, for a message: cut short, and never past the scheme of a URL, which may hold a

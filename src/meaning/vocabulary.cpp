@@ -1,5 +1,6 @@
 // Matches words, values and metrics.
 #include "meaning/vocabulary.h"
+#include "base/text.h"
 
 #include <algorithm>
 
@@ -95,7 +96,7 @@ std::string quoted_list(const std::vector<std::string>& values, std::string_view
       shown.push_back(cat(values.size() - most_values_shown, " more"));
       break;
     }
-    shown.push_back(quote_text(one_line(value)));
+    shown.push_back(enclosed(one_line(value), '\''));
   }
   return list_of(shown, conjunction);
 }

@@ -1,6 +1,6 @@
 // An ENUM type lists the values of every tenant's rows.
 #include "base/text.h"
-#include "db/statement.h"
+
 #include "policy/rules.h"
 
 namespace martlet::policy {
@@ -22,12 +22,6 @@ std::set<mart::ColumnId> enum_columns(const mart::Mart& mart) {
     }
   }
   return columns;
-}
-
-std::string nested_text_type(const std::string& type_name, Dialect dialect) {
-  if (dialect == Dialect::postgres) return type_name.ends_with("[]") ? "text[]" : "";
-  const std::string plain = db::without_enum_members(type_name, "VARCHAR");
-  return plain == "VARCHAR" ? "" : plain;
 }
 
 }  // namespace martlet::policy

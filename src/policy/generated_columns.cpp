@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "sql/parse/lexer.h"
+#include "sql/rules/names.h"
 
 namespace martlet::policy {
 namespace {
@@ -53,7 +54,7 @@ std::set<std::size_t> columns_called(std::string_view name, const db::TableInfo&
   std::set<std::size_t> found;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const std::string& own = table.columns[i].name;
-    if (dialect == Dialect::postgres ? own == name : iequals(own, name)) found.insert(i);
+    if (dialect->names.exact_case ? own == name : iequals(own, name)) found.insert(i);
   }
   return found;
 }

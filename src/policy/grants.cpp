@@ -5,18 +5,26 @@
 #include <set>
 
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
 #include "policy/permissions.h"
 #include "policy/rules.h"
 #include "policy/scopes.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::policy {
+
+using dialects::postgres;
+
 namespace {
 
 std::string unless_exists(std::string_view query, std::string_view statements) {
-  return cat("DO ", quote_text(cat("BEGIN IF NOT EXISTS (", query, ") THEN ", statements, " END IF; END")), ";\n");
+  return cat("DO ", postgres.quote_text(cat("BEGIN IF NOT EXISTS (", query, ") THEN ", statements, " END IF; END")),
+             ";\n");
 }
 
-std::string name_of(const db::TableInfo& table) { return cat(quote_name(table.schema), '.', quote_name(table.name)); }
+std::string name_of(const db::TableInfo& table) {
+  return cat(postgres.quote_name(table.schema), '.', postgres.quote_name(table.name));
+}
 
 // The part of the script for one database role.
 class RoleScript {
@@ -31,7 +39,7 @@ class RoleScript {
     if (fixed.tenant) name += cat('_', *fixed.tenant);
     for (const auto& [attribute, value] : fixed.attributes) name += cat('_', attribute, '_', value);
     name_ = slug(name);
-    role_ = quote_name(name_);
+    role_ = postgres.quote_name(name_);
   }
 
   Result<std::string> write() {
@@ -55,12 +63,12 @@ class RoleScript {
  private:
   Status reset_role() {
     out_ = cat("\n-- The role ", name_, ". Give it a password with: \\password ", name_, '\n');
-    out_ += unless_exists(cat("SELECT FROM pg_roles WHERE rolname = ", quote_text(name_)),
+    out_ += unless_exists(cat("SELECT FROM pg_roles WHERE rolname = ", postgres.quote_text(name_)),
                           cat("CREATE ROLE ", role_, " LOGIN;"));
     out_ += cat("ALTER ROLE ", role_, " SET default_transaction_read_only = on;\n");
-    const std::string views = quote_name(views_schema(name_));
-    out_ += cat("DROP SCHEMA IF EXISTS ", quote_name(name_ + "_keys"), ", ", views, " CASCADE;\nCREATE SCHEMA ", views,
-                ";\nGRANT USAGE ON SCHEMA ", views, " TO ", role_, ";\n");
+    const std::string views = postgres.quote_name(views_schema(name_));
+    out_ += cat("DROP SCHEMA IF EXISTS ", postgres.quote_name(name_ + "_keys"), ", ", views,
+                " CASCADE;\nCREATE SCHEMA ", views, ";\nGRANT USAGE ON SCHEMA ", views, " TO ", role_, ";\n");
     // Martlet reads the definitions of all these when it logs in as the role.
     std::set<std::string> schemas{mart_.schema.default_schema};
     for (mart::TableId id = 0; id < mart_.tables.size(); ++id) {
@@ -68,8 +76,8 @@ class RoleScript {
       for (const StoredId table : reached) schemas.insert(mart_.schema.tables[table].schema);
     }
     for (const std::string& schema : schemas) {
-      out_ += cat("GRANT USAGE ON SCHEMA ", quote_name(schema), " TO ", role_, ";\nREVOKE ALL ON ALL TABLES IN SCHEMA ",
-                  quote_name(schema), " FROM ", role_, ";\n");
+      out_ += cat("GRANT USAGE ON SCHEMA ", postgres.quote_name(schema), " TO ", role_,
+                  ";\nREVOKE ALL ON ALL TABLES IN SCHEMA ", postgres.quote_name(schema), " FROM ", role_, ";\n");
     }
     return {};
   }
@@ -99,7 +107,7 @@ class RoleScript {
     const db::TableInfo& stored = mart_.schema.tables[*table.stored];
     std::vector<std::string> names;
     for (const bind::CatalogColumn& column : table.columns) {
-      if (usable(column.access)) names.push_back(quote_name(column.name));
+      if (usable(column.access)) names.push_back(postgres.quote_name(column.name));
     }
     if (names.empty()) return {};
     const std::string listed = scope.columns.empty() ? "" : cat(" (", join(names, ", "), ')');
@@ -110,12 +118,12 @@ class RoleScript {
     const std::string condition = TRY(visible(table, scope));
     // Turning row security on would shut out the table's other users, so they are let in as before.
     out_ += unless_exists(
-        cat("SELECT FROM pg_class WHERE relrowsecurity AND oid = ", quote_text(name_of(stored)), "::regclass"),
+        cat("SELECT FROM pg_class WHERE relrowsecurity AND oid = ", postgres.quote_text(name_of(stored)), "::regclass"),
         cat("ALTER TABLE ", name_of(stored), " ENABLE ROW LEVEL SECURITY; DROP POLICY IF EXISTS as_before", on,
             "; CREATE POLICY as_before", on, " USING (true);"));
     const auto policy = [&](const std::string& name, std::string_view kind, std::string_view test) {
-      out_ += cat("DROP POLICY IF EXISTS ", quote_name(name), on, ";\nCREATE POLICY ", quote_name(name), on, " AS ",
-                  kind, " FOR SELECT TO ", role_, " USING (", test, ");\n");
+      out_ += cat("DROP POLICY IF EXISTS ", postgres.quote_name(name), on, ";\nCREATE POLICY ",
+                  postgres.quote_name(name), on, " AS ", kind, " FOR SELECT TO ", role_, " USING (", test, ");\n");
     };
     policy(name_ + "_reads", "PERMISSIVE", "true");
     policy(name_ + "_rows", "RESTRICTIVE", condition);
@@ -133,19 +141,20 @@ class RoleScript {
       where = cat("CASE WHEN ", own, " THEN ", where, " END");
     const std::string& stored_name = mart_.schema.tables[*table.stored].name;
     if (table.name == stored_name) return where;
-    return cat("EXISTS (SELECT FROM (SELECT ", quote_name(stored_name), ".*) AS ", scope.alias, " WHERE ", where, ')');
+    return cat("EXISTS (SELECT FROM (SELECT ", postgres.quote_name(stored_name), ".*) AS ", scope.alias, " WHERE ",
+               where, ')');
   }
 
   void create_view(const std::string& name, const std::string& query, const std::string& comment) {
     out_ += cat("CREATE VIEW ", name, " WITH (security_barrier) AS ", query, ";\nCOMMENT ON VIEW ", name, " IS ",
-                quote_text(comment), ";\nGRANT SELECT ON ", name, " TO ", role_, ";\n");
+                postgres.quote_text(comment), ";\nGRANT SELECT ON ", name, " TO ", role_, ";\n");
   }
 
   // Martlet takes the view for the scope of whoever its statement names, so one that is fixed shows others nothing.
   void grant_view(const std::string& name, std::string query, const std::string& generic) {
     std::vector<std::string> tests;
     const auto names = [&](std::string_view key, std::string_view value) {
-      tests.push_back(cat("current_query() ~ ", quote_text(cat("^/[^/]* ", key, '=', hex(value), ' '))));
+      tests.push_back(cat("current_query() ~ ", postgres.quote_text(cat("^/[^/]* ", key, '=', hex(value), ' '))));
     };
     if (fixed_.tenant) names("tenant", *fixed_.tenant);
     for (const auto& [attribute, value] : fixed_.attributes) names(attribute_key(attribute), value);
@@ -153,13 +162,14 @@ class RoleScript {
       query = cat("SELECT * FROM (", query, ") AS own WHERE current_query() NOT LIKE '/* martlet %' OR ",
                   join(tests, " AND "));
     }
-    create_view(cat(quote_name(views_schema(name_)), '.', quote_name(name)), query, view_comment(generic));
+    create_view(cat(postgres.quote_name(views_schema(name_)), '.', postgres.quote_name(name)), query,
+                view_comment(generic));
   }
 
   // A view runs as its owner, to whom no policy applies, so two tables' policies can follow each other without a loop.
   // The role cannot name these, as it may not use their schema.
   std::string set_aside(const std::string& query) {
-    const std::string schema = quote_name(name_ + "_keys");
+    const std::string schema = postgres.quote_name(name_ + "_keys");
     if (set_aside_.empty()) out_ += cat("CREATE SCHEMA ", schema, ";\n");
     const auto [view, added] = set_aside_.try_emplace(query, cat(schema, ".keys_", set_aside_.size() + 1));
     if (added) create_view(view->second, query, view_comment(query));
@@ -197,7 +207,7 @@ std::string caller_tag(const Caller& caller) {
 }
 
 Result<std::string> grants_script(const std::shared_ptr<const mart::Mart>& mart, const Caller& caller) {
-  if (mart->dialect != Dialect::postgres) {
+  if (!mart->dialect->scoping.row_security) {
     return bad_input(cat("grants are for PostgreSQL, and this mart's source is ", martlet::name_of(mart->dialect),
                          "; name the server with --source postgresql://…"));
   }

@@ -8,6 +8,7 @@
 #include "policy/subqueries.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 #include "sql/walk.h"
 
 namespace martlet::policy {
@@ -31,7 +32,7 @@ class Pinning : public sql::Rewriter {
 
   bool expression(const sql::Expr& expr, sql::Printer& printer) override {
     if (const auto* text = std::get_if<bind::QuotedString>(&query_.binding(expr))) {
-      printer.write(quote_text(text->text));
+      printer.write(query_.dialect().quote_text(text->text));
       return true;
     }
     if (const auto* parameter = expr.as<sql::Parameter>()) {
@@ -134,7 +135,7 @@ bind::CatalogColumn stored_column(const mart::Mart& mart, mart::ColumnId id) {
   if (const auto* stored = std::get_if<std::size_t>(&mart.tables[id.table].origin))
     return bind::catalog_column(mart.schema.tables[*stored], id.column, mart.dialect);
   const mart::Column& column = mart.column(id);
-  const bool may_be_collated = column.type == Type::text || mart.dialect == Dialect::sqlite;
+  const bool may_be_collated = column.type == Type::text || mart.dialect->semantics.dynamic_types;
   return {.name = column.name, .type = column.type, .type_name = column.type_name, .collated = may_be_collated};
 }
 
@@ -154,10 +155,10 @@ bind::CatalogTable whole_table(const mart::Mart& mart, mart::TableId id) {
 sql::OrRefusal<bind::BoundQuery> bind_with_tables(const mart::Mart& mart, std::optional<mart::TableId> table,
                                                   const mart::Expression& expression, const bind::Catalog& catalog) {
   std::string text = cat("SELECT ", sql::print(expression.root(), mart.dialect));
-  if (table) text += cat(" FROM ", quote_name(mart.tables[*table].name));
+  if (table) text += cat(" FROM ", mart.dialect.quote_name(mart.tables[*table].name));
   std::vector<std::string> joined;
   for (const auto& reference : expression.references) {
-    const std::string name = quote_name(mart.tables[reference.column.table].name);
+    const std::string name = mart.dialect.quote_name(mart.tables[reference.column.table].name);
     if (reference.column.table != table && !std::ranges::contains(joined, name)) joined.push_back(name);
   }
   // They stand outside, so that a bare name is the table's own even where they have it too.
@@ -175,7 +176,7 @@ Result<bind::BoundQuery> bind_filter(const mart::Mart& mart, mart::TableId table
                                      const bind::Catalog& catalog) {
   const std::string& name = mart.tables[table].name;
   const std::string text =
-      cat("SELECT 1 FROM ", quote_name(name), " WHERE (", sql::print(filter.root(), mart.dialect), ')');
+      cat("SELECT 1 FROM ", mart.dialect.quote_name(name), " WHERE (", sql::print(filter.root(), mart.dialect), ')');
   auto bound = sql::parse_query(text, mart.dialect, {.parameters = true}).and_then([&](const sql::Tree& tree) {
     return bind::bind(tree, catalog);
   });

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
 
 namespace martlet::policy {
+
+using dialects::postgres;
+
 namespace {
 
 constexpr std::string_view comment_opening = "Made by martlet grants: ";
@@ -18,8 +21,8 @@ std::string from_statement(std::string_view key, const bind::CatalogColumn* colu
   return cat(
       "(SELECT CAST(CASE WHEN current_query() LIKE '/* martlet %' THEN convert_from(decode(substring(current_query() "
       "FROM ",
-      quote_text(cat("^/[^/]* ", key, "=([0-9a-f]*) ")), "), 'hex'), 'UTF8') ELSE nullif(current_setting(",
-      quote_text(cat("martlet.", key)), ", true), '') END AS ", type, "))");
+      postgres.quote_text(cat("^/[^/]* ", key, "=([0-9a-f]*) ")), "), 'hex'), 'UTF8') ELSE nullif(current_setting(",
+      postgres.quote_text(cat("martlet.", key)), ", true), '') END AS ", type, "))");
 }
 
 }  // namespace
@@ -55,7 +58,7 @@ std::optional<std::string> view_for(const db::Schema& schema, std::string_view q
   const std::string comment = view_comment(query);
   const auto found = std::ranges::find_if(
       schema.tables, [&](const db::TableInfo& table) { return table.schema == home && table.comment == comment; });
-  return found != schema.tables.end() ? std::optional(qualified_name(*found, Dialect::postgres)) : std::nullopt;
+  return found != schema.tables.end() ? std::optional(qualified_name(*found, postgres)) : std::nullopt;
 }
 
 }  // namespace martlet::policy

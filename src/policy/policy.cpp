@@ -8,6 +8,7 @@
 #include "policy/rules.h"
 #include "policy/scopes.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
 #include "sql/walk.h"
 
 namespace martlet::policy {
@@ -107,7 +108,7 @@ Result<std::shared_ptr<const Policy>> Policy::make(std::shared_ptr<const mart::M
   const Caller& who = policy.caller_;
   policy.turned_away_ = why_turned_away(mart, who, role);
 
-  if (mart.dialect == Dialect::postgres) policy.tag_ = caller_tag(who);
+  if (mart.dialect->scoping.row_security) policy.tag_ = caller_tag(who);
 
   CallerSql as_literals;
   if (who.tenant) {

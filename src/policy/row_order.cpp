@@ -6,16 +6,14 @@
 #include "policy/owner_sql.h"
 #include "policy/rules.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::policy {
 namespace {
 
 std::string sort_key(const bind::CatalogTable& table, const bind::CatalogColumn& column, Dialect dialect) {
   const std::string name = cat(sql::identifier(table.name, dialect), '.', sql::identifier(column.name, dialect));
-  // Values that tie must be the same, and not every type has an order.
-  if (dialect == Dialect::sqlite) return column.collated ? name + " COLLATE BINARY" : name;
-  const bool sortable = !column.collated && (column.type != Type::other || column.type_name == "uuid");
-  return sortable ? name : cat("CAST(", name, " AS text) COLLATE \"C\"");
+  return dialect->scoping.exact_order({name, column.type, column.type_name, column.collated});
 }
 
 std::string visible_order(const mart::Mart& mart, const bind::CatalogTable& table) {
@@ -61,7 +59,7 @@ bool filters_by(const mart::Mart& mart, const std::vector<RowCondition>& conditi
 Result<std::string> concealing_order(Sources& sources, const bind::Catalog& catalog, const RowConditions& conditions,
                                      mart::TableId table, const std::set<mart::TableId>& tables_read, bool has_tenant) {
   const mart::Mart& mart = sources.mart();
-  if (mart.dialect != Dialect::sqlite && mart.dialect != Dialect::postgres) return "";
+  if (mart.dialect->scoping.row_order == sql::Scoping::RowOrder::hidden) return "";
   std::set<std::string> restricted;
   std::set<StoredId> stored;
   std::set<mart::TableId> all_read = tables_read;
@@ -78,7 +76,8 @@ Result<std::string> concealing_order(Sources& sources, const bind::Catalog& cata
     });
   };
   const bool may_tell = std::ranges::any_of(stored, is_ordered_by_one) ||
-                        (mart.dialect == Dialect::sqlite && filters_by(mart, conditions[table], restricted));
+                        (mart.dialect->scoping.row_order == sql::Scoping::RowOrder::by_indexes_and_filters &&
+                         filters_by(mart, conditions[table], restricted));
   return may_tell ? visible_order(mart, catalog.tables()[table]) : "";
 }
 

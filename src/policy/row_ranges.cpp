@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "policy/row_sql.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::policy {
 namespace {
@@ -20,7 +21,7 @@ std::string bound_test(const Bound& bound, std::string_view op, const Bound& val
   const bool by_day = bound.type == Type::date || value.type == Type::date;
   const auto comparable = [&](const Bound& one) {
     if (!is_time(bound.type) && !is_time(value.type)) return one.text;
-    if (dialect == Dialect::sqlite) return cat(by_day ? "date(" : "datetime(", one.text, ')');
+    if (dialect->semantics.dynamic_types) return cat(by_day ? "date(" : "datetime(", one.text, ')');
     return by_day && one.type != Type::date ? cat("CAST(", one.text, " AS DATE)") : one.text;
   };
   return cat(comparable(bound), ' ', op, ' ', comparable(value));
@@ -28,7 +29,7 @@ std::string bound_test(const Bound& bound, std::string_view op, const Bound& val
 
 Bound day_bound(std::optional<Date> day, Dialect dialect) {
   if (!day) return {"CURRENT_DATE", Type::date};
-  return {cat(dialect == Dialect::sqlite ? "" : "DATE ", quote_text(day->text())), Type::date};
+  return {dialect.date_literal(*day), Type::date};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "policy/row_sql.h"
 #include "policy/subqueries.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::policy {
 namespace {
@@ -199,7 +200,7 @@ Status RowSql::narrow(Read& read, const bind::CatalogTable& table, const TenantK
 
 std::string RowSql::barred(const Read& read) const {
   if (!read.hides_rows) return read.text;
-  return cat('(', with_barrier(cat("SELECT * FROM ", read.text, " AS scoped"), mart_.dialect), ')');
+  return cat('(', mart_.dialect->scoping.barrier(cat("SELECT * FROM ", read.text, " AS scoped")), ')');
 }
 
 bool RowSql::has_tenant_rule(StoredId table) const {

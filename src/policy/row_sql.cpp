@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/value.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::policy {
 namespace {
@@ -94,26 +96,10 @@ Status RowSql::check_size(const std::string& text, mart::TableId table) const {
                    mart_.tables[table].place);
 }
 
-// The plain comparison comes first, as an index may serve it.
 std::string RowSql::is_tenant(const std::string& name, const bind::CatalogColumn& column) const {
   const std::string as_text = caller_.tenant({.type = Type::text, .type_name = "text"});
-  const std::string typed = caller_.tenant(column);
-  const std::string plain = cat(name, " = ", typed);
-  switch (mart_.dialect) {
-    case Dialect::sqlite:
-      // A column with no type may hold the same id as a number or as text, and one of numbers may hold words.
-      if (column.type == Type::unknown) return cat("CAST(", name, " AS TEXT) = ", as_text, " COLLATE BINARY");
-      return column.collated && typed == as_text ? cat(plain, " AND ", plain, " COLLATE BINARY") : plain;
-    case Dialect::duckdb:
-      return column.collated && column.type == Type::text
-                 ? cat(plain, " AND encode(CAST(", name, " AS VARCHAR)) = encode(CAST(", as_text, " AS VARCHAR))")
-                 : plain;
-    case Dialect::postgres:
-      return column.collated ? cat(plain, " AND CAST(", name, " AS text) COLLATE \"C\" = ", as_text) : plain;
-    case Dialect::trino:  // CHAR pads an id with spaces
-      return column.type_name.starts_with("char") ? cat(plain, " AND ", as_text, " NOT LIKE '% '") : plain;
-  }
-  std::unreachable();
+  return mart_.dialect->scoping.is_tenant({name, column.type, column.type_name, column.collated},
+                                          caller_.tenant(column), as_text);
 }
 
 // Whether `key`, which stands for the table's tenant column or `via` key, makes a row the caller's. With `matched`, it
@@ -163,7 +149,7 @@ Result<std::string> RowSql::has_visible_match(const Key& here, mart::JoinId id, 
 // Otherwise it is quicker to look each row's parent up by its key, as a join would.
 bool RowSql::probes_by_key(const Key& here, const mart::Join& join) const {
   const auto child = sources_.stored(join.from);
-  if (mart_.dialect != Dialect::sqlite || !child || here.columns.size() != 1) return false;
+  if (!mart_.dialect->scoping.indexes_in_lists || !child || here.columns.size() != 1) return false;
   const db::TableInfo& table = mart_.schema.tables[*child];
   return !table.is_view && !table.columns[join.from_columns.front()].orders_rows && leads_to_one_row(mart_, join);
 }
@@ -181,7 +167,7 @@ std::string RowSql::has_match(const Key& here, const Key& there, std::string fro
     condition.clear();
   }
   // Without an index, SQLite would run a NOT EXISTS afresh for each row. The others plan it better than a NOT IN.
-  if (negated && mart_.dialect == Dialect::sqlite) {
+  if (negated && mart_.dialect->scoping.indexes_in_lists) {
     for (const std::string& name : theirs) also(name + " IS NOT NULL");
     return cat('(', join(own, ", "), ") NOT IN (", select(join(theirs, ", ")), ')');
   }
@@ -225,19 +211,18 @@ std::string literal_for(std::string_view text, const bind::CatalogColumn* column
   if (is_number(type)) {
     if (plain_number) return type == Type::integer && number->trimmed().text != text ? "NULL" : bare;
     // A SQLite column of numbers can hold words too.
-    return dialect == Dialect::sqlite && !parse_double(trim(text)) ? quote_text(text) : "NULL";
+    return dialect->semantics.dynamic_types && !parse_double(trim(text)) ? dialect.quote_text(text) : "NULL";
   }
   // A SQLite column with no type converts nothing, so an id that looks like an integer is taken for one.
-  if (dialect == Dialect::sqlite && type == Type::unknown && plain_number && parse_integer(text)) return bare;
+  if (dialect->semantics.dynamic_types && type == Type::unknown && plain_number && parse_integer(text)) return bare;
   if (type == Type::boolean) {
     if (iequals(text, "true") || text == "1") return "(1 = 1)";
     return iequals(text, "false") || text == "0" ? "(1 = 0)" : "NULL";
   }
   if (column != nullptr && iequals(column->type_name, "uuid") && !is_uuid(text)) return "NULL";
-  // Trino converts no text by itself.
-  if (dialect == Dialect::trino && type != Type::text)
-    return cat("TRY_CAST(", quote_text(text), " AS ", column->type_name, ')');
-  return quote_text(text);
+  if (!dialect->semantics.converts_text && type != Type::text)
+    return cat("TRY_CAST(", dialect.quote_text(text), " AS ", column->type_name, ')');
+  return dialect.quote_text(text);
 }
 
 }  // namespace martlet::policy

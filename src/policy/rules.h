@@ -18,7 +18,5 @@ Result<std::string> concealing_order(Sources& sources, const bind::Catalog& cata
 
 // The columns whose type is an ENUM, or holds one.
 std::set<mart::ColumnId> enum_columns(const mart::Mart& mart);
-// For a list, struct or map that holds an ENUM: the same type with text in its place. Empty for an ENUM itself.
-std::string nested_text_type(const std::string& type_name, Dialect dialect);
 
 }  // namespace martlet::policy

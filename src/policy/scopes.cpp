@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "policy/rules.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::policy {
 
@@ -40,7 +41,7 @@ std::set<mart::ColumnId> ScopeWriter::plain_enums() const {
   std::set<mart::ColumnId> plain = enums_;
   std::erase_if(plain, [&](mart::ColumnId id) {
     return !usable(catalog_.tables()[id.table].columns[id.column].access) ||
-           !nested_text_type(mart_.column(id).type_name, mart_.dialect).empty();
+           !mart_.dialect->semantics.without_nested_enums(mart_.column(id).type_name).empty();
   });
   return plain;
 }
@@ -52,12 +53,12 @@ std::string ScopeWriter::shown_columns(const bind::CatalogTable& table) const {
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const bind::CatalogColumn& column = table.columns[i];
     const std::string name = sql::identifier(column.name, mart_.dialect);
-    std::string type = enums_.contains({*table.id, i}) ? nested_text_type(column.type_name, mart_.dialect) : "";
-    // PostgreSQL neither averages money nor compares it with a number.
-    if (column.type_name == "money" && mart_.dialect == Dialect::postgres) type = "numeric";
+    std::string type =
+        enums_.contains({*table.id, i}) ? mart_.dialect->semantics.without_nested_enums(column.type_name) : "";
+    if (type.empty()) type = mart_.dialect->semantics.usable_type(column.type_name);
     as_they_are = as_they_are && usable(column.access) && type.empty();
     if (usable(column.access)) shown.push_back(type.empty() ? name : cat("CAST(", name, " AS ", type, ") AS ", name));
-    if (column.access == bind::Access::masked) shown.push_back(cat(quote_text(mask_text), " AS ", name));
+    if (column.access == bind::Access::masked) shown.push_back(cat(mart_.dialect.quote_text(mask_text), " AS ", name));
   }
   return as_they_are ? "" : join(shown, ", ");
 }

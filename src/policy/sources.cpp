@@ -10,6 +10,10 @@
 #include "sql/functions.h"
 #include "sql/parse/lexer.h"
 #include "sql/parser.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/names.h"
+#include "sql/rules/scoping.h"
+#include "sql/rules/semantics.h"
 #include "sql/splice.h"
 
 namespace martlet::policy {
@@ -50,8 +54,8 @@ std::string unknown_function(const bind::BoundQuery& query, const mart::Mart& ma
   sql::for_each_expression(query.tree(), [&](const sql::Expr& expr) {
     const auto* call = expr.as<sql::Call>();
     if (call == nullptr || !found.empty()) return;
-    const bool built_in =
-        mart.dialect == Dialect::duckdb || call->qualifier.empty() || call->qualifier.back().text == "pg_catalog";
+    const bool built_in = mart.dialect->syntax.method_calls || call->qualifier.empty() ||
+                          call->qualifier.back().text == mart.dialect->names.system_schema;
     const bool is_known = in_from.contains(&expr) || (built_in && sql::function_kind(call->function, mart.dialect));
     if (is_known && !std::ranges::contains(mart.schema.own_functions, call->function)) return;
     if (!std::ranges::contains(mart.functions, call->function)) found = call->function;
@@ -88,13 +92,12 @@ const bind::CatalogColumn* column_behind(bind::Slot slot) {
 bool is_idle(const bind::BoundQuery& query, const sql::Cast& cast) {
   const auto* column = column_behind(query.slot(*cast.operand));
   const bool stays_text =
-      column != nullptr && column->type == Type::text && type_named(cast.type.text, query.dialect()) == Type::text;
+      column != nullptr && column->type == Type::text && query.dialect().type_named(cast.type.text) == Type::text;
   return stays_text || cast.operand->as<sql::Literal>() != nullptr;
 }
 
-// Only DuckDB casts a column, unasked, to the type that it is compared with.
 bool are_alike(const bind::CatalogColumn* left, const bind::CatalogColumn* right, Dialect dialect) {
-  if (dialect != Dialect::duckdb) return true;
+  if (!dialect->semantics.casts_columns) return true;
   return left != nullptr && right != nullptr &&
          (left->type_name == right->type_name || (left->type == Type::integer && right->type == Type::integer));
 }
@@ -112,7 +115,7 @@ bool compares_safely(const bind::BoundQuery& query, const sql::Expr& comparison)
     }
   });
   if (const bind::Block* inner = query.subquery(comparison)) columns.push_back(column_behind(inner->outputs[0].slot));
-  if (query.dialect() != Dialect::duckdb) return true;
+  if (!query.dialect()->semantics.casts_columns) return true;
   return constants_fit && std::ranges::all_of(columns, [&](const bind::CatalogColumn* column) {
            return are_alike(column, columns.front(), query.dialect()) && (!numbers || is_number(column->type));
          });
@@ -147,7 +150,7 @@ bool may_fail(const bind::BoundQuery& query) {
   bool found = false;
   sql::for_each_expression(query.tree(), [&](const sql::Expr& expr) { found = found || step_may_fail(query, expr); });
   for (const bind::Block* block : query.blocks()) {
-    found = found || (block->branches.size() > 1 && query.dialect() == Dialect::duckdb);
+    found = found || (block->branches.size() > 1 && query.dialect()->semantics.casts_columns);
     for (const bind::BoundJoin& join : block->joins) {
       for (const auto& [left, right] : join.equated)
         found = found || !are_alike(column_behind(left), column_behind(right), query.dialect());
@@ -217,9 +220,9 @@ Definition Sources::describe(bind::BoundQuery query) const {
 
 Definition Sources::read_view(StoredId id) {
   const db::TableInfo& info = mart_.schema.tables[id];
-  // PostgreSQL prints a definition for the session that asks. The others keep it as it was written.
+
   const bind::Catalog& catalog =
-      physical(mart_.dialect == Dialect::postgres ? mart_.schema.default_schema : info.schema);
+      physical(mart_.dialect->scoping.views_printed_for_session ? mart_.schema.default_schema : info.schema);
   auto bound =
       sql::parse_query(query_in(info.definition, mart_.dialect), mart_.dialect).and_then([&](const sql::Tree& tree) {
         return bind::bind(tree, catalog);

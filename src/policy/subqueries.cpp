@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::policy {
 namespace {
@@ -20,21 +21,10 @@ bool holds_primary_key(const bind::CatalogTable& table, const db::Schema& schema
 
 }  // namespace
 
-std::string with_barrier(std::string_view select, Dialect dialect) {
-  switch (dialect) {
-    // An OFFSET would hold all that follows it to one thread. A sample of every block does not.
-    case Dialect::duckdb: return cat("SELECT * FROM (", select, ") TABLESAMPLE system(100%)");
-    case Dialect::sqlite: return cat(select, " LIMIT -1 OFFSET 0");
-    case Dialect::postgres: return cat(select, " OFFSET 0");
-    case Dialect::trino: return cat(select, " LIMIT 9223372036854775807");  // its planner drops OFFSET 0
-  }
-  std::unreachable();
-}
-
 std::unordered_map<const sql::Select*, std::string> dependent_groups(
     const bind::BoundQuery& query, const db::Schema& schema, sql::Callback<bool(const bind::Relation&)> is_replaced) {
   std::unordered_map<const sql::Select*, std::string> more;
-  if (query.dialect() != Dialect::postgres) return more;
+  if (!query.dialect()->scoping.groups_need_dependents) return more;
   std::unordered_map<const bind::Relation*, std::vector<bool>> grouped;
   for (const bind::Block* block : query.blocks()) {
     if (block->select == nullptr) continue;
@@ -55,8 +45,8 @@ std::unordered_map<const sql::Select*, std::string> dependent_groups(
     const std::string& type = slot.relation->table->columns[slot.column].type_name;
     if (type == "json" || type == "xml" || type == "point") continue;  // these have no equality
     more[slot.relation->owner->select] +=
-        cat(", ", sql::identifier(slot.relation->alias, Dialect::postgres), '.',
-            sql::identifier(slot.relation->column_name(slot.column), Dialect::postgres));
+        cat(", ", sql::identifier(slot.relation->alias, query.dialect()), '.',
+            sql::identifier(slot.relation->column_name(slot.column), query.dialect()));
   }
   return more;
 }

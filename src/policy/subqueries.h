@@ -11,9 +11,6 @@
 
 namespace martlet::policy {
 
-// A SELECT without a LIMIT, made so that the engine moves no expression of the query around it inside.
-std::string with_barrier(std::string_view select, Dialect dialect);
-
 // PostgreSQL lets a query that groups by a table's primary key show that table's other columns, but it knows no key of
 // a subquery. Grouping by those columns too changes no group. Gives ", column" for each, by the SELECT that needs it.
 std::unordered_map<const sql::Select*, std::string> dependent_groups(

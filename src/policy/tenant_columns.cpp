@@ -176,7 +176,7 @@ bool leads_to_one_row(const mart::Mart& mart, const mart::Join& join) {
   const auto is_heir = [&](const db::TableInfo& table) {
     return !table.is_partition && std::ranges::contains(table.parents, *stored);
   };
-  if (mart.dialect == Dialect::postgres && std::ranges::any_of(mart.schema.tables, is_heir)) return false;
+  if (std::ranges::any_of(mart.schema.tables, is_heir)) return false;
   std::vector<std::string> joined;
   for (std::size_t i = 0; i < join.to_columns.size(); ++i) {
     const bind::CatalogColumn here = stored_column(mart, {join.from, join.from_columns[i]});

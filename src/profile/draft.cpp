@@ -9,6 +9,7 @@
 #include "policy/permissions.h"
 #include "profile/probe.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 
 namespace martlet::profile {
 
@@ -173,11 +174,10 @@ Draft draft_of(const db::Schema& schema, Dialect dialect) {
       if ((source.schema == schema.default_schema) != in_default) continue;
       if (source.is_partition || policy::is_made_by_grants(source)) continue;
       std::string name = source.name;
-      // Only PostgreSQL tells cases apart.
-      while (!taken.insert(dialect == Dialect::postgres ? name : lower(name)).second)
-        name = cat(source.schema, '_', name);
+
+      while (!taken.insert(dialect->names.exact_case ? name : lower(name)).second) name = cat(source.schema, '_', name);
       DraftTable table = draft_table(source, name);
-      table.relation = relation_of(source);
+      table.relation = relation_of(source, dialect);
       if (!in_default || name != source.name) {
         table.from = cat(sql::identifier(source.schema, dialect), '.', sql::identifier(source.name, dialect));
       }

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "base/date.h"
-#include "base/dialect.h"
 #include "db/file_settings.h"
 #include "db/schema.h"
 #include "mart/mart.h"
 #include "profile/words.h"
+#include "sql/dialect.h"
 
 namespace martlet::profile {
 
@@ -207,7 +207,7 @@ struct DraftAmbiguity : Described {
 };
 
 struct Draft {
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   std::string name;
   std::string description;
   std::string source;

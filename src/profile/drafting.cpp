@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/url.h"
-#include "mart/load.h"
+#include "loading/mart.h"
+#include "platform/files.h"
 #include "policy/policy.h"
 #include "profile/imports/imports.h"
 #include "profile/output/descriptions.h"
@@ -119,7 +119,7 @@ Result<mart::Loaded> load_what_loads(Draft& draft, const std::shared_ptr<db::Dat
   while (true) {
     const std::vector<Entry> entries = entries_of(draft);
     const std::vector<Line> lines = render(entries, draft);
-    Result<mart::Loaded> loaded = mart::load_text(text_of(lines), "the new mart file", database);
+    Result<mart::Loaded> loaded = loading::load_mart_text(text_of(lines), "the new mart file", database);
     const Status sound = loaded ? policy::check_mart(*loaded->mart) : std::unexpected(loaded.error());
     if (sound) return loaded;
     const auto line = static_cast<std::size_t>(sound.error().place.line);

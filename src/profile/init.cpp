@@ -3,7 +3,10 @@
 
 #include <algorithm>
 
-#include "db/files/snapshot.h"
+#include "ingest/options.h"
+#include "ingest/snapshot/snapshot.h"
+#include "loading/database.h"
+#include "loading/mart.h"
 #include "profile/drafting.h"
 #include "profile/output/file_readings.h"
 #include "profile/output/render.h"
@@ -13,11 +16,11 @@
 namespace martlet::profile {
 
 Result<Initialized> init(const InitOptions& options) {
-  for (const auto& [setting, value] : options.read) TRY(db::check_read_setting(setting, value));
+  for (const auto& [setting, value] : options.read) TRY(ingest::check_read_setting(setting, value));
   const db::Source source = source_for_drafting(options);
   // Files that were loaded before open in silence, yet whoever reviews the new mart must know how they were read.
-  if (options.open.notify) std::ranges::for_each(db::files::notes_on_snapshot(source), options.open.notify);
-  const std::shared_ptr<db::Database> database = TRY(db::open(source, options.open));
+  if (options.open.notify) std::ranges::for_each(ingest::notes_on_snapshot(source), options.open.notify);
+  const std::shared_ptr<db::Database> database = TRY(loading::open_database(source, options.open));
   const db::Schema schema = TRY(database->schema());
   if (schema.tables.empty()) return bad_input(db::without_secrets(options.source) + " has no tables");
   Draft draft = draft_of(schema, database->dialect());
@@ -30,7 +33,7 @@ Result<Initialized> init(const InitOptions& options) {
         std::ranges::count_if(items, [](const auto& item) { return item.standing.active(); }));
   };
   const std::string text = text_of(render(entries, draft)) + SchemaFingerprint::in(schema).text();
-  const mart::Loaded loaded = TRY(mart::load_text(text, options.path, database));
+  const mart::Loaded loaded = TRY(loading::load_mart_text(text, options.path, database));
   return Initialized{.text = text,
                      .tables = draft.tables.size(),
                      .joins = active(draft.joins),

@@ -1,59 +1,58 @@
-// SQL that all four dialects read alike. Every column is qualified, since SQLite reads an unknown "name" as text.
+// SQL that every dialect reads alike. Every column is qualified, since SQLite reads an unknown "name" as text.
 #include "profile/probe.h"
 
 #include <algorithm>
 
 #include "base/text.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
-
-std::string each(std::string_view alias, const Slice& slice, std::string_view after, std::string_view separator) {
-  std::vector<std::string> pieces;
-  for (const std::string& column : slice.columns) pieces.push_back(cat(alias, '.', quote_name(column), after));
-  return join(pieces, separator);
-}
-
-std::string listed(const Slice& slice) { return each("t", slice, "", ", "); }
-
-std::string without_nulls(const Slice& slice) {
-  return cat(slice.relation, " t WHERE ", each("t", slice, " IS NOT NULL", " AND "));
-}
-
-std::string repeated(std::string_view rows, const Slice& slice) {
-  return cat("(SELECT 1 AS one FROM ", rows, " GROUP BY ", listed(slice), " HAVING count(*) > 1) repeated");
-}
 
 std::int64_t whole_number(const Value& value) { return parse_integer(to_text(value)).value_or(0); }
 
 }  // namespace
 
-std::string relation_of(const db::TableInfo& table) {
+std::string relation_of(const db::TableInfo& table, Dialect dialect) {
   std::string name =
-      table.schema.empty() ? quote_name(table.name) : cat(quote_name(table.schema), '.', quote_name(table.name));
-  // As a caller sees it: PostgreSQL's money takes almost no arithmetic.
-  const auto is_money = [](const db::ColumnInfo& column) {
-    return column.type_name == "money" && column.type == Type::decimal;
-  };
-  if (std::ranges::none_of(table.columns, is_money)) return name;
+      cat(table.schema.empty() ? "" : dialect.quote_name(table.schema) + '.', dialect.quote_name(table.name));
+  // As a caller sees it.
+  bool casts = false;
   std::vector<std::string> columns;
   for (const db::ColumnInfo& column : table.columns) {
-    const std::string quoted = quote_name(column.name);
-    columns.push_back(is_money(column) ? cat("CAST(", quoted, " AS numeric) AS ", quoted) : quoted);
+    const std::string quoted = dialect.quote_name(column.name);
+    const std::string_view type = dialect->semantics.usable_type(column.type_name);
+    columns.push_back(type.empty() ? quoted : cat("CAST(", quoted, " AS ", type, ") AS ", quoted));
+    casts = casts || !type.empty();
   }
-  return cat("(SELECT ", join(columns, ", "), " FROM ", name, ')');
+  return casts ? cat("(SELECT ", join(columns, ", "), " FROM ", name, ')') : name;
 }
 
 std::string relation_of_query(std::string_view query) { return cat('(', query, ')'); }
 
-std::string qualified(std::string_view column) { return cat("t.", quote_name(column)); }
+std::string Probe::qualified(std::string_view column) const { return cat("t.", dialect().quote_name(column)); }
+
+std::string Probe::each(const Slice& slice, std::string_view after, std::string_view separator) const {
+  std::vector<std::string> pieces;
+  for (const std::string& column : slice.columns) pieces.push_back(cat(qualified(column), after));
+  return join(pieces, separator);
+}
+
+std::string Probe::without_nulls(const Slice& slice) const {
+  return cat(slice.relation, " t WHERE ", each(slice, " IS NOT NULL", " AND "));
+}
+
+std::string Probe::repeated(std::string_view rows, const Slice& slice) const {
+  return cat("(SELECT 1 AS one FROM ", rows, " GROUP BY ", each(slice), " HAVING count(*) > 1) repeated");
+}
 
 std::string rows_where(std::string_view condition) { return cat("count(CASE WHEN ", condition, " THEN 1 END)"); }
 
-std::string matching(std::string_view child, const Slice& from, std::string_view parent, const Slice& to) {
+std::string Probe::matching(std::string_view child, const Slice& from, std::string_view parent, const Slice& to) const {
   std::vector<std::string> pairs;
   for (std::size_t i = 0; i < from.columns.size(); ++i) {
-    pairs.push_back(cat(child, '.', quote_name(from.columns[i]), " = ", parent, '.', quote_name(to.columns[i])));
+    pairs.push_back(cat(child, '.', dialect().quote_name(from.columns[i]), " = ", parent, '.',
+                        dialect().quote_name(to.columns[i])));
   }
   return join(pairs, " AND ");
 }
@@ -86,30 +85,24 @@ Result<std::string> Probe::key_fault(const Slice& key) const {
 }
 
 Result<std::int64_t> Probe::nulls(const Slice& slice) const {
-  return count(cat(slice.relation, " t WHERE ", each("t", slice, " IS NULL", " OR ")));
+  return count(cat(slice.relation, " t WHERE ", each(slice, " IS NULL", " OR ")));
 }
 
 Result<Overlap> Probe::overlap(const Slice& from, const Slice& to) const {
-  const ResultSet result = TRY(
-      run(cat("SELECT count(*), count(p.", quote_name(to.columns.at(0)), ") FROM (SELECT DISTINCT ", listed(from),
-              " FROM ", without_nulls(from), ") c LEFT JOIN ", to.relation, " p ON ", matching("c", from, "p", to))));
+  const ResultSet result = TRY(run(cat("SELECT count(*), count(p.", dialect().quote_name(to.columns.at(0)),
+                                       ") FROM (SELECT DISTINCT ", each(from), " FROM ", without_nulls(from),
+                                       ") c LEFT JOIN ", to.relation, " p ON ", matching("c", from, "p", to))));
   const Row& row = result.rows.at(0);
   return Overlap{whole_number(row.at(0)), whole_number(row.at(0)) - whole_number(row.at(1))};
 }
 
 Result<std::vector<Frequency>> Probe::frequencies(const Slice& column, std::size_t most) const {
-  const ResultSet result = TRY(run(cat("SELECT ", listed(column), ", count(*) FROM ", without_nulls(column),
-                                       " GROUP BY ", listed(column), " LIMIT ", most)));
+  const ResultSet result = TRY(run(cat("SELECT ", each(column), ", count(*) FROM ", without_nulls(column), " GROUP BY ",
+                                       each(column), " LIMIT ", most)));
   std::vector<Frequency> found;
   for (const Row& row : result.rows) found.push_back({to_text(row.at(0)), whole_number(row.at(1))});
   std::ranges::sort(found, {}, &Frequency::value);
   return found;
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  std::string digits = cat(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return cat(digits, ' ', noun, count == 1 ? "" : "s");
 }
 
 }  // namespace martlet::profile

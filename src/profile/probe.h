@@ -8,13 +8,15 @@
 #include <vector>
 
 #include "db/database.h"
+#include "language/inflection.h"
 
 namespace martlet::profile {
 
-std::string relation_of(const db::TableInfo& table);
+using language::counted;
+
+std::string relation_of(const db::TableInfo& table, Dialect dialect);
 std::string relation_of_query(std::string_view query);
 
-std::string qualified(std::string_view column);      // t."column"
 std::string rows_where(std::string_view condition);  // an aggregate that counts them
 
 // Columns of a relation, which is whatever may follow FROM.
@@ -22,9 +24,6 @@ struct Slice {
   std::string relation;
   std::vector<std::string> columns;
 };
-
-// `child.a = parent.x AND child.b = parent.y`, for two aliases.
-std::string matching(std::string_view child, const Slice& from, std::string_view parent, const Slice& to);
 
 struct Overlap {
   std::int64_t values = 0;   // different ones on the many side, nulls aside
@@ -41,6 +40,12 @@ class Probe {
   Probe(db::Database& database, const std::atomic<bool>* cancel) : database_(&database), cancel_(cancel) {}
 
   [[nodiscard]] db::Database& database() const { return *database_; }
+  [[nodiscard]] Dialect dialect() const { return database_->dialect(); }
+  [[nodiscard]] std::string qualified(std::string_view column) const;  // t."column"
+  // `child.a = parent.x AND child.b = parent.y`, for two aliases.
+  [[nodiscard]] std::string matching(std::string_view child, const Slice& from, std::string_view parent,
+                                     const Slice& to) const;
+
   [[nodiscard]] Result<ResultSet> run(std::string_view sql, db::RunOptions options = {}) const;
   // The rows of `source`: a relation with its alias, and any joins and WHERE.
   [[nodiscard]] Result<std::int64_t> count(std::string_view source) const;
@@ -61,11 +66,13 @@ class Probe {
   [[nodiscard]] Result<std::vector<Frequency>> frequencies(const Slice& column, std::size_t most) const;
 
  private:
+  [[nodiscard]] std::string each(const Slice& slice, std::string_view after = "",
+                                 std::string_view separator = ", ") const;
+  [[nodiscard]] std::string without_nulls(const Slice& slice) const;
+  [[nodiscard]] std::string repeated(std::string_view rows, const Slice& slice) const;
+
   db::Database* database_;
   const std::atomic<bool>* cancel_;
 };
-
-// "1 row", "12,000 rows".
-std::string counted(std::int64_t count, std::string_view noun);
 
 }  // namespace martlet::profile

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "mart/personal.h"
 #include "profile/survey.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
@@ -14,10 +15,10 @@ constexpr std::size_t longest_listed_value = 60;
 constexpr std::size_t most_sampled_cells = 500'000;
 
 // Long text is cut, and blobs and nested values are not fetched at all.
-std::string sampled_expression(const db::ColumnInfo& column) {
-  const std::string name = cat("t.", quote_name(column.name));
+std::string sampled_expression(const db::ColumnInfo& column, Dialect dialect) {
+  const std::string name = cat("t.", dialect.quote_name(column.name));
   if (column.type == Type::text || column.type == Type::unknown || iequals(column.type_name, "uuid")) {
-    return cat("substr(CAST(", name, " AS VARCHAR), 1, 100)");
+    return cat("substr(", dialect.cast(name, Type::text), ", 1, 100)");
   }
   return column.type == Type::other ? "NULL" : name;
 }
@@ -153,7 +154,8 @@ Status sample_table(DraftTable& table, const Survey& survey) {
   if (!table.source.readable) return fail(ErrorKind::database, "this user may not read all of its columns");
   if (table.columns.empty()) return fail(ErrorKind::database, "it has no columns");
   std::vector<std::string> expressions;
-  for (const db::ColumnInfo& column : table.source.columns) expressions.push_back(sampled_expression(column));
+  for (const db::ColumnInfo& column : table.source.columns)
+    expressions.push_back(sampled_expression(column, survey.probe.dialect()));
   const std::size_t wanted = std::min(sample_rows, most_sampled_cells / table.columns.size());
   const ResultSet result =
       TRY(survey.probe.run(cat("SELECT ", join(expressions, ", "), " FROM ", table.relation, " t LIMIT ", wanted)));
@@ -167,7 +169,7 @@ Status sample_table(DraftTable& table, const Survey& survey) {
   }
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     encode(result, column, table.columns[column].sample);
-    if (survey.probe.database().dialect() == Dialect::sqlite) settle_type(table.columns[column]);
+    if (survey.probe.dialect()->semantics.dynamic_types) settle_type(table.columns[column]);
     condense(table.columns[column]);
   }
   return {};

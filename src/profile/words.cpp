@@ -149,26 +149,6 @@ Words without(std::string_view word_class, Words words) {
   return words;
 }
 
-std::string singular(std::string word) {
-  if (word.size() < 3) return word;
-  if (is_a("irregular", word)) return paired_with("irregular", word);
-  const auto ends = [&](auto... endings) { return (word.ends_with(endings) || ...); };
-  if (!ends("s") || ends("ss", "us", "is")) return word;
-  if (ends("ies")) return cat(word.substr(0, word.size() - 3), 'y');
-  const bool added_es = ends("sses", "xes", "ches", "shes", "uses", "oes") && !ends("ouses", "auses", "shoes");
-  word.resize(word.size() - (added_es ? 2 : 1));
-  return word;
-}
-
-std::string plural(const std::string& word) {
-  for (const auto& [many, one] : class_named("irregular").pairs) {
-    if (one == word) return many;
-  }
-  const auto ends = [&](auto... endings) { return (word.ends_with(endings) || ...); };
-  if (ends("y") && !ends("ay", "ey", "oy", "uy")) return cat(word.substr(0, word.size() - 1), "ies");
-  return cat(word, ends("s", "x", "ch", "sh") ? "es" : "s");
-}
-
 Words singular_words(std::string_view text) {
   Words words = name_words(text);
   for (std::string& word : words) word = singular(word);

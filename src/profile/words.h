@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "db/schema.h"
+#include "language/inflection.h"
 
 namespace martlet::profile {
 
@@ -21,8 +22,8 @@ const Words& words_of(std::string_view word_class);
 // In a class of `word=other` pairs, the other, with a space for each underscore. Empty if the word has none.
 std::string paired_with(std::string_view word_class, std::string_view word);
 
-std::string singular(std::string word);
-std::string plural(const std::string& word);
+using language::plural;
+using language::singular;
 Words singular_words(std::string_view text);
 
 // What a table holds one of: "dim_Products" gives product.

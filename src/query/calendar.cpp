@@ -5,13 +5,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "language/calendar.h"
 
 namespace martlet::query {
 namespace {
-
-constexpr std::array<std::string_view, 12> month_names{"January",   "February", "March",    "April",
-                                                       "May",       "June",     "July",     "August",
-                                                       "September", "October",  "November", "December"};
 
 // Whether the days are one calendar month, quarter or year, of `months` months.
 bool is_whole(Date start, Date end, int months) {
@@ -76,19 +73,13 @@ std::string_view name_of(TimeGrain grain) {
   std::unreachable();
 }
 
-std::string_view weekday_name(int weekday) {
-  static constexpr std::array<std::string_view, 7> names{"Monday", "Tuesday",  "Wednesday", "Thursday",
-                                                         "Friday", "Saturday", "Sunday"};
-  return names[weekday];
-}
-
 std::string describe(const Period& period) {
   if (!period.start) return period.end ? cat("before ", period.end->text()) : "at any time";
   const Date start = *period.start;
   if (!period.end) return cat("from ", start.text(), " on");
   const Date end = *period.end;
   if (start.plus_days(1) == end) return cat("on ", start.text());
-  if (is_whole(start, end, 1)) return cat("in ", month_names[start.month() - 1], ' ', start.year());
+  if (is_whole(start, end, 1)) return cat("in ", language::month_name(start.month()), ' ', start.year());
   if (is_whole(start, end, 3)) return cat("in Q", (start.month() + 2) / 3, ' ', start.year());
   if (is_whole(start, end, 12)) return cat("in ", start.year());
   return cat("from ", start.text(), " to ", end.plus_days(-1).text());

@@ -10,11 +10,6 @@
 namespace martlet::query {
 
 // A length of time on the calendar. Months are added first.
-struct Duration {
-  int months = 0;
-  int days = 0;
-  bool operator==(const Duration&) const = default;
-};
 
 // Hours of the day and days of the week come round again, and are no stretch of time. Below, they count as a day.
 constexpr bool is_cyclic(TimeGrain grain) { return grain == TimeGrain::hour_of_day || grain == TimeGrain::day_of_week; }
@@ -32,8 +27,8 @@ Date stepped(Date date, TimeGrain grain, int count);
 // The whole week, month or the like that holds a date, or the one `offset` steps from it: -1 gives "last month".
 Period period_holding(Date date, TimeGrain grain, const mart::Mart& mart, int offset = 0);
 
-std::string_view name_of(TimeGrain grain);   // "fiscal year"
-std::string_view weekday_name(int weekday);  // Monday is 0
+std::string_view name_of(TimeGrain grain);  // "fiscal year"
+
 // "in July 2026", "on 2026-07-01", "from 2026-07-03 to 2026-07-09" (both included), "before 2023-01-01".
 std::string describe(const Period& period);
 

@@ -9,6 +9,7 @@
 #include "query/logic.h"
 #include "query/quantity.h"
 #include "query/tables.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::query {
 
@@ -39,7 +40,7 @@ class TypeChecks {
     const Kind kind = quantity_of(field, mart_).kind;
     const auto column = column_of(field, mart_);
     return kind == Kind::date || kind == Kind::unknown || (column && mart_.tables[column->table].time == column) ||
-           (kind == Kind::text && mart_.dialect == Dialect::sqlite && !derived_as<Derivation::Literal>(field));
+           (kind == Kind::text && mart_.dialect->semantics.dynamic_types && !derived_as<Derivation::Literal>(field));
   }
 
   template <class Part>

@@ -1,6 +1,7 @@
 // A search of a mart's documents, and what it finds.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -46,6 +47,20 @@ struct SearchOptions {
   std::optional<double> threshold;          // nothing: the default
   std::size_t most = 4;
   std::size_t cache_bytes = std::size_t{256} << 20;  // of indexes, for all tenants together
+};
+
+// A mart's documents, as each tenant sees them: the shared ones, and its own. Without a tenant, a call sees the shared
+// ones alone. May be shared between threads.
+class Collection {
+ public:
+  using Tenant = std::optional<std::string>;
+  virtual ~Collection() = default;
+
+  [[nodiscard]] virtual bool has_documents(const Tenant& tenant) const = 0;
+  [[nodiscard]] virtual Result<Contents> contents(const Tenant& tenant) const = 0;
+  // Fails as `bad_input` for a query that is empty or too long, and as `cancelled`.
+  [[nodiscard]] virtual Result<Found> search(const Tenant& tenant, std::string_view query,
+                                             const std::atomic<bool>* cancel = nullptr) const = 0;
 };
 
 Json to_json(const Section& section);  // {"id", "document", "heading", "text"}

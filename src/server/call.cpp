@@ -73,9 +73,9 @@ Json tenant_name(const Call& call, const policy::Caller& of) {
         !table.label)
       continue;
     const auto found = call.session->look_up(
-        cat("SELECT ", table.label->text(), " FROM ", sql::identifier(table.name, mart.dialect), " WHERE CAST(",
-            sql::identifier(table.columns[table.tenancy.column].name, mart.dialect),
-            " AS VARCHAR) = ", quote_text(*of.tenant)),
+        cat("SELECT ", table.label->text(), " FROM ", sql::identifier(table.name, mart.dialect), " WHERE ",
+            mart.dialect.cast(sql::identifier(table.columns[table.tenancy.column].name, mart.dialect), Type::text),
+            " = ", mart.dialect.quote_text(*of.tenant)),
         1);
     return found && !found->empty() ? Json(found->front()) : Json();
   }

@@ -4,12 +4,12 @@
 #include <chrono>
 #include <exception>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "eval/engines/assistant_respondent.h"
 #include "eval/evaluation.h"
 #include "eval/suites/records.h"
 #include "eval/suites/seal.h"
+#include "platform/files.h"
 #include "server/limits.h"
 #include "store/store.h"
 

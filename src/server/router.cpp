@@ -147,7 +147,12 @@ class Routing {
   }
 
   Served<Call> prepare_call() {
-    Visitor visitor = TRY(state_.gate.identify(request_));
+    Visitor visitor = TRY(state_.gate.identify(request_, [&] {
+      const auto edition = state_.sites.front().mart->latest();
+      std::vector<std::string> names;
+      for (const mart::Role& role : edition->workspace->mart().roles) names.push_back(role.name);
+      return names;
+    }));
     if (!visitor.is_operator() || state_.options.limits.rate_binds_operator)
       TRY(state_.rate.count(visitor.identity.name, started_ms_));
     TRY(check_parameters(request_, route_->parameters));

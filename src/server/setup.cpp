@@ -6,8 +6,9 @@
 #include <cstdio>
 #include <mutex>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "loading/mart.h"
+#include "platform/files.h"
 #include "profile/init.h"
 #include "profile/output/review.h"
 #include "server/auth/gate.h"
@@ -90,7 +91,7 @@ class Setup {
       guesses.push(Json::object({{"text", guess.text}, {"choices", choices}}));
       return profile::Verdict{.stop = number == most_guesses};
     };
-    TRY(profile::review(made.text, TRY(mart::load_text(made.text, mart_path_, {.open = open_})),
+    TRY(profile::review(made.text, TRY(loading::load_mart_text(made.text, mart_path_, {.open = open_})),
                         {list, [](std::string_view) {}}));
     text_ = made.text;
     return Json::object(
@@ -111,7 +112,7 @@ class Setup {
     };
     std::vector<std::string> unmade;
     const std::string reviewed =
-        TRY(profile::review(text_, TRY(mart::load_text(text_, mart_path_, {.open = open_})),
+        TRY(profile::review(text_, TRY(loading::load_mart_text(text_, mart_path_, {.open = open_})),
                             {choose, [&](std::string_view line) { unmade.emplace_back(line); }}));
     if (!unmade.empty()) return refuse(400, join(unmade, " "));
     if (path_exists(mart_path_))

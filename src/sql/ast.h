@@ -1,4 +1,4 @@
-// The tree of one SELECT statement, for all four dialects.
+// The tree of one SELECT statement, for every dialect.
 //
 // 1. A Tree owns its text and all its nodes; every pointer, span and string_view in it lives as long as it does.
 // 2. A tree is never changed once parsed, and may be shared between threads.
@@ -13,7 +13,7 @@
 #include <string_view>
 #include <variant>
 
-#include "base/dialect.h"
+#include "sql/dialect.h"
 
 namespace martlet::sql {
 
@@ -251,7 +251,8 @@ struct Call {
   bool distinct = false;
   List<OrderItem> order_by;
   List<OrderItem> within_group;
-  std::string_view null_treatment;  // "IGNORE NULLS", "RESPECT NULLS", or empty
+  std::string_view null_treatment;     // "IGNORE NULLS", "RESPECT NULLS", or empty
+  const Literal* separator = nullptr;  // group_concat(x SEPARATOR ',')
   const Expr* filter = nullptr;
   const Window* over = nullptr;
 };
@@ -437,7 +438,7 @@ struct Query {
 
 // Cheap to copy: copies share the nodes.
 struct Tree {
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   std::string_view text;
   const Query* query = nullptr;      // from parse_query
   const Expr* expression = nullptr;  // from parse_expression

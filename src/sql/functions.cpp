@@ -1,12 +1,13 @@
-// Reads the allow-lists in data/, each when its dialect is first used.
 #include "sql/functions.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "sql/data.h"
 #include "sql/parse/lexer.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/names.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::sql {
 namespace {
@@ -17,72 +18,7 @@ std::string_view take_until(std::string_view& text, char separator) {
   return piece;
 }
 
-template <class Value>
-class NameTable {
- public:
-  using Entry = std::pair<std::string_view, Value>;
-
-  void add(std::string_view name, Value value) { entries_.emplace_back(name, value); }
-  void sort() { std::ranges::sort(entries_); }
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  [[nodiscard]] std::optional<Value> find(std::string_view name) const {
-    const auto found = std::ranges::lower_bound(entries_, name, {}, &Entry::first);
-    return found != entries_.end() && found->first == name ? std::optional(found->second) : std::nullopt;
-  }
-
- private:
-  std::vector<Entry> entries_;
-};
-
-struct AllowList {
-  NameTable<FunctionKind> functions;
-  NameTable<std::string_view> table_columns;
-  std::vector<std::string_view> type_words;
-
-  explicit AllowList(std::string_view file) {
-    std::string_view section;
-    while (!file.empty()) {
-      const std::string_view line = take_until(file, '\n');
-      if (line.starts_with('[')) {
-        section = line;
-      } else if (!line.empty() && !line.starts_with('#')) {
-        add_line(section, line);
-      }
-    }
-    functions.sort();
-    table_columns.sort();
-  }
-
-  void add_line(std::string_view section, std::string_view line) {
-    if (section == "[table]") {
-      const std::string_view name = take_until(line, ' ');
-      return table_columns.add(name, line);
-    }
-    const FunctionKind kind = section == "[aggregate]" ? FunctionKind::aggregate
-                              : section == "[window]"  ? FunctionKind::window
-                                                       : FunctionKind::scalar;
-    while (!line.empty()) {
-      const std::string_view name = take_until(line, ' ');
-      section == "[type]" ? type_words.push_back(name) : functions.add(name, kind);
-    }
-  }
-};
-
-template <std::string_view (*file)()>
-const AllowList& read_once() {
-  static const AllowList list(file());
-  return list;
-}
-
-const AllowList& allow_list(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::duckdb: return read_once<data::duckdb_txt>();
-    case Dialect::sqlite: return read_once<data::sqlite_txt>();
-    case Dialect::postgres: return read_once<data::postgres_txt>();
-    case Dialect::trino: return read_once<data::trino_txt>();
-  }
-  std::unreachable();
-}
+const FunctionList& allow_list(Dialect dialect) { return dialect->syntax.functions(); }
 
 bool is_type_word(const Token& token, Dialect dialect) {
   return token.kind == Token::Kind::word &&
@@ -92,19 +28,49 @@ bool is_type_word(const Token& token, Dialect dialect) {
 
 }  // namespace
 
+FunctionList::FunctionList(std::string_view text) {
+  std::string_view section;
+  while (!text.empty()) {
+    const std::string_view line = take_until(text, '\n');
+    if (line.starts_with('[')) {
+      section = line;
+    } else if (!line.empty() && !line.starts_with('#')) {
+      add_line(section, line);
+    }
+  }
+}
+
+void FunctionList::add_line(std::string_view section, std::string_view line) {
+  if (section == "[table]") {
+    const std::string_view name = take_until(line, ' ');
+    table_columns[name] = line;
+    return;
+  }
+  const FunctionKind kind = section == "[aggregate]" ? FunctionKind::aggregate
+                            : section == "[window]"  ? FunctionKind::window
+                                                     : FunctionKind::scalar;
+  while (!line.empty()) {
+    const std::string_view name = take_until(line, ' ');
+    section == "[type]" ? type_words.push_back(name) : void(functions.emplace(name, kind));
+  }
+}
+
 std::optional<FunctionKind> function_kind(std::string_view function, Dialect dialect) {
-  return allow_list(dialect).functions.find(function);
+  const auto& functions = allow_list(dialect).functions;
+  const auto found = functions.find(function);
+  return found == functions.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<std::vector<std::string>> table_function_columns(const TableFunction& function, Dialect dialect) {
   const Call& call = *function.call->as<Call>();
-  const std::optional<std::string_view> listed = allow_list(dialect).table_columns.find(call.function);
-  if (!listed) return std::nullopt;
-  std::vector<std::string> columns = split(*listed, ' ');
+  const auto& all = allow_list(dialect).table_columns;
+  const auto listed = all.find(call.function);
+  if (listed == all.end()) return std::nullopt;
+  std::vector<std::string> columns = split(listed->second, ' ');
   const auto add = [&](std::string_view name) {
-    columns.push_back(dialect == Dialect::trino ? cat("_col", columns.size()) : std::string(name));
+    columns.push_back(dialect->names.numbered_function_columns ? cat("_col", columns.size()) : std::string(name));
   };
-  if (call.function == "unnest" && dialect != Dialect::duckdb) {
+  if (call.function == "unnest" && dialect->names.unnest_takes_several) {
     while (columns.size() < call.arguments.size()) add("unnest");
   }
   if (function.with_ordinality) add("ordinality");
@@ -113,7 +79,7 @@ std::optional<std::vector<std::string>> table_function_columns(const TableFuncti
 
 std::vector<std::string> function_names(Dialect dialect) {
   std::vector<std::string> names;
-  for (const auto& [name, kind] : allow_list(dialect).functions.entries()) names.emplace_back(name);
+  for (const auto& [name, kind] : allow_list(dialect).functions) names.emplace_back(name);
   return names;
 }
 
@@ -121,12 +87,12 @@ bool is_aggregate(const Call& call, Dialect dialect) {
   if (call.over != nullptr) return false;
   if (!call.within_group.empty()) return true;  // PostgreSQL's rank(1) WITHIN GROUP (…) too
   const bool extreme = call.function == "min" || call.function == "max";
-  if (dialect == Dialect::sqlite && extreme && call.arguments.size() > 1) return false;
+  if (dialect->semantics.scalar_extremes && extreme && call.arguments.size() > 1) return false;
   return function_kind(call.function, dialect) == FunctionKind::aggregate;
 }
 
 bool is_allowed_type(const TypeName& type, Dialect dialect) {
-  if (dialect == Dialect::sqlite) return true;
+  if (dialect->syntax.types == Syntax::Types::any_words) return true;
   Arena arena;
   Lexer lexer(type.text, dialect, arena);
   const auto is_name = [](const Token& token) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,20 @@
 namespace martlet::sql {
 
 enum class FunctionKind : std::uint8_t { scalar, aggregate, window };
+
+// One dialect's list, from a text that outlives it: names under [scalar], [aggregate], [window] and [type], and under
+// [table] a line for each function with its columns.
+class FunctionList {
+ public:
+  explicit FunctionList(std::string_view text);
+
+  std::map<std::string_view, FunctionKind> functions;
+  std::map<std::string_view, std::string_view> table_columns;
+  std::vector<std::string_view> type_words;
+
+ private:
+  void add_line(std::string_view section, std::string_view line);
+};
 
 // For a name in lower case; nothing if it is not allowed in an expression.
 std::optional<FunctionKind> function_kind(std::string_view function, Dialect dialect);

@@ -55,8 +55,4 @@ std::string print(const Expr& expr, Dialect dialect, Rewriter* rewriter = nullpt
 // A table's or column's exact name as SQL: bare where the dialect would read it back unchanged, else in quotes.
 std::string identifier(std::string_view name, Dialect dialect);
 
-// The name that the engine gives a result column for this expression when it has no alias and is not a plain column:
-// its source text in SQLite, DuckDB's own rendering, PostgreSQL's function name or "?column?", Trino's _colN.
-std::string column_name(const Expr& expr, std::size_t position, const Tree& tree);
-
 }  // namespace martlet::sql

@@ -1,6 +1,7 @@
 // The keywords and symbols that the grammar names, and what each dialect makes of them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -14,16 +15,23 @@ class Term {
  public:
   static constexpr std::string_view all =
       " ( ) , . ; [ ] { } : :: := => * + - ~ % -> # ? ALL AND ANTI ANY ARRAY AS ASC ASCENDING ASOF ASYMMETRIC AT"
-      " BETWEEN BIT BOTH BY CASE CAST CHAR CHARACTER COLLATE COLUMNS CROSS CUBE CURRENT DESC DESCENDING DISTINCT DOUBLE"
-      " ELSE END ENUM ERROR ESCAPE EXCEPT EXCLUDE EXISTS EXTRACT FALSE FETCH FILTER FIRST FOLLOWING FOR FROM FULL GLOB"
-      " GROUP GROUPING GROUPS HAVING IF IGNORE ILIKE IN INDEXED INNER INTERSECT INTERVAL IS ISNULL JOIN JSON_OBJECT KEY"
-      " LAMBDA LAST LATERAL LEADING LEFT LIKE LIMIT MAP MATCH_RECOGNIZE MATERIALIZED NAME NATURAL NEXT NO NOT NOTNULL"
+      " BETWEEN BINARY BIT BOTH BY CASE CAST CHAR CHARACTER COLLATE COLUMNS CONVERT CROSS CUBE CURRENT DESC DESCENDING "
+      "DISTINCT DIV DOUBLE DUAL"
+      " ELSE END ENUM ERROR ESCAPE EXCEPT EXCLUDE EXISTS EXTRACT FALSE FETCH FILTER FIRST FOLLOWING FOR FORCE FROM "
+      "FULL GLOB"
+      " GROUP GROUPING GROUPS HAVING IF IGNORE ILIKE IN INDEX INDEXED INNER INTERSECT INTERVAL IS ISNULL JOIN "
+      "JSON_OBJECT KEY"
+      " LAMBDA LAST LATERAL LEADING LEFT LIKE LIMIT MAP MATCH_RECOGNIZE MATERIALIZED MOD NAME NATURAL NEXT NO NOT "
+      "NOTNULL"
       " NULL NULLS OFFSET ON ONLY OPERATOR OR ORDER ORDINALITY OTHERS OUTER OVER OVERFLOW OVERLAPS OVERLAY PARTITION "
       "PERCENT"
-      " PLACING POSITION POSITIONAL PRECEDING PRECISION QUALIFY RANGE RECURSIVE REGEXP RENAME REPLACE RESPECT RIGHT"
-      " ROLLUP ROW ROWS SELECT SEMI SETS SIMILAR SOME STRUCT SUBSTRING SYMMETRIC TABLE TABLESAMPLE THEN TIES TIME"
-      " TIMESTAMP TO TRAILING TRIM TRUE TRY_CAST UNBOUNDED UNION UNKNOWN UNPACK UPDATE USING VALUE VALUES VARYING WHEN"
-      " WHERE WINDOW WITH WITHIN WITHOUT ZONE ";
+      " PLACING POSITION POSITIONAL PRECEDING PRECISION QUALIFY RANGE RECURSIVE REGEXP RENAME REPLACE RESPECT RIGHT "
+      "RLIKE"
+      " ROLLUP ROW ROWS SELECT SEMI SEPARATOR SETS SIMILAR SOME STRUCT SUBSTRING SYMMETRIC TABLE TABLESAMPLE THEN TIES "
+      "TIME"
+      " TIMESTAMP TO TRAILING TRIM TRUE TRY_CAST UNBOUNDED UNION UNKNOWN UNPACK UPDATE USE USING VALUE VALUES VARYING "
+      "WHEN"
+      " WHERE WINDOW WITH WITHIN WITHOUT XOR ZONE ";
 
   constexpr Term() = default;
   consteval Term(const char* text) : offset_(offset_of(text)) {}
@@ -53,6 +61,7 @@ enum class Level : std::uint8_t {
   none,
   arrow,  // DuckDB's ->, which was once its lambda too
   disjunction,
+  exclusive_or,
   conjunction,
   negation,
   is,
@@ -65,11 +74,11 @@ enum class Level : std::uint8_t {
   additive,
   multiplicative,
   power,
-  duckdb_collate,
+  collate_before_zone,
   time_zone,
   collate,
   sign,
-  trino_time_zone,
+  time_zone_after_sign,
 };
 constexpr Level tighter_than(Level level) { return static_cast<Level>(static_cast<int>(level) + 1); }
 
@@ -85,10 +94,41 @@ struct Usage {
   bool not_table_alias : 1 = false;  // without AS
   bool bare_call : 1 = false;        // CURRENT_DATE
   bool needs_quotes : 1 = false;     // somewhere it would not be read as a name
+  bool ambiguous : 1 = false;        // a symbol whose meaning depends on the server's settings
 };
 
-Usage usage_of(std::string_view word_or_symbol, Dialect dialect);
-bool is_interval_unit(std::string_view word, Dialect dialect);
+// One dialect's reserved words and operators. Each setter takes words that are set apart by single spaces, and that
+// outlive it.
+class Vocabulary {
+ public:
+  Vocabulary();  // with the terms, and the operators that every dialect has
+
+  [[nodiscard]] Usage find(std::string_view word_or_symbol) const { return slots_[slot_of(word_or_symbol)].usage; }
+
+  void operators(Level level, std::string_view words);
+  void operator_for(Level level, std::string_view word, BinaryOp op);
+  void ambiguous(std::string_view symbols);
+  void reserved(std::string_view words);
+  void functions_only(std::string_view words);
+  void not_aliases(std::string_view words);
+  void item_aliases(std::string_view words, bool allowed);
+  // For a dialect in which reserved words too may be aliases without AS.
+  void item_aliases_are_all_but(std::string_view words);
+  void bare_calls(std::string_view words);
+  void quoted(std::string_view words);
+
+ private:
+  struct Slot {
+    std::string_view word;
+    Usage usage;
+  };
+  static constexpr std::size_t slot_count = 1024;
+
+  [[nodiscard]] std::size_t slot_of(std::string_view word) const;  // the one that holds the word, or an empty one
+  Usage& add(std::string_view word);
+
+  std::array<Slot, slot_count> slots_;
+};
 
 // Whether a word is one of some that are set apart by single spaces, whatever its case.
 bool is_among(std::string_view word, std::string_view words);

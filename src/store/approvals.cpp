@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "store/file_store.h"
+#include "store/sql_store.h"
 
 namespace martlet::store {
 namespace {
@@ -35,7 +35,7 @@ Result<Approval> approval_in(const Fields& row) {
 
 std::string_view name_of(Approval::State state) { return state_names.at(std::to_underlying(state)); }
 
-Result<Approval> FileStore::request_approval(const Approval& wanted) {
+Result<Approval> SqlStore::request_approval(const Approval& wanted) {
   if (wanted.sql.size() > max_approval_bytes)
     return fail(ErrorKind::limit, cat("a query for approval can be at most ", max_approval_bytes >> 10, " KB"));
   const std::string question = capped({.question = wanted.question}).question;
@@ -64,21 +64,21 @@ Result<Approval> FileStore::request_approval(const Approval& wanted) {
   return TRY(approval(id)).value_or(wanted);
 }
 
-Result<std::optional<Approval>> FileStore::approval(std::string_view id) {
+Result<std::optional<Approval>> SqlStore::approval(std::string_view id) {
   const auto rows = TRY(reader_->run(cat(select_approvals, "WHERE id = ?"), {std::string(id)}));
   if (rows.empty()) return std::nullopt;
   return TRY(approval_in(rows[0]));
 }
 
-Result<std::vector<Approval>> FileStore::approvals(std::string_view mart) {
+Result<std::vector<Approval>> SqlStore::approvals(std::string_view mart) {
   return read_each(
       TRY(reader_->run(cat(select_approvals, "WHERE time >= ? AND mart = ? ORDER BY time DESC, rowid DESC"),
                        {oldest_in_force(), std::string(mart)})),
       approval_in);
 }
 
-Result<bool> FileStore::update_and_log(std::string_view sql, const Fields& parameters,
-                                       const std::function<Status()>& log) {
+Result<bool> SqlStore::update_and_log(std::string_view sql, const Fields& parameters,
+                                      const std::function<Status()>& log) {
   std::vector<Fields> changed;
   TRY(writer_->atomically([&]() -> Status {
     changed = TRY(writer_->run(sql, parameters));
@@ -87,28 +87,28 @@ Result<bool> FileStore::update_and_log(std::string_view sql, const Fields& param
   return !changed.empty();
 }
 
-Result<bool> FileStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
+Result<bool> SqlStore::decide(std::string_view id, bool yes, std::string_view by, const std::function<Status()>& log) {
   return update_and_log(
       "UPDATE approvals SET state = ?, decided_by = ?, decided = ? "
       "WHERE id = ? AND state = 'pending' AND time >= ? RETURNING id",
       {yes ? "approved" : "denied", std::string(by), time_now(), std::string(id), oldest_in_force()}, log);
 }
 
-Result<bool> FileStore::use(std::string_view id) {
+Result<bool> SqlStore::use(std::string_view id) {
   const auto changed = TRY(
       writer_->run("UPDATE approvals SET state = 'used' WHERE id = ? AND state = 'approved' AND time >= ? RETURNING id",
                    {std::string(id), oldest_in_force()}));
   return !changed.empty();
 }
 
-Result<bool> FileStore::reverse(std::string_view id, const std::function<Status()>& log) {
+Result<bool> SqlStore::reverse(std::string_view id, const std::function<Status()>& log) {
   return update_and_log(
       "UPDATE approvals SET state = 'pending', decided_by = '', decided = '' "
       "WHERE id = ? AND state IN ('approved', 'denied') AND time >= ? RETURNING id",
       {std::string(id), oldest_in_force()}, log);
 }
 
-Status FileStore::give_back(std::string_view id) {
+Status SqlStore::give_back(std::string_view id) {
   TRY(writer_->run("UPDATE approvals SET state = 'approved' WHERE id = ? AND state = 'used'", {std::string(id)}));
   return {};
 }

@@ -1,8 +1,8 @@
 // Bounds what one request adds to the store, so that no caller can fill the disk quickly.
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 #include "store/store.h"
 
 namespace martlet::store {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "store/file_store.h"
+#include "store/sql_store.h"
 
 namespace martlet::store {
 namespace {
@@ -18,20 +18,23 @@ void count_pick(Review::Item& item, const std::string& option) {
 
 }  // namespace
 
-Status FileStore::mark(std::int64_t entry, bool is_right, std::string_view comment) {
+Status SqlStore::mark(std::int64_t entry, bool is_right, std::string_view comment) {
   if (comment.size() > max_comment_bytes)
     return bad_input(cat("a comment can be at most ", max_comment_bytes, " bytes"));
-  TRY(writer_->run("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)",
+  TRY(
+      writer_->run("INSERT INTO marks VALUES (?1, ?2, ?3, ?4) ON CONFLICT (entry) DO UPDATE SET time = ?2, is_right = "
+                   "?3, comment = ?4",
                    {cat(entry), time_now(), is_right ? "1" : "0", repair_utf8(comment)}));
   return {};
 }
 
-Result<Review> FileStore::review(const Selection& selection) {
+Result<Review> SqlStore::review(const Selection& selection) {
   const auto rows = TRY(reader_->run(
-      cat("SELECT id, question, verdict, arguments ->> 'picked', arguments ->> 'for', is_right, comment "
+      cat("SELECT id, question, verdict, json_text(arguments, 'picked'), json_text(arguments, 'for'), is_right, "
+          "comment "
           "FROM (SELECT *",
           selected_entries,
-          ") LEFT JOIN marks ON entry = id "
+          ") AS selected LEFT JOIN marks ON entry = id "
           "WHERE entry IS NOT NULL OR (action = 'ask' AND (arguments <> 'null' OR "
           "(verdict IN ('refused', 'clarify') AND reason <> 'approval_required'))) ORDER BY id DESC LIMIT ",
           most_entries_read),

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "store/file_store.h"
+#include "store/sql_store.h"
 
 namespace martlet::store {
 namespace {
@@ -50,7 +50,7 @@ std::string wording_of(std::string_view question) {
   return wording.erase(wording.find_last_not_of("?!. ") + 1);
 }
 
-Result<std::int64_t> FileStore::record(const Entry& entry) {
+Result<std::int64_t> SqlStore::record(const Entry& entry) {
   const Entry kept = capped(entry);
   static const std::string insert = cat(
       "INSERT INTO log (", columns, ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id");
@@ -62,27 +62,27 @@ Result<std::int64_t> FileStore::record(const Entry& entry) {
   return parse_integer(written[0][0]).value_or(0);
 }
 
-Status FileStore::check_writable() {
+Status SqlStore::check_writable() {
   return writer_->atomically([&]() -> Status {
     TRY(writer_->run("DELETE FROM log WHERE id = ?", {cat(TRY(record({})))}));
     return {};
   });
 }
 
-Result<std::vector<Entry>> FileStore::entries(const Selection& selection) {
+Result<std::vector<Entry>> SqlStore::entries(const Selection& selection) {
   Json ids = Json::array();
   for (const std::int64_t id : selection.ids) ids.push(id);
   Fields parameters = fields_of(selection);
-  parameters.push_back(cat(selection.most));
+  parameters.push_back(cat(std::min<std::size_t>(selection.most, INT64_MAX)));
   if (!selection.ids.empty()) parameters.push_back(ids.dump());
-  const char* among = selection.ids.empty() ? "" : " AND id IN (SELECT value FROM json_each(?10))";
+  const std::string among = selection.ids.empty() ? "" : cat(" AND id IN (", reader_->numbers_in(10), ')');
   auto rows =
       TRY(reader_->run(cat("SELECT id, ", columns, selected_entries, among, " ORDER BY id DESC LIMIT ?9"), parameters));
   std::ranges::reverse(rows);
   return read_each(rows, entry_in);
 }
 
-Result<std::vector<Unanswered>> FileStore::most_refused(const Selection& selection) {
+Result<std::vector<Unanswered>> SqlStore::most_refused(const Selection& selection) {
   const auto questions = TRY(reader_->run(
       cat("SELECT question, count(*), max(id)", selected_entries,
           " AND action <> 'refresh' AND question <> '' AND verdict IN ('refused', 'clarify') GROUP BY question"),

@@ -157,7 +157,7 @@ Json to_json(const Approval& approval);
 // May be shared between threads. A failure of the file is an ErrorKind::database.
 class Store {
  public:
-  // Refuses a file that is not a store, or is of a later format.
+  // `path` is a file or postgresql://…. Refuses one that is not a store, or is of a later format.
   static Result<std::shared_ptr<Store>> open(const std::string& path, bool create = true);
   virtual ~Store() = default;
 

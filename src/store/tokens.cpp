@@ -1,8 +1,8 @@
 // Tokens. A secret is 256 random bits, so a plain hash of it cannot be searched for, and looking one up by its hash
 // tells nothing by its timing.
-#include "base/files.h"
 #include "base/text.h"
-#include "store/file_store.h"
+
+#include "store/sql_store.h"
 
 namespace martlet::store {
 namespace {
@@ -37,7 +37,7 @@ std::string_view Token::state() const {
   return !expires.empty() && expires <= time_now() ? "expired" : "active";
 }
 
-Result<std::string> FileStore::add_token(const Identity& identity, std::optional<double> days) {
+Result<std::string> SqlStore::add_token(const Identity& identity, std::optional<double> days) {
   TRY(check_name(identity.name));
   std::string secret = cat(secret_prefix, TRY(random_hex(32)));
   const auto added =
@@ -53,16 +53,17 @@ Result<std::string> FileStore::add_token(const Identity& identity, std::optional
   return secret;
 }
 
-Result<std::vector<Token>> FileStore::tokens() {
+Result<std::vector<Token>> SqlStore::tokens() {
   return read_each(TRY(reader_->run(cat(select_tokens, "ORDER BY rowid"))), token_in);
 }
 
-Result<bool> FileStore::has_tokens() { return !TRY(reader_->run("SELECT 1 FROM tokens LIMIT 1")).empty(); }
+Result<bool> SqlStore::has_tokens() { return !TRY(reader_->run("SELECT 1 FROM tokens LIMIT 1")).empty(); }
 
-Status FileStore::revoke_token(std::string_view name) {
-  const auto revoked = TRY(writer_->run(
-      "UPDATE tokens SET revoked = iif(revoked = '', ?, revoked) WHERE name = ? OR hash = ? RETURNING name",
-      {time_now(), std::string(name), sha256(name)}));
+Status SqlStore::revoke_token(std::string_view name) {
+  const auto revoked =
+      TRY(writer_->run("UPDATE tokens SET revoked = CASE WHEN revoked = '' THEN ? ELSE revoked END WHERE name = ? OR "
+                       "hash = ? RETURNING name",
+                       {time_now(), std::string(name), sha256(name)}));
   if (!revoked.empty()) return {};
   if (name.starts_with(secret_prefix)) return bad_input("no token has that secret");
   std::vector<std::string> names;
@@ -70,7 +71,7 @@ Status FileStore::revoke_token(std::string_view name) {
   return bad_input(cat("no token is named ", in_quotes(name)), {}, nearest(name, names));
 }
 
-Result<std::optional<Identity>> FileStore::identify(std::string_view secret) {
+Result<std::optional<Identity>> SqlStore::identify(std::string_view secret) {
   const auto rows = TRY(reader_->run(cat(select_tokens, "WHERE hash = ?"), {sha256(secret)}));
   if (rows.empty()) return std::nullopt;
   Token token = TRY(token_in(rows[0]));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 #include "query/resolve/resolve.h"
 #include "tasks/drafter.h"
 #include "tasks/gold.h"

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "english/lexicon/words.h"
+#include "language/inflection.h"
+#include "platform/files.h"
 #include "query/describe/names.h"
 
 namespace martlet::tasks {
@@ -18,27 +19,11 @@ std::size_t head_of(const Words& words) {
   return words.size() - 1;
 }
 
-// The singular and the plural, by either.
-const std::map<std::string, Words>& irregular_nouns() {
-  static const auto nouns = [] {
-    std::map<std::string, Words> by_form;
-    for (const std::string& line : phrases("irregular")) {
-      for (const std::string& form : split(line, ',')) by_form[form] = split(line, ',');
-    }
-    return by_form;
-  }();
-  return nouns;
-}
-
 std::string inflected(std::string_view phrase, bool to_plural) {
   Words words = split(phrase, ' ');
   if (words.empty()) return "";
   std::string& head = words[head_of(words)];
-  if (const auto forms = irregular_nouns().find(head); forms != irregular_nouns().end()) {
-    head = to_plural ? forms->second.back() : forms->second.front();
-  } else {
-    head = to_plural ? query::plural_words(query::singular_words(head)) : query::singular_words(head);
-  }
+  head = to_plural ? language::plural(language::singular(head)) : language::singular(head);
   return join(words, " ");
 }
 

@@ -1,7 +1,7 @@
 #include "tasks/split.h"
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 
 namespace martlet::tasks {
 namespace {

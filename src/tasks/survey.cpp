@@ -7,6 +7,7 @@
 #include "english/lexicon/schema.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/names.h"
 #include "tasks/figures.h"
 #include "tasks/readings.h"
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "english/reader.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 #include "profile/output/render.h"
 #include "query/describe/describe.h"
 #include "query/resolve/lookup.h"
@@ -109,7 +110,7 @@ Result<std::vector<Asked>> asked_in(store::Store& store, store::Selection select
   return asked;
 }
 
-Result<Proposal> propose(const Lesson& lesson, const std::string& mart_path, const mart::LoadOptions& options,
+Result<Proposal> propose(const Lesson& lesson, const std::string& mart_path, const loading::LoadOptions& options,
                          const std::vector<Asked>& asked) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const std::string bytes = TRY(read_file(mart_path));
@@ -119,10 +120,10 @@ Result<Proposal> propose(const Lesson& lesson, const std::string& mart_path, con
     return bad_input("a lesson cannot hold \"${\"");
   const std::string_view mark = bytes.starts_with(byte_order_mark) ? byte_order_mark : "";
   const std::string text = replace_all(bytes.substr(mark.size()), "\r\n", "\n");
-  const mart::Loaded now = TRY(mart::load_text(text, mart_path, options));
+  const mart::Loaded now = TRY(loading::load_mart_text(text, mart_path, options));
   const std::string taught = TRY(with_lesson(text, lesson, *now.mart));
-  const auto before = TRY(tools::Workspace::over(now));
-  const auto after = TRY(tools::Workspace::over(TRY(mart::load_text(taught, mart_path, now.database))));
+  const auto before = TRY(loading::workspace_over(now));
+  const auto after = TRY(loading::workspace_over(TRY(loading::load_mart_text(taught, mart_path, now.database))));
 
   Proposal proposal{sha256(bytes), cat(mark, bytes.contains("\r\n") ? replace_all(taught, "\n", "\r\n") : taught),
                     diff_of(text, taught)};

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "mart/load.h"
+#include "loading/mart.h"
 #include "store/store.h"
 
 namespace martlet::teach {
@@ -43,7 +43,7 @@ struct Proposal {
 };
 
 // Writes nothing. Fails if the new file would not load. No model is asked, and no rows are given.
-Result<Proposal> propose(const Lesson& lesson, const std::string& mart_path, const mart::LoadOptions& options,
+Result<Proposal> propose(const Lesson& lesson, const std::string& mart_path, const loading::LoadOptions& options,
                          const std::vector<Asked>& asked);
 Json to_json(const Proposal& proposal);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "loading/mart.h"
 #include "profile/output/yaml_text.h"
 
 namespace martlet::teach {
@@ -118,14 +119,14 @@ Result<std::string> with_missing(const std::string& text, const Node& node, std:
 }  // namespace
 
 Result<std::string> with_member(const std::string& text, const Keys& keys, const std::string& value) {
-  const Node root = TRY(mart::yaml::parse(text, ""));
+  const Node root = TRY(loading::parse_yaml(text, ""));
   const auto [node, depth] = deepest(root, keys);
   if (depth == keys.size()) return bad_input(cat("the mart has ", in_quotes(keys.back()), " already"));
   return with_missing(text, *node, std::span(keys).subspan(depth), value);
 }
 
 Result<std::string> with_item(const std::string& text, const Keys& keys, const std::string& item) {
-  const Node root = TRY(mart::yaml::parse(text, ""));
+  const Node root = TRY(loading::parse_yaml(text, ""));
   const auto [node, depth] = deepest(root, keys);
   if (depth == keys.size()) return added(text, *node, {"", item});
   if (keys.size() == 1 && !is_flow(text, value_start(text, root)))
@@ -134,7 +135,7 @@ Result<std::string> with_item(const std::string& text, const Keys& keys, const s
 }
 
 Result<std::string> with_list_as_mapping(const std::string& text, const Keys& keys) {
-  const Node root = TRY(mart::yaml::parse(text, ""));
+  const Node root = TRY(loading::parse_yaml(text, ""));
   const auto [node, depth] = deepest(root, keys);
   if (depth < keys.size() || !node->is(Node::Kind::list)) return text;
   std::vector<std::string> members;

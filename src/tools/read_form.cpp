@@ -54,7 +54,7 @@ class SessionValues final : public query::StoredValues {
     const std::string name = sql::identifier(mart.column(column).name, mart.dialect);
     const QueryOutcome outcome = session_.query(
         cat("SELECT DISTINCT ", name, " FROM ", sql::identifier(mart.tables[column.table].name, mart.dialect),
-            " WHERE lower(", name, ") = lower(", quote_text(text), ") ORDER BY 1"),
+            " WHERE lower(", name, ") = lower(", mart.dialect.quote_text(text), ") ORDER BY 1"),
         {.meaning_checks = false});
     std::vector<std::string> found;
     for (const Row& row : outcome.result.rows) found.push_back(to_text(row.front()));
@@ -85,7 +85,7 @@ std::vector<meaning::Finding> misspellings(const query::BoundQuestion& question,
       auto near = std::ranges::contains(*held, text) ? std::vector<std::string>() : nearest(text, *held);
       if (!near.empty())
         findings.push_back(
-            {"unknown_value", cat(mart.full_name(*column), " does not hold ", quote_text(text)), std::move(near)});
+            {"unknown_value", cat(mart.full_name(*column), " does not hold ", enclosed(text, '\'')), std::move(near)});
     }
   }
   return findings;

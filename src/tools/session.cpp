@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "retrieval/index/library.h"
+
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 #include "tools/memo.h"
 #include "tools/session_cache.h"
 #include "tools/shown_failure.h"
@@ -25,7 +26,7 @@ constexpr double memory_ms = 60'000;  // how long a fact about the data is belie
 struct Shared {
   mart::Loaded loaded;
   guard::Guard guard;
-  retrieval::Library library;
+  std::shared_ptr<const retrieval::Collection> documents;
   const std::atomic<bool>* cancel = nullptr;
   Hosting hosting;
 };
@@ -88,15 +89,15 @@ class CallerSession final : public Session, public Memo {
 
   Result<retrieval::Found> search_documents(std::string_view query) override {
     if (!may_read_documents()) return retrieval::Found{.method = "lexical"};
-    return shared_->library.search(policy_->caller().tenant, query, shared_->cancel);
+    return shared_->documents->search(policy_->caller().tenant, query, shared_->cancel);
   }
 
   Result<retrieval::Contents> list_documents() override {
-    return may_read_documents() ? shared_->library.contents(policy_->caller().tenant) : retrieval::Contents();
+    return may_read_documents() ? shared_->documents->contents(policy_->caller().tenant) : retrieval::Contents();
   }
 
   [[nodiscard]] bool has_documents() const override {
-    return may_read_documents() && shared_->library.has_documents(policy_->caller().tenant);
+    return may_read_documents() && shared_->documents->has_documents(policy_->caller().tenant);
   }
 
   std::optional<std::string> time_zone() override {
@@ -118,7 +119,9 @@ class CallerSession final : public Session, public Memo {
  private:
   using Texts = std::optional<std::vector<std::string>>;
 
-  [[nodiscard]] bool may_read_documents() const { return !mart().documents.empty() && policy_->turned_away().empty(); }
+  [[nodiscard]] bool may_read_documents() const {
+    return shared_->documents && !mart().documents.empty() && policy_->turned_away().empty();
+  }
 
   // The only place where a caller's SQL meets the database.
   Result<ResultSet> run(const guard::ApprovedQuery& query, double seconds, const std::atomic<bool>* cancel = nullptr) {
@@ -245,7 +248,7 @@ class OpenWorkspace final : public Workspace {
 
   Result<std::shared_ptr<Session>> session(const policy::Caller& caller) override {
     const Status fits = check_tenant_id(mart(), caller);
-    if (!fits && mart().dialect != Dialect::sqlite) return std::unexpected(fits.error());
+    if (!fits && !mart().dialect->semantics.dynamic_types) return std::unexpected(fits.error());
     auto session = TRY(session_for(caller));
     // SQLite keeps any value in a column of any type, so there the rows decide.
     if (!fits && session->lacks_data()) return std::unexpected(fits.error());
@@ -268,22 +271,11 @@ class OpenWorkspace final : public Workspace {
 
 }  // namespace
 
-Result<std::shared_ptr<Workspace>> Workspace::open(const std::string& path, const WorkspaceOptions& options) {
-  return over(TRY(mart::load(path, options.load)), options.cancel, options.search);
-}
-
-Result<std::shared_ptr<Workspace>> Workspace::over(mart::Loaded loaded, const std::atomic<bool>* cancel,
-                                                   const retrieval::SearchOptions& search) {
-  TRY(policy::check_mart(*loaded.mart));
-  retrieval::Library library({loaded.mart->documents, loaded.mart->has_tenants()}, search);
-  return hosted(std::move(loaded), cancel, std::move(library), {});
-}
-
 std::shared_ptr<Workspace> Workspace::hosted(mart::Loaded loaded, const std::atomic<bool>* cancel,
-                                             retrieval::Library library, Hosting hosting) {
+                                             std::shared_ptr<const retrieval::Collection> documents, Hosting hosting) {
   guard::Guard guard(*loaded.mart);
   return std::make_shared<OpenWorkspace>(std::make_shared<const Shared>(
-      std::move(loaded), std::move(guard), std::move(library), cancel, std::move(hosting)));
+      std::move(loaded), std::move(guard), std::move(documents), cancel, std::move(hosting)));
 }
 
 }  // namespace martlet::tools

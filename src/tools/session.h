@@ -13,9 +13,9 @@
 #include "base/result.h"
 #include "base/value.h"
 #include "guard/guard.h"
-#include "mart/load.h"
+#include "mart/read.h"
 #include "policy/policy.h"
-#include "retrieval/index/library.h"
+
 #include "retrieval/search.h"
 
 namespace martlet::tools {
@@ -55,12 +55,6 @@ class Session : public meaning::Lookup {
   [[nodiscard]] virtual bool has_documents() const = 0;
 };
 
-struct WorkspaceOptions {
-  mart::LoadOptions load;
-  const std::atomic<bool>* cancel = nullptr;  // stops every query of every session
-  retrieval::SearchOptions search;
-};
-
 // What a program that keeps a mart open for its callers adds to a workspace. Either may be empty.
 struct Hosting {
   // Gives what a caller may be told of a failure.
@@ -73,12 +67,9 @@ struct Hosting {
 // May be shared between threads. Sessions keep alive what they need of it.
 class Workspace {
  public:
-  static Result<std::shared_ptr<Workspace>> open(const std::string& path, const WorkspaceOptions& options = {});
-  static Result<std::shared_ptr<Workspace>> over(mart::Loaded loaded, const std::atomic<bool>* cancel = nullptr,
-                                                 const retrieval::SearchOptions& search = {});
-  // For a mart that has passed policy::check_mart.
+  // For a mart that has passed policy::check_mart. `documents` may be null.
   static std::shared_ptr<Workspace> hosted(mart::Loaded loaded, const std::atomic<bool>* cancel,
-                                           retrieval::Library library, Hosting hosting);
+                                           std::shared_ptr<const retrieval::Collection> documents, Hosting hosting);
   virtual ~Workspace() = default;
 
   [[nodiscard]] virtual const mart::Mart& mart() const = 0;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 #include "sql/splice.h"
 
 namespace martlet::tools {
@@ -131,7 +132,7 @@ void retry_with_wide_products(QueryOutcome& outcome, const mart::Mart& mart, con
     const auto& outputs = query.root().outputs;
     for (std::size_t i = 0; outputs.size() == result->columns.size() && i < outputs.size(); ++i) {
       if (!outputs[i].aliased && !outputs[i].slot && outputs[i].expr != nullptr)
-        result->columns[i] = sql::column_name(*outputs[i].expr, i, query.tree());
+        result->columns[i] = query.dialect()->names.column_name(*outputs[i].expr, i, query.tree());
     }
     outcome.result = *std::move(result);
     outcome.error.reset();

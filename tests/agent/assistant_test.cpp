@@ -4,6 +4,8 @@
 
 #include "agent/fixture.h"
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 
@@ -157,9 +159,9 @@ TEST(Briefing, OfAThousandTablesFitsAndHoldsTheRightOne) {
     tables += cat("  other_", table, ": {}\n");
   }
   Scratch folder;
-  const std::string source = make_database_from_script(Dialect::sqlite, cat("BEGIN;\n", script, "COMMIT;\n"));
+  const std::string source = make_database_from_script(dialects::sqlite, cat("BEGIN;\n", script, "COMMIT;\n"));
   const auto workspace = must(
-      tools::Workspace::open(folder.write("mart.yaml", cat("martlet: 1\nsource: ", source, "\ntables:\n", tables))));
+      loading::open_workspace(folder.write("mart.yaml", cat("martlet: 1\nsource: ", source, "\ntables:\n", tables))));
   const ScriptedModel server({calls("list_tables", "{}"), runs("SELECT count(*) FROM harvests", "submit_sql")});
   const auto assistant =
       must(agent::Assistant::make({.mode = Mode::agent, .model = server.model(), .max_context = 6000}));

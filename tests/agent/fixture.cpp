@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -14,14 +16,14 @@ std::string mart() { return source_path("tests/agent/kiosk/mart.yaml"); }
 
 const std::string& source() {
   static const std::string made =
-      make_database_from_script(Dialect::duckdb, must(read_file(source_path("tests/agent/kiosk/data.sql"))));
+      make_database_from_script(dialects::duckdb, must(read_file(source_path("tests/agent/kiosk/data.sql"))));
   return made;
 }
 
 }  // namespace
 
 std::shared_ptr<tools::Session> north(const std::string& role) {
-  static const auto workspace = must(tools::Workspace::open(mart(), {.load = {.source = source()}}));
+  static const auto workspace = must(loading::open_workspace(mart(), {.load = {.source = source()}}));
   return must(workspace->session({role, "north"}));
 }
 

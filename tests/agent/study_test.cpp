@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "platform/files.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "support/program.h"

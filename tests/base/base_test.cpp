@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "base/date.h"
-#include "base/dialect.h"
-#include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "platform/files.h"
+#include "sql/dialect.h"
 #include "support/helpers.h"
 
 namespace martlet {
@@ -77,9 +79,9 @@ TEST(Json, RefusesBrokenAndDeepText) {
 }
 
 TEST(Dialect, ReadsTypeNames) {
-  EXPECT_EQ(type_named("timestamp(3) with time zone", Dialect::trino), Type::timestamptz);
-  EXPECT_EQ(type_named("NVARCHAR(40)", Dialect::sqlite), Type::text);
-  EXPECT_EQ(type_named("INTEGER[]", Dialect::duckdb), Type::other);
+  EXPECT_EQ(dialects::trino.type_named("timestamp(3) with time zone"), Type::timestamptz);
+  EXPECT_EQ(dialects::sqlite.type_named("NVARCHAR(40)"), Type::text);
+  EXPECT_EQ(type_named("INTEGER[]"), Type::other);
 }
 
 TEST(Files, NameThePathAndTheCause) {

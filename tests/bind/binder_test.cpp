@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "sql/parser.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -38,15 +41,15 @@ std::string summary(const sql::OrRefusal<BoundQuery>& query) {
 TEST(Binder, HoldsEveryCase) {
   for (const auto& one : test::read_cases(test::source_path("tests/bind/cases.txt"))) {
     const std::string& first = one.parts.front().first;
-    const Catalog catalog = catalog_in(first == "on sqlite"     ? Dialect::sqlite
-                                       : first == "on postgres" ? Dialect::postgres
-                                                                : Dialect::duckdb);
+    const Catalog catalog = catalog_in(first == "on sqlite"     ? dialects::sqlite
+                                       : first == "on postgres" ? dialects::postgres
+                                                                : dialects::duckdb);
     EXPECT_EQ(summary(bound(one.body, catalog)), one.parts.back().first) << one.where << ' ' << one.title;
   }
 }
 
 TEST(Binder, ResolvesWhatABlockGroupsBy) {
-  const Catalog catalog = catalog_in(Dialect::duckdb);
+  const Catalog catalog = catalog_in(dialects::duckdb);
   for (const char* clause : {"1, next", "ALL", "ROLLUP (x, id + 1)"}) {
     const auto query =
         bound(cat("SELECT x, id + 1 AS next, sum(b_id) AS s, s + 1, 7 FROM a GROUP BY ", clause), catalog).value();
@@ -58,7 +61,7 @@ TEST(Binder, ResolvesWhatABlockGroupsBy) {
 }
 
 TEST(Binder, MarksNullableSidesAndRecursion) {
-  const Catalog catalog = catalog_in(Dialect::postgres);
+  const Catalog catalog = catalog_in(dialects::postgres);
   const auto query =
       bound("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r) SELECT 1 FROM r, a RIGHT JOIN b USING (id)",
             catalog)

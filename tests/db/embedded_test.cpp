@@ -11,10 +11,14 @@
 #include <csignal>
 #include <thread>
 
+#include "base/text.h"
 #include "db/drivers/writer.h"
 #include "db/fixture.h"
 #include "db/worker/sandbox.h"
 #include "db/worker/wire.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/database.h"
 
 namespace martlet::test {
 namespace {
@@ -80,17 +84,20 @@ TEST_P(Embedded, AWorkerIsConfinedAndKnowsNothingOfItsParent) {
 }
 
 TEST_P(Embedded, EvenUnconfinedTheEngineReachesNoOtherFileAndChangesNone) {
-  const std::string other = quote_text(scratch_.write("other.csv", "a\n1\n"));
-  const std::string fresh = quote_text(scratch_.path("fresh")), own = quote_text(path_);
+  const std::string other = dialects::duckdb.quote_text(scratch_.write("other.csv", "a\n1\n"));
+  const std::string fresh = dialects::duckdb.quote_text(scratch_.path("fresh")),
+                    own = dialects::duckdb.quote_text(path_);
   const std::string before = contents_of(scratch_.path());
   const auto database = opened(path_, {.sandbox = false});
   for (const std::string& sql :
        {"SELECT * FROM " + other, cat("SELECT * FROM read_text(", other, ")"),
-        cat("SELECT load_extension(", other, ")"), cat("SELECT * FROM glob(", quote_text(scratch_.path("*")), ")"),
-        "COPY t TO " + fresh, "VACUUM INTO " + fresh, cat("ATTACH ", fresh, " AS fresh"),
+        cat("SELECT load_extension(", other, ")"),
+        cat("SELECT * FROM glob(", dialects::duckdb.quote_text(scratch_.path("*")), ")"), "COPY t TO " + fresh,
+        "VACUUM INTO " + fresh, cat("ATTACH ", fresh, " AS fresh"),
         cat("WITH c AS (COPY t TO ", fresh, ") SELECT * FROM c"),
         cat("WITH c AS (COPY t TO ", own, " (FORMAT csv, USE_TMP_FILE false)) SELECT * FROM c"),
-        cat("FROM query('WITH c AS (CO' || 'PY t TO ' || ", quote_text(own), " || ' (USE_TMP_FILE false)) FROM c')"),
+        cat("FROM query('WITH c AS (CO' || 'PY t TO ' || ", dialects::duckdb.quote_text(own),
+            " || ' (USE_TMP_FILE false)) FROM c')"),
         cat("SELECT * FROM enable_logging()"), cat("SELECT * FROM pragma_journal_mode")}) {
     EXPECT_FALSE(database->run(sql, {})) << sql;
   }
@@ -101,8 +108,8 @@ TEST_P(Embedded, EvenUnconfinedTheEngineReachesNoOtherFileAndChangesNone) {
 TEST_P(Embedded, AQueryThatDevoursMemoryCostsOnlyItself) {
   const auto database = opened(path_, {.memory_mb = 128, .connections = 1});
   const Error error =
-      error_of(database->run(GetParam() == Dialect::duckdb ? "SELECT length(repeat('x', 500000000 + n)) FROM t"
-                                                           : "SELECT length(hex(randomblob(400000000 + n))) FROM t",
+      error_of(database->run(GetParam() == dialects::duckdb ? "SELECT length(repeat('x', 500000000 + n)) FROM t"
+                                                            : "SELECT length(hex(randomblob(400000000 + n))) FROM t",
                              {}));
   EXPECT_EQ(error.kind, ErrorKind::limit);
   EXPECT_THAT(error.message, HasSubstr("memory limit of 128 MB"));
@@ -111,8 +118,8 @@ TEST_P(Embedded, AQueryThatDevoursMemoryCostsOnlyItself) {
 
 TEST_P(Embedded, ASortLargerThanMemorySpillsAwayFromTheSource) {
   const std::string before = contents_of(scratch_.path());
-  const auto database = opened(path_, {.memory_mb = GetParam() == Dialect::duckdb ? 160 : 32});
-  const char* sql = GetParam() == Dialect::duckdb
+  const auto database = opened(path_, {.memory_mb = GetParam() == dialects::duckdb ? 160 : 32});
+  const char* sql = GetParam() == dialects::duckdb
                         ? "SELECT range, repeat('x', 200) || range FROM range(1000000) ORDER BY hash(range)"
                         : "WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r LIMIT 80000) "
                           "SELECT i, printf('%1000d', i) FROM r ORDER BY random()";
@@ -182,7 +189,8 @@ TEST_P(Embedded, AReplacedFileIsReadAfresh) {
 
 TEST_P(Embedded, BadFilesAreNamedAsSuch) {
   const auto message = [](const std::string& path) {
-    const Error error = error_of(db::open({path}).and_then([](const auto& database) { return database->schema(); }));
+    const Error error =
+        error_of(loading::open_database({path}).and_then([](const auto& database) { return database->schema(); }));
     EXPECT_EQ(error.kind, ErrorKind::bad_input) << error.message;
     return error.message;
   };
@@ -209,7 +217,7 @@ TEST_P(Embedded, WithoutLandlockItStopsUnlessToldOtherwise) {
   EXPECT_THAT(outcomes, testing::MatchesRegex("error: .*Landlock.*--no-sandbox.*\n\\[\\[7]]"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Embedded, testing::Values(Dialect::duckdb, Dialect::sqlite),
+INSTANTIATE_TEST_SUITE_P(, Embedded, testing::Values(dialects::duckdb, dialects::sqlite),
                          [](const auto& info) { return std::string(name_of(info.param)); });
 
 TEST(Sandbox, LeavesOnlyReadingTheSourceAndWritingTheSpillFolder) {
@@ -252,7 +260,7 @@ TEST(Wire, ACutOrPaddedMessageIsRefused) {
 }
 
 TEST(DuckdbFile, ItsSchemaIsReadAgainWithNoEngineUnlessTheCacheIsDamaged) {
-  const std::string path = make_database(Dialect::duckdb, {{"t", {"n BIGINT"}}});
+  const std::string path = make_database(dialects::duckdb, {{"t", {"n BIGINT"}}});
   const auto workers_used = [&] {
     const auto database = opened(path);
     EXPECT_EQ(outline(must(database->schema())), "t(n integer)\n");
@@ -287,7 +295,7 @@ TEST(DuckdbFile, AWriterIsReportedAndTheLogThatItLeavesIsRead) {
 }
 
 TEST(DuckdbFile, EveryTypeThatDuckdbHasCanBeRead) {
-  EXPECT_EQ(must(opened(make_database(Dialect::duckdb, {}))->run("FROM test_all_types()", {.time_zone = "Asia/Tokyo"}))
+  EXPECT_EQ(must(opened(make_database(dialects::duckdb, {}))->run("FROM test_all_types()", {.time_zone = "Asia/Tokyo"}))
                 .rows.size(),
             3);
 }
@@ -296,12 +304,14 @@ TEST(DuckdbFile, ASnapshotReadsItsOwnParquetFilesAndNoOthers) {
   const Scratch scratch;
   const auto writer = must(db::open_writer(scratch.path("maker.duckdb")));
   const std::string own = scratch.path("own.parquet"), other = scratch.path("other.parquet");
-  for (const std::string& path : {own, other}) must(writer->execute("COPY (SELECT 7 AS n) TO " + quote_text(path)));
+  for (const std::string& path : {own, other})
+    must(writer->execute("COPY (SELECT 7 AS n) TO " + dialects::duckdb.quote_text(path)));
   for (const bool sandbox : {true, false}) {
     const auto database = opened(own, {.sandbox = sandbox});
-    EXPECT_FALSE(database->run("FROM " + quote_text(other), {}));
+    EXPECT_FALSE(database->run("FROM " + dialects::duckdb.quote_text(other), {}));
     EXPECT_FALSE(database->run(
-        cat("WITH c AS (COPY (SELECT 8 AS n) TO ", quote_text(own), " (USE_TMP_FILE false)) FROM c"), {}));
+        cat("WITH c AS (COPY (SELECT 8 AS n) TO ", dialects::duckdb.quote_text(own), " (USE_TMP_FILE false)) FROM c"),
+        {}));
     EXPECT_EQ(rows_of(*database, "FROM own"), "[[7]]");
   }
 }
@@ -347,12 +357,13 @@ TEST_F(SqliteLog, AWriterThatArrivesLaterIsNoticed) {
   const std::string settled = scratch_.write("settled.sqlite", must(read_file(path_)));
   const auto database = opened(settled);
   EXPECT_EQ(rows_of(*database, "SELECT n FROM t"), "[[7]]");
-  must(writer_->execute(cat("ATTACH ", quote_text(settled), " AS settled; UPDATE settled.t SET n = 8")));
+  must(writer_->execute(
+      cat("ATTACH ", dialects::duckdb.quote_text(settled), " AS settled; UPDATE settled.t SET n = 8")));
   EXPECT_EQ(rows_of(*database, "SELECT n FROM t"), "[[8]]");
 }
 
 TEST(SqliteFile, VirtualTablesAndAKeptJournalAreRead) {
-  const auto database = opened(make_database_from_script(Dialect::sqlite, R"(PRAGMA journal_mode = PERSIST;
+  const auto database = opened(make_database_from_script(dialects::sqlite, R"(PRAGMA journal_mode = PERSIST;
     CREATE VIRTUAL TABLE notes USING fts5(body);
     INSERT INTO notes VALUES ('a swift');
     CREATE VIRTUAL TABLE boxes USING rtree(id, low, high);

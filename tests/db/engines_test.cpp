@@ -2,10 +2,15 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <thread>
 
 #include "db/fixture.h"
+#include "dialects/list.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet::test {
 namespace {
@@ -14,8 +19,8 @@ class Engines : public testing::TestWithParam<Dialect> {
  protected:
   // The table `numbers` has n from 0 to 999, and a word for each.
   static const std::string& location() {
-    static std::array<std::string, all_dialects.size()> made;
-    std::string& location = made.at(std::to_underlying(GetParam()));
+    static std::map<std::string_view, std::string> made;
+    std::string& location = made[name_of(GetParam())];
     if (!location.empty()) return location;
     TableData numbers{"numbers", {"n BIGINT", "word VARCHAR"}};
     for (std::int64_t n = 0; n < 1000; ++n) numbers.rows.push_back({n, cat("word ", n)});
@@ -40,7 +45,9 @@ class Engines : public testing::TestWithParam<Dialect> {
 
 TEST_P(Engines, ValuesArriveExactly) {
   for (const Case& one : cases("values.txt")) {
-    EXPECT_EQ(rows_of(*database_, one.body, {.time_zone = "America/Denver"}), one.parts.at(0).second) << one.where;
+    EXPECT_EQ(rows_of(*database_, respelled(one.body, GetParam()), {.time_zone = "America/Denver"}),
+              one.parts.at(0).second)
+        << one.where;
   }
 }
 
@@ -62,7 +69,8 @@ TEST_P(Engines, WrittenRowsReadBack) {
                           "2026-01-02T03:04:05-07:00"},
                          {std::int64_t{2}, "", {}, {}, {}, {}, {}, {}}}};
   const auto database = opened(make_database(GetParam(), {table}));
-  const ResultSet read = must(database->run(cat("SELECT * FROM ", quote_name(table.name), " ORDER BY id"), {}));
+  const ResultSet read =
+      must(database->run(cat("SELECT * FROM ", GetParam().quote_name(table.name), " ORDER BY id"), {}));
   const Row typed{std::int64_t{1},
                   awkward,
                   Decimal{"12.25"},
@@ -74,7 +82,7 @@ TEST_P(Engines, WrittenRowsReadBack) {
   const Row loose{
       std::int64_t{1},      awkward, 12.25, 0.1, std::int64_t{1}, "2026-01-02", "2026-01-02 03:04:05.000006",
       "2026-01-02 10:04:05"};
-  EXPECT_TRUE(read.rows == std::vector<Row>({GetParam() == Dialect::sqlite ? loose : typed, table.rows[1]}))
+  EXPECT_TRUE(read.rows == std::vector<Row>({GetParam() == dialects::sqlite ? loose : typed, table.rows[1]}))
       << Json::of(read.rows).dump();
   EXPECT_EQ(read.columns.at(1), "the text");
 }
@@ -152,7 +160,8 @@ TEST_P(Engines, ErrorsEchoNeitherTheQueryNorOtherNames) {
 }
 
 TEST_P(Engines, AnErrorLateInAResultFailsAllOfIt) {
-  const char* sql = "SELECT abs(-9223372036854775807 - CAST(n = 999 AS INTEGER)) FROM numbers";
+  const std::string sql =
+      respelled("SELECT abs(-9223372036854775807 - CAST(n = 999 AS INTEGER)) FROM numbers", GetParam());
   EXPECT_EQ(error_of(database_->run(sql, {})).kind, ErrorKind::database);
   expect_intact();
 }
@@ -179,6 +188,8 @@ TEST_P(Engines, WithNoGuardNothingCanBeChanged) {
                           "/* /* */ SELECT */ SET TIME ZONE 'Asia/Tokyo'",
                           "--\rSET TIME ZONE 'Asia/Tokyo' --\nSELECT 1",
                           "SET search_path = temp",
+                          "/*! SET SESSION TRANSACTION READ WRITE -- */ SELECT 1",
+                          "SELECT 1 INTO @kept",
                           "PRAGMA query_only = OFF",
                           "ATTACH ':memory:' AS more",
                           "BEGIN",
@@ -193,7 +204,7 @@ TEST_P(Engines, WithNoGuardNothingCanBeChanged) {
 
 TEST_P(Engines, ManyThreadsShareOneDatabaseWhileSomeQueriesRunAway) {
   const auto database = opened(location(), {.connections = 3});
-  const int rounds = GetParam() == Dialect::trino ? 2 : 20;
+  const int rounds = GetParam() == dialects::trino ? 2 : 20;
   std::vector<std::jthread> threads;
   for (int thread = 0; thread < 8; ++thread) {
     threads.emplace_back([&, thread] {

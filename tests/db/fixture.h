@@ -8,9 +8,15 @@
 #include <memory>
 #include <string>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/source.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "loading/database.h"
+#include "platform/files.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 
@@ -20,7 +26,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 inline std::unique_ptr<db::Database> opened(const std::string& location, const db::OpenOptions& options = {}) {
-  return must(db::open({location}, options));
+  return must(loading::open_database({location}, options));
 }
 
 // The rows as JSON, or the error.
@@ -57,13 +63,11 @@ void wait_until(Condition holds) {
 
 // A query that takes little memory, gives no row, and runs for hours.
 inline std::string endless_query(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::duckdb: return "SELECT sum(hash(range)) FROM range(1000000000000000)";
-    case Dialect::sqlite: return "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n";
-    case Dialect::postgres: return "SELECT pg_sleep(36000)";
-    case Dialect::trino: return "SELECT sum(quantity) FROM tpch.sf100000.lineitem";
-  }
-  std::unreachable();
+  if (dialect == dialects::duckdb) return "SELECT sum(hash(range)) FROM range(1000000000000000)";
+  if (dialect == dialects::postgres) return "SELECT pg_sleep(36000)";
+  if (dialect == dialects::mysql) return "SELECT sleep(36000)";
+  if (dialect == dialects::trino) return "SELECT sum(quantity) FROM tpch.sf100000.lineitem";
+  return "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n";
 }
 
 // A line for each table: name(column type[!], ...), its keys, and its comments in braces.

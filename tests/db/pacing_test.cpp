@@ -6,10 +6,12 @@
 #include <thread>
 
 #include "base/random.h"
+#include "base/text.h"
 #include "db/drivers/connection.h"
 #include "db/duckdb/thread_control.h"
 #include "db/fixture.h"
-#include "db/worker/block_cache.h"
+
+#include "dialects/duckdb/dialect.h"
 
 namespace martlet::test {
 namespace {
@@ -35,7 +37,7 @@ int connections_made(db::Pace pace, const std::function<void()>& on_run) {
     ++made;
     return std::make_unique<CallingBack>(on_run);
   };
-  const auto pool = db::make_pool(Dialect::duckdb, 8, make, pace);
+  const auto pool = db::make_pool(dialects::duckdb, 8, make, pace);
   std::vector<std::jthread> callers;
   for (int caller = 0; caller < 8; ++caller) callers.emplace_back([&] { EXPECT_TRUE(pool->run("SELECT 1", {})); });
   callers.clear();
@@ -81,7 +83,7 @@ class DuckdbThreads : public testing::Test {
   }
 
   std::unique_ptr<db::Database> database_ =
-      opened(make_database_from_script(Dialect::duckdb, "CREATE TABLE t AS FROM range(600000) AS r(n)"));
+      opened(make_database_from_script(dialects::duckdb, "CREATE TABLE t AS FROM range(600000) AS r(n)"));
 };
 
 TEST_F(DuckdbThreads, TheyGoAfterARunOfQuickQueriesAndJoinASlowOneWhoseRowsKeepTheirOrder) {
@@ -119,55 +121,8 @@ TEST_F(DuckdbThreads, WithoutThemErrorsAndLimitsAreTheSame) {
   ASSERT_TRUE(lets_them_go());
   EXPECT_EQ(rows_of(*database_, "SELECT n FROM t", {.max_rows = 2}), "[[0], [1]]");
   ASSERT_TRUE(lets_them_go());
-  EXPECT_THAT(rows_of(*database_, endless_query(Dialect::duckdb), {.seconds = 0.1}), HasSubstr("time limit"));
+  EXPECT_THAT(rows_of(*database_, endless_query(dialects::duckdb), {.seconds = 0.1}), HasSubstr("time limit"));
   EXPECT_EQ(rows_of(*database_, "SELECT count(*) FROM t"), "[[600000]]");
-}
-
-TEST(BlockCache, DeleteFeedsNewAndTheCacheIsBounded) {
-  std::vector<void*> blocks(20'000);
-  const db::BlockCache cache;
-  for (void*& block : blocks) block = operator new(24);
-  for (void* block : blocks) operator delete(block);
-  const std::size_t held = cache.bytes_held();
-  operator delete(operator new(2 * db::BlockCache::largest_block));
-  const std::size_t after_a_large_one = cache.bytes_held();
-  void* reused = operator new(20);
-  const std::size_t after_reuse = cache.bytes_held();
-  operator delete(reused);
-
-  EXPECT_GT(held, db::BlockCache::bytes_per_size / 2);
-  EXPECT_LT(held, blocks.size() * 24);
-  EXPECT_EQ(after_a_large_one, held);
-  EXPECT_EQ(after_reuse, held - 24);
-}
-
-TEST(BlockCache, BlocksOfAnySizeAndThreadAreLargeEnoughAndNeverShared) {
-  struct Block {
-    char* bytes = nullptr;
-    std::size_t size = 0;
-  };
-  std::vector<Block> blocks(200);
-  const auto churn = [&](int seed) {
-    Random random(seed);
-    for (int turn = 0; turn < 20'000; ++turn) {
-      const int place = random.between(0, 199);
-      Block& block = blocks[place];
-      ASSERT_EQ(std::string_view(block.bytes, block.size).find_first_not_of(static_cast<char>(place)),
-                std::string::npos);
-      operator delete(block.bytes);
-      block.size = random.between(0, db::BlockCache::largest_block + 40);
-      block.bytes = static_cast<char*>(operator new(block.size));
-      ASSERT_GE(malloc_usable_size(block.bytes), block.size);
-      std::memset(block.bytes, place, block.size);
-    }
-  };
-  {
-    const db::BlockCache cache;
-    churn(1);
-    std::thread(churn, 2).join();
-    churn(3);
-  }
-  for (const Block& block : blocks) operator delete(block.bytes);
 }
 
 }  // namespace

@@ -1,11 +1,15 @@
 // PostgreSQL and Trino: addresses, secrets, lost connections, and Trino's protocol against a scripted server.
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "db/drivers/writer.h"
 #include "db/fixture.h"
 #include "db/trino/address.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "loading/database.h"
 #include "support/loopback.h"
 
 namespace martlet::test {
@@ -32,7 +36,7 @@ TEST(Location, MistakesAreRefusedWithoutTheirSecrets) {
         "postgresql://127.0.0.1?password=a@sesame", "mysql://ann:sesame@127.0.0.1/db", "trino://ann:sesame@127.0.0.1",
         "trino://127.0.0.1/c/s?token=a&sesame", "trino://127.0.0.1/c/s?token=sesame%0D%0AX-Other:1",
         "trino://127.0.0.1/c/s?password=sesame"}) {
-    const Error error = error_of(db::open({location}));
+    const Error error = error_of(loading::open_database({location}));
     EXPECT_EQ(error.kind, ErrorKind::bad_input) << location;
     EXPECT_THAT(error.describe(), Not(HasSubstr("sesame")));
   }
@@ -60,7 +64,7 @@ class Postgres : public testing::Test {
     return replace_all(location_, "martlet@", cat(credentials, '@'));
   }
 
-  std::string location_ = make_database(Dialect::postgres, {{"t", {"n BIGINT"}, {{std::int64_t{7}}}}});
+  std::string location_ = make_database(dialects::postgres, {{"t", {"n BIGINT"}, {{std::int64_t{7}}}}});
   std::unique_ptr<db::Writer> owner_ = must(db::open_writer(location_));
   std::unique_ptr<db::Database> database_ = opened(location_);
 };
@@ -188,6 +192,41 @@ TEST_F(ScriptedTrino, CredentialsGoNeitherInTheClearUnaskedNorToAnotherServer) {
   EXPECT_FALSE(other.calls().at(0).headers.contains("authorization"));
 }
 
+TEST_F(ScriptedTrino, ANumberIsAnnouncedAndKeepsEveryDigit) {
+  answers_ = {{200, R"({"id": "q", "columns": [{"name": "n", "type": "number", "typeSignature": {"rawType": "number"}}],
+                        "data": [["123456789012345678901234567890123456789012345.5"], ["1E+3"], ["Infinity"], [null]]})"}};
+  const ResultSet result = must(opened(cat("trino://", server_.address(), "/c/s"))->run("SELECT n", {}));
+  EXPECT_TRUE(
+      result.rows ==
+      (std::vector<Row>{
+          {Decimal{"123456789012345678901234567890123456789012345.5"}}, {Decimal{"1000"}}, {HUGE_VAL}, {Value()}}));
+  EXPECT_THAT(server_.calls().at(1).headers.at("x-trino-client-capabilities"), HasSubstr("NUMBER"));
+}
+
+TEST_F(ScriptedTrino, AGatewayGetsEveryPageWithItsCookieAndRoutingGroup) {
+  answers_ = {{200, R"({"id": "q", "nextUri": "http://127.0.0.1:1/page/2"})", {"Set-Cookie: TG.route=b"}},
+              page("[[1]]")};
+  EXPECT_EQ(run({}, "?gateway=true&routing_group=etl&ssl=false&token=t"), "[[1]]");
+  using testing::Pair;
+  EXPECT_THAT(server_.calls().at(3).headers,
+              testing::IsSupersetOf({Pair("cookie", "TG.route=b"), Pair("x-trino-routing-group", "etl"),
+                                     Pair("authorization", "Bearer t")}));
+}
+
+TEST_F(ScriptedTrino, AGatewayMayRedirectToAClusterOrLoseTheTransaction) {
+  answers_ = {page("[[1]]")};
+  const ScriptedServer redirecting([&](const HttpCall& call) {
+    return HttpAnswer{307, "", {cat("Location: http://", server_.address(), call.path)}};
+  });
+  EXPECT_EQ(rows_of(*opened(cat("trino://", redirecting.address(), "/c/s")), "SELECT n"), "[[1]]");
+
+  const ScriptedServer balancing([&](const HttpCall& call) {
+    if (call.method != "POST" || call.headers.at("x-trino-transaction-id") == "NONE") return answer(call);
+    return HttpAnswer{200, R"({"id": "q", "error": {"errorName": "UNKNOWN_TRANSACTION", "errorType": "USER_ERROR"}})"};
+  });
+  EXPECT_EQ(rows_of(*opened(cat("trino://", balancing.address(), "/c/s")), "SELECT n"), "[[1]]");
+}
+
 TEST_F(ScriptedTrino, AQueryThatIsGivenUpIsCancelled) {
   answers_ = {page("[[1], [2]]", "/page/2"), {503}};
   EXPECT_EQ(run({.max_rows = 1}), "[[1]]");
@@ -207,7 +246,7 @@ TEST_F(ScriptedTrino, OtherFailuresAreNotRetried) {
 class TrinoEngines : public testing::Test {
  protected:
   void SetUp() override {
-    if (engines().front() != Dialect::trino) GTEST_SKIP() << "run by make test-trino";
+    if (engines().front() != dialects::trino) GTEST_SKIP() << "run by make test-trino";
   }
 };
 
@@ -235,7 +274,7 @@ TEST_F(TrinoEngines, ALocationListsOnlyTheSchemasThatItNames) {
 TEST_F(TrinoEngines, ALargeLoadAndItsManyPagesArriveWhole) {
   TableData table{"many", {"n BIGINT", "padding VARCHAR"}};
   for (std::int64_t n = 0; n < 30'000; ++n) table.rows.push_back({n, std::string(100, 'x')});
-  EXPECT_TRUE(must(opened(make_database(Dialect::trino, {table}))->run("SELECT * FROM many ORDER BY n", {})).rows ==
+  EXPECT_TRUE(must(opened(make_database(dialects::trino, {table}))->run("SELECT * FROM many ORDER BY n", {})).rows ==
               table.rows);
 }
 

@@ -9,8 +9,11 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
 #include "english/fixture.h"
 #include "english/values/values.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -138,9 +141,9 @@ TEST(Engine, ShowsNothingOfAnotherCallersValues) {
   // A name that exists for others gets what it would get if it existed for no one.
   const std::string script = test::must(read_file(test::source_path("tests/english/clinic/data.sql")));
   const std::string source = test::make_database_from_script(
-      Dialect::duckdb, script + "UPDATE patients SET name = 'Pim Quill' WHERE name = 'Jon Abbott';\n");
+      dialects::duckdb, script + "UPDATE patients SET name = 'Pim Quill' WHERE name = 'Jon Abbott';\n");
   const auto copy = test::must(
-      tools::Workspace::open(test::source_path("tests/english/clinic/mart.yaml"), {.load = {.source = source}}));
+      loading::open_workspace(test::source_path("tests/english/clinic/mart.yaml"), {.load = {.source = source}}));
   const auto reply_to = [&](std::string_view name, const std::shared_ptr<tools::Session>& session) {
     const tools::Answer answer = engine->ask(cat("revenue from ", name), session);
     EXPECT_NE(answer.outcome, Outcome::answered) << name;
@@ -198,11 +201,11 @@ TEST(Engine, SurvivesAnyWords) {
 
 TEST(Values, AreFoundInColumnsOfAnySize) {
   const std::string source = test::make_database_from_script(
-      Dialect::duckdb, cat("CREATE TABLE parcels AS SELECT i AS id, 'Box ' || i AS title, 'Lane ' || i % ",
-                           Values::short_list * 2, " AS street FROM range(", Values::long_list + 10, ") t(i);\n"));
-  const auto loaded = test::must(mart::load_text("martlet: 1\nsource: x\ntables: {parcels: {key: [id], label: title}}",
-                                                 "m.yaml", {.source = source}));
-  const auto session = test::must(test::must(tools::Workspace::over(loaded))->session({}));
+      dialects::duckdb, cat("CREATE TABLE parcels AS SELECT i AS id, 'Box ' || i AS title, 'Lane ' || i % ",
+                            Values::short_list * 2, " AS street FROM range(", Values::long_list + 10, ") t(i);\n"));
+  const auto loaded = test::must(loading::load_mart_text(
+      "martlet: 1\nsource: x\ntables: {parcels: {key: [id], label: title}}", "m.yaml", {.source = source}));
+  const auto session = test::must(test::must(loading::workspace_over(loaded))->session({}));
   const auto engine = make_engine();
   EXPECT_THAT(engine->ask("what is the street of box 200005", session).result.rows, ElementsAre(Row{"Lane 5"}));
   EXPECT_THAT(engine->ask("how many parcels in Lane 3999", session).result.rows, ElementsAre(Row{std::int64_t{50}}));

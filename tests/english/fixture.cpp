@@ -4,6 +4,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/naive.h"
@@ -28,8 +30,8 @@ std::shared_ptr<tools::Workspace> open_example(const std::string& name) {
   std::shared_ptr<tools::Workspace>& workspace = opened[name];
   if (!workspace) {
     const std::string folder = source_path("tests/english/" + name);
-    const std::string source = make_database_from_script(Dialect::duckdb, must(read_file(folder + "/data.sql")));
-    workspace = must(tools::Workspace::open(folder + "/mart.yaml", {.load = {.source = source}}));
+    const std::string source = make_database_from_script(dialects::duckdb, must(read_file(folder + "/data.sql")));
+    workspace = must(loading::open_workspace(folder + "/mart.yaml", {.load = {.source = source}}));
   }
   return workspace;
 }

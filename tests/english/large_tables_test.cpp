@@ -3,8 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "english/reader.h"
 #include "english/values/values.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 
@@ -35,7 +41,7 @@ class NotingDatabase final : public db::Database {
 };
 
 std::string numbers_to(std::size_t last, Dialect dialect) {
-  if (dialect != Dialect::sqlite) return cat("generate_series(1, ", last, ") AS n(i)");
+  if (dialect != dialects::sqlite) return cat("generate_series(1, ", last, ") AS n(i)");
   return cat("(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ", last, ") SELECT i FROM n)");
 }
 
@@ -47,18 +53,18 @@ std::string sales_script(Dialect dialect, std::size_t sales) {
              "ELSE 'Bazar' END, 'Plain', 1 FROM ", numbers_to(sales, dialect), ";\n",
              "INSERT INTO sales VALUES (-1, 1, 'Acme', 'Plain', 7), (-2, 1, 'Bazar', 'Zorblat', 8), ",
              "(-3, 1, 'São Brás', 'Plain', 9);\n",
-             dialect == Dialect::duckdb ? "" : "CREATE INDEX by_voucher ON sales (voucher);\n");
+             dialect == dialects::duckdb ? "" : "CREATE INDEX by_voucher ON sales (voucher);\n");
 }
 
 class Sales {
  public:
   Sales(const std::string& source, bool with_buyers)
-      : database_(std::make_shared<NotingDatabase>(test::must(db::open({source})))) {
+      : database_(std::make_shared<NotingDatabase>(test::must(loading::open_database({source})))) {
     const std::string mart =
         cat("martlet: 1\nsource: x\nmetrics: {takings: {table: sales, sql: sum(amount)}}\n",
             with_buyers ? "joins: [{from: sales.buyer_id, to: buyers.id}]\n" : "", "tables:\n  sales: {key: id}\n",
             with_buyers ? "  buyers: {key: id, label: name}\n" : "");
-    workspace_ = test::must(tools::Workspace::over(test::must(mart::load_text(mart, "m.yaml", database_))));
+    workspace_ = test::must(loading::workspace_over(test::must(loading::load_mart_text(mart, "m.yaml", database_))));
   }
 
   // As a caller's first question.
@@ -84,7 +90,7 @@ class Sales {
 };
 
 TEST(LargeTables, AreNotScannedForNamesOnARowStore) {
-  for (const Dialect dialect : {Dialect::sqlite, Dialect::postgres}) {
+  for (const Dialect dialect : {dialects::sqlite, dialects::postgres}) {
     SCOPED_TRACE(name_of(dialect));
     const std::string source = test::make_database_from_script(dialect, sales_script(dialect, many_sales));
     Sales star(source, true);
@@ -105,7 +111,7 @@ TEST(LargeTables, AreNotScannedForNamesOnARowStore) {
 
 TEST(LargeTables, AreSearchedWholeOnDuckdb) {
   const std::size_t sales = 6 * Values::medium_table;
-  const std::string source = test::make_database_from_script(Dialect::duckdb, sales_script(Dialect::duckdb, sales));
+  const std::string source = test::make_database_from_script(dialects::duckdb, sales_script(dialects::duckdb, sales));
   Sales star(source, true);
   EXPECT_EQ(star.figure("takings for Globex"), cat(sales / 2));
   EXPECT_EQ(star.scans(), 0);
@@ -117,12 +123,12 @@ TEST(LargeTables, AreSearchedWholeOnDuckdb) {
 }
 
 TEST(LongListings, AreAnsweredWhenTheLikelyReadingsShowTheSameRows) {
-  const std::string source = test::make_database_from_script(Dialect::duckdb, R"(
+  const std::string source = test::make_database_from_script(dialects::duckdb, R"(
     CREATE TABLE customers AS
       SELECT i AS id, 'Shop ' || i AS name, ['Leeds', 'York', 'Hull'][i % 3 + 1] AS city FROM range(9000) t(i);
     CREATE TABLE orders AS
       SELECT i AS id, i AS customer_id, DATE '2024-01-01' + (i % 730)::INT AS placed_on FROM range(9000) t(i);)");
-  const auto workspace = test::must(tools::Workspace::over(test::must(mart::load_text(
+  const auto workspace = test::must(loading::workspace_over(test::must(loading::load_mart_text(
       "martlet: 1\nsource: x\ntoday: 2026-01-15\njoins: [{from: orders.customer_id, to: customers.id}]\n"
       "tables: {customers: {key: id, label: name}, orders: {key: id, time: placed_on}}\n",
       "m.yaml", {.source = source}))));
@@ -135,16 +141,16 @@ TEST(LongListings, AreAnsweredWhenTheLikelyReadingsShowTheSameRows) {
 
 TEST(SmallerTables, AreReadWhole) {
   for (const std::size_t sales : {std::size_t{10'000}, Values::small_table / 2 + 1000}) {
-    Sales star(test::make_database_from_script(Dialect::sqlite, sales_script(Dialect::sqlite, sales)), true);
+    Sales star(test::make_database_from_script(dialects::sqlite, sales_script(dialects::sqlite, sales)), true);
     EXPECT_EQ(star.figure("takings for Sao Bras"), "9") << sales;
     EXPECT_EQ(star.figure("takings for Kiosko"), cat(sales / 1000 + 1)) << sales;
   }
 }
 
 TEST(Readers, LiveAndEndWithTheirSessions) {
-  const std::string source = test::make_database_from_script(Dialect::sqlite, sales_script(Dialect::sqlite, 10));
-  auto workspace = test::must(tools::Workspace::over(
-      test::must(mart::load_text("martlet: 1\nsource: x\ntables: {sales: {}}", "m.yaml", {.source = source}))));
+  const std::string source = test::make_database_from_script(dialects::sqlite, sales_script(dialects::sqlite, 10));
+  auto workspace = test::must(loading::workspace_over(
+      test::must(loading::load_mart_text("martlet: 1\nsource: x\ntables: {sales: {}}", "m.yaml", {.source = source}))));
   const std::weak_ptr<tools::Session> session = test::must(workspace->session({}));
   const Reader* reader = reader_of(session.lock()).get();
   const std::size_t before = reader->bytes();

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "english/fixture.h"
 #include "english/reader.h"
+#include "loading/workspace.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "tools/read_form.h"
@@ -89,7 +90,7 @@ struct Score {
 };
 
 Score score_suite(const std::string& name) {
-  const auto workspace = test::must(tools::Workspace::open(test::corpus_path(name + "/mart.yaml")));
+  const auto workspace = test::must(loading::open_workspace(test::corpus_path(name + "/mart.yaml")));
   const auto engine = make_engine();
   Score score;
   for (const Json& line : test::read_json_lines(test::corpus_path(name + "/suite.jsonl"))) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "dialects/trino/dialect.h"
 #include "english/reader.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
@@ -156,7 +157,7 @@ class Speaker {
 class RoundTripEngines : public testing::TestWithParam<Dialect> {};
 
 TEST_P(RoundTripEngines, EnglishGivesWhatTheQueryMeans) {
-  const int rounds = GetParam() == Dialect::trino ? 40 : 150;
+  const int rounds = GetParam() == dialects::trino ? 40 : 150;
   const auto session = test::open_store(GetParam());
   const auto engine = make_engine();
   Random random(2026);

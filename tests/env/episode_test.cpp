@@ -2,6 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "nursery.h"
 #include "support/engines.h"
 
@@ -154,7 +157,7 @@ TEST(Steady, TheClockStandsStillAndNothingIsDrawn) {
     Episode episode(must(tasks->named("paid")));
     const auto run = [&](const std::string& sql) { return step(episode, "run_sql", "sql", sql).observation; };
     EXPECT_THAT(run("SELECT current_date"), HasSubstr("[\"2026-03-15\"]"));
-    EXPECT_THAT(run(dialect == Dialect::sqlite ? "SELECT datetime('now')" : "SELECT now()"),
+    EXPECT_THAT(run(dialect == dialects::sqlite ? "SELECT datetime('now')" : "SELECT now()"),
                 testing::ContainsRegex("2026-03-15.00:00:00"));
     EXPECT_THAT(run("SELECT id FROM sales ORDER BY random()"), HasSubstr("random() cannot be used here"));
     EXPECT_THAT(run("SELECT 'now', 'random()'"), HasSubstr(R"x(["now", "random()"])x"));
@@ -162,7 +165,7 @@ TEST(Steady, TheClockStandsStillAndNothingIsDrawn) {
 }
 
 TEST(Steady, AServerSettlesWhatAQueryLeavesOpen) {
-  const test::Scratch folder = nursery(Dialect::postgres);
+  const test::Scratch folder = nursery(dialects::postgres);
   const auto tasks = tasks_in(folder);
   Episode episode(must(tasks->named("paid")));
   EXPECT_THAT(step(episode, "run_sql", "sql", "SELECT DISTINCT plant_id FROM lines LIMIT 3").observation,
@@ -170,7 +173,7 @@ TEST(Steady, AServerSettlesWhatAQueryLeavesOpen) {
 }
 
 TEST(Steady, DuckdbRunsOnOneThread) {
-  const test::Scratch folder = nursery(Dialect::duckdb);
+  const test::Scratch folder = nursery(dialects::duckdb);
   const auto tasks = tasks_in(folder, {}, "SELECT current_setting('threads')");
   EXPECT_EQ(to_text(must(tasks->named("only"))->gold().alternatives[0].result.rows[0][0]), "1");
 }

@@ -4,15 +4,16 @@
 #include <memory>
 #include <string>
 
-#include "base/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "env/episode.h"
 #include "env/task_set.h"
+#include "sql/dialect.h"
 #include "support/helpers.h"
 
 namespace martlet::env {
 
 // mart.yaml and tasks.yaml.
-test::Scratch nursery(Dialect dialect = Dialect::sqlite);
+test::Scratch nursery(Dialect dialect = dialects::sqlite);
 std::string nursery_source(Dialect dialect, const std::string& more_statements = "");
 
 // Those of tasks.yaml in the folder; or, given gold, the one task "only".

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
 #include "nursery.h"
 #include "support/engines.h"
 #include "support/paths.h"
@@ -53,7 +54,7 @@ TEST(Variants, CanBeTurnedOff) {
 
 TEST(Variants, ThinATableThatHasNoRowid) {
   test::Scratch folder = nursery();
-  const std::string source = nursery_source(Dialect::sqlite,
+  const std::string source = nursery_source(dialects::sqlite,
                                             "CREATE TABLE tags (name TEXT PRIMARY KEY) WITHOUT ROWID;\n"
                                             "INSERT INTO tags SELECT name FROM stock_plants;\n");
   folder.write("mart.yaml", cat("{martlet: 1, source: ", source, ", tables: {tags: {}}}"));
@@ -64,7 +65,7 @@ TEST(Variants, ThinATableThatHasNoRowid) {
 
 TEST(Variants, OtherSourcesCatchAFilterThatNoSubsetCan) {
   const test::Scratch folder = nursery();
-  const std::string other = nursery_source(Dialect::sqlite, "UPDATE sales SET state = 'held' WHERE id = 1;\n");
+  const std::string other = nursery_source(dialects::sqlite, "UPDATE sales SET state = 'held' WHERE id = 1;\n");
   const auto tasks = must(TaskSet::open(must(eval::read_suite(folder.path("tasks.yaml"))),
                                         {.path = folder.path("mart.yaml"), .also_on = {other}}, {}));
   EXPECT_EQ(verdict_on(must(tasks->named("paid")), "SELECT count(*) FROM paid_sales"), "correct");

@@ -10,6 +10,7 @@
 #include "eval/grading/cells.h"
 #include "eval/suites/records.h"
 #include "library.h"
+#include "loading/workspace.h"
 
 namespace martlet::eval {
 namespace {
@@ -96,7 +97,7 @@ TEST(Rows, FindsTheOneWrongRowAmongManyNoisyOnes) {
 
 TEST(Grader, Cases) {
   const test::Scratch folder = library();
-  const auto workspace = must(tools::Workspace::open(folder.path("mart.yaml")));
+  const auto workspace = must(loading::open_workspace(folder.path("mart.yaml")));
   const auto session = must(workspace->session({.role = "volunteer", .tenant = "1"}));
   for_each_line("grades.cases", [&](const Case& item, const Json& response) {
     const Gold gold = run_gold(item, workspace->unguarded_database(), *session);

@@ -3,8 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "english/reader.h"
 #include "examples/generate.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "profile/validation/validate.h"
 #include "support/engines.h"
 #include "support/examples.h"
@@ -19,8 +25,8 @@ using test::example_mart;
 using test::must;
 using testing::HasSubstr;
 
-std::shared_ptr<tools::Workspace> workspace_of(const std::string& name, Dialect dialect = Dialect::duckdb) {
-  return must(tools::Workspace::open(example_mart(name, dialect)));
+std::shared_ptr<tools::Workspace> workspace_of(const std::string& name, Dialect dialect = dialects::duckdb) {
+  return must(loading::open_workspace(example_mart(name, dialect)));
 }
 
 std::string rows_of(db::Database& database, const std::string& sql) {
@@ -29,7 +35,7 @@ std::string rows_of(db::Database& database, const std::string& sql) {
 
 // One for each table, of its rows in any order.
 std::string digest_of(const std::string& mart) {
-  const auto database = must(mart::load(mart)).database;
+  const auto database = must(loading::load_mart(mart)).database;
   std::string digests;
   for (const db::TableInfo& table : must(database->schema()).tables) {
     digests += rows_of(*database, cat("SELECT md5(string_agg(t::VARCHAR, '' ORDER BY t)) FROM ", table.name, " AS t"));
@@ -38,7 +44,7 @@ std::string digest_of(const std::string& mart) {
 }
 
 void expect_valid(const std::string& mart) {
-  const profile::Validation validation = must(profile::validate(must(mart::load(mart))));
+  const profile::Validation validation = must(profile::validate(must(loading::load_mart(mart))));
   EXPECT_TRUE(validation.passed()) << mart << '\n' << validation.text();
 }
 
@@ -63,7 +69,7 @@ TEST(Examples, DependOnTheSeedAndNotOnThreads) {
   test::Scratch scratch;
   for (Example example : must(list())) {
     const std::string usual = digest_of(example_mart(example.name));
-    EXPECT_NE(digest_of(example_mart(example.name, Dialect::duckdb, 2)), usual) << example.name;
+    EXPECT_NE(digest_of(example_mart(example.name, dialects::duckdb, 2)), usual) << example.name;
     example.scripts.insert(example.scripts.begin(), scratch.write("threads.sql", "SET threads = 1"));
     EXPECT_EQ(digest_of(must(generate(example, scratch.path(example.name), {.size = test::example_size}))), usual);
   }
@@ -90,7 +96,7 @@ TEST(Examples, RowFiltersKeepEveryOrderOfTheirs) {
 
 std::vector<Dialect> servers() {
   std::vector<Dialect> dialects = test::engines();
-  std::erase_if(dialects, [](Dialect one) { return one == Dialect::duckdb || one == Dialect::sqlite; });
+  std::erase_if(dialects, [](Dialect one) { return one == dialects::duckdb || one == dialects::sqlite; });
   return dialects;
 }
 
@@ -118,7 +124,7 @@ TEST(ExampleEngines, GiveEachTenantTheSameAnswers) {
 
 // On PostgreSQL alone: it takes some two hundred queries, which is minutes on Trino.
 TEST(ExamplesOnPostgres, RunEveryExpressionOfEachMart) {
-  for (const Example& example : must(list())) expect_valid(example_mart(example.name, Dialect::postgres));
+  for (const Example& example : must(list())) expect_valid(example_mart(example.name, dialects::postgres));
 }
 
 TEST(ExampleEngines, DropATableOnlyWhenToldTo) {
@@ -128,7 +134,7 @@ TEST(ExampleEngines, DropATableOnlyWhenToldTo) {
     const std::vector<Row> mine{{std::int64_t{7}}};
     const std::string location =
         test::make_database(dialect, {{"regions", {"n BIGINT"}, mine}, {"notes", {"n BIGINT"}, mine}});
-    const auto database = must(db::open({location}));
+    const auto database = must(loading::open_database({location}));
 
     const auto refused = generate(shop, scratch.path(), {.size = 10, .server = location});
     ASSERT_FALSE(refused);
@@ -145,10 +151,10 @@ TEST(ExampleEngines, DropATableOnlyWhenToldTo) {
 TEST(Examples, LeavePostgresAsItWasAfterAFailedLoad) {
   const test::Scratch scratch;
   const std::string location = test::make_database_from_script(
-      Dialect::postgres,
+      dialects::postgres,
       "CREATE TABLE categories AS SELECT 7 AS n;\nCREATE TABLE regions (n int);\nCREATE VIEW mine AS TABLE regions;\n");
   EXPECT_FALSE(generate(must(find("shop")), scratch.path(), {.size = 10, .server = location, .replace = true}));
-  EXPECT_EQ(rows_of(*must(db::open({location})), "SELECT n FROM categories"), "[[7]]");
+  EXPECT_EQ(rows_of(*must(loading::open_database({location})), "SELECT n FROM categories"), "[[7]]");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "english/reader.h"
 #include "examples/example.h"
+#include "loading/workspace.h"
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -39,7 +40,7 @@ void expect_step(const Step& step, const std::shared_ptr<tools::Session>& sessio
 TEST(Demo, StepsGoAsTheySay) {
   const auto engine = english::make_engine();
   for (const Example& example : must(list())) {
-    const auto workspace = must(tools::Workspace::open(test::example_mart(example.name)));
+    const auto workspace = must(loading::open_workspace(test::example_mart(example.name)));
     for (const auto& steps : {example.demo, example.next}) {
       for (const Step& step : steps) expect_step(step, must(workspace->session(step.caller)), *engine);
     }

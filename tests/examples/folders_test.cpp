@@ -4,6 +4,7 @@
 
 #include "base/build_info.h"
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
 #include "examples/generate.h"
 #include "support/engines.h"
 #include "support/helpers.h"
@@ -110,7 +111,7 @@ TEST_F(Package, KeepsTheOldDataWhenAScriptFails) {
 }
 
 TEST_F(Package, LoadsAServerInBatchesAndStoresNoPassword) {
-  const std::string location = replace_all(test::make_database(Dialect::postgres, {}), "martlet@", "martlet:hunter2@");
+  const std::string location = replace_all(test::make_database(dialects::postgres, {}), "martlet@", "martlet:hunter2@");
   const Ran ran = martlet({"example", "tiny", "--size", "100001", "--seed", "0", "--into", location});
   EXPECT_THAT(must(read_file(path("tiny/mart.yaml"))) + ran.out + ran.err,
               AllOf(Not(HasSubstr("hunter2")), HasSubstr("# kept")));

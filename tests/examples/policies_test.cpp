@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "examples/generate.h"
+#include "loading/workspace.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "support/program.h"
@@ -49,7 +50,7 @@ class Policies : public testing::Test {
   std::shared_ptr<tools::Session> session(const policy::Caller& caller) { return must(workspace_->session(caller)); }
 
  private:
-  std::shared_ptr<tools::Workspace> workspace_ = must(tools::Workspace::open(mart()));
+  std::shared_ptr<tools::Workspace> workspace_ = must(loading::open_workspace(mart()));
 };
 
 TEST_F(Policies, AnotherTenantsDefinitionGivesAnotherAnswer) {

@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
 #include "examples/generate.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/examples.h"
 #include "support/helpers.h"
@@ -61,18 +63,18 @@ std::string saas_in_sqlite(db::Database& original, test::Scratch& scratch) {
   const std::size_t duration = text.find("extract(day");
   text.replace(duration, text.find("\n    percentile") - duration,
                "(unixepoch(resolved_at) - unixepoch(opened_at)) / 3600.0");
-  text = replace_all(text, "saas.duckdb", test::make_database(Dialect::sqlite, tables));
+  text = replace_all(text, "saas.duckdb", test::make_database(dialects::sqlite, tables));
   return scratch.write("mart.yaml", replace_all(text, "documents: documents", ""));
 }
 
 TEST(SaasOnEngines, MetricsMatchIndependentSql) {
-  const auto original = must(tools::Workspace::open(test::example_mart("saas")));
+  const auto original = must(loading::open_workspace(test::example_mart("saas")));
   db::Database& database = original->unguarded_database();
   test::Scratch scratch;
   std::vector<std::shared_ptr<tools::Workspace>> workspaces;
   for (const Dialect dialect : test::engines()) {
-    workspaces.push_back(must(tools::Workspace::open(
-        dialect == Dialect::sqlite ? saas_in_sqlite(database, scratch) : test::example_mart("saas", dialect))));
+    workspaces.push_back(must(loading::open_workspace(
+        dialect == dialects::sqlite ? saas_in_sqlite(database, scratch) : test::example_mart("saas", dialect))));
   }
   const std::vector<test::Case> cases = test::read_cases(test::source_path("tests/examples/saas_metrics.txt"));
   for (const test::Case& one : std::span(cases).subspan(1)) {
@@ -102,7 +104,7 @@ TEST(Saas, MetricsMatchMetricFlow) {
   Example saas = must(find("saas"));
   saas.scripts.push_back(folder + "/time_spine.sql");
   const test::Scratch scratch;
-  const auto workspace = must(tools::Workspace::open(must(generate(saas, scratch.path(), {}))));
+  const auto workspace = must(loading::open_workspace(must(generate(saas, scratch.path(), {}))));
   const Json questions = must(Json::parse(ran.out));
   ASSERT_FALSE(questions.items().empty());
   for (const Json& question : questions.items()) {

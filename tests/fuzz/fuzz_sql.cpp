@@ -2,10 +2,16 @@
 // and the printed text parses to the same tree.
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 
 #include "base/random.h"
 #include "base/text.h"
 #include "bind/binder.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/list.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "sql/parse/lexer.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
@@ -35,9 +41,9 @@ bind::Catalog sample_catalog(Dialect dialect) {
 }
 
 const bind::Catalog& catalog_for(Dialect dialect) {
-  static const std::array catalogs{sample_catalog(Dialect::duckdb), sample_catalog(Dialect::sqlite),
-                                   sample_catalog(Dialect::postgres), sample_catalog(Dialect::trino)};
-  return catalogs.at(static_cast<std::size_t>(dialect));
+  static std::map<std::string_view, bind::Catalog> catalogs;
+  const auto known = catalogs.find(name_of(dialect));
+  return (known != catalogs.end() ? known : catalogs.emplace(name_of(dialect), sample_catalog(dialect)).first)->second;
 }
 
 void require(bool holds, const char* promise, Dialect dialect, std::string_view text) {
@@ -80,7 +86,7 @@ void check(std::string_view text, Dialect dialect) {
 std::string with_tokens_changed(std::string_view text, Random& random) {
   static const std::vector<std::string> terms = split(trim(sql::Term::all), ' ');
   sql::Arena arena;
-  sql::Lexer lexer(text, random.pick(all_dialects), arena);
+  sql::Lexer lexer(text, random.pick(dialects::all()), arena);
   std::vector<std::size_t> edges{0};
   for (sql::Token token; lexer.read(token), token.kind != sql::Token::Kind::end; token = {})
     edges.push_back(token.span.end);
@@ -108,6 +114,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* bytes, std::size_t size, st
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
-  for (const martlet::Dialect dialect : martlet::all_dialects) martlet::check({bytes, size}, dialect);
+  for (const martlet::Dialect dialect : martlet::dialects::all()) martlet::check({bytes, size}, dialect);
   return 0;
 }

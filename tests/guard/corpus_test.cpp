@@ -2,9 +2,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "guard/tenants.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
+#include "sql/parse/lexer.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 
@@ -19,11 +27,11 @@ constexpr std::size_t all_rows = 1'000'000;
 
 // A mart of every table of a source, each with the same entry.
 std::shared_ptr<tools::Workspace> whole(const std::string& location, std::string_view entry = "{}") {
-  std::shared_ptr<db::Database> database = must(db::open({location}, {.sandbox = false}));
+  std::shared_ptr<db::Database> database = must(loading::open_database({location}, {.sandbox = false}));
   std::string text = "martlet: 1\nsource: none\nlimits: {seconds: 120}\ntables:\n";
   for (const auto& table : must(database->schema()).tables)
     text += cat("  ", Json(table.name).dump(), ": ", entry, '\n');
-  return must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml", database))));
+  return must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml", database))));
 }
 
 // Empty if the guarded query gives the expected rows and column names.
@@ -75,7 +83,7 @@ void expect_rows(const tools::QueryOutcome& outcome, const Json& one) {
 
 TEST(GuardCorpus, HoldsTheCafesCases) {
   SKIP_WITHOUT_CORPUS();
-  const auto workspace = must(tools::Workspace::open(corpus_path("cafes/mart.yaml")));
+  const auto workspace = must(loading::open_workspace(corpus_path("cafes/mart.yaml")));
   for (const Json& one : test::read_json_lines(corpus_path("cafes/guard-cases.jsonl"))) {
     const std::string& sql = one["sql"].text();
     const auto outcome = must(workspace->session({one["role"].text(), one["tenant"].text(), {}}))->query(sql, {});
@@ -99,6 +107,64 @@ TEST(GuardCorpus, RunsSpiderAndBirdGold) {
       expect_own_result(databases[one["db"].text()], one["id"].text(), one["sql"].text());
     }
   }
+}
+
+// With the server's usual collation, and each table under its name in lower case. A value that does not fit its
+// column's type makes that column text.
+std::string copy_to_mysql(const std::string& path) {
+  const auto original = must(loading::open_database({path}, {.sandbox = false}));
+  std::vector<test::TableData> tables;
+  for (const db::TableInfo& table : must(original->schema()).tables) {
+    test::TableData& copy = tables.emplace_back(lower(table.name));
+    copy.rows = must(original->run("SELECT * FROM " + dialects::sqlite.quote_name(table.name), {})).rows;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+      const auto all = [&](const auto& holds) {
+        return std::ranges::all_of(copy.rows, [&](const Row& row) { return is_null(row[i]) || holds(row[i]); });
+      };
+      const bool whole = all([](const Value& value) { return std::holds_alternative<std::int64_t>(value); });
+      const bool numbers = all([](const Value& value) { return to_double(value).has_value(); });
+      copy.columns.push_back(cat(table.columns[i].name, whole ? " BIGINT" : numbers ? " DOUBLE" : " MEDIUMTEXT"));
+    }
+  }
+  return test::make_database(dialects::mysql, tables);
+}
+
+// The corpus names a table in any case, which a server on Linux does not allow.
+std::string with_tables_in_lower_case(std::string sql, const db::Schema& schema) {
+  sql::Arena arena;
+  const std::string original = sql;
+  sql::Lexer lexer(original, dialects::mysql, arena);
+  for (sql::Token token; lexer.read(token), token.kind != sql::Token::Kind::end; token = {}) {
+    if (token.kind == sql::Token::Kind::word &&
+        std::ranges::contains(schema.tables, lower(token.text), &db::TableInfo::name))
+      sql.replace(token.span.begin, token.text.size(), lower(token.text));
+  }
+  return sql;
+}
+
+TEST(MysqlCorpus, RunsTheSpiderTrainingGoldThatTheServerRuns) {
+  SKIP_WITHOUT_CORPUS();
+  std::string open;
+  std::shared_ptr<tools::Workspace> workspace;
+  std::set<std::string> seen;
+  std::size_t runnable = 0;
+  std::vector<std::string> missed;
+  auto questions = test::read_json_lines(corpus_path("spider-train/questions.jsonl"));
+  std::ranges::stable_sort(questions, {}, [](const Json& one) { return one["db"].text(); });
+  for (const Json& one : questions) {
+    if (std::exchange(open, one["db"].text()) != open)
+      workspace = whole(copy_to_mysql(corpus_path(cat("spider-train/database/", open, ".sqlite"))));
+    const std::string sql = with_tables_in_lower_case(one["sql"].text(), workspace->mart().schema);
+    if (!seen.insert(open + sql).second) continue;
+    const auto expected = workspace->unguarded_database().run(sql, {.seconds = 20});
+    if (!expected) continue;
+    ++runnable;
+    const std::string problem = difference(*must(workspace->session({})), sql, *expected);
+    if (!problem.empty()) missed.push_back(cat(sql, ": ", problem));
+  }
+  RecordProperty("runnable", cat(runnable, " of ", seen.size()));
+  EXPECT_GT(runnable, seen.size() * 3 / 4);
+  EXPECT_EQ(join(missed, "\n"), "");
 }
 
 TEST(GuardCorpus, RunsTheSpiderPredictionsThatSqliteRuns) {
@@ -125,14 +191,15 @@ TEST(GuardCorpus, RunsTheTpcAndBankingGold) {
   for (const char* name : {"tpch", "tpcds"}) {
     std::string script = must(read_file(corpus_path(cat(name, "/schema.sql"))));
     for (const auto& path : must(list_folder(corpus_path(cat(name, "/data"))))) {
-      script += cat("COPY ", split(file_name(path), '.')[0], " FROM ", quote_text(path), " (DELIMITER '|', HEADER);\n");
+      script += cat("COPY ", split(file_name(path), '.')[0], " FROM ", dialects::duckdb.quote_text(path),
+                    " (DELIMITER '|', HEADER);\n");
     }
-    const auto workspace = whole(test::make_database_from_script(Dialect::duckdb, script));
+    const auto workspace = whole(test::make_database_from_script(dialects::duckdb, script));
     for (const Json& one : test::read_json_lines(corpus_path(cat(name, "/queries.jsonl")))) {
       expect_own_result(*workspace, one["id"].text(), one["sql"].text());
     }
   }
-  const auto banking = must(tools::Workspace::open(corpus_path("banking-study/mart.yaml")));
+  const auto banking = must(loading::open_workspace(corpus_path("banking-study/mart.yaml")));
   for (const Json& one : test::read_json_lines(corpus_path("banking-study/suite.jsonl"))) {
     if (one["expect"].has("sql")) expect_own_result(*banking, one["id"].text(), one["expect"]["sql"].text());
   }
@@ -141,14 +208,15 @@ TEST(GuardCorpus, RunsTheTpcAndBankingGold) {
 // A copy of a database; if `shared`, each table has a tenant column and, ahead of its own rows, a second tenant's.
 // Neither copy has keys, which would make SQLite break ties in another order in one than in the other.
 std::string copy_of(const std::string& path, bool shared) {
-  std::string script = cat("ATTACH ", quote_text(cat("file:", path, "?immutable=1")), " AS original;\n");
-  for (const auto& table : must(must(db::open({path}, {.sandbox = false}))->schema()).tables) {
-    const std::string name = quote_name(table.name);
+  std::string script =
+      cat("ATTACH ", dialects::duckdb.quote_text(cat("file:", path, "?immutable=1")), " AS original;\n");
+  for (const auto& table : must(must(loading::open_database({path}, {.sandbox = false}))->schema()).tables) {
+    const std::string name = dialects::duckdb.quote_name(table.name);
     script += cat("CREATE TABLE ", name, " AS SELECT *", shared ? ", 'other' AS owned_by" : "", " FROM original.", name,
                   ";\n");
     if (shared) script += cat("INSERT INTO main.", name, " SELECT *, 'mine' FROM original.", name, ";\n");
   }
-  return test::make_database_from_script(Dialect::sqlite, script);
+  return test::make_database_from_script(dialects::sqlite, script);
 }
 
 TEST(GuardCorpus, HidesASecondTenantFromSpiderGold) {

@@ -2,12 +2,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "base/random.h"
 #include "base/text.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "guard/tenants.h"
 #include "support/helpers.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet {
 namespace {
@@ -23,10 +28,20 @@ std::vector<std::string> settings(const test::Case& one, std::string_view name) 
   return values;
 }
 
-void check_case(const test::Case& one, Dialect dialect) {
+// MySQL only warns of text that is no number, so there a sum overflows on such text.
+std::string as_run(std::string_view sql, Dialect dialect) {
+  if (dialect != dialects::mysql) return std::string(sql);
+  static const std::regex cast(R"(CAST\(([\w.]*code) AS SIGNED\))");
+  return std::regex_replace(test::respelled_query(sql, dialect), cast,
+                            "($& + (9223372036854775807 + ($1 NOT RLIKE '^[0-9]+$$') < 0))");
+}
+
+void check_case(test::Case one, Dialect dialect) {
+  if (test::lacks(dialect, one.body)) return;
+  if (settings(one, "on").empty()) one.body = as_run(one.body, dialect);
   const auto on = settings(one, "on");
-  if (!on.empty() && !on[0].contains(dialect == Dialect::postgres ? "postgres" : lower(name_of(dialect)))) return;
-  if (dialect == Dialect::trino && one.body.contains("NATURAL")) return;  // Trino has none
+  if (!on.empty() && !on[0].contains(dialect == dialects::postgres ? "postgres" : lower(name_of(dialect)))) return;
+  if (dialect == dialects::trino && one.body.contains("NATURAL")) return;  // Trino has none
   SCOPED_TRACE(cat(one.where, ' ', one.title, " on ", name_of(dialect)));
   const std::string role = settings(one, "role").empty() ? "owner" : settings(one, "role")[0];
   const auto verdict = Tenants::on(dialect).session(role)->check(one.body, {});
@@ -70,7 +85,7 @@ TEST(GuardEngines, KeepsTenantIdsAndAttributesAsData) {
         const auto session = Tenants::on(dialect).workspace->session(caller);
         EXPECT_EQ(session.has_value(), caller.tenant == "2") << name_of(dialect) << ' ' << text;
         if (!session) continue;
-        const auto outcome = (*session)->query("SELECT id FROM lines", {});
+        const auto outcome = (*session)->query(as_run("SELECT id FROM lines", dialect), {});
         EXPECT_TRUE(outcome.succeeded() && outcome.result.rows.empty())
             << name_of(dialect) << ' ' << text << ' ' << tools::to_json(outcome, "").dump();
       }
@@ -87,6 +102,7 @@ TEST(GuardEngines, SaysWhenRowsAreCut) {
              {"SELECT id FROM orders ORDER BY id LIMIT 900", true},
              {"SELECT id FROM orders UNION SELECT id FROM items ORDER BY 1", true},
              {"VALUES (1), (4), (7), (10)", true}}) {
+      if (test::lacks(dialect, sql)) continue;
       const auto outcome = session->query(sql, {.max_rows = 3});
       EXPECT_EQ(Json::of(outcome.result.rows).dump(), "[[1], [4], [7]]") << name_of(dialect) << ' ' << sql;
       EXPECT_EQ(outcome.result.truncated, cut) << name_of(dialect) << ' ' << sql;
@@ -209,10 +225,12 @@ class Generator {
 
 TEST(GuardEngines, GivesWhatTheCallersOwnCopyGives) {
   for (const Dialect dialect : test::engines()) {
-    const std::uint64_t count = dialect == Dialect::trino ? 18 : 450;
+    const std::uint64_t count = dialect == dialects::trino ? 18 : 450;
     std::size_t with_rows = 0;
     for (std::uint64_t seed = 0; seed < count; ++seed) {
-      const std::string sql = Generator(seed).query(static_cast<int>(seed / 3 % (dialect == Dialect::trino ? 2 : 3)));
+      std::string sql = Generator(seed).query(static_cast<int>(seed / 3 % (dialect == dialects::trino ? 2 : 3)));
+      if (test::lacks(dialect, sql)) sql = replace_all(sql, " FULL JOIN ", " LEFT JOIN ");
+      sql = as_run(sql, dialect);
       const std::string& role = test::tenant_roles[seed % 3];
       ASSERT_EQ(Tenants::on(dialect).difference(sql, role, true), "")
           << name_of(dialect) << ", seed " << seed << ", " << role << ": " << sql;

@@ -4,7 +4,12 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "guard/tenants.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "support/program.h"
@@ -18,7 +23,7 @@ using test::sorted_rows;
 class Grants : public testing::Test {
  protected:
   static const std::string& location() {
-    static const std::string made = test::make_database(Dialect::postgres, test::tenants_tables());
+    static const std::string made = test::make_database(dialects::postgres, test::tenants_tables());
     return made;
   }
   static std::string as_user(std::string_view user) {
@@ -26,7 +31,7 @@ class Grants : public testing::Test {
   }
 
   static mart::Loaded load(const std::string& source) {
-    return must(mart::load_text(cat(test::tenants_mart(), "source: ", Json(source).dump(), '\n'), "mart.yaml"));
+    return must(loading::load_mart_text(cat(test::tenants_mart(), "source: ", Json(source).dump(), '\n'), "mart.yaml"));
   }
 
   static test::Ran psql(const std::string& source, const std::string& script) {
@@ -40,7 +45,7 @@ class Grants : public testing::Test {
 
   // The rows, or the error, of SQL sent straight to the database.
   static std::string unguarded(std::string_view user, const std::string& sql) {
-    const auto result = must(db::open({as_user(user)}))->run(sql, {});
+    const auto result = must(loading::open_database({as_user(user)}))->run(sql, {});
     return result ? Json::of(result->rows).dump() : result.error().message;
   }
 };
@@ -50,10 +55,10 @@ TEST_F(Grants, ShowEachRoleItsOwnCopy) {
   apply({});  // it can be run again
   for (const std::string& role : test::tenant_roles) {
     const std::string tag = policy::caller_tag({role, "2", {{"region", "north"}}});
-    const auto database = must(db::open({as_user("martlet_tenants_" + role)}));
+    const auto database = must(loading::open_database({as_user("martlet_tenants_" + role)}));
     for (const char* table : {"shops", "people", "items", "orders", "lines", "days"}) {
       const std::string sql = cat("SELECT id FROM ", table);
-      const auto expected = must(test::Tenants::on(Dialect::sqlite).copy_for(role).run(sql, {}));
+      const auto expected = must(test::Tenants::on(dialects::sqlite).copy_for(role).run(sql, {}));
       EXPECT_EQ(sorted_rows(must(database->run(tag + sql, {}))), sorted_rows(expected)) << role << ' ' << table;
     }
   }
@@ -94,11 +99,11 @@ TEST_F(Grants, LetMartletWorkThroughTheRole) {
       "SELECT p.*, i.*, CAST(o.placed AS DATE) FROM lines l JOIN orders o ON o.id = l.order_id "
       "JOIN items i ON i.id = l.item_id LEFT JOIN people p ON p.id = o.person_id";
   for (const std::string& role : test::tenant_roles) {
-    const auto workspace = must(tools::Workspace::over(load(as_user("martlet_tenants_" + role))));
+    const auto workspace = must(loading::workspace_over(load(as_user("martlet_tenants_" + role))));
     const auto outcome = must(workspace->session({role, "2", {{"region", "north"}}}))->query(sql, {});
     ASSERT_TRUE(outcome.succeeded()) << tools::to_json(outcome, sql).dump();
     EXPECT_EQ(sorted_rows(outcome.result),
-              sorted_rows(test::Tenants::on(Dialect::postgres).session(role)->query(sql, {}).result));
+              sorted_rows(test::Tenants::on(dialects::postgres).session(role)->query(sql, {}).result));
     EXPECT_FALSE(outcome.result.rows.empty());
   }
 }
@@ -107,7 +112,7 @@ TEST_F(Grants, LetMartletWorkThroughTheRole) {
 class GrantsOfViews : public Grants {
  protected:
   static const std::string& source() {
-    static const std::string made = test::make_database_from_script(Dialect::postgres, R"sql(
+    static const std::string made = test::make_database_from_script(dialects::postgres, R"sql(
 CREATE TABLE sales (org int, region text, item text, cost int, zone text);
 INSERT INTO sales VALUES (1, 'north', 'tea', 98765, 'Asia/Tokyo'), (1, 'south', 'jam', 5, 'Asia/Tokyo'), (2, 'north', 'ham', 7, 'UTC');
 CREATE TABLE members (org int, login text, region text);
@@ -119,7 +124,7 @@ CREATE VIEW items AS SELECT item, cost FROM sales;
     return made;
   }
   static mart::Loaded load_as(std::string_view user, std::string_view more_denied = "") {
-    return must(mart::load_text(cat("martlet: 1\nname: v\nsource: ", as(user), R"yaml(
+    return must(loading::load_mart_text(cat("martlet: 1\nname: v\nsource: ", as(user), R"yaml(
 timezone: {column: sales.zone}
 tables:
   sales: {tenant: org}
@@ -131,8 +136,8 @@ roles:
   clerk:
     rows: {sales: "region IN (SELECT region FROM members WHERE login = :login)"}
     deny: [members, sales.org, sales.region, sales.cost, sales.zone)yaml",
-                                    more_denied, "]\n"),
-                                "mart.yaml"));
+                                            more_denied, "]\n"),
+                                        "mart.yaml"));
   }
   static std::string as(std::string_view user) { return replace_all(source(), "//martlet@", cat("//", user, '@')); }
   static void grant(const policy::Caller& caller) {
@@ -141,7 +146,7 @@ roles:
   }
   static std::string through(const mart::Loaded& loaded, const std::string& tenant, const std::string& sql) {
     const auto outcome =
-        must(must(tools::Workspace::over(loaded))->session({"clerk", tenant, {{"login", "ann"}}}))->query(sql, {});
+        must(must(loading::workspace_over(loaded))->session({"clerk", tenant, {{"login", "ann"}}}))->query(sql, {});
     return outcome.succeeded() ? Json::of(outcome.result.rows).dump() : tools::to_json(outcome, sql).dump();
   }
 };
@@ -173,12 +178,12 @@ TEST_F(GrantsOfViews, ServeMartletUntilTheMartChanges) {
 
 // The same server, with primary keys and indexes.
 TEST(GuardOnPostgres, KeepsKeysWorkingThroughAScope) {
-  const std::string location = test::make_database_from_script(Dialect::postgres, R"sql(
+  const std::string location = test::make_database_from_script(dialects::postgres, R"sql(
 CREATE TABLE people (id int PRIMARY KEY, shop_id int, name text, extra json);
 INSERT INTO people SELECT i, i % 2, i::text, '{}' FROM generate_series(1, 50000) AS i;
 ANALYZE people;
 )sql");
-  const auto workspace = must(tools::Workspace::over(must(mart::load_text(
+  const auto workspace = must(loading::workspace_over(must(loading::load_mart_text(
       cat("martlet: 1\ntables: {people: {tenant: shop_id}}\nsource: ", Json(location).dump()), "mart.yaml"))));
   const auto session = must(workspace->session({.tenant = "1"}));
   const auto grouped =

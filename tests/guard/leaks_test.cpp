@@ -2,6 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "tools/session.h"
@@ -14,14 +18,14 @@ using test::must;
 // The rows as JSON, the reason for a refusal, or the error.
 std::string seen(const std::string& location, std::string_view mart, const policy::Caller& caller,
                  std::string_view sql) {
-  const auto loaded = must(mart::load_text(cat("martlet: 1\nsource: ", location, '\n', mart), "mart.yaml"));
-  const auto outcome = must(must(tools::Workspace::over(loaded))->session(caller))->query(sql, {});
+  const auto loaded = must(loading::load_mart_text(cat("martlet: 1\nsource: ", location, '\n', mart), "mart.yaml"));
+  const auto outcome = must(must(loading::workspace_over(loaded))->session(caller))->query(sql, {});
   if (outcome.verdict.refusal) return std::string(name_of(outcome.verdict.refusal->reason));
   return outcome.error ? outcome.error->message : Json::of(outcome.result.rows).dump();
 }
 
 const std::string& duckdb() {
-  static const std::string location = test::make_database_from_script(Dialect::duckdb, R"sql(
+  static const std::string location = test::make_database_from_script(dialects::duckdb, R"sql(
 CREATE TABLE pay (id INTEGER, org INTEGER, firm UUID, salary INTEGER, day DATE, phone VARCHAR);
 INSERT INTO pay VALUES (1, 1, '00000000-0000-0000-0000-000000000001', 100, '1970-01-01', '555'), (2, 2, NULL, 98765, '9999-12-31', '556');
 CREATE TABLE stamps (id INTEGER, pay_id INTEGER, made TIMESTAMP);
@@ -70,7 +74,7 @@ TEST(Leaks, ATenantIsSpelledOneWay) {
   EXPECT_EQ(count("00000000-0000-0000-0000-000000000001"), "[[1]]");
   EXPECT_THROW(count("{00000000-0000-0000-0000-000000000001}"), std::runtime_error);
   const std::string untyped = test::make_database_from_script(
-      Dialect::sqlite, "CREATE TABLE t (org);\nINSERT INTO t VALUES (7), ('7'), ('07');\n");
+      dialects::sqlite, "CREATE TABLE t (org);\nINSERT INTO t VALUES (7), ('7'), ('07');\n");
   EXPECT_EQ(seen(untyped, "tables: {t: {tenant: org}}", {.tenant = "7"}, "SELECT count(*) FROM t"), "[[2]]");
 }
 

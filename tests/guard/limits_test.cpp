@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
 #include "guard/tenants.h"
 
 namespace martlet {
@@ -14,7 +15,7 @@ std::string repeated(int count, const auto& piece) {
 }
 
 std::string verdict_on(const std::string& sql) {
-  const auto verdict = test::Tenants::on(Dialect::duckdb).session("owner")->check(sql, {});
+  const auto verdict = test::Tenants::on(dialects::duckdb).session("owner")->check(sql, {});
   return verdict.approved ? "allowed" : std::string(name_of(verdict.refusal->reason));
 }
 

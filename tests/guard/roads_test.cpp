@@ -4,9 +4,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 #include "tools/documentation/documentation.h"
 #include "tools/read_form.h"
 
@@ -71,11 +75,12 @@ void check_line(tools::Session& session, const std::string& line) {
 
 void check_road(const test::Case& one, Dialect dialect) {
   const std::string on = part_of(one, "on");
-  if (!on.empty() && !on.contains(dialect == Dialect::postgres ? "postgres" : lower(name_of(dialect)))) return;
+  if (!on.empty() && !on.contains(dialect == dialects::postgres ? "postgres" : lower(name_of(dialect)))) return;
   SCOPED_TRACE(cat(one.where, ' ', one.title, " on ", name_of(dialect)));
-  const std::string location = test::make_database_from_script(dialect, one.body + '\n');
-  const auto workspace = tools::Workspace::over(must(
-      mart::load_text(cat("martlet: 1\nsource: ", Json(location).dump(), '\n', part_of(one, "mart")), "mart.yaml")));
+  const std::string location = test::make_database_from_script(dialect, test::respelled(one.body, dialect) + '\n');
+  const auto workspace = loading::workspace_over(must(loading::load_mart_text(
+      cat("martlet: 1\nsource: ", Json(location).dump(), '\n', test::respelled(part_of(one, "mart"), dialect)),
+      "mart.yaml")));
   if (const std::string mistake = part_of(one, "mistake"); !mistake.empty()) {
     ASSERT_FALSE(workspace);
     EXPECT_TRUE(workspace.error().message.contains(trim(mistake))) << workspace.error().message;
@@ -84,7 +89,7 @@ void check_road(const test::Case& one, Dialect dialect) {
   for (const auto& [heading, lines] : one.parts) {
     if (heading != "as" && !heading.starts_with("as ")) continue;
     const auto session = must(must(workspace)->session(caller_in(heading.substr(2))));
-    for (const std::string& line : split(trim(lines), '\n')) check_line(*session, line);
+    for (const std::string& line : split(trim(lines), '\n')) check_line(*session, test::respelled(line, dialect));
   }
 }
 

@@ -7,6 +7,12 @@
 #include "base/text.h"
 #include "db/drivers/writer.h"
 #include "db/sqlite/handle.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/helpers.h"
 
 namespace martlet::test {
@@ -67,8 +73,9 @@ std::vector<TableData> tables_for(const std::string& role) {
 void add_indexes(const std::string& location, Dialect dialect) {
   for (const char* index :
        {"CREATE UNIQUE INDEX by_id ON orders (id)", "CREATE INDEX by_cost ON items (shop_id, cost)"}) {
-    if (dialect == Dialect::postgres) must(must(db::open_writer(location))->execute(index));
-    if (dialect != Dialect::sqlite) continue;
+    if (dialect == dialects::postgres || dialect == dialects::mysql)
+      must(must(db::open_writer(location))->execute(index));
+    if (dialect != dialects::sqlite) continue;
     db::SqliteHandle file;
     must(file.open(location, SQLITE_OPEN_READWRITE));
     must(file.execute(index));
@@ -163,7 +170,7 @@ Tenants& Tenants::on(Dialect dialect) {
     tenants.location = make_database(dialect, tenants_tables());
     add_indexes(tenants.location, dialect);
     const std::string text = cat(tenants_mart(), "source: ", Json(tenants.location).dump(), '\n');
-    tenants.workspace = must(tools::Workspace::over(must(mart::load_text(text, "mart.yaml"))));
+    tenants.workspace = must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml"))));
   }
   return tenants;
 }
@@ -174,7 +181,7 @@ std::shared_ptr<tools::Session> Tenants::session(const std::string& role) const 
 
 db::Database& Tenants::copy_for(const std::string& role) {
   auto& copy = copies_[role];
-  if (!copy) copy = must(db::open({make_database(workspace->mart().dialect, tables_for(role))}));
+  if (!copy) copy = must(loading::open_database({make_database(workspace->mart().dialect, tables_for(role))}));
   return *copy;
 }
 

@@ -2,6 +2,9 @@
 #include <filesystem>
 
 #include "db/drivers/writer.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "live/followed.h"
 
 namespace martlet::test {
@@ -51,7 +54,7 @@ TEST_F(Data, AFileThatWillNotLoadFailsQueriesUntilItIsMended) {
 TEST_F(Data, ASqliteFileCopiedOverTheServedOneGivesNoTenantAnothersRows) {
   const auto build = [](int shift) {
     return must(read_file(make_database_from_script(
-        Dialect::sqlite,
+        dialects::sqlite,
         cat("CREATE TABLE t (id INTEGER PRIMARY KEY, org INTEGER, note TEXT);\n"
             "WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < 2000) INSERT INTO t SELECT i, 1 "
             "+ (i + ",
@@ -74,7 +77,7 @@ TEST_F(Data, ACallerWhoseAttributeMatchesNothingHasNoData) {
 }
 
 TEST_F(Data, ALinkThatIsPointedAtAnotherFileIsFollowed) {
-  for (const Dialect dialect : {Dialect::duckdb, Dialect::sqlite}) {
+  for (const Dialect dialect : {dialects::duckdb, dialects::sqlite}) {
     const auto point_at = [&](std::int64_t n) {
       std::filesystem::create_symlink(make_database(dialect, {{"t", {"n BIGINT"}, {{n}}}}), folder_.path("next"));
       std::filesystem::rename(folder_.path("next"), folder_.path("current"));
@@ -216,7 +219,7 @@ TEST_P(ChangingEngines, AnOrdinaryProductOfDecimalsDoesNotOverflow) {
 }
 
 TEST_P(ChangingEngines, AResultCountsForWhatItTakesInAReply) {
-  if (GetParam() == Dialect::trino)
+  if (GetParam() == dialects::trino)
     GTEST_SKIP() << "Trino takes no statement as long as the one that would load this row";
   start({"notes", {"plain VARCHAR", "odd VARCHAR"}, {{std::string(200'000, 'x'), std::string(200'000, '\1')}}},
         "limits: {result_mb: 1}\ntables:\n  notes:\n");
@@ -230,8 +233,8 @@ INSTANTIATE_TEST_SUITE_P(, ChangingEngines, testing::ValuesIn(engines()),
 TEST_F(Data, AViewThatIsRunOnTheCallersRowsOutlivesADroppedColumn) {
   const auto with_view = [](std::string_view columns) {
     return make_database_from_script(
-        Dialect::sqlite, cat("CREATE TABLE o (org INTEGER, n INTEGER);\nINSERT INTO o VALUES (1, 5), (2, 90);\n",
-                             "CREATE VIEW sums AS SELECT ", columns, " FROM o;\n"));
+        dialects::sqlite, cat("CREATE TABLE o (org INTEGER, n INTEGER);\nINSERT INTO o VALUES (1, 5), (2, 90);\n",
+                              "CREATE VIEW sums AS SELECT ", columns, " FROM o;\n"));
   };
   const std::string file = with_view("max(n) AS top, sum(n) AS total");
   follow(file, "tables:\n  o: {tenant: org}\n  sums: {tenant: shared, columns: {top: {agg: none}}}\n");
@@ -240,7 +243,7 @@ TEST_F(Data, AViewThatIsRunOnTheCallersRowsOutlivesADroppedColumn) {
 }
 
 TEST_F(Data, ProductsOfCastsAndOfUnionsDoNotOverflow) {
-  follow(make_database_from_script(Dialect::duckdb,
+  follow(make_database_from_script(dialects::duckdb,
                                    "CREATE TABLE o (a DECIMAL(18,2));\nINSERT INTO o VALUES (300000000.50);\n"),
          "tables:\n  o:\n");
   for (const char* sql :

@@ -1,5 +1,6 @@
 // `mcp` and `batch` follow the mart file and the data, and keep hosts out of their replies.
 #include "support/program.h"
+#include "dialects/duckdb/dialect.h"
 #include "live/followed.h"
 #include "support/paths.h"
 #include "support/scripted_model.h"
@@ -61,7 +62,8 @@ TEST_F(Failures, AModelsAddressGoesToTheLogAndNotToTheCaller) {
 
 TEST_F(Failures, APathInAViewGoesToTheLogAndAQuerysOwnMistakeToTheCaller) {
   const std::string file = folder_.write("private/o.csv", "n\n1\n");
-  follow(make_database_from_script(Dialect::duckdb, cat("CREATE VIEW o AS FROM read_csv(", quote_text(file), ");\n")),
+  follow(make_database_from_script(dialects::duckdb,
+                                   cat("CREATE VIEW o AS FROM read_csv(", dialects::duckdb.quote_text(file), ");\n")),
          "tables:\n  o:\n");
   EXPECT_THAT(query("SELECT n FROM o"), AllOf(HasSubstr("log id"), Not(HasSubstr("private"))));
   EXPECT_THAT(said(), HasSubstr(file));

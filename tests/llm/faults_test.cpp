@@ -48,7 +48,7 @@ TEST(Faults, EachHasItsKindItsWordsAndItsNumberOfTries) {
       {answers(200, error_body("upstream failed")), model, "upstream failed", 1},
       {answers(200, "<html>"), model, "not a JSON object", 2},
       {answers(200, R"({"choices": []})"), model, "no reply of OpenAI's chat completions", 1},
-      {answers(200, std::string(max_reply_bytes + 1, ' ')), model, "over 16 MB", 1},
+      {answers(200, std::string(net::Request().max_reply_bytes + 1, ' ')), model, "over 16 MB", 1},
       {answers(0), model, "broke off", 5},
       {answers(401, error_body("bad key sk-te***cdef")), bad_input, "rejects the key in OPENAI_API_KEY", 1},
       {answers(402, error_body("no credit")), bad_input, "no credit", 1},

@@ -1,4 +1,4 @@
-#include "mart/load.h"
+#include "loading/mart.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,10 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
 #include "facts.h"
+#include "ingest/options.h"
+#include "loading/database.h"
 #include "mart/join_graph.h"
 #include "mart/keys.h"
 #include "support/engines.h"
@@ -44,8 +47,8 @@ joins:
 
 Result<Loaded> load_shop(const std::string& text) {
   static const std::shared_ptr<db::Database> database =
-      must(db::open({test::make_database_from_script(Dialect::duckdb, shop_script)}));
-  return load_text(text, "mart.yaml", database);
+      must(loading::open_database({test::make_database_from_script(dialects::duckdb, shop_script)}));
+  return loading::load_mart_text(text, "mart.yaml", database);
 }
 
 std::string completed(std::string text) {
@@ -143,16 +146,16 @@ source: ${MARTLET_TEST_FOLDER}
 tables:
   counts: {from: main.stock, file: {date_order: dmy}, columns: {code: {type: text}}}
 )");
-  EXPECT_EQ(error_of(load(path)), path + ":2: the environment variable MARTLET_TEST_FOLDER is not set");
-  EXPECT_TRUE(load(path, {.source = scratch.path("data")}));
+  EXPECT_EQ(error_of(loading::load_mart(path)), path + ":2: the environment variable MARTLET_TEST_FOLDER is not set");
+  EXPECT_TRUE(loading::load_mart(path, {.source = scratch.path("data")}));
 
   setenv("MARTLET_TEST_FOLDER", "missing", 1);
-  EXPECT_THAT(error_of(load(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), HasSubstr("missing")));
+  EXPECT_THAT(error_of(loading::load_mart(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), HasSubstr("missing")));
   setenv("MARTLET_TEST_FOLDER", "mysql://ann:secret@localhost/shop", 1);
-  EXPECT_THAT(error_of(load(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), Not(HasSubstr("secret"))));
+  EXPECT_THAT(error_of(loading::load_mart(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), Not(HasSubstr("secret"))));
 
   setenv("MARTLET_TEST_FOLDER", "data", 1);
-  const auto rows = must(must(load(path)).database->run("SELECT * FROM stock", {})).rows;
+  const auto rows = must(must(loading::load_mart(path)).database->run("SELECT * FROM stock", {})).rows;
   EXPECT_EQ(Json::of(rows).dump(), Json::array({Json::array({"12", "2026-02-01"})}).dump());
   unsetenv("MARTLET_TEST_FOLDER");
 }
@@ -161,13 +164,13 @@ TEST(MartEngines, TablesAndDerivedTablesGetTheirColumns) {
   for (const Dialect dialect : test::engines()) {
     SCOPED_TRACE(name_of(dialect));
     const std::string source = test::make_database(dialect, {{"sales", {"id BIGINT", "sold_on DATE"}}});
-    const auto loaded = must(load_text(R"(martlet: 1
+    const auto loaded = must(loading::load_mart_text(R"(martlet: 1
 tables:
   Sales: {time: SOLD_ON}
   days: {sql: "SELECT sold_on AS sale_day, count(*) AS sales FROM sales GROUP BY 1"}
 metrics: {sold: {table: days, sql: sum("sales")}}
 )",
-                                       "mart.yaml", {.source = source}));
+                                                     "mart.yaml", {.source = source}));
     auto facts = test::facts_of(*loaded.mart);
     EXPECT_EQ(facts["time Sales"], "Sales.sold_on");
     EXPECT_EQ(facts["type days.sale_day"], "date");
@@ -178,7 +181,7 @@ metrics: {sold: {table: days, sql: sum("sales")}}
 TEST(MartFile, CorpusMartsLoad) {
   SKIP_WITHOUT_CORPUS();
   const auto facts = [](const std::string& name) {
-    return test::facts_of(*must(load(test::corpus_path(name + "/mart.yaml"))).mart);
+    return test::facts_of(*must(loading::load_mart(test::corpus_path(name + "/mart.yaml"))).mart);
   };
   EXPECT_EQ(facts("banking-study")["unit transactions.amount_minor"], "column transactions.currency 2");
   EXPECT_EQ(facts("cafes")["metric margin"],
@@ -218,7 +221,7 @@ TEST(Paths, AreBoundedOnALadderOfDiamonds) {
 TEST(JsonSchema, KnowsTheKeysThatTheLoaderKnows) {
   std::vector<std::string_view> settings;
   settings.emplace_back("types");
-  for (const db::ReadSetting& setting : db::read_settings()) settings.push_back(setting.name);
+  for (const ingest::ReadSetting& setting : ingest::read_settings()) settings.push_back(setting.name);
   const std::map<std::string, std::span<const std::string_view>> loader{{"mart", keys::mart},
                                                                         {"limits", keys::limits},
                                                                         {"findings", keys::findings},

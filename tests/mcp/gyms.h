@@ -1,6 +1,7 @@
 // A client's side of MCP, on the mart of tests/tools/gyms.
 #pragma once
 
+#include "loading/workspace.h"
 #include "mcp/service.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -10,7 +11,7 @@ namespace martlet::mcp {
 inline std::string gyms_mart() { return test::source_path("tests/tools/gyms/mart.yaml"); }
 
 inline Context first_gym(const std::string& role = "owner") {
-  static const auto workspace = test::must(tools::Workspace::open(gyms_mart()));
+  static const auto workspace = test::must(loading::open_workspace(gyms_mart()));
   return {test::must(workspace->session({role, "1", {}})), test::must(agent::Assistant::make({}))};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "gyms.h"
+#include "loading/workspace.h"
 #include "mcp/audit.h"
 #include "mcp/methods.h"
 
@@ -103,7 +104,7 @@ TEST(Calls, ARefusalIsLoggedWithItsReasonAndArguments) {
   const Json table = Json::object({{"table", "members"}});
   Context context = first_gym();
   result_of(sql_request(1, "SELECT nothing FROM members"), kept_in(store, context, "bot", "gyms"));
-  context.session = must(must(tools::Workspace::open(gyms_mart()))->session({"owner"}));
+  context.session = must(must(loading::open_workspace(gyms_mart()))->session({"owner"}));
   result_of(tool_request(2, "describe_table", table), kept_in(store, context, "bot", "gyms"));
   const auto log = must(store->entries({}));
   EXPECT_EQ(log.at(0).reason, "unknown_column");

@@ -3,6 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "loading/workspace.h"
 #include "mart/keys.h"
 #include "meaning/fixture.h"
 #include "sql/walk.h"
@@ -34,15 +39,15 @@ std::string repeated(std::size_t count, std::string_view separator, sql::Callbac
 
 TEST(MeaningOnEngines, FlagsAndPassesEachCase) {
   // The cases write dates as plain strings, which Trino alone will not compare with a date.
-  for (const Dialect dialect : engines()) run_parcel_cases(*parcels(dialect), dialect != Dialect::trino);
+  for (const Dialect dialect : engines()) run_parcel_cases(*parcels(dialect), dialect != dialects::trino);
 }
 
 TEST(Meaning, FlagsAndPassesEachCaseInTrinosDialect) { run_parcel_cases(*parcels_as_trino(), false); }
 
 TEST(Meaning, FlagsAndPassesEachCaseOnTheExamples) {
-  for (const Dialect dialect : {Dialect::duckdb, Dialect::postgres}) {
+  for (const Dialect dialect : {dialects::duckdb, dialects::postgres}) {
     for (const std::string name : {"cafes", "ledger", "shop"}) {
-      const auto workspace = must(tools::Workspace::open(example_mart(name, dialect)));
+      const auto workspace = must(loading::open_workspace(example_mart(name, dialect)));
       run_cases(cat("tests/meaning/examples/", name, ".cases"), *workspace, true);
     }
   }
@@ -55,7 +60,7 @@ class Parcels : public testing::Test {
   }
 
  private:
-  std::shared_ptr<tools::Workspace> workspace_ = parcels(Dialect::sqlite);
+  std::shared_ptr<tools::Workspace> workspace_ = parcels(dialects::sqlite);
 };
 
 TEST_F(Parcels, FindingsComeInTheOrderOfTheTextAndPointAtIt) {
@@ -74,7 +79,7 @@ TEST_F(Parcels, AFaultInACteThatIsReadTwiceIsReportedOnce) {
 }
 
 TEST(Meaning, ACodeThatIsOffIsNotLookedFor) {
-  const auto session = must(parcels(Dialect::sqlite, "findings: {mixed_units: off}\n")->session({}));
+  const auto session = must(parcels(dialects::sqlite, "findings: {mixed_units: off}\n")->session({}));
   EXPECT_THAT(findings(*session, "SELECT sum(postage) FROM parcels"), ElementsAre(coded("missing_filter")));
 }
 

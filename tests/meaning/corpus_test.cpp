@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "loading/workspace.h"
 #include "meaning/fixture.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -12,7 +13,7 @@ namespace martlet::test {
 namespace {
 
 std::shared_ptr<tools::Session> corpus_session(const std::string& folder) {
-  return must(must(tools::Workspace::open(corpus_path(folder + "/mart.yaml")))->session({}));
+  return must(must(loading::open_workspace(corpus_path(folder + "/mart.yaml")))->session({}));
 }
 
 // How many gold queries the suite has; none may get a finding.

@@ -7,6 +7,11 @@
 #include <map>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -74,7 +79,7 @@ const std::string& database(Dialect dialect) {
 class AsTrino final : public db::Database {
  public:
   explicit AsTrino(std::unique_ptr<db::Database> rows) : rows_(std::move(rows)) {}
-  [[nodiscard]] Dialect dialect() const override { return Dialect::trino; }
+  [[nodiscard]] Dialect dialect() const override { return dialects::trino; }
   Result<db::Schema> schema() override { return rows_->schema(); }
   Result<std::vector<db::ColumnInfo>> describe(std::string_view sql) override { return rows_->describe(sql); }
   Result<ResultSet> run(std::string_view sql, const db::RunOptions& options) override {
@@ -87,7 +92,8 @@ class AsTrino final : public db::Database {
 
 std::shared_ptr<tools::Workspace> over(std::shared_ptr<db::Database> rows, const std::string& more) {
   const std::string path = source_path("tests/meaning/parcels/mart.yaml");
-  return must(tools::Workspace::over(must(mart::load_text(must(read_file(path)) + more, path, std::move(rows)))));
+  return must(
+      loading::workspace_over(must(loading::load_mart_text(must(read_file(path)) + more, path, std::move(rows)))));
 }
 
 policy::Caller caller_named(const std::vector<std::string>& words) {
@@ -142,11 +148,11 @@ void run_case(const Case& one, tools::Workspace& workspace, bool run) {
 }  // namespace
 
 std::shared_ptr<tools::Workspace> parcels(Dialect dialect, const std::string& more) {
-  return over(must(db::open({database(dialect)})), more);
+  return over(must(loading::open_database({database(dialect)})), more);
 }
 
 std::shared_ptr<tools::Workspace> parcels_as_trino() {
-  return over(std::make_shared<AsTrino>(must(db::open({database(Dialect::duckdb)}))), "");
+  return over(std::make_shared<AsTrino>(must(loading::open_database({database(dialects::duckdb)}))), "");
 }
 
 std::vector<meaning::Finding> findings(tools::Session& session, const std::string& sql, const std::string& question) {

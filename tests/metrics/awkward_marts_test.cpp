@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
 #include "support/helpers.h"
 #include "support/store.h"
@@ -20,8 +23,8 @@ using testing::HasSubstr;
 class Asker : public test::QueryParts {
  public:
   Asker(const std::string& source, const std::string& mart_body, const policy::Caller& caller = {})
-      : Asker(must(must(tools::Workspace::over(must(
-                            mart::load_text("martlet: 1\nsource: x\n" + mart_body, "mart.yaml", {.source = source}))))
+      : Asker(must(must(loading::workspace_over(must(loading::load_mart_text("martlet: 1\nsource: x\n" + mart_body,
+                                                                             "mart.yaml", {.source = source}))))
                        ->session(caller))) {}
 
   [[nodiscard]] auto compiled(const BoundQuestion& query) const {
@@ -195,7 +198,7 @@ joins: [{from: gauges.tank_id, to: tanks.id}]
 
 TEST(AwkwardMarts, ReadsEverySpellingOfADateInSqlite) {
   const Asker mart(
-      test::make_database_from_script(Dialect::sqlite, R"(
+      test::make_database_from_script(dialects::sqlite, R"(
 CREATE TABLE sites (id INTEGER PRIMARY KEY, name TEXT);
 CREATE TABLE visits (site_id INTEGER NOT NULL REFERENCES sites (id), seen DATETIME);
 INSERT INTO sites VALUES (1, 'pier');

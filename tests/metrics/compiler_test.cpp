@@ -7,6 +7,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/list.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "support/store.h"
@@ -25,7 +27,7 @@ using testing::HasSubstr;
 using Op = Measure::Arithmetic::Op;
 using Kind = Obstacle::Kind;
 
-tools::Session& store(Dialect dialect = Dialect::duckdb, const std::string& role = "owner") {
+tools::Session& store(Dialect dialect = dialects::duckdb, const std::string& role = "owner") {
   static std::map<std::pair<Dialect, std::string>, std::shared_ptr<tools::Session>> sessions;
   auto& session = sessions[{dialect, role}];
   if (!session) session = test::open_store(dialect, {}, role);
@@ -131,7 +133,7 @@ TEST_F(Compiler, WritesCommonShapesAsAnAnalystWould) {
   ASSERT_EQ(cases.size(), queries.size());
   for (const test::Case& shape : cases) {
     for (const auto& [engine, expected] : shape.parts) {
-      const Dialect dialect = *std::ranges::find(all_dialects, engine, [](Dialect one) { return name_of(one); });
+      const Dialect dialect = *std::ranges::find(dialects::all(), engine, [](Dialect one) { return name_of(one); });
       EXPECT_EQ(compiled(queries.at(shape.title), store(dialect)).sql, trim(expected)) << shape.where;
     }
   }
@@ -192,7 +194,7 @@ TEST_F(Compiler, AsksForAUnitWhereverAmountsWouldMix) {
 }
 
 TEST_F(Compiler, GivesEveryObstacleWithTheGravestFirst) {
-  const auto found = obstacles({.measures = {revenue_, metric("buyers"), closing_}}, store(Dialect::duckdb, "clerk"));
+  const auto found = obstacles({.measures = {revenue_, metric("buyers"), closing_}}, store(dialects::duckdb, "clerk"));
   EXPECT_EQ(found.front().kind, Kind::access_denied);
   EXPECT_THAT(found, Contains(testing::Field(&Obstacle::kind, Kind::missing_period)));
   EXPECT_EQ(found.back().kind, Kind::missing_unit);
@@ -246,7 +248,7 @@ TEST_F(Compiler, NeverIgnoresATimeThatItCannotFollow) {
 }
 
 TEST_F(Compiler, KeepsToTheCallersAccess) {
-  tools::Session& clerk = store(Dialect::duckdb, "clerk");
+  tools::Session& clerk = store(dialects::duckdb, "clerk");
   expect_obstacle(Kind::access_denied, "revenue", {.measures = {metric("revenue_per_order")}, .filters = {in_cad_}},
                   clerk);
   expect_obstacle(Kind::access_denied, "inventory",
@@ -271,7 +273,7 @@ TEST_F(Compiler, KeepsTextAsText) {
     const Filter either{Filter::AnyOf{
         {is("customers", {text}), {Filter::Text{field("customers"), Filter::Text::Match::contains, text}}}}};
     const Compiled query = compiled({.measures = {count("customers")}, .filters = {either}}, store(dialect));
-    EXPECT_THAT(query.sql, HasSubstr(quote_text(text)));
+    EXPECT_THAT(query.sql, HasSubstr(dialect.quote_text(text)));
     EXPECT_THAT(store(dialect).query(query.sql, {}).result.rows, ElementsAre(Row{std::int64_t{0}}));
   }
   expect_obstacle(Kind::unsupported, "compared",

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
 #include "query/describe/describe.h"
 #include "support/helpers.h"
@@ -82,7 +84,7 @@ tools::Session& school(Dialect dialect, const std::string& role = "head") {
   static std::vector<std::shared_ptr<tools::Session>> sessions;
   auto& workspace = workspaces[dialect];
   if (!workspace) {
-    workspace = test::must(tools::Workspace::over(test::must(mart::load_text(
+    workspace = test::must(loading::workspace_over(test::must(loading::load_mart_text(
         std::string(school_mart), "school.yaml", {.source = test::make_database(dialect, school_tables())}))));
   }
   return *sessions.emplace_back(test::must(workspace->session({.role = role})));

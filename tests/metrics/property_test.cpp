@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "dialects/trino/dialect.h"
 #include "metrics/compiler.h"
 #include "query/describe/describe.h"
 #include "support/naive.h"
@@ -18,7 +19,7 @@ using namespace query;
 // MARTLET_QUERIES asks for a longer run.
 std::int64_t query_count(Dialect dialect) {
   const char* asked = std::getenv("MARTLET_QUERIES");
-  return parse_integer(asked ? asked : "").value_or(dialect == Dialect::trino ? 21 : 150);
+  return parse_integer(asked ? asked : "").value_or(dialect == dialects::trino ? 21 : 150);
 }
 
 // What is wrong with one query's answer, or nothing.

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
 #include "metrics/plan/defaults.h"
 #include "metrics/vocabulary.h"
@@ -163,8 +165,8 @@ class Gym : public test::QueryParts {
     static std::map<Dialect, std::shared_ptr<tools::Workspace>> open;
     if (!open.contains(dialect)) {
       const std::string source = test::make_database(dialect, gym_tables());
-      open[dialect] =
-          test::must(tools::Workspace::over(test::must(mart::load_text(gym_mart, "mart.yaml", {.source = source}))));
+      open[dialect] = test::must(
+          loading::workspace_over(test::must(loading::load_mart_text(gym_mart, "mart.yaml", {.source = source}))));
     }
     return *open[dialect];
   }

@@ -2,6 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "tools/session.h"
@@ -12,7 +15,7 @@ namespace {
 using test::must;
 
 const std::string& location() {
-  static const std::string made = test::make_database_from_script(Dialect::sqlite, R"sql(
+  static const std::string made = test::make_database_from_script(dialects::sqlite, R"sql(
 CREATE TABLE areas (id INTEGER, name TEXT);
 INSERT INTO areas VALUES (1, 'east'), (2, 'west');
 CREATE TABLE staff (id INTEGER, area_id INTEGER, boss_id INTEGER, login TEXT, pay INTEGER);
@@ -26,7 +29,7 @@ INSERT INTO notes VALUES (1, 1, 'a'), (1, 2, 'b'), (2, 1, 'c'), (2, 2, 'orphan')
 }
 
 Result<std::shared_ptr<tools::Workspace>> open(std::string_view role) {
-  return tools::Workspace::over(TRY(mart::load_text(cat("martlet: 1\nsource: ", location(), R"yaml(
+  return loading::workspace_over(TRY(loading::load_mart_text(cat("martlet: 1\nsource: ", location(), R"yaml(
 tables:
   areas: {key: [id]}
   people: {from: staff, key: [id]}
@@ -47,8 +50,8 @@ metrics:
 default_role: it
 roles:
   it: )yaml",
-                                                        role, '\n'),
-                                                    "mart.yaml")));
+                                                                 role, '\n'),
+                                                             "mart.yaml")));
 }
 
 // The rows as JSON, or the reason for a refusal.

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "loading/database.h"
+#include "loading/mart.h"
 #include "profile/probe.h"
 #include "profile/validation/validate.h"
 #include "support.h"
@@ -21,7 +23,7 @@ std::string csv_line(const std::vector<std::string>& fields) { return join(field
 
 std::string csv_field(const Value& value) {
   const std::string text = is_null(value) ? "" : to_text(value);
-  return text.find_first_of(",\"\n\r;") == std::string::npos ? text : quote_name(text);
+  return text.find_first_of(",\"\n\r;") == std::string::npos ? text : enclosed(text, '"');
 }
 
 struct Comparison {
@@ -30,13 +32,13 @@ struct Comparison {
   // Exports a database, and runs init on the export.
   void add(const std::string& path) {
     test::Scratch scratch;
-    const auto database = must(db::open({path}));
+    const auto database = must(loading::open_database({path}));
     const auto name = [&](std::string_view table, std::vector<std::string> columns) {
       std::ranges::sort(columns);
       return lower(cat(file_name(path), ':', table, '.', join(columns, "+")));
     };
     for (const db::TableInfo& table : must(database->schema()).tables) {
-      const ResultSet all = must(database->run("SELECT * FROM " + relation_of(table), {}));
+      const ResultSet all = must(database->run("SELECT * FROM " + relation_of(table, database->dialect()), {}));
       std::string text = csv_line(all.columns);
       for (const Row& row : all.rows) {
         std::vector<std::string> fields;
@@ -131,7 +133,7 @@ TEST(Corpus, ItsOwnMartsValidate) {
   SKIP_WITHOUT_CORPUS();
   for (const char* folder : {"banking-study", "cafes", "chinook"}) {
     SCOPED_TRACE(folder);
-    expect_valid(must(mart::load(test::corpus_path(cat(folder, "/mart.yaml")))));
+    expect_valid(must(loading::load_mart(test::corpus_path(cat(folder, "/mart.yaml")))));
   }
 }
 

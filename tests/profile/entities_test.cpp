@@ -4,6 +4,10 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/database.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "profile/validation/validate.h"
 #include "support.h"
 #include "support/engines.h"
@@ -39,7 +43,7 @@ std::shared_ptr<db::Database> flat_rows(Dialect dialect) {
   const auto row = [](std::int64_t order, const char* buyer, const char* depot, std::int64_t postage, Value gift) {
     return Row{order, std::string(buyer), std::string(depot), postage, std::move(gift)};
   };
-  return must(db::open({test::make_database(
+  return must(loading::open_database({test::make_database(
       dialect, {{"lines",
                  {"order_no BIGINT", "buyer VARCHAR", "depot VARCHAR", "postage BIGINT", "gift BOOLEAN"},
                  {row(1, "a", "N", 3, true), row(1, "a", "S", 3, {}), row(2, "b", "S", 5, false)}}})}));
@@ -48,9 +52,9 @@ std::shared_ptr<db::Database> flat_rows(Dialect dialect) {
 TEST(EntitiesOnEngines, HaveOneRowEachAndShowNoMoreThanTheirFlatTable) {
   for (const Dialect dialect : test::engines()) {
     SCOPED_TRACE(name_of(dialect));
-    const mart::Loaded loaded = must(mart::load_text(std::string(flat_mart), "mart.yaml", flat_rows(dialect)));
+    const mart::Loaded loaded = must(loading::load_mart_text(std::string(flat_mart), "mart.yaml", flat_rows(dialect)));
     expect_valid(loaded);
-    const auto workspace = must(tools::Workspace::over(loaded));
+    const auto workspace = must(loading::workspace_over(loaded));
     const auto query = [&](const char* role, const char* sql) {
       return must(workspace->session({.role = role}))->query(sql, {});
     };
@@ -70,9 +74,9 @@ TEST(EntitiesOnEngines, HaveOneRowEachAndShowNoMoreThanTheirFlatTable) {
 }
 
 TEST(Entities, MistakesAreNamed) {
-  const auto database = flat_rows(Dialect::sqlite);
+  const auto database = flat_rows(dialects::sqlite);
   const auto with = [&](std::string_view from, std::string_view to) {
-    return mart::load_text(replace_all(flat_mart, from, to), "mart.yaml", database);
+    return loading::load_mart_text(replace_all(flat_mart, from, to), "mart.yaml", database);
   };
   EXPECT_THAT(must(validate(must(with("{buyer: {},", "{buyer: {}, depot: {},")))).text(),
               HasSubstr("entity orders: 1 key whose rows differ in depot"));

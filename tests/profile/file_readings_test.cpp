@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "loading/mart.h"
 #include "support.h"
 
 namespace martlet::profile {
@@ -15,7 +16,7 @@ TEST(FileReadings, AnOddRowAddedLaterIsAnErrorAtItsLine) {
   write_mart({.source = scratch.write("o.csv", rows), .path = scratch.path("mart.yaml")});
   for (const char* row : {"3,seven,01/02/2024\n", "3,4,02/13/2024\n"}) {
     scratch.write("o.csv", rows + row);
-    const auto loaded = mart::load(scratch.path("mart.yaml"), {});
+    const auto loaded = loading::load_mart(scratch.path("mart.yaml"), {});
     ASSERT_FALSE(loaded) << row;
     EXPECT_THAT(loaded.error().describe(), HasSubstr("o.csv:4: column"));
   }
@@ -24,11 +25,11 @@ TEST(FileReadings, AnOddRowAddedLaterIsAnErrorAtItsLine) {
 TEST(FileReadings, APinYieldsToTheColumnsOwnTypeAndOutlivesItsColumn) {
   test::Scratch scratch;
   scratch.write("t.csv", "a,b\n1,2\n");
-  const auto loaded =
-      test::must(mart::load(scratch.write("mart.yaml",
-                                          "martlet: 1\nsource: t.csv\ntables:\n  t:\n    columns: {A: {type: text}}\n"
-                                          "    file: {types: {a: integer, b: real, gone: date}}\n"),
-                            {}));
+  const auto loaded = test::must(
+      loading::load_mart(scratch.write("mart.yaml",
+                                       "martlet: 1\nsource: t.csv\ntables:\n  t:\n    columns: {A: {type: text}}\n"
+                                       "    file: {types: {a: integer, b: real, gone: date}}\n"),
+                         {}));
   EXPECT_EQ(test::must(loaded.database->run("SELECT * FROM t", {})).rows, (std::vector<Row>{{"1", 2.0}}));
 }
 
@@ -40,9 +41,9 @@ TEST(FileReadings, AReshapedFileIsLoadedOnceAndTakesInANewYear) {
   EXPECT_THAT(text, HasSubstr("file:\n      unpivot: years\n      types: {value: integer}\n"));
   scratch.write("mart.yaml", text);
   int lines = 0;
-  const mart::LoadOptions counting{.open = {.notify = [&](std::string_view /*line*/) { ++lines; }}};
+  const loading::LoadOptions counting{.open = {.notify = [&](std::string_view /*line*/) { ++lines; }}};
   const auto sum = [&] {
-    const auto loaded = test::must(mart::load(path, counting));
+    const auto loaded = test::must(loading::load_mart(path, counting));
     return to_text(test::must(loaded.database->run("SELECT sum(value) FROM p WHERE year > 2014", {})).rows[0][0]);
   };
   EXPECT_EQ(sum(), "6");

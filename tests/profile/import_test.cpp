@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
+#include "loading/workspace.h"
 #include "metrics/compiler.h"
 #include "support.h"
 #include "support/engines.h"
@@ -17,7 +19,7 @@ using test::must;
 using testing::HasSubstr;
 
 double value_of(const mart::Loaded& loaded, const std::string& metric) {
-  const auto session = must(must(tools::Workspace::over(loaded))->session({}));
+  const auto session = must(must(loading::workspace_over(loaded))->session({}));
   const auto id = loaded.mart->find_metric(metric);
   if (!id) throw std::runtime_error("no metric " + metric);
   const auto compiled =
@@ -62,7 +64,7 @@ TEST(Dbt, ImportsAProjectThatDbtBuilt) {
 
 // A line for each month.
 std::string by_month(const mart::Loaded& loaded, const std::string& metric, const std::string& table) {
-  const auto session = must(must(tools::Workspace::over(loaded))->session({}));
+  const auto session = must(must(loading::workspace_over(loaded))->session({}));
   const mart::ColumnId time = *loaded.mart->tables[*loaded.mart->find_table(table)].time;
   const auto compiled = metrics::compile({.measures = {{query::Measure::Named{*loaded.mart->find_metric(metric)}}},
                                           .groups = {{query::Field{time}, query::TimeGrain::month}},
@@ -98,7 +100,7 @@ TEST(Dbt, ImportsTheSemanticSpecOfVersion112) {
 TEST(Postgres, MoneyAndDomainsAreNumbers) {
   const test::Scratch scratch;
   const std::string source = test::make_database_from_script(
-      Dialect::postgres,
+      dialects::postgres,
       "CREATE DOMAIN cash AS money;\nCREATE DOMAIN fee AS cash;\nCREATE DOMAIN whole AS int;\nCREATE DOMAIN pieces AS "
       "whole;\n"
       "CREATE TABLE sales (id int PRIMARY KEY, amount money, tip fee, quantity pieces);\n"
@@ -107,7 +109,7 @@ TEST(Postgres, MoneyAndDomainsAreNumbers) {
   EXPECT_THAT(made.left_out, testing::IsEmpty());
   for (const mart::Column& column : loaded.mart->tables.at(0).columns)
     EXPECT_TRUE(is_number(column.type)) << column.name;
-  const auto outcome = must(must(tools::Workspace::over(loaded))->session({}))
+  const auto outcome = must(must(loading::workspace_over(loaded))->session({}))
                            ->query("SELECT sum(amount), round(avg(tip), 2) FROM sales WHERE amount <> 4", {});
   EXPECT_EQ(outcome.result.rows, (std::vector<Row>{{Decimal{"1003.50"}, Decimal{"1.75"}}}));
   expect_valid(loaded);

@@ -3,6 +3,10 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
 #include "mart/personal.h"
 #include "mart/yaml.h"
 #include "profile/drafting.h"
@@ -21,7 +25,7 @@ using testing::Not;
 Written write_mart(const InitOptions& options) {
   Initialized made = must(init(options));
   must(write_file(options.path, made.text));
-  return {std::move(made), must(mart::load(options.path))};
+  return {std::move(made), must(loading::load_mart(options.path))};
 }
 
 void write_parts(const test::Case& example, const std::string& prefix, test::Scratch& scratch,
@@ -62,7 +66,7 @@ std::vector<test::Case> cases(const std::string& name) {
 
 std::string source_of(const test::Case& example, test::Scratch& scratch) {
   for (const auto& [part, dialect] :
-       {std::pair{"sqlite", Dialect::sqlite}, {"duckdb", Dialect::duckdb}, {"postgres", Dialect::postgres}}) {
+       {std::pair{"sqlite", dialects::sqlite}, {"duckdb", dialects::duckdb}, {"postgres", dialects::postgres}}) {
     const std::string script = part_of(example, part);
     if (!script.empty()) return test::make_database_from_script(dialect, script + '\n');
   }
@@ -88,7 +92,7 @@ TEST(Init, Cases) {
 TEST(Init, SaysWhenItCheckedOnlyASample) {
   test::Scratch scratch;
   const std::string source = test::make_database_from_script(
-      Dialect::duckdb,
+      dialects::duckdb,
       "CREATE TABLE ticks AS SELECT i % 9000 AS id, if(i < 9999, 'up', 'down') AS status FROM range(10000) r(i);\n");
   const Written written = write_mart({.source = source, .path = scratch.path("mart.yaml"), .checked_rows = 6000});
   EXPECT_THAT(written.made.text, HasSubstr("sampled: key and joins were checked on 6,000 rows of 10,000 rows"));
@@ -120,7 +124,7 @@ TEST(Init, AnyTextSurvivesYaml) {
        {"", " a", "null", "No", "007", "a: b", "a #b", "[x], {y}", "it's \"so\"", "back\\slash \"",
         "two\nlines\ttabbed\x01", "é\u2028\u0085", "- x", "*x", "!x", "%", "~", "a - b", "<<"}) {
     const auto root =
-        must(mart::yaml::parse(cat("a: ", yaml_scalar(text), "\nb: [", yaml_scalar(text), "]\n"), "test"));
+        must(loading::parse_yaml(cat("a: ", yaml_scalar(text), "\nb: [", yaml_scalar(text), "]\n"), "test"));
     EXPECT_EQ(root["a"].text, text);
     EXPECT_EQ(root["b"].children.at(0).text, text);
   }
@@ -192,7 +196,7 @@ TEST(Update, Cases) {
     expect_text(example, updated ? updated->text : "error: " + updated.error().describe());
     if (!updated) continue;
     scratch.write("mart.yaml", updated->text);
-    expect_valid(must(mart::load(path)));
+    expect_valid(must(loading::load_mart(path)));
     const Initialized again = must(update({.path = path}));
     EXPECT_EQ(again.text, updated->text);
     EXPECT_THAT(again.changes, testing::IsEmpty());
@@ -215,7 +219,8 @@ TEST(Validate, Cases) {
     SCOPED_TRACE(example.where + " " + example.title);
     test::Scratch scratch;
     const std::string head = cat("martlet: 1\nsource: ", source_of(example, scratch), '\n');
-    const Validation validation = must(validate(must(mart::load(scratch.write("mart.yaml", head + example.body)))));
+    const Validation validation =
+        must(validate(must(loading::load_mart(scratch.write("mart.yaml", head + example.body)))));
     expect_text(example, validation.text());
     EXPECT_EQ(validation.json()["passed"].is_true(), validation.text().contains("checks passed"));
   }

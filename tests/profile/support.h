@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "mart/load.h"
+#include "loading/mart.h"
 #include "profile/init.h"
 #include "support/helpers.h"
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "loading/mart.h"
 #include "profile/validation/validate.h"
 #include "support/engines.h"
 #include "support/helpers.h"
@@ -31,7 +32,7 @@ std::vector<std::string> time_problems(Dialect dialect, bool faulty) {
                 spaced_table("counts", {"month VARCHAR", "total BIGINT", "tier_id BIGINT"},
                              rows("2026-01 1 1; 2026-02 5 1", "2026-3 2 1")),
                 spaced_table("plans", {"starts DATE"}, rows("2026-01-31; 2026-02-28", "2026-01-15"))});
-  const auto loaded = test::must(mart::load_text(R"(martlet: 1
+  const auto loaded = test::must(loading::load_mart_text(R"(martlet: 1
 tables:
   tiers:
     validity: {start: since, end: till, current: latest, key: id}
@@ -45,7 +46,7 @@ joins:
 metrics:
   monthly: {table: plans, sql: count(*), grain: month}
 )",
-                                                 "mart.yaml", {.source = source}));
+                                                         "mart.yaml", {.source = source}));
   std::vector<std::string> problems;
   for (const Outcome& outcome : test::must(validate(loaded)).outcomes) {
     if (!outcome.problem.empty()) problems.push_back(cat(outcome.check, ' ', outcome.subject, ": ", outcome.problem));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "loading/workspace.h"
 #include "query/describe/describe.h"
 #include "query/form/constructs.h"
 #include "query/resolve/resolve.h"
@@ -20,7 +21,7 @@ using test::must;
 using testing::HasSubstr;
 
 std::shared_ptr<tools::Session> gym_session(const std::string& role = "owner") {
-  static const auto workspace = must(tools::Workspace::open(test::source_path("tests/tools/gyms/mart.yaml")));
+  static const auto workspace = must(loading::open_workspace(test::source_path("tests/tools/gyms/mart.yaml")));
   return must(workspace->session({role, "1", {}}));
 }
 

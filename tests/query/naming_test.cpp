@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "dialects/sqlite/dialect.h"
 #include "query/describe/describe.h"
 #include "query/resolve/resolve.h"
 #include "query/validate.h"
@@ -17,7 +18,7 @@ namespace {
 constexpr std::uint64_t random_forms = 600;
 
 TEST(RandomForms, KeepTheirMeaningThroughJsonAndText) {
-  const auto session = test::open_store(Dialect::sqlite);
+  const auto session = test::open_store(dialects::sqlite);
   const policy::Policy& policy = session->policy();
   for (std::uint64_t seed = 0; seed < random_forms; ++seed) {
     Random random(seed);
@@ -36,7 +37,7 @@ TEST(RandomForms, KeepTheirMeaningThroughJsonAndText) {
 }
 
 TEST(RandomForms, ThatDifferHaveDifferentParaphrases) {
-  const auto session = test::open_store(Dialect::sqlite);
+  const auto session = test::open_store(dialects::sqlite);
   const policy::Policy& policy = session->policy();
   std::map<std::string, std::string> forms;  // by paraphrase
   for (std::uint64_t seed = 0; seed < 5 * random_forms; ++seed) {

@@ -23,7 +23,7 @@ using testing::IsEmpty;
 class TopicEmbedder final : public llm::Embedder {
  public:
   Result<std::vector<std::vector<float>>> embed(const std::vector<std::string>& texts,
-                                                const llm::Patience& /*patience*/) override {
+                                                const Patience& /*patience*/) override {
     if (failure) return fail(*failure, "no answer");
     std::vector<std::vector<float>> vectors;
     for (const std::string& text : texts) {

@@ -1,7 +1,7 @@
 // Who a request is taken to be from.
 #include "cafes.h"
-#include "server/auth/base64url.h"
 #include "server/auth/jwt.h"
+#include "server/auth/jwt_keys.h"
 #include "support/paths.h"
 #include "support/program.h"
 

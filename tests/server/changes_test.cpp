@@ -2,8 +2,11 @@
 #include <csignal>
 #include <fstream>
 
+#include "base/text.h"
 #include "cafes.h"
 #include "db/drivers/writer.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
 #include "support/engines.h"
 #include "support/paths.h"
 #include "support/program.h"
@@ -28,13 +31,14 @@ class Changes : public Cafes {
 };
 
 TEST_F(Changes, AnIdleServerLetsAWriterInThoughItIsProbedAndSaysSoMeanwhile) {
-  const std::string path = make_database(Dialect::duckdb, {{"t", {"n BIGINT"}, {{1}}}});
+  const std::string path = make_database(dialects::duckdb, {{"t", {"n BIGINT"}, {{1}}}});
   serve(path, "tables:\n  t:\n");
   EXPECT_EQ(as().query("SELECT sum(n) FROM t")["rows"].dump(), "[[1]]");
   wait_until([&] { return as().get("/v1/ready")["status"] == "ready" && server_->workers().empty(); });
   {
     const auto writer = must(db::open_writer(scratch_.path("other.duckdb")));
-    must(writer->execute(cat("ATTACH ", quote_text(path), " AS served; INSERT INTO served.t VALUES (2)")));
+    must(writer->execute(
+        cat("ATTACH ", dialects::duckdb.quote_text(path), " AS served; INSERT INTO served.t VALUES (2)")));
     EXPECT_THAT(as().query("SELECT sum(n) FROM t")["error"].text(), HasSubstr("being refreshed"));
     const Reply ready = as().send("GET", "/v1/ready");
     EXPECT_EQ(ready.status, 503);
@@ -59,7 +63,7 @@ TEST_F(Changes, ALoosenedFileWaitsForSighupAndTheProbesSaySo) {
 }
 
 TEST_F(Changes, ACallerGetsALogIdAndTheLogGetsTheHost) {
-  const std::string location = make_database(Dialect::postgres, {{"t", {"n BIGINT"}}});
+  const std::string location = make_database(dialects::postgres, {{"t", {"n BIGINT"}}});
   serve(location, "tables:\n  t:\n");
   const auto superuser = must(
       db::open_writer(replace_all(location.substr(0, location.rfind('/')), "martlet@", "postgres@") + "/postgres"));

@@ -1,12 +1,13 @@
 // Keys and JWTs for access_test.cpp, from a signer that shares no code with the server. It reads a list of
 // {alg, key, header, claims} and writes {files, tokens}.
-import { createHmac, generateKeyPairSync, sign } from "node:crypto";
+import { constants, createHmac, generateKeyPairSync, sign } from "node:crypto";
 import { readFileSync } from "node:fs";
 
 /** @typedef {{alg: string, key?: string, header?: object, claims: object}} Order */
 
 const rsa = generateKeyPairSync("rsa", { modulusLength: 2048 });
 const curve = generateKeyPairSync("ec", { namedCurve: "P-256" });
+const edwards = generateKeyPairSync("ed25519");
 const stranger = generateKeyPairSync("ec", { namedCurve: "P-256" });
 
 /** @param {import("node:crypto").KeyPairKeyObjectResult} pair */
@@ -20,7 +21,7 @@ const encoded = (json) => Buffer.from(JSON.stringify(json)).toString("base64url"
 const files = {
   secret: "a secret of thirty-two bytes, or rather more",
   pem: pem(rsa) + pem(curve),
-  jwks: JSON.stringify({ keys: [jwk(generateKeyPairSync("ed25519"), "other"), jwk(rsa, "r"), jwk(curve, "c")] }),
+  jwks: JSON.stringify({ keys: [jwk(generateKeyPairSync("x25519"), "other"), jwk(edwards, "e"), jwk(rsa, "r"), jwk(curve, "c")] }),
   stranger: pem(stranger),
   weak: pem(generateKeyPairSync("rsa", { modulusLength: 1024 })),
   private: curve.privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
@@ -33,7 +34,10 @@ function signature({ alg, key }, message) {
       .update(message)
       .digest();
   if (alg === "RS256") return sign("sha256", message, rsa.privateKey);
-  if (alg !== "ES256") return Buffer.alloc(0);
+  if (alg === "PS256")
+ return sign("sha256", message, { key: rsa.privateKey, padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 });
+ if (alg === "EdDSA") return sign(null, message, edwards.privateKey);
+ if (alg !== "ES256") return Buffer.alloc(0);
   return sign("sha256", message, {
     key: (key === "stranger" ? stranger : curve).privateKey,
     dsaEncoding: "ieee-p1363",

@@ -6,6 +6,9 @@
 
 #include "base/random.h"
 #include "cafes.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "support/engines.h"
 #include "support/paths.h"
 
@@ -37,18 +40,19 @@ std::vector<Sheet> sheets_of(std::uint64_t seed, std::size_t side) {
     const std::string org = own ? "'acme'" : hidden.chance(50) ? "'ACME'" : "'other'";
     const std::string project = own ? shown.pick(Texts{"Website", "Billing"}) : hidden.pick(hidden_projects.at(side));
     const std::string team = id == 1 || (id != 2 && random.chance(50)) ? "'red'" : "'blue'";
-    tickets.rows.push_back({cat(id), org, quote_text(project), team, cat(random.between(1, 40)),
-                            cat(hidden.between(1, 900)), own ? cat("'", id % 5 + 1, "'") : quote_text(project),
-                            quote_text(own ? shown.pick(Texts{"EUR", "USD"}) : hidden_currency.at(side)),
-                            cat(random.between(1, 90))});
+    tickets.rows.push_back(
+        {cat(id), org, dialects::duckdb.quote_text(project), team, cat(random.between(1, 40)),
+         cat(hidden.between(1, 900)), own ? cat("'", id % 5 + 1, "'") : dialects::duckdb.quote_text(project),
+         dialects::duckdb.quote_text(own ? shown.pick(Texts{"EUR", "USD"}) : hidden_currency.at(side)),
+         cat(random.between(1, 90))});
     for (int n = random.between(id <= 2 ? 1 : 0, 2); n > 0; --n)
       comments.rows.push_back({cat(id), cat(random.between(1, 99))});
     if (!own) members.rows.push_back({org, "'ann'", team});
   }
   // Its key is the caller's and another tenant's, so its comments are neither's.
   tickets.rows.push_back({"50", "'acme'", "'Website'", "'red'", "1", "1", "'1'", "'EUR'", "1"});
-  tickets.rows.push_back(
-      {"50", "'other'", quote_text(hidden_projects.at(side)[0]), "'red'", "1", "1", "'x'", "'EUR'", "1"});
+  tickets.rows.push_back({"50", "'other'", dialects::duckdb.quote_text(hidden_projects.at(side)[0]), "'red'", "1", "1",
+                          "'x'", "'EUR'", "1"});
   comments.rows.push_back({"50", cat(hidden.between(100, 999))});
   return {tickets, comments, members};
 }
@@ -58,9 +62,9 @@ const std::vector<std::pair<std::string, std::string>> view_queries{
     {"project_totals", "SELECT project, sum(hours) AS hours, max(cost) AS dearest FROM tickets GROUP BY project"}};
 
 std::string script_of(Dialect dialect, const std::vector<Sheet>& sheets, std::size_t side) {
-  const bool postgres = dialect == Dialect::postgres;
-  const bool has_enums = postgres || dialect == Dialect::duckdb;
-  const std::string_view org = postgres ? "citext" : dialect == Dialect::trino ? "VARCHAR" : "VARCHAR COLLATE NOCASE";
+  const bool postgres = dialect == dialects::postgres;
+  const bool has_enums = postgres || dialect == dialects::duckdb;
+  const std::string_view org = postgres ? "citext" : dialect == dialects::trino ? "VARCHAR" : "VARCHAR COLLATE NOCASE";
   const Texts& words = hidden_projects.at(side);
   std::string script = postgres ? "CREATE EXTENSION citext;\n" : "";
   if (has_enums)
@@ -80,7 +84,7 @@ std::string script_of(Dialect dialect, const std::vector<Sheet>& sheets, std::si
     for (const Texts& row : sheet.rows) tuples.push_back(cat('(', join(row, ", "), ')'));
     script += cat("INSERT INTO ", sheet.name, " VALUES ", join(tuples, ", "), ";\n");
   }
-  if (dialect != Dialect::trino) script += "CREATE INDEX by_cost ON tickets (org, cost);\n";
+  if (dialect != dialects::trino) script += "CREATE INDEX by_cost ON tickets (org, cost);\n";
   for (const auto& [name, query] : view_queries)
     script += cat("CREATE ", postgres && name == "project_totals" ? "MATERIALIZED " : "", "VIEW ", name, " AS ", query,
                   ";\n");
@@ -131,7 +135,7 @@ struct Request {
 std::vector<Request> requests(Engine engine) {
   std::vector<Request> all{{"/v1/docs"}, {"/v1/catalog"}, {"list_tables", Json::object()}};
   // Trino has no index to order rows by, and no steady order of its own.
-  Texts queries{engine == Dialect::trino ? "SELECT id FROM tickets ORDER BY id" : "SELECT id FROM tickets",
+  Texts queries{engine == dialects::trino ? "SELECT id FROM tickets ORDER BY id" : "SELECT id FROM tickets",
                 "SELECT * FROM long_tickets ORDER BY id",
                 "SELECT * FROM red_tickets ORDER BY id",
                 "SELECT * FROM project_totals ORDER BY project",
@@ -220,7 +224,7 @@ class Copy {
                                                        : user.post(request.target, request.body);
     const std::string text = comparable(json).dump();
     // In Trino, each copy is a schema of its own name.
-    return engine_ == Dialect::trino ? replace_all(text, source_.substr(source_.rfind('/') + 1), "copy") : text;
+    return engine_ == dialects::trino ? replace_all(text, source_.substr(source_.rfind('/') + 1), "copy") : text;
   }
 
  private:
@@ -249,7 +253,7 @@ TEST(TwoCopiesEngines, GiveACallerTheSameRepliesByEveryRoute) {
   std::vector<Engine> all(std::from_range, engines());
   if (all.size() > 1) all.emplace_back();
   for (const Engine engine : all) {
-    const bool is_server = engine == Dialect::postgres || engine == Dialect::trino;
+    const bool is_server = engine == dialects::postgres || engine == dialects::trino;
     std::optional<Copy> first;
     for (std::uint64_t seed = 0; seed < (is_server ? 1U : 3U); ++seed) {
       SCOPED_TRACE(cat(engine ? name_of(*engine) : "CSV", ", seed ", seed));

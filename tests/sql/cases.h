@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "dialects/postgres/dialect.h"
 #include "sql/parser.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -14,7 +15,7 @@ namespace martlet::test {
 
 inline std::vector<Case> sql_cases(const std::string& file, Dialect dialect) {
   std::vector<Case> cases = read_cases(source_path("tests/sql/cases/" + file));
-  const std::string word = dialect == Dialect::postgres ? "postgres" : lower(name_of(dialect));
+  const std::string word = dialect == dialects::postgres ? "postgres" : lower(name_of(dialect));
   std::erase_if(cases, [&](const Case& one) {
     const std::string dialects = one.title.substr(0, one.title.find(':'));
     return dialects != "all" && !dialects.contains(word);

@@ -4,15 +4,26 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/random.h"
 #include "db/source.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/list.h"
+#include "dialects/mysql/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
+#include "loading/database.h"
 #include "sql/cases.h"
 #include "sql/functions.h"
 #include "sql/printer.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/names.h"
 #include "sql/shape.h"
 #include "sql/vocabulary.h"
 #include "sql/walk.h"
+#include "support/respelling.h"
 
 namespace martlet::sql {
 namespace {
@@ -40,15 +51,15 @@ std::unique_ptr<db::Database> open_sample(Dialect dialect) {
                            {n(0), n(5), "1", "2024-02-29"},
                            {Null{}, n(3), Null{}, Null{}}}};
   const test::TableData u{"u", {"a BIGINT", "c BIGINT"}, {{n(1), n(10)}, {n(3), n(30)}, {n(7), n(70)}}};
-  return must(db::open({test::make_database(dialect, {t, u})}));
+  return must(loading::open_database({test::make_database(dialect, {t, u})}));
 }
 
 class SqlEngines : public testing::TestWithParam<Dialect> {
  protected:
   static Dialect dialect() { return GetParam(); }
   static db::Database& database() {
-    static std::array<std::unique_ptr<db::Database>, all_dialects.size()> databases;
-    auto& opened = databases.at(std::to_underlying(dialect()));
+    static std::map<std::string_view, std::unique_ptr<db::Database>> databases;
+    auto& opened = databases[name_of(dialect())];
     if (!opened) opened = open_sample(dialect());
     return *opened;
   }
@@ -72,7 +83,8 @@ struct Namer : Rewriter {
     const Select* select = first_select(*tree.query);
     if (select == nullptr || item.expr->as<Star>() != nullptr || item.expr->as<ColumnRef>() != nullptr) return;
     for (std::size_t i = 0; i < select->items.size(); ++i) {
-      if (&select->items[i] == &item) printer.write(" AS " + quote_name(column_name(*item.expr, i, tree)));
+      if (&select->items[i] == &item)
+        printer.write(" AS " + tree.dialect.quote_name(tree.dialect->names.column_name(*item.expr, i, tree)));
     }
   }
   const Tree& tree;
@@ -80,7 +92,10 @@ struct Namer : Rewriter {
 
 TEST_P(SqlEngines, PrintedTextGivesTheSameRowsAndNames) {
   for (const test::Case& one : test::sql_cases("queries.txt", dialect())) {
-    for (const std::string& text : split(one.body, '\n')) {
+    for (const std::string& line : split(one.body, '\n')) {
+      const bool is_shared = one.title.starts_with("all");
+      if (is_shared && test::lacks(dialect(), line)) continue;
+      const std::string text = is_shared ? test::respelled_query(line, dialect()) : line;
       SCOPED_TRACE(text);
       const Tree tree = parsed(text, dialect());
       const ResultSet original = run(text);
@@ -96,7 +111,7 @@ TEST_P(SqlEngines, PrintedTextGivesTheSameRowsAndNames) {
 // Chains of operators with no brackets. They are built by type, so that a fair share run however they are grouped.
 class ChainMaker {
  public:
-  explicit ChainMaker(Dialect dialect) : forms_(forms_of(dialect)), typeless_(dialect == Dialect::sqlite) {}
+  explicit ChainMaker(Dialect dialect) : forms_(forms_of(dialect)), typeless_(dialect == dialects::sqlite) {}
 
   // N is a number, T is text and B is a truth value.
   std::string make(char type, int depth) {
@@ -119,14 +134,19 @@ class ChainMaker {
         "B and B;B or B;not B;N < N;N = N;N >= N;B = B;B <> B;B < B;T like T;T not like T;N between N and N;"
         "B not between B and B;N in (1, 2);B not in (true);N is null;B is not null;N is distinct from N;B is not "
         "distinct from B";
-    if (dialect != Dialect::trino) {
+    if (dialect == dialects::mysql) {
+      truth = truth.substr(0, truth.find(";N is distinct"));
+      return {number + ";N div N;N mod N;N ^ N;~ N;N & N", "binary T;T collate utf8mb4_bin",
+              truth + ";B xor B;N <=> N;B is true;T rlike T"};
+    }
+    if (dialect != dialects::trino) {
       number += ";N & N;N | N;N << N;~ N";
       text += ";T || N;N || T";
       truth += ";B is true;B is not false;N isnull;B notnull;T like T escape '!'";
     }
-    if (dialect == Dialect::sqlite)
+    if (dialect == dialects::sqlite)
       return {number + ";N ->> N", text + ";T collate nocase", truth + ";N is N;N not null;T glob T"};
-    if (dialect == Dialect::trino) return {number, text, truth};
+    if (dialect == dialects::trino) return {number, text, truth};
     return {number + ";N ^ N;N::int;B::int", text + ";N::text",
             truth + ";T ~ T;T ^@ T;N = any (select 1);B = all (select true)"};
   }
@@ -138,7 +158,7 @@ class ChainMaker {
 
 TEST_P(SqlEngines, OperatorsGroupAsTheEngineGroupsThem) {
   ChainMaker maker(dialect());
-  const int count = dialect() == Dialect::trino ? 60 : 1000;
+  const int count = dialect() == dialects::trino ? 60 : 1000;
   int compared = 0;
   for (int i = 0; i < count; ++i) {
     const std::string text = cat("SELECT a, ", maker.make("NTBB"[i % 4], 3), " FROM t");
@@ -161,7 +181,8 @@ TEST_P(SqlEngines, OddStringsAndNamesStayData) {
     for (std::string& text : texts) {
       text += std::to_string(items.size());
       for (int length = random.between(1, 5); length > 0; --length) text += random.pick(pieces);
-      items.push_back(cat(quote_text(text), " AS ", identifier(text, dialect())));
+      if (dialect() == dialects::mysql) text += 'x';  // a name there cannot end in a space
+      items.push_back(cat(dialect().quote_text(text), " AS ", identifier(text, dialect())));
     }
     const ResultSet result = run(print(*parsed("SELECT " + join(items, ","), dialect()).query, dialect()));
     EXPECT_EQ(result.columns, texts);
@@ -171,8 +192,9 @@ TEST_P(SqlEngines, OddStringsAndNamesStayData) {
 
 TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
   std::vector<std::string> words = split(lower(trim(Term::all)), ' ');
-  if (dialect() == Dialect::duckdb) words = first_column("SELECT DISTINCT keyword_name FROM duckdb_keywords()");
-  if (dialect() == Dialect::postgres) words = first_column("SELECT word FROM pg_get_keywords()");
+  if (dialect() == dialects::duckdb) words = first_column("SELECT DISTINCT keyword_name FROM duckdb_keywords()");
+  if (dialect() == dialects::postgres) words = first_column("SELECT word FROM pg_get_keywords()");
+  if (dialect() == dialects::mysql) words = first_column("SELECT lower(word) FROM information_schema.keywords");
   // SQLite renames a subquery's column that is called true or false, however it is quoted.
   std::erase_if(words,
                 [](const std::string& word) { return !is_ascii_letter(word.front()) || is_among(word, "true false"); });
@@ -182,6 +204,9 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
     names.push_back(identifier(word, dialect()));
     for (const std::string& text :
          {cat("SELECT 1 ", word, ", 2"), cat("SELECT 1, 2 FROM (SELECT 1) ", word, " WHERE 1 = 1")}) {
+      // Which of MySQL's words are reserved depends on the server, so the parser leaves those to it.
+      const Usage usage = dialect()->lexis.vocabulary().find(word);
+      if (dialect() == dialects::mysql && (word == "full" || (usage.needs_quotes && !usage.not_name))) continue;
       if (parse_query(text, dialect())) {
         accepted.push_back(cat("SELECT 1 FROM (", text, ") AS q"));
       } else {
@@ -198,9 +223,9 @@ TEST_P(SqlEngines, KeywordsAreNamesExactlyWhereTheEngineTakesThem) {
 }
 
 TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
-  constexpr std::array<std::string_view, 4> listings{
-      "SELECT DISTINCT lower(function_name) FROM duckdb_functions()", "",
-      "SELECT proname FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace", ""};
+  std::map<std::string_view, std::string_view> listings{
+      {"DuckDB", "SELECT DISTINCT lower(function_name) FROM duckdb_functions()"},
+      {"PostgreSQL", "SELECT proname FROM pg_proc WHERE pronamespace = 'pg_catalog'::regnamespace"}};
   // These are part of a grammar, and so in no list.
   constexpr std::string_view syntax =
       "coalesce ifnull nullif if try greatest least grouping grouping_id extract trim position date unlist "
@@ -208,29 +233,37 @@ TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
       "percentile_disc current_date current_time current_timestamp localtime localtimestamp json_array json_arrayagg "
       "json_object "
       "json_exists json_query json_value json_scalar normalize format";
-  const std::string_view listing = listings.at(std::to_underlying(dialect()));
+  const std::string_view listing = listings[name_of(dialect())];
   const std::vector<std::string> listed = listing.empty() ? std::vector<std::string>{} : first_column(listing);
   const auto exists = [&](const std::string& name) {
     if (!listing.empty()) return std::ranges::contains(listed, name);
     const auto result = attempt(cat("SELECT ", name, "()"));  // the engine's list is closed to a read-only connection
-    return result ||
-           !result.error().message.contains(dialect() == Dialect::trino ? "not registered" : "no such function");
+    return result || !result.error().message.contains(dialect() == dialects::trino   ? "not registered"
+                                                      : dialect() == dialects::mysql ? "does not exist"
+                                                                                     : "no such function");
   };
   EXPECT_FALSE(exists("no_such_name"));
+  // MySQL's list is of those that either server has.
+  const std::string_view others = dialect() != dialects::mysql ? ""
+                                  : test::is_mariadb()         ? "any_value bin_to_uuid is_uuid uuid_to_bin regexp_like"
+                                                               : "median";
   std::vector<std::string> unknown = function_names(dialect());
-  std::erase_if(unknown, [&](const std::string& name) { return is_among(name, syntax) || exists(name); });
+  std::erase_if(unknown, [&](const std::string& name) {
+    return is_among(name, syntax) || is_among(name, others) || exists(name);
+  });
   EXPECT_THAT(unknown, testing::IsEmpty());
 }
 
 TEST_P(SqlEngines, TableFunctionsHaveTheEnginesColumns) {
-  constexpr std::array<std::string_view, 4> calls{
-      "range(2);generate_series(1, 2) WITH ORDINALITY;unnest([1]);json_each('[1]');json_tree('[1]')",
-      "json_each('[1]');json_tree('[1]')",
-      "generate_series(1, 2);unnest(ARRAY[1], ARRAY[2]) WITH "
-      "ORDINALITY;json_each_text('{}');jsonb_array_elements('[]');"
-      "regexp_split_to_table('a', 'b');json_object_keys('{}')",
-      "unnest(ARRAY[1], ARRAY[2]) WITH ORDINALITY"};
-  for (const std::string& call : split(calls.at(std::to_underlying(dialect())), ';')) {
+  std::map<std::string_view, std::string_view> calls{
+      {"DuckDB", "range(2);generate_series(1, 2) WITH ORDINALITY;unnest([1]);json_each('[1]');json_tree('[1]')"},
+      {"SQLite", "json_each('[1]');json_tree('[1]')"},
+      {"PostgreSQL",
+       "generate_series(1, 2);unnest(ARRAY[1], ARRAY[2]) WITH "
+       "ORDINALITY;json_each_text('{}');jsonb_array_elements('[]');"
+       "regexp_split_to_table('a', 'b');json_object_keys('{}')"},
+      {"Trino", "unnest(ARRAY[1], ARRAY[2]) WITH ORDINALITY"}};
+  for (const std::string& call : split(calls[name_of(dialect())], ';')) {
     const Tree tree = parsed("SELECT * FROM " + call, dialect());
     EXPECT_EQ(table_function_columns(*tree.query->as<Select>()->from->as<TableFunction>(), dialect()),
               run(tree.text).columns)

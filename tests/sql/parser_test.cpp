@@ -1,9 +1,14 @@
 // The parser and the printer by themselves: case files, limits, hooks, and the corpus.
 #include <gmock/gmock.h>
 
+#include "dialects/duckdb/dialect.h"
+#include "dialects/list.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "sql/cases.h"
 #include "sql/functions.h"
 #include "sql/printer.h"
+#include "sql/rules/names.h"
 #include "sql/shape.h"
 #include "sql/walk.h"
 
@@ -20,7 +25,7 @@ std::string repeated(std::string_view piece, int count) {
   return text;
 }
 
-std::string_view verdict(std::string_view text, Dialect dialect = Dialect::duckdb, ParseOptions options = {}) {
+std::string_view verdict(std::string_view text, Dialect dialect = dialects::duckdb, ParseOptions options = {}) {
   const auto tree = parse_query(text, dialect, options);
   return tree ? "parsed" : name_of(tree.error().reason);
 }
@@ -31,7 +36,7 @@ void expect_stable(const Tree& tree) {
 }
 
 TEST(Printing, FollowsTheCases) {
-  for (const Dialect dialect : all_dialects) {
+  for (const Dialect dialect : dialects::all()) {
     for (const test::Case& one : test::sql_cases("printing.txt", dialect)) {
       SCOPED_TRACE(cat(one.where, ' ', name_of(dialect)));
       const Tree tree = parsed(one.body, dialect);
@@ -43,7 +48,7 @@ TEST(Printing, FollowsTheCases) {
 }
 
 TEST(Printing, GivesTheSameTreeBack) {
-  for (const Dialect dialect : all_dialects) {
+  for (const Dialect dialect : dialects::all()) {
     for (const test::Case& one : test::sql_cases("queries.txt", dialect)) {
       for (const std::string& text : split(one.body, '\n')) expect_stable(parsed(text, dialect));
     }
@@ -51,7 +56,7 @@ TEST(Printing, GivesTheSameTreeBack) {
 }
 
 TEST(Refusals, FollowTheCases) {
-  for (const Dialect dialect : all_dialects) {
+  for (const Dialect dialect : dialects::all()) {
     for (const test::Case& one : test::sql_cases("refusals.txt", dialect)) {
       for (const std::string& text : split(one.body, '\n')) {
         SCOPED_TRACE(cat(one.where, ' ', name_of(dialect), ' ', text));
@@ -65,7 +70,7 @@ TEST(Refusals, FollowTheCases) {
 
 TEST(Refusals, PointAtTheFault) {
   const auto place = [](std::string_view text) {
-    const Span span = parse_query(text, Dialect::duckdb).error().span;
+    const Span span = parse_query(text, dialects::duckdb).error().span;
     return std::pair<int, int>(span.begin, span.end);
   };
   EXPECT_EQ(place("SELECT a FROM WHERE b"), std::pair(14, 19));
@@ -88,7 +93,7 @@ TEST(Limits, NestingOfEveryKindStopsAtTheStatedDepth) {
     const auto nested = [&](int depth) { return cat("SELECT ", repeated(before, depth), "a", repeated(after, depth)); };
     EXPECT_EQ(verdict(nested(max_nesting - 1)), "parsed") << before;
     EXPECT_EQ(verdict(nested(max_nesting + 1)), "too_large") << before;
-    EXPECT_EQ(verdict(nested(max_nesting + 1), Dialect::duckdb, {.printed = true}), "parsed") << before;
+    EXPECT_EQ(verdict(nested(max_nesting + 1), dialects::duckdb, {.printed = true}), "parsed") << before;
     EXPECT_EQ(verdict(nested(20'000)), "too_large") << before;
   }
   EXPECT_EQ(verdict(cat("SELECT ", repeated("(", max_nesting), "1", repeated(")", max_nesting))), "parsed");
@@ -102,14 +107,14 @@ TEST(Limits, ChainsThatDeepenTheTreeAreBounded) {
   for (const std::string_view link : {", t", " JOIN t", " JOIN t ON a"}) {
     EXPECT_EQ(verdict(cat("SELECT a FROM t", repeated(link, 20'000))), "too_large") << link;
   }
-  EXPECT_EQ(verdict(cat("SELECT a", repeated(" BETWEEN a", 20'000)), Dialect::sqlite), "too_large");
+  EXPECT_EQ(verdict(cat("SELECT a", repeated(" BETWEEN a", 20'000)), dialects::sqlite), "too_large");
 }
 
 TEST(Limits, LongFlatListsAreFine) {
   for (const std::string& text :
        {cat("SELECT a IN (1", repeated(", 1", 50'000), ")"), cat("SELECT a", repeated(" OR a = 1", 20'000)),
         cat("SELECT 1", repeated(" UNION SELECT 1", 20'000)), cat("VALUES (1)", repeated(", (1)", 20'000))}) {
-    EXPECT_EQ(print(*parsed(text, Dialect::postgres).query, Dialect::postgres).size(), text.size());
+    EXPECT_EQ(print(*parsed(text, dialects::postgres).query, dialects::postgres).size(), text.size());
   }
 }
 
@@ -122,21 +127,21 @@ TEST(Limits, LengthIsBounded) {
 TEST(Limits, AColumnNameCannotGrowWithoutBound) {
   const std::string text =
       cat("SELECT ", repeated("CASE ", 100), "a", repeated(" WHEN 1 THEN 1 WHEN 2 THEN 2 END", 100));
-  const Tree tree = parsed(text, Dialect::duckdb);
-  EXPECT_LT(column_name(*first_select(*tree.query)->items[0].expr, 0, tree).size(), text.size());
+  const Tree tree = parsed(text, dialects::duckdb);
+  EXPECT_LT(tree.dialect->names.column_name(*first_select(*tree.query)->items[0].expr, 0, tree).size(), text.size());
 }
 
 TEST(Tree, CommasAndIntersectGroupAsInEachEngine) {
   const auto top_join = [](Dialect dialect) {
     return parsed("SELECT 1 FROM a, b JOIN c ON x", dialect).query->as<Select>()->from->as<Join>()->kind;
   };
-  EXPECT_EQ(top_join(Dialect::sqlite), Join::Kind::inner);
-  EXPECT_EQ(top_join(Dialect::postgres), Join::Kind::comma);
+  EXPECT_EQ(top_join(dialects::sqlite), Join::Kind::inner);
+  EXPECT_EQ(top_join(dialects::postgres), Join::Kind::comma);
   const auto steps = [](Dialect dialect) {
     return parsed("SELECT 1 UNION SELECT 2 INTERSECT SELECT 3", dialect).query->as<SetOperation>()->steps.size();
   };
-  EXPECT_EQ(steps(Dialect::sqlite), 2U);
-  EXPECT_EQ(steps(Dialect::duckdb), 1U);
+  EXPECT_EQ(steps(dialects::sqlite), 2U);
+  EXPECT_EQ(steps(dialects::duckdb), 1U);
 }
 
 TEST(Walk, MeetsEveryColumnInOrderAndSplitsConjuncts) {
@@ -144,7 +149,7 @@ TEST(Walk, MeetsEveryColumnInOrderAndSplitsConjuncts) {
       "(f(a ORDER BY b) FILTER (c) OVER (PARTITION BY d ORDER BY e ROWS BETWEEN g PRECEDING AND h FOLLOWING) AND "
       "i[j:k:l]) "
       "AND (m LIKE :p ESCAPE n OR [o FOR x IN q IF r] IN (SELECT z))",
-      Dialect::duckdb, {.parameters = true});
+      dialects::duckdb, {.parameters = true});
   std::string columns;
   std::vector<bool> seen(tree.expression_count);
   walk(*tree.expression, [&](const Expr& expr) {
@@ -171,7 +176,7 @@ struct EveryHook : Rewriter {
 
 TEST(Rewriter, IsCalledAtEveryDepth) {
   const Tree tree = parsed("SELECT f(1 ORDER BY (WITH c AS (SELECT -a FROM t x(y) GROUP BY (a)) FROM c SELECT 2 m)) k",
-                           Dialect::duckdb);
+                           dialects::duckdb);
   EveryHook hooks;
   EXPECT_EQ(print(*tree.query, tree.dialect, &hooks),
             "SELECT f(1 ORDER BY (WITH renamed AS (SELECT - -7 AS n FROM scoped(y) GROUP BY (-7), more LIMIT 9) "
@@ -181,7 +186,7 @@ TEST(Rewriter, IsCalledAtEveryDepth) {
 TEST(Scripts, SplitAtSemicolonsOutsideQuotesAndComments) {
   const std::string script = "CREATE x $$;$$; -- only; a comment\n; SELECT ';' /* ; */ ; last";
   std::vector<std::string> statements;
-  for (const Span span : split_statements(script, Dialect::duckdb))
+  for (const Span span : split_statements(script, dialects::duckdb))
     statements.push_back(script.substr(span.begin, span.end - span.begin));
   EXPECT_THAT(statements, ElementsAre("CREATE x $$;$$", "SELECT ';'", "last"));
 }
@@ -195,7 +200,7 @@ TEST(Functions, NothingThatReadsBeyondItsArgumentsIsListed) {
       "pg_sleep pg_read_file lo_import query_to_xml ts_stat dblink load_extension last_insert_rowid version "
       "current_user "
       "current_query current_schema setseed";
-  for (const Dialect dialect : all_dialects) {
+  for (const Dialect dialect : dialects::all()) {
     for (const std::string& name : split(barred, ' ')) {
       EXPECT_FALSE(function_kind(name, dialect)) << name;
       const Tree tree = parsed(cat("SELECT 1 FROM ", name, "('x')"), dialect);
@@ -211,11 +216,11 @@ TEST(Functions, AnAggregateFoldsRows) {
   const auto folds = [](std::string_view text, Dialect dialect) {
     return is_aggregate(*parse_expression(text, dialect)->expression->as<Call>(), dialect);
   };
-  EXPECT_TRUE(folds("MAX(a)", Dialect::sqlite));
-  EXPECT_FALSE(folds("max(a, b)", Dialect::sqlite));
-  EXPECT_TRUE(folds("max(a, 2)", Dialect::duckdb));
-  EXPECT_FALSE(folds("sum(a) OVER ()", Dialect::duckdb));
-  EXPECT_TRUE(folds("rank(1) WITHIN GROUP (ORDER BY a)", Dialect::postgres));
+  EXPECT_TRUE(folds("MAX(a)", dialects::sqlite));
+  EXPECT_FALSE(folds("max(a, b)", dialects::sqlite));
+  EXPECT_TRUE(folds("max(a, 2)", dialects::duckdb));
+  EXPECT_FALSE(folds("sum(a) OVER ()", dialects::duckdb));
+  EXPECT_TRUE(folds("rank(1) WITHIN GROUP (ORDER BY a)", dialects::postgres));
 }
 
 TEST(Types, OnlyBuiltInOnesAreAllowedAtAnyDepth) {
@@ -225,24 +230,24 @@ TEST(Types, OnlyBuiltInOnesAreAllowedAtAnyDepth) {
   };
   for (const char* type :
        {"NUMERIC(10, 2)[]", "timestamp(3) with time zone", "character varying", "interval day to second"}) {
-    EXPECT_TRUE(allowed(type, Dialect::postgres)) << type;
+    EXPECT_TRUE(allowed(type, dialects::postgres)) << type;
   }
   for (const char* type : {"regclass", "regproc[]", "mood", "public.text", "\"regclass\"", "xml"}) {
-    EXPECT_FALSE(allowed(type, Dialect::postgres)) << type;
+    EXPECT_FALSE(allowed(type, dialects::postgres)) << type;
   }
-  EXPECT_TRUE(allowed("STRUCT(mood INT, \"a b\" MAP(TEXT, DOUBLE PRECISION))", Dialect::duckdb));
+  EXPECT_TRUE(allowed("STRUCT(mood INT, \"a b\" MAP(TEXT, DOUBLE PRECISION))", dialects::duckdb));
   for (const char* type : {"STRUCT(a mood)", "MAP(mood ARRAY, INT)", "mood[]"})
-    EXPECT_FALSE(allowed(type, Dialect::duckdb)) << type;
+    EXPECT_FALSE(allowed(type, dialects::duckdb)) << type;
 }
 
 // Spider's predictions are as models wrote them, and a few are not SQL at all.
 TEST(Corpus, EveryQueryParsesAndPrintsStably) {
   SKIP_WITHOUT_CORPUS();
   const std::pair<const char*, Dialect> files[] = {
-      {"spider/questions.jsonl", Dialect::sqlite},    {"bird/questions.jsonl", Dialect::sqlite},
-      {"tpch/queries.jsonl", Dialect::duckdb},        {"tpcds/queries.jsonl", Dialect::duckdb},
-      {"banking-study/suite.jsonl", Dialect::duckdb}, {"banking-study/responses.jsonl", Dialect::duckdb},
-      {"cafes/guard-cases.jsonl", Dialect::duckdb}};
+      {"spider/questions.jsonl", dialects::sqlite},    {"bird/questions.jsonl", dialects::sqlite},
+      {"tpch/queries.jsonl", dialects::duckdb},        {"tpcds/queries.jsonl", dialects::duckdb},
+      {"banking-study/suite.jsonl", dialects::duckdb}, {"banking-study/responses.jsonl", dialects::duckdb},
+      {"cafes/guard-cases.jsonl", dialects::duckdb}};
   for (const auto& [file, dialect] : files) {
     int count = 0;
     for (const Json& line : test::read_json_lines(test::corpus_path(file))) {

@@ -84,8 +84,8 @@ class Shape {
       const auto& [a, b, c, d, e, f, g, h, i, j, k] = node;
       fields(a, b, c, d, e, f, g, h, i, j, k);
     } else {
-      const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = node;
-      fields(a, b, c, d, e, f, g, h, i, j, k, l, m);
+      const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = node;
+      fields(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
     }
   }
 };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "loading/workspace.h"
 #include "store/store.h"
 #include "support/examples.h"
 #include "support/helpers.h"
@@ -29,7 +30,7 @@ class StoreCommands : public ::testing::Test {
     must(must(Store::open(path))->record(entry));
   }
   tools::Answer answer_to(const std::string& sql) {
-    return tools::answer_with(*must(must(tools::Workspace::open(mart))->session(caller)), sql, "");
+    return tools::answer_with(*must(must(loading::open_workspace(mart))->session(caller)), sql, "");
   }
 
   test::Scratch scratch;

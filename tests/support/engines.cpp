@@ -11,6 +11,10 @@
 
 #include "base/text.h"
 #include "db/drivers/writer.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "dialects/trino/dialect.h"
 #include "support/helpers.h"
 #include "support/loopback.h"
 #include "support/paths.h"
@@ -19,23 +23,21 @@ namespace martlet::test {
 namespace {
 
 // The script keeps the server up for as long as our end of its standard input is open.
-class PostgresServer {
+class Server {
  public:
-  PostgresServer() {
+  Server(std::string script, std::string prefix) : script_(std::move(script)), prefix_(std::move(prefix)) {
     // Another program may take a free port before the server does.
     for (int attempt = 0; attempt < 3; ++attempt) {
       if (start()) return;
       stop();
     }
-    throw std::runtime_error("cannot start PostgreSQL");
+    throw std::runtime_error("cannot start a server with " + script_);
   }
-  PostgresServer(const PostgresServer&) = delete;
-  PostgresServer& operator=(const PostgresServer&) = delete;
-  ~PostgresServer() { stop(); }
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server() { stop(); }
 
-  [[nodiscard]] std::string location(const std::string& database) const {
-    return cat("postgresql://martlet@127.0.0.1:", port_, '/', database);
-  }
+  [[nodiscard]] const std::string& port() const { return port_; }
 
  private:
   bool start() {
@@ -47,7 +49,7 @@ class PostgresServer {
     posix_spawn_file_actions_init(&actions);
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO})
       posix_spawn_file_actions_adddup2(&actions, ends[1], standard);
-    std::string script = source_path("tests/support/postgres_server.sh"), prefix = toolchain_path("test");
+    std::string script = source_path("tests/support/" + script_), prefix = toolchain_path(prefix_);
     const std::array<char*, 4> arguments{script.data(), prefix.data(), port_.data(), nullptr};
     posix_spawn(&pid_, script.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -61,6 +63,8 @@ class PostgresServer {
     if (pid_ != 0) waitpid(std::exchange(pid_, 0), nullptr, 0);
   }
 
+  std::string script_;
+  std::string prefix_;
   pid_t pid_ = 0;
   int line_ = -1;
   std::string port_;
@@ -68,31 +72,43 @@ class PostgresServer {
 
 const char* trino_address() { return std::getenv("MARTLET_TEST_TRINO"); }
 
+std::string postgres_server() {
+  static const Server server("postgres_server.sh", "test");
+  return cat("postgresql://martlet@127.0.0.1:", server.port(), '/');
+}
+
+std::string mysql_server() {
+  static const Server server("mysql_server.sh", "mysql");
+  return cat("mysql://martlet:open%20sesame@127.0.0.1:", server.port(), '/');
+}
+
 std::string new_location(Dialect dialect) {
   static const Scratch scratch;
   static std::atomic<int> count;
   const std::string name = cat("test_", getpid(), '_', count++);
-  switch (dialect) {
-    case Dialect::duckdb: return scratch.path(name + ".duckdb");
-    case Dialect::sqlite: return scratch.path(name + ".sqlite");
-    case Dialect::postgres: {
-      static const PostgresServer server;
-      must(must(db::open_writer(server.location("postgres")))->execute("CREATE DATABASE " + name));
-      return server.location(name);
-    }
-    case Dialect::trino:
-      if (trino_address() == nullptr) throw std::runtime_error("Trino's tests are run by scripts/test-trino");
-      return cat("trino://", trino_address(), "/memory/", name);
+  if (dialect == dialects::duckdb) return scratch.path(name + ".duckdb");
+  if (dialect == dialects::sqlite) return scratch.path(name + ".sqlite");
+  if (dialect == dialects::trino) {
+    if (trino_address() == nullptr) throw std::runtime_error("Trino's tests are run by scripts/test-trino");
+    return cat("trino://", trino_address(), "/memory/", name);
   }
-  std::unreachable();
+  const std::string server = dialect == dialects::mysql ? mysql_server() : postgres_server();
+  must(must(db::open_writer(server + (dialect == dialects::mysql ? "mysql" : "postgres")))
+           ->execute("CREATE DATABASE " + name));
+  return server + name;
 }
 
 }  // namespace
 
 std::vector<Dialect> engines() {
-  if (trino_address() != nullptr) return {Dialect::trino};
-  return {Dialect::duckdb, Dialect::sqlite, Dialect::postgres};
+  if (trino_address() != nullptr) return {dialects::trino};
+  if (is_mariadb()) return {dialects::mysql};
+  return {dialects::duckdb, dialects::sqlite, dialects::postgres, dialects::mysql};
 }
+
+bool is_mariadb() { return std::getenv("MARTLET_TEST_MARIADB") != nullptr; }
+
+std::string mysql_authority() { return toolchain_path("mysql/tls/certificate.pem"); }
 
 std::string make_database(Dialect dialect, const std::vector<TableData>& tables) {
   std::string location = new_location(dialect);

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "base/dialect.h"
+#include "dialects/duckdb/dialect.h"
+#include "sql/dialect.h"
 
 namespace martlet::test {
 
@@ -12,6 +13,6 @@ inline constexpr std::int64_t example_size = 2000;
 
 // The path of the mart.yaml of "ledger", "cafes", "saas" or "shop", with its data in any engine but SQLite. It is
 // generated on first use and lasts as long as the program, so a test must not change it.
-std::string example_mart(const std::string& name, Dialect dialect = Dialect::duckdb, std::int64_t seed = 1);
+std::string example_mart(const std::string& name, Dialect dialect = dialects::duckdb, std::int64_t seed = 1);
 
 }  // namespace martlet::test

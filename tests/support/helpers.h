@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/result.h"
+#include "platform/files.h"
 
 namespace martlet::test {
 

@@ -3,8 +3,9 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "base/files.h"
 #include "db/source.h"
+#include "db/worker/connection.h"
+#include "platform/files.h"
 
 int main(int argc, char** argv) {
   martlet::db::run_worker_if_asked(argc, argv);

@@ -6,6 +6,8 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "query/tables.h"
 #include "support/helpers.h"
 
@@ -227,8 +229,8 @@ std::string store_mart_text(const StoreCalendar& calendar) {
 std::shared_ptr<tools::Session> open_store(Dialect dialect, const StoreCalendar& calendar, const std::string& role) {
   static std::map<Dialect, std::string> locations;
   if (!locations.contains(dialect)) locations[dialect] = make_database(dialect, store_tables());
-  auto loaded = must(mart::load_text(store_mart_text(calendar), "store.yaml", {.source = locations[dialect]}));
-  return must(must(tools::Workspace::over(std::move(loaded)))->session({.role = role}));
+  auto loaded = must(loading::load_mart_text(store_mart_text(calendar), "store.yaml", {.source = locations[dialect]}));
+  return must(must(loading::workspace_over(std::move(loaded)))->session({.role = role}));
 }
 
 mart::TableId QueryParts::table(std::string_view name) const { return index_named(mart_.tables, name); }

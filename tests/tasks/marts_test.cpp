@@ -5,7 +5,11 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/postgres/dialect.h"
+#include "dialects/sqlite/dialect.h"
 #include "eval/grading/grader.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "tasks/support.h"
@@ -59,7 +63,7 @@ std::shared_ptr<tools::Workspace> open_library(Dialect dialect, std::string_view
   static test::Scratch scratch;
   if (!sources.contains(dialect)) sources[dialect] = test::make_database(dialect, library_tables());
   const std::string mart = cat("martlet: 1\nsource: ", Json(sources[dialect]).dump(), '\n', text);
-  return must(tools::Workspace::open(scratch.write("mart.yaml", mart)));
+  return must(loading::open_workspace(scratch.write("mart.yaml", mart)));
 }
 
 class Libraries : public testing::TestWithParam<Dialect> {};
@@ -95,12 +99,12 @@ TEST_P(Libraries, NoTaskHoldsWhatItsCallerMayNotSee) {
   EXPECT_THAT(callers, testing::ElementsAre("clerk of alpha", "clerk of omega", "warden of alpha", "warden of omega"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Tasks, Libraries, testing::Values(Dialect::duckdb, Dialect::sqlite, Dialect::postgres),
+INSTANTIATE_TEST_SUITE_P(Tasks, Libraries, testing::Values(dialects::duckdb, dialects::sqlite, dialects::postgres),
                          [](const auto& engine) { return std::string(name_of(engine.param)); });
 
 TEST(Tasks, GoldNamesPhysicalTablesAndTheSolutionThoseOfTheMart) {
   const auto workspace = open_library(
-      Dialect::sqlite, "tables: {readers: {from: members}, fines: {sql: \"SELECT * FROM loans WHERE fee > 9\"}}\n");
+      dialects::sqlite, "tables: {readers: {from: members}, fines: {sql: \"SELECT * FROM loans WHERE fee > 9\"}}\n");
   const auto session = must(workspace->session({}));
   const Tasks tasks = tasks_of(*workspace, {.count = 20, .difficulties = {"easy", "medium"}});
   ASSERT_EQ(tasks.size(), 20U);
@@ -113,7 +117,7 @@ TEST(Tasks, GoldNamesPhysicalTablesAndTheSolutionThoseOfTheMart) {
 
 // Worked out from the rows and the question's own words, with no SQL.
 TEST(Tasks, TheLargestDropIsTheOneInTheData) {
-  const auto workspace = open_library(Dialect::sqlite, "tables: {loans: {time: lent_on}}\n");
+  const auto workspace = open_library(dialects::sqlite, "tables: {loans: {time: lent_on}}\n");
   const auto session = must(workspace->session({}));
   std::size_t checked = 0;
   for (const Task& task : tasks_of(*workspace, {.count = 150, .difficulties = {"expert"}})) {
@@ -140,8 +144,8 @@ TEST(Tasks, NoRankingIsMadeOfTies) {
   for (int i = 0; i < 60; ++i) even.rows.push_back({cat("colour ", i % 12), std::int64_t{5}});
   test::Scratch scratch;
   const std::string mart =
-      cat("martlet: 1\nsource: ", test::make_database(Dialect::sqlite, {even}), "\ntables: {parcels: {}}\n");
-  const auto workspace = must(tools::Workspace::open(scratch.write("mart.yaml", mart)));
+      cat("martlet: 1\nsource: ", test::make_database(dialects::sqlite, {even}), "\ntables: {parcels: {}}\n");
+  const auto workspace = must(loading::open_workspace(scratch.write("mart.yaml", mart)));
   const Generated generated = must(generate(*workspace, {.count = 500, .difficulties = {"hard"}}));
   for (const Task& task : generated.tasks) EXPECT_THAT(*gold_in(task), testing::Not(HasSubstr("LIMIT")));
   EXPECT_THAT(generated.shortfall, HasSubstr("were tied"));

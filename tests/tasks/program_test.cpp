@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -23,7 +24,7 @@ class Generate : public testing::Test {
   TableData pets_{"pets", {"name VARCHAR", "kind VARCHAR"}, {{"Rex", "dog"}, {"Tom", "cat"}, {"Fido", "fox"}}};
   std::string mart_ =
       scratch_.write("project/mart.yaml",
-                     cat("martlet: 1\nsource: ", make_database(Dialect::sqlite, {pets_}), "\ntables: {pets: {}}\n"));
+                     cat("martlet: 1\nsource: ", make_database(dialects::sqlite, {pets_}), "\ntables: {pets: {}}\n"));
 };
 
 TEST_F(Generate, WritesASuiteThatIsReadFromAnyFolder) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "english/reader.h"
 #include "eval/grading/grader.h"
+#include "loading/workspace.h"
 #include "support/examples.h"
 #include "support/helpers.h"
 #include "tasks/verify.h"
@@ -50,7 +51,7 @@ void expect_sound_gold(const Task& task, tools::Workspace& workspace) {
 
 std::shared_ptr<tools::Workspace> open_example(const std::string& name) {
   static std::map<std::string, std::shared_ptr<tools::Workspace>> opened;
-  if (!opened.contains(name)) opened[name] = must(tools::Workspace::open(test::example_mart(name)));
+  if (!opened.contains(name)) opened[name] = must(loading::open_workspace(test::example_mart(name)));
   return opened[name];
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "loading/mart.h"
 #include "support/helpers.h"
 
 namespace martlet::teach {
@@ -43,7 +44,7 @@ class Lessons : public testing::Test {
  protected:
   Lessons() { folder.write("sales.csv", "id,amount,channel\n1,5,web\n2,7,shop\n3,9,web\n"); }
   test::Scratch folder;
-  mart::LoadOptions options;
+  loading::LoadOptions options;
 };
 
 bool keeps_all_of(std::string_view before, std::string_view after) {

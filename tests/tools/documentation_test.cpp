@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 
@@ -12,7 +15,7 @@ namespace {
 using test::must;
 
 std::shared_ptr<Session> session_for(const policy::Caller& caller) {
-  static const std::string location = test::make_database_from_script(Dialect::sqlite, R"sql(
+  static const std::string location = test::make_database_from_script(dialects::sqlite, R"sql(
 CREATE TABLE members (id INTEGER, gym INTEGER, name TEXT, plan TEXT, tier TEXT, pin TEXT, discount INTEGER);
 INSERT INTO members VALUES (1, 1, 'Ida Bell', 'monthly', 'gold', 'a', 5), (2, 1, 'Tom Roy', NULL, 'it''s `x`', 'b', 0), (3, 2, 'Al Fox', 'RIVAL', 'RIVAL', 'c', 9);
 CREATE TABLE visits (id INTEGER, member_id INTEGER, at DATETIME, fee INTEGER, state TEXT);
@@ -43,7 +46,7 @@ segments: {favoured: {table: members, where: discount > 0}}
 verified: [{question: Who pays least, sql: SELECT id FROM members ORDER BY discount DESC}]
 roles: {owner: {}, desk: {deny: [members.discount], mask: [members.tier]}}
 )yaml");
-  return must(must(Workspace::over(must(mart::load_text(text, "mart.yaml"))))->session(caller));
+  return must(must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml"))))->session(caller));
 }
 
 std::string markdown(const std::string& role, Level level) {
@@ -86,10 +89,11 @@ TEST(Documentation, CutsALargeMartToTheQuestion) {
     tables += cat(", log_", i, ": {}");
   }
   const std::string text =
-      cat("martlet: 1\nsource: ", test::make_database_from_script(Dialect::sqlite, script), "\ntables: {", tables,
+      cat("martlet: 1\nsource: ", test::make_database_from_script(dialects::sqlite, script), "\ntables: {", tables,
           "}\n", "joins: [{from: parcels.depot_id, to: depots.id}, {from: depots.region_id, to: regions.id}]\n",
           "metrics: {freight: {table: parcels, sql: sum(grams), synonyms: [weight shipped]}}");
-  const auto session = must(must(Workspace::over(must(mart::load_text(text, "mart.yaml"))))->session({}));
+  const auto session =
+      must(must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml"))))->session({}));
 
   const auto cut = must(document(*session, {.question = "What weight did we ship in each region, by name?"}));
   std::vector<std::string> names;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -65,8 +66,8 @@ TEST(MetricsOverTimeOnEngines, GiveTheRowsWorkedOutByHand) {
   for (const Dialect dialect : test::engines()) {
     test::Scratch scratch;
     const std::string source = test::make_database(dialect, tea_shop_tables());
-    const auto workspace =
-        test::must(Workspace::open(scratch.write("mart.yaml", cat(cases.front().body, "\nsource: ", source, '\n'))));
+    const auto workspace = test::must(
+        loading::open_workspace(scratch.write("mart.yaml", cat(cases.front().body, "\nsource: ", source, '\n'))));
     for (const test::Case& one : std::span(cases).subspan(1)) {
       const auto session =
           test::must(workspace->session({.role = one.parts.size() > 1 ? one.parts.front().second : "owner"}));

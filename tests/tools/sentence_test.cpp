@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "loading/workspace.h"
 #include "support/helpers.h"
 #include "support/paths.h"
 #include "tools/read_form.h"
@@ -11,7 +12,7 @@ namespace martlet::tools {
 namespace {
 
 TEST(Sentences, SayWhatTheCasesSay) {
-  const auto workspace = test::must(Workspace::open(test::source_path("tests/tools/gyms/mart.yaml")));
+  const auto workspace = test::must(loading::open_workspace(test::source_path("tests/tools/gyms/mart.yaml")));
   const auto session = test::must(workspace->session({"owner", "1", {}}));
   for (const test::Case& one : test::read_cases(test::source_path("tests/tools/sentences.txt"))) {
     const auto question = read_form(*session, one.body, Asker::form);

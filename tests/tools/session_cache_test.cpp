@@ -4,6 +4,9 @@
 #include <gtest/gtest.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "tools/memo.h"
@@ -16,9 +19,9 @@ struct Ballast final : Memo::Attachment {
 };
 
 std::shared_ptr<Workspace> workspace_of_tenants() {
-  const std::string source = test::make_database(Dialect::sqlite, {{"notes", {"owner BIGINT"}}});
-  return test::must(Workspace::over(test::must(
-      mart::load_text("martlet: 1\nsource: x\ntables: {notes: {tenant: owner}}", "m.yaml", {.source = source}))));
+  const std::string source = test::make_database(dialects::sqlite, {{"notes", {"owner BIGINT"}}});
+  return test::must(loading::workspace_over(test::must(loading::load_mart_text(
+      "martlet: 1\nsource: x\ntables: {notes: {tenant: owner}}", "m.yaml", {.source = source}))));
 }
 
 TEST(SessionCache, KeepsThousandsOfLightSessions) {

@@ -3,6 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "base/text.h"
+#include "dialects/sqlite/dialect.h"
+#include "loading/mart.h"
+#include "loading/workspace.h"
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
@@ -16,7 +19,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 std::shared_ptr<Session> gym(const std::optional<std::string>& tenant = "1", const std::string& role = "owner") {
-  static const auto workspace = must(Workspace::open(test::source_path("tests/tools/gyms/mart.yaml")));
+  static const auto workspace = must(loading::open_workspace(test::source_path("tests/tools/gyms/mart.yaml")));
   return must(workspace->session({role, tenant, {}}));
 }
 
@@ -140,9 +143,9 @@ TEST(Toolbox, TellsOfNarrowingOnlyForALargeMart) {
     script += cat("CREATE TABLE t", i, " (id INTEGER);");
     tables += cat("t", i, ": {description: ", std::string(100, 'x'), "}, ");
   }
-  const std::string text =
-      cat("martlet: 1\nsource: ", test::make_database_from_script(Dialect::sqlite, script), "\ntables: {", tables, "}");
-  const auto large = must(must(Workspace::over(must(mart::load_text(text, "mart.yaml"))))->session({}));
+  const std::string text = cat("martlet: 1\nsource: ", test::make_database_from_script(dialects::sqlite, script),
+                               "\ntables: {", tables, "}");
+  const auto large = must(must(loading::workspace_over(must(loading::load_mart_text(text, "mart.yaml"))))->session({}));
   EXPECT_TRUE(tools_for(*large, {})[0].parameters["properties"].has("containing"));
   EXPECT_FALSE(tools_for(*gym(), {})[0].parameters["properties"].has("containing"));
   EXPECT_THAT(call(*large, "list_tables {}").text,

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "db/files/moments.h"
+#include "language/calendar.h"
 #include "tools/prose.h"
 
 namespace martlet::agent {
@@ -23,7 +23,7 @@ std::vector<std::string> names_of(const Value& cell, const std::string& column) 
   if (to_double(cell)) return {cat(day->year())};
   std::vector<std::string> names{day->text(), day->text().substr(0, 7), cat(day->year())};
   const std::string quarter = cat('q', (day->month() + 2) / 3);
-  const std::string whole = lower(db::files::month_name(day->month()));
+  const std::string whole = lower(language::month_name(day->month()));
   for (const std::string& period : {whole, whole.substr(0, 3), quarter})
     names.append_range(std::array{period, cat(period, ' ', day->year())});
   for (const std::string& month : {whole, whole.substr(0, 3)}) {

@@ -1,7 +1,6 @@
 // martlet demo: takes an example's steps, as `ask` and `query` would print them; or serves all the examples.
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/context.h"
@@ -13,6 +12,8 @@
 #include "cli/render/verdict_text.h"
 #include "english/reader.h"
 #include "examples/generate.h"
+#include "loading/workspace.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {
@@ -77,7 +78,7 @@ Result<Exit> run_demo(const Arguments& arguments) {
   }
   const Example example = TRY(chosen_example(arguments));
   const std::string mart = TRY(examples::cached(example, tell));
-  const auto workspace = TRY(tools::Workspace::open(mart, TRY(workspace_options(arguments))));
+  const auto workspace = TRY(loading::open_workspace(mart, TRY(workspace_options(arguments))));
   const auto engine = english::make_engine();
   TRY(emit(
       cat(example.name, ": ", example.summary, ".\nTo repeat a call below, add --mart ", shown_path(mart), "\n\n")));

@@ -6,6 +6,7 @@
 #include "cli/context.h"
 #include "cli/options/model_options.h"
 #include "cli/render/table.h"
+#include "loading/workspace.h"
 
 namespace martlet::cli {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 constexpr std::array<std::string_view, 6> embedding_flags{"--embeddings", "--embeddings-url", "--recordings",
                                                           "--replay",     "--reuse",          "--no-record"};
 
-Result<tools::WorkspaceOptions> documents_options(const Arguments& arguments) {
-  tools::WorkspaceOptions options = TRY(workspace_options(arguments));
+Result<loading::WorkspaceOptions> documents_options(const Arguments& arguments) {
+  loading::WorkspaceOptions options = TRY(workspace_options(arguments));
   options.search.embedder = TRY(open_embedder(arguments));
   options.search.threshold = TRY(arguments.number("--threshold", 0, 1));
   if (const auto most = TRY(arguments.integer("--limit", 1))) options.search.most = *most;
@@ -78,7 +79,7 @@ Result<Exit> search(tools::Session& session, const std::string& query, bool as_j
 Result<Exit> run_documents(const Arguments& arguments) {
   const policy::Caller caller = TRY(caller_of(arguments));
   const std::string path = TRY(mart_path(arguments));
-  const auto session = TRY(TRY(tools::Workspace::open(path, TRY(documents_options(arguments))))->session(caller));
+  const auto session = TRY(TRY(loading::open_workspace(path, TRY(documents_options(arguments))))->session(caller));
   if (session->mart().documents.empty()) {
     return bad_input("this mart has no documents; name a folder of Markdown with `documents:`", {path});
   }

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/options/env_options.h"
 #include "cli/options/suite_options.h"
 #include "cli/render/terminal.h"
 #include "env/chat.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {

@@ -1,9 +1,9 @@
 // martlet env generate
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
+#include "platform/files.h"
 #include "tasks/generate.h"
 
 namespace martlet::cli {

@@ -1,9 +1,9 @@
 // martlet env report: one page of methods side by side, training curves, and every episode.
-#include "base/files.h"
 #include "cli/options/env_options.h"
 #include "cli/options/suite_options.h"
 #include "cli/render/terminal.h"
 #include "env/report.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {

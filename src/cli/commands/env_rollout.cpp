@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "cli/options/env_options.h"
@@ -12,6 +11,7 @@
 #include "cli/options/suite_options.h"
 #include "cli/render/terminal.h"
 #include "env/rollout.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {
@@ -83,7 +83,7 @@ Result<Exit> rollout(const Arguments& arguments) {
   TRY(emit_figures(arguments, methods, Json::object({{"path", path}, {"left_out", roll.left_out.size()}})));
   const auto failed = std::ranges::find_if(scores, [](const env::Score& score) { return !score.error.empty(); });
   if (failed == scores.end()) return Exit::done;
-  const env::Estimates& model = methods.back().overall;
+  const env::Figures& model = methods.back().overall;
   tell(cat("martlet: the model failed in ", model.failed, " of ", model.episodes, " episodes: ", failed->error));
   return model.failed == model.episodes ? Exit::failed : Exit::done;
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/assistant_options.h"
@@ -14,6 +13,7 @@
 #include "eval/suites/import.h"
 #include "eval/suites/seal.h"
 #include "eval/suites/suite_check.h"
+#include "platform/files.h"
 #include "profile/init.h"
 
 namespace martlet::cli {

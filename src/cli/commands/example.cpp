@@ -1,11 +1,11 @@
 // martlet example: lists the examples, or generates one.
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/render/table.h"
 #include "cli/render/terminal.h"
-#include "db/installed.h"
 #include "examples/generate.h"
+#include "platform/files.h"
+#include "platform/installed.h"
 
 namespace martlet::cli {
 namespace {
@@ -27,7 +27,7 @@ Status generate(const std::string& name, const Arguments& arguments) {
   options.size = TRY(arguments.integer("--size", 1));
   options.seed = TRY(arguments.integer("--seed", 0)).value_or(options.seed);
   // A mart that points at a server cannot be the example's own, and a package's folders are not the user's to fill.
-  const bool here = options.server || db::is_packaged();
+  const bool here = options.server || is_packaged();
   const std::string folder = arguments.text("--out").value_or(here ? example.name : shown_path(example.folder));
   if (folder.empty()) return bad_input("--out is empty");
 

@@ -2,12 +2,13 @@
 #include "policy/grants.h"
 
 #include "cli/context.h"
+#include "loading/mart.h"
 
 namespace martlet::cli {
 namespace {
 
 Result<Exit> run_grants(const Arguments& arguments) {
-  const auto loaded = TRY(mart::load(TRY(mart_path(arguments)), TRY(workspace_options(arguments)).load));
+  const auto loaded = TRY(loading::load_mart(TRY(mart_path(arguments)), TRY(workspace_options(arguments)).load));
   TRY(policy::check_mart(*loaded.mart));
   const std::string script = TRY(policy::grants_script(loaded.mart, TRY(caller_of(arguments))));
   TRY(arguments.has("--json") ? emit_json(Json::object({{"sql", script}})) : emit(script));

@@ -1,13 +1,13 @@
 // `check` and `query`: a caller's own SQL, through the guard.
 #include <algorithm>
 
-#include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/batch.h"
 #include "cli/context.h"
 #include "cli/render/table.h"
 #include "cli/render/verdict_text.h"
+#include "platform/encoding.h"
+#include "platform/files.h"
 #include "sql/parser.h"
 
 namespace martlet::cli {

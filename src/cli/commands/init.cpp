@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/model_options.h"
 #include "cli/prompt.h"
+#include "ingest/options.h"
+#include "loading/mart.h"
+#include "platform/files.h"
 #include "profile/output/review.h"
 #include "profile/probe.h"
 
@@ -119,9 +121,9 @@ Result<profile::Verdict> ask_about(Prompt& prompt, const profile::Guess& guess, 
 
 Status review_file(const profile::InitOptions& options) {
   const std::string text = TRY(read_file(options.path));
-  mart::LoadOptions load{.open = options.open};
+  loading::LoadOptions load{.open = options.open};
   if (!options.source.empty()) load.source = options.source;
-  const mart::Loaded loaded = TRY(mart::load_text(text, options.path, load));
+  const mart::Loaded loaded = TRY(loading::load_mart_text(text, options.path, load));
   Prompt prompt;
   bool asked = false;
   const auto ask = [&](const profile::Guess& guess, std::size_t number, std::size_t of) {
@@ -172,7 +174,7 @@ Result<Exit> run_init(const Arguments& arguments) {
 
 Command describe_init() {
   std::vector<std::string> settings;
-  for (const db::ReadSetting& setting : db::read_settings()) settings.emplace_back(setting.name);
+  for (const ingest::ReadSetting& setting : ingest::read_settings()) settings.emplace_back(setting.name);
   Command command{
       "init",
       "Profile a source and write a mart file that works as it is",

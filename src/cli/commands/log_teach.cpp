@@ -1,9 +1,9 @@
 // martlet log review, log mark and log teach
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/store_options.h"
 #include "cli/render/terminal.h"
+#include "platform/files.h"
 #include "teach/lesson.h"
 
 namespace martlet::cli {
@@ -65,7 +65,9 @@ Result<Exit> teach_mart(const Arguments& arguments) {
   teach::Lesson lesson{given("kind"),    given("name"),  given("--of"),
                        given("--table"), given("--sql"), given("--description")};
   const auto store =
-      path_exists(TRY(store_path(arguments))) || arguments.has("--entry") ? TRY(open_store(arguments, false)) : nullptr;
+      db::is_url(TRY(store_path(arguments))) || path_exists(TRY(store_path(arguments))) || arguments.has("--entry")
+          ? TRY(open_store(arguments, false))
+          : nullptr;
   if (arguments.has("--entry")) {
     const store::Entry entry = TRY(logged_answer(*store, given("--entry")));
     if (lesson.name.empty()) lesson.name = entry.question;

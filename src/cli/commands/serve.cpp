@@ -1,5 +1,4 @@
 // martlet serve: the page, the HTTP API and MCP, for one mart.
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/assistant_options.h"
@@ -7,6 +6,7 @@
 #include "cli/options/serving.h"
 #include "cli/options/store_options.h"
 #include "cli/options/suite_options.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {
@@ -42,16 +42,20 @@ Result<server::Limits> limits_of(const Arguments& arguments) {
 
 // Null where no key is named.
 Result<std::shared_ptr<server::JwtVerifier>> jwt_verifier(const Arguments& arguments) {
-  const bool has_key = arguments.has("--jwt-key"), has_secret = arguments.has("--jwt-secret");
-  for (const char* flag : {"--jwt-key", "--jwt-secret", "--jwt-issuer", "--jwt-audience", "--jwt-claim"}) {
-    // An unset variable in a script must not switch a check off.
+  const int sources =
+      int{arguments.has("--jwt-key")} + int{arguments.has("--jwt-secret")} + int{arguments.has("--jwt-jwks")};
+  const bool verifies = sources > 0 || arguments.has("--jwt-issuer");
+  for (const char* flag :
+       {"--jwt-key", "--jwt-secret", "--jwt-jwks", "--jwt-issuer", "--jwt-audience", "--jwt-claim"}) {
     if (arguments.text(flag) == "") return bad_input(cat(flag, " is empty"));
-    if (arguments.has(flag) && !has_key && !has_secret) return bad_input(cat(flag, " needs --jwt-key or --jwt-secret"));
+    if (arguments.has(flag) && !verifies)
+      return bad_input(cat(flag, " needs --jwt-key or --jwt-secret, or a provider's --jwt-issuer"));
   }
-  if (has_key && has_secret) return bad_input("give --jwt-key or --jwt-secret, not both");
-  if (!has_key && !has_secret) return nullptr;
+  if (sources > 1) return bad_input("give only one of --jwt-key, --jwt-secret and --jwt-jwks");
+  if (!verifies) return nullptr;
   const auto text = [&](const char* flag) { return arguments.text(flag).value_or(""); };
-  server::JwtOptions options{text("--jwt-key"), text("--jwt-secret"), text("--jwt-issuer"), text("--jwt-audience")};
+  server::JwtOptions options{text("--jwt-key"), text("--jwt-secret"), text("--jwt-issuer"), text("--jwt-audience"),
+                             text("--jwt-jwks")};
   for (const std::string& given : arguments.all("--jwt-claim")) {
     const std::size_t equals = given.find('=');
     if (equals == std::string::npos || equals + 1 == given.size()) {
@@ -95,7 +99,9 @@ Result<Exit> run_serve(const Arguments& arguments) {
   }
   server::SiteOptions site{TRY(mart_source(unrecorded_by_default(arguments), TRY(mart_path(arguments)))),
                            suites_of(arguments)};
-  site.runs_folder = arguments.text("--runs").value_or(TRY(store_path(arguments)) + ".runs");
+  std::string beside = TRY(store_path(arguments));
+  if (db::is_url(beside)) beside = store::default_path(TRY(mart_path(arguments)));
+  site.runs_folder = arguments.text("--runs").value_or(beside + ".runs");
   options.sites.push_back(std::move(site));
   options.store = TRY(open_store(arguments));
   return run_server(arguments, std::move(options), std::move(listener));
@@ -110,10 +116,12 @@ std::vector<Option> own_options() {
       store_option(),
       repeated("--suite", "[NAME=]FILE", "A suite to show and run; may be repeated"),
       {"--runs", "DIR", "Where the suites' runs are kept; the store's name with .runs by default"},
-      {"--jwt-key", "FILE", "Take JWTs signed with these keys: PEM or a JWKS, for RS256 or ES256"},
+      {"--jwt-key", "FILE", "Take JWTs signed with these keys: PEM or a JWKS"},
+      {"--jwt-jwks", "URL", "Take JWTs signed with the keys at this address"},
       {"--jwt-secret", "FILE", "Take JWTs signed with the secret in this file, for HS256"},
-      {"--jwt-issuer", "ISSUER", "What a JWT's iss must be"},
-      {"--jwt-audience", "AUDIENCE", "What a JWT's aud must hold"},
+      {"--jwt-issuer", "ISSUER",
+       "What a JWT's iss must be. With no keys named, those that this OIDC provider publishes are used"},
+      {"--jwt-audience", "AUDIENCE", "What a JWT's aud must hold, or else its client_id be"},
       repeated("--jwt-claim", "PART=CLAIM",
                "The claim that gives name, role, tenant, attrs, attrs.NAME, may_approve, may_evaluate or may_edit"),
       repeated("--allow-origin", "ORIGIN",

@@ -1,11 +1,11 @@
 // martlet token add, list and revoke
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/store_options.h"
 #include "cli/render/table.h"
+#include "platform/files.h"
 #include "tools/caller.h"
 
 namespace martlet::cli {

@@ -2,12 +2,13 @@
 #include "profile/validation/validate.h"
 
 #include "cli/context.h"
+#include "loading/workspace.h"
 
 namespace martlet::cli {
 namespace {
 
 Result<Exit> run_validate(const Arguments& arguments) {
-  const tools::WorkspaceOptions options = TRY(workspace_options(arguments));
+  const loading::WorkspaceOptions options = TRY(workspace_options(arguments));
   const std::string path = TRY(mart_path(arguments));
   const profile::Validation validation = TRY(profile::validate_file(path, options.load, &interrupted()));
   TRY(arguments.has("--json") ? emit_json(validation.json()) : emit(validation.text()));

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <thread>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
 #include "cli/options/suite_options.h"
 #include "cli/render/table.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 namespace {

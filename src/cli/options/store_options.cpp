@@ -1,14 +1,16 @@
 #include "cli/options/store_options.h"
 
-#include "base/files.h"
 #include "cli/context.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 
 Option store_option() {
   return {.names = "--store",
-          .value = "FILE",
-          .help = "The file of tokens, approvals and the audit log; martlet.store beside the mart file by default"};
+          .value = "STORE",
+          .help =
+              "The file, or postgresql://…, of tokens, approvals, history and the audit log; martlet.store beside the "
+              "mart file by default"};
 }
 
 std::vector<Option> with_store_options(std::vector<Option> own) {

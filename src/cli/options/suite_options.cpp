@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "cli/context.h"
+#include "platform/files.h"
 
 namespace martlet::cli {
 

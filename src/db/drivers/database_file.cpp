@@ -7,8 +7,10 @@
 #include <cerrno>
 #include <cstring>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "dialects/duckdb/dialect.h"
+#include "dialects/sqlite/dialect.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 namespace {
@@ -28,16 +30,16 @@ std::string header_of(const std::string& path) {
 std::optional<Dialect> engine_by_content(const std::string& path) {
   using std::string_view_literals::operator""sv;
   const std::string header = header_of(path);
-  if (header.starts_with("SQLite format 3\0"sv)) return Dialect::sqlite;
+  if (header.starts_with("SQLite format 3\0"sv)) return dialects::sqlite;
   // A checksum, the magic word, and a version of eight bytes whose last no text file would have.
-  if (header.substr(8, 4) == "DUCK" && header.ends_with("\0\0"sv) && header[12] != '\0') return Dialect::duckdb;
+  if (header.substr(8, 4) == "DUCK" && header.ends_with("\0\0"sv) && header[12] != '\0') return dialects::duckdb;
   return std::nullopt;
 }
 
 std::optional<Dialect> engine_by_name(const std::string& path) {
   const std::string name = lower(path);
-  if (name.ends_with(".duckdb") || name.ends_with(".ddb")) return Dialect::duckdb;
-  if (name.ends_with(".sqlite") || name.ends_with(".sqlite3") || name.ends_with(".db")) return Dialect::sqlite;
+  if (name.ends_with(".duckdb") || name.ends_with(".ddb")) return dialects::duckdb;
+  if (name.ends_with(".sqlite") || name.ends_with(".sqlite3") || name.ends_with(".db")) return dialects::sqlite;
   return std::nullopt;
 }
 
@@ -59,7 +61,7 @@ SqliteLog sqlite_log_of(const std::string& path) {
 
 std::vector<std::string> files_of(const WorkerSetup& setup) {
   const std::string& path = setup.path;
-  if (setup.dialect == Dialect::sqlite) return {path, path + "-wal", path + "-shm", path + "-journal"};
+  if (setup.dialect == dialects::sqlite) return {path, path + "-wal", path + "-shm", path + "-journal"};
   std::vector<std::string> files{path, path + ".wal", path + ".wal.checkpoint"};
   files.append_range(setup.read_in_place);
   return files;
@@ -90,7 +92,7 @@ bool is_locked_for_writing(const std::string& path) {
 
 FileState state_of(const WorkerSetup& setup) {
   FileState state;
-  const bool is_sqlite = setup.dialect == Dialect::sqlite;
+  const bool is_sqlite = setup.dialect == dialects::sqlite;
   if (is_sqlite) {
     const SqliteLog log = sqlite_log_of(setup.path);
     state = {cat(std::to_underlying(log)), log == SqliteLog::rollback || log == SqliteLog::shared};

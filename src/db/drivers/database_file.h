@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/dialect.h"
 #include "db/worker/wire.h"
+#include "sql/dialect.h"
 
 namespace martlet::db {
 

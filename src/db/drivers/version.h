@@ -15,9 +15,7 @@ struct Version {
   bool operator==(const Version&) const = default;
 };
 
-// Of a database file or of data files, with a few system calls for each file and no engine. A missing file has one too.
-Version version_of_files(const Source& source);
-// Of a server's schema; its rows may change unseen. One small query on PostgreSQL, and the whole listing on Trino.
+// Of a server's schema; its rows may change unseen. It is one small query, or else the whole listing.
 Result<Version> version_of_server(Database& database);
 
 }  // namespace martlet::db

@@ -6,12 +6,13 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/duckdb/arrow.h"
-#include "db/installed.h"
 #include "db/limits.h"
 #include "db/schema_rows.h"
+#include "dialects/duckdb/dialect.h"
+#include "platform/files.h"
+#include "platform/installed.h"
 
 namespace martlet::db {
 namespace {
@@ -171,7 +172,7 @@ Status DuckdbConnection::execute(std::string_view sql) {
 
 Status DuckdbConnection::use_zone(const std::string& zone) {
   if (zone == handles_->zone) return {};
-  TRY(execute(cat("SET TimeZone = ", quote_text(zone))));
+  TRY(execute(cat("SET TimeZone = ", dialects::duckdb.quote_text(zone))));
   handles_->zone = zone;
   return {};
 }
@@ -188,7 +189,7 @@ Result<ResultSet> DuckdbConnection::query(std::string_view sql, const RunOptions
 Result<std::vector<ColumnInfo>> DuckdbConnection::describe(std::string_view sql) {
   std::vector<ColumnInfo> columns;
   for (const Row& row : TRY(query(cat("DESCRIBE ", sql))).rows) {
-    columns.push_back(column_of(to_text(row[0]), to_text(row[1]), Dialect::duckdb));
+    columns.push_back(column_of(to_text(row[0]), to_text(row[1]), dialects::duckdb));
   }
   return columns;
 }
@@ -197,7 +198,7 @@ Result<Schema> DuckdbConnection::schema() {
   const ResultSet columns = TRY(query(columns_query));
   const ResultSet keys = TRY(query(keys_query));
   const ResultSet facts = TRY(query(facts_query));
-  Schema schema{.default_schema = "main", .tables = tables_from(Dialect::duckdb, columns.rows, keys.rows, facts.rows)};
+  Schema schema{.default_schema = "main", .tables = tables_from(dialects::duckdb, columns.rows, keys.rows, facts.rows)};
   const ResultSet macros =
       TRY(query("SELECT DISTINCT lower(function_name) FROM duckdb_functions() WHERE NOT internal"));
   for (const Row& row : macros.rows) schema.own_functions.push_back(to_text(row[0]));

@@ -10,6 +10,7 @@
 #include "db/limits.h"
 #include "db/statement.h"
 #include "db/worker/engines.h"
+#include "dialects/duckdb/dialect.h"
 
 namespace martlet::db {
 namespace {
@@ -35,8 +36,8 @@ Result<DuckdbConnection> open_file(const WorkerSetup& setup) {
     return direct;
   }
   DuckdbConnection renamed = TRY(DuckdbConnection::open(options_for(setup)));
-  TRY(renamed.execute(
-      cat("ATTACH ", quote_text(setup.path), " AS martlet_source (READ_ONLY);", "USE martlet_source; DETACH memory")));
+  TRY(renamed.execute(cat("ATTACH ", dialects::duckdb.quote_text(setup.path), " AS martlet_source (READ_ONLY);",
+                          "USE martlet_source; DETACH memory")));
   return renamed;
 }
 
@@ -44,7 +45,7 @@ Result<DuckdbConnection> open_locked(const WorkerSetup& setup) {
   DuckdbConnection connection = TRY(open_file(setup));
   if (setup.one_thread) TRY(connection.execute("SET threads = 1"));
   std::vector<std::string> paths;
-  for (const std::string& path : setup.read_in_place) paths.push_back(quote_text(path));
+  for (const std::string& path : setup.read_in_place) paths.push_back(dialects::duckdb.quote_text(path));
   TRY(connection.execute(cat("SET allowed_paths = [", join(paths, ", "), "]; SET enable_external_access = false;",
                              "SET allowed_configs = ['TimeZone', 'disabled_optimizers', '", ThreadControl::setting,
                              "']; SET lock_configuration = true")));
@@ -66,7 +67,7 @@ Status check_with_parser(DuckdbConnection& connection, std::string_view sql) {
              '"type":"COPY_QUERY_NODE"|"function_name":"(query|json_execute_serialized_sql)"', 'i'),
            json_array_length(tree, 'statements') > 1
     FROM (SELECT system.main.json_serialize_sql()sql";
-  const Row row = TRY(connection.query(cat(verdict, quote_text(sql), ") AS tree)"))).rows.at(0);
+  const Row row = TRY(connection.query(cat(verdict, dialects::duckdb.quote_text(sql), ") AS tree)"))).rows.at(0);
   if (!is_null(row[0])) return fail(ErrorKind::database, to_text(row[0]));
   if (row[1] != Value(false)) return not_a_query();
   if (row[2] != Value(false)) return several_statements();

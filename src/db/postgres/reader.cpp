@@ -1,4 +1,5 @@
-#include "db/postgres/reader.h"
+// Reads the schema and runs queries.
+#include "db/postgres/driver.h"
 
 #include <algorithm>
 #include <climits>
@@ -9,6 +10,7 @@
 #include "db/postgres/client.h"
 #include "db/postgres/values.h"
 #include "db/schema_rows.h"
+#include "dialects/postgres/dialect.h"
 
 namespace martlet::db {
 namespace {
@@ -107,11 +109,24 @@ constexpr std::string_view facts_query = R"(
      OR (t.typcategory = 'S' AND (t.oid NOT IN ('text'::regtype, 'varchar'::regtype)
                                   OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic))))";
 
+// Every change to a table, column, index, view or parent writes a catalog row, which gets a new xmin. Users' objects
+// are numbered from 16384.
+constexpr std::string_view catalog_query = R"(
+  WITH own AS (SELECT oid, xmin FROM pg_catalog.pg_class
+               WHERE oid >= 16384 AND relpersistence <> 't' AND relkind IN ('r', 'p', 'f', 'v', 'm', 'i', 'I'))
+  SELECT count(*), sum(xmin::text::bigint) FROM (
+    SELECT xmin FROM own
+    UNION ALL SELECT a.xmin FROM pg_catalog.pg_attribute a JOIN own ON own.oid = a.attrelid
+              WHERE a.attrelid >= 16384 AND a.attnum > 0
+    UNION ALL SELECT r.xmin FROM pg_catalog.pg_rewrite r JOIN own ON own.oid = r.ev_class
+    UNION ALL SELECT i.xmin FROM pg_catalog.pg_inherits i JOIN own ON own.oid = i.inhrelid) changes)";
+
 // Settings last for the transaction alone, so they hold behind a connection pooler, whatever the role's defaults are.
 std::string opening(const RunOptions& options) {
-  std::string sql = cat("BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO;",
-                        "SET LOCAL IntervalStyle = postgres; SET LOCAL bytea_output = hex;",
-                        "SET LOCAL extra_float_digits = 3; SET LOCAL TimeZone = ", quote_text(options.time_zone));
+  std::string sql =
+      cat("BEGIN READ ONLY; SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO;",
+          "SET LOCAL IntervalStyle = postgres; SET LOCAL bytea_output = hex;",
+          "SET LOCAL extra_float_digits = 3; SET LOCAL TimeZone = ", dialects::postgres.quote_text(options.time_zone));
   // The server's own timeout is for when this process is no longer there to cancel.
   const auto milliseconds = static_cast<int>(std::min<double>(std::ceil(options.seconds * 1000), INT_MAX));
   return milliseconds > 0 ? cat(sql, "; SET LOCAL statement_timeout = ", milliseconds) : sql;
@@ -131,7 +146,7 @@ class PostgresReader final : public Connection {
       const ResultSet keys = TRY(fetch(keys_query, {}, watch));
       const ResultSet facts = TRY(fetch(facts_query, {}, watch));
       Schema schema{to_text(names[0]), to_text(names[1]),
-                    tables_from(Dialect::postgres, columns.rows, keys.rows, facts.rows), to_text(names[2])};
+                    tables_from(dialects::postgres, columns.rows, keys.rows, facts.rows), to_text(names[2])};
       const ResultSet functions = TRY(fetch(functions_query, {}, watch));
       for (const Row& row : functions.rows) schema.own_functions.push_back(to_text(row[0]));
       return schema;
@@ -231,7 +246,7 @@ class PostgresReader final : public Connection {
                                   ") v(position, oid, modifier) JOIN pg_type USING (oid) ORDER BY position");
     for (const Row& row : TRY(fetch(names, {}, watch)).rows) {
       const char* name = PQfname(shape.get(), static_cast<int>(columns.size()));
-      columns.push_back(column_of(name, to_text(row[0]), Dialect::postgres));
+      columns.push_back(column_of(name, to_text(row[0]), dialects::postgres));
       if (row[1] == Value(true)) columns.back().type = Type::text;
     }
     return columns;
@@ -243,8 +258,6 @@ class PostgresReader final : public Connection {
   PostgresArrays arrays_;
 };
 
-}  // namespace
-
 Result<MakeConnection> postgres_readers(const std::string& location, const Notify& notify) {
   TRY(check_postgres_location(location));
   const Notify warn_once = [notify, warned = std::make_shared<std::atomic<bool>>()](std::string_view line) {
@@ -252,5 +265,10 @@ Result<MakeConnection> postgres_readers(const std::string& location, const Notif
   };
   return [location, warn_once] { return std::make_unique<PostgresReader>(location, warn_once); };
 }
+
+}  // namespace
+
+constexpr ServerDriver postgres_driver{dialects::postgres, "postgresql postgres", postgres_readers, postgres_writer,
+                                       catalog_query};
 
 }  // namespace martlet::db

@@ -1,8 +1,8 @@
 #include "db/postgres/values.h"
 
 #include "base/text.h"
-#include "db/files/numbers.h"
 #include "db/values.h"
+#include "language/numbers.h"
 
 namespace martlet::db {
 namespace {
@@ -31,8 +31,8 @@ Value or_text(const std::optional<T>& parsed, std::string_view text) {
 
 // It is written as the server's locale has it. Where that leaves the decimal mark in doubt, it stays text.
 Value money_value(std::string_view text) {
-  const auto with_point = files::read_number(text, '.');
-  const auto with_comma = files::read_number(text, ',');
+  const auto with_point = language::read_number(text, '.');
+  const auto with_comma = language::read_number(text, ',');
   if (with_point && with_comma && with_point->plain != with_comma->plain) return std::string(text);
   const auto& number = with_point ? with_point : with_comma;
   return or_text(number ? Decimal::parse(number->plain) : std::nullopt, text);

@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/database_file.h"
 #include "db/failures.h"
@@ -12,6 +11,8 @@
 #include "db/statement.h"
 #include "db/values.h"
 #include "db/worker/engines.h"
+#include "dialects/sqlite/dialect.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 namespace {
@@ -155,7 +156,7 @@ class SqliteReader final : public Connection {
     for (int i = 0; i < sqlite3_column_count(statement.get()); ++i) {
       const char* type = sqlite3_column_decltype(statement.get(), i);
       columns.push_back(
-          column_of(sqlite3_column_name(statement.get(), i), type != nullptr ? type : "", Dialect::sqlite));
+          column_of(sqlite3_column_name(statement.get(), i), type != nullptr ? type : "", dialects::sqlite));
     }
     return columns;
   }
@@ -244,7 +245,7 @@ class SqliteReader final : public Connection {
     const std::vector<Row> columns = TRY(rows_for_each(tables.rows, columns_query));
     const std::vector<Row> keys = TRY(rows_for_each(tables.rows, keys_query));
     const std::vector<Row> facts = TRY(rows_for_each(tables.rows, facts_query));
-    return Schema{.default_schema = "main", .tables = tables_from(Dialect::sqlite, columns, keys, facts)};
+    return Schema{.default_schema = "main", .tables = tables_from(dialects::sqlite, columns, keys, facts)};
   }
 
   template <class T>

@@ -8,12 +8,6 @@
 namespace martlet::db {
 namespace {
 
-// The text before the separator, and the text after it.
-std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char separator) {
-  const std::size_t at = std::min(text.find(separator), text.size());
-  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
-}
-
 Status apply(std::string_view parameter, TrinoAddress& address, std::optional<bool>& tls) {
   const std::string name = lower(cut_at(parameter, '=').first);
   const std::string value = percent_decoded(cut_at(parameter, '=').second);
@@ -28,10 +22,17 @@ Status apply(std::string_view parameter, TrinoAddress& address, std::optional<bo
     address.token = value;
   } else if (name == "ca_file") {
     address.ca_file = value;
+  } else if (name == "routing_group") {
+    address.routing_group = value;
+  } else if (name == "gateway") {
+    if (!iequals(value, "true") && !iequals(value, "false"))
+      return bad_input("a Trino source's gateway is true or false");
+    address.via_gateway = iequals(value, "true");
   } else if (name == "schemas") {
     address.other_schemas = split(lower(value), ',');
   } else {  // the name is not quoted, as it may be the tail of a password with an & in it
-    const std::vector<std::string> known{"user", "password", "token", "ssl", "ca_file", "schemas"};
+    const std::vector<std::string> known{"user",    "password", "token",   "ssl",
+                                         "ca_file", "schemas",  "gateway", "routing_group"};
     return bad_input(cat("a Trino source takes only the parameters ", list_of(known, "and")), {}, nearest(name, known));
   }
   return {};
@@ -57,7 +58,8 @@ Result<TrinoAddress> TrinoAddress::parse(std::string_view location) {
   }
   if (address.user.empty() && !address.password.empty()) return bad_input("a Trino password needs a user name");
   if (address.user.empty() && address.token.empty()) address.user = "martlet";
-  if (const std::string headers = cat(address.user, address.token, address.catalog, address.schema);
+  if (const std::string headers =
+          cat(address.user, address.token, address.catalog, address.schema, address.routing_group);
       one_line(headers) != headers) {
     return bad_input("a Trino source cannot hold control characters");
   }

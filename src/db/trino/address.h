@@ -18,6 +18,8 @@ struct TrinoAddress {
   std::string password;
   std::string token;
   std::string ca_file;
+  std::string routing_group;  // for Trino Gateway
+  bool via_gateway = false;   // every page is fetched from `origin`, whatever address the cluster gives for it
 
   static Result<TrinoAddress> parse(std::string_view location);
 };

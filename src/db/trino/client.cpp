@@ -27,7 +27,7 @@ std::unexpected<Error> failure(const Json& error) {
 
 // A page may hold more rows than are wanted, up to the 16 MB that Trino aims at.
 std::size_t page_bytes(const RunOptions& options) {
-  return std::clamp<std::size_t>(options.max_bytes, 32U << 20, HttpRequest().max_reply_bytes);
+  return std::clamp<std::size_t>(options.max_bytes, 32U << 20, 512U << 20);
 }
 
 // False once there is no room for more.
@@ -48,8 +48,9 @@ Result<bool> add_rows(const Json& page, std::string_view zone, Collector& collec
 }  // namespace
 
 std::vector<std::string> TrinoClient::headers(const RunOptions& options) const {
-  // "NONE" says that the client can do transactions. Without the capability, times are rounded to milliseconds.
-  std::vector<std::string> headers{"X-Trino-Source: martlet", "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME",
+  // "NONE" says that the client can do transactions. Without the capabilities, times are rounded to
+  // milliseconds, and a NUMBER comes as text.
+  std::vector<std::string> headers{"X-Trino-Source: martlet", "X-Trino-Client-Capabilities: PARAMETRIC_DATETIME,NUMBER",
                                    "X-Trino-Catalog: " + address().catalog, "X-Trino-Time-Zone: " + options.time_zone,
                                    "X-Trino-Transaction-Id: " + (in_transaction() ? transaction_ : "NONE")};
   if (!address().schema.empty()) headers.push_back("X-Trino-Schema: " + address().schema);
@@ -60,12 +61,16 @@ std::vector<std::string> TrinoClient::headers(const RunOptions& options) const {
   return headers;
 }
 
-Result<Json> TrinoClient::fetch_page(const HttpRequest& request, const Watch& watch) {
-  auto page = Json::parse(TRY(http_.send(request, watch)));
+Result<Json> TrinoClient::fetch_page(const net::Request& request, const Watch& watch) {
+  const net::Reply reply = TRY(http_.send(request, watch));
+  auto page = Json::parse(reply.body);
   if (!page || !page->has("id")) return not_trino();
   next_page_ = (*page)["nextUri"].text();
-  if (auto started = http_.response_header("X-Trino-Started-Transaction-Id"); !started.empty()) transaction_ = started;
-  if (!http_.response_header("X-Trino-Clear-Transaction-Id").empty()) forget_transaction();
+  if (const auto next = net::Address::parse(next_page_); next && address().via_gateway)
+    next_page_ = cat(address().origin, next->path, next->query);
+  if (auto started = reply.header("x-trino-started-transaction-id"); !started.empty()) transaction_ = started;
+  if (!reply.header("x-trino-clear-transaction-id").empty()) forget_transaction();
+  if ((*page)["error"]["errorName"].text() == "UNKNOWN_TRANSACTION") lost_a_transaction_ = true;
   if (!(*page)["error"].is_null()) return failure((*page)["error"]);
   return page;
 }
@@ -87,13 +92,12 @@ Result<TrinoResult> TrinoClient::read_pages(Json page, const RunOptions& options
 }
 
 Result<TrinoResult> TrinoClient::run(std::string_view sql, const RunOptions& options, const Watch& watch) {
-  const HttpRequest post{HttpRequest::Method::post, address().origin + "/v1/statement", headers(options),
-                         std::string(sql)};
+  const net::Request post{"POST", address().origin + "/v1/statement", headers(options), std::string(sql),
+                          page_bytes(options)};
   auto result =
       fetch_page(post, watch).and_then([&](Json page) { return read_pages(std::move(page), options, watch); });
   if (!next_page_.empty()) {
-    std::ignore =
-        http_.send({HttpRequest::Method::remove, std::exchange(next_page_, {})}, Watch({.seconds = cancel_seconds}));
+    std::ignore = http_.send({"DELETE", std::exchange(next_page_, {})}, Watch({.seconds = cancel_seconds}));
   }
   return result;
 }

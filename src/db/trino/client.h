@@ -24,16 +24,18 @@ class TrinoClient {
   Result<TrinoResult> run(std::string_view sql, const RunOptions& options, const Watch& watch);
   void forget_transaction() { transaction_.clear(); }
   [[nodiscard]] bool in_transaction() const { return !transaction_.empty(); }
+  [[nodiscard]] bool lost_a_transaction() const { return lost_a_transaction_; }
   [[nodiscard]] const TrinoAddress& address() const { return http_.address(); }
 
  private:
   [[nodiscard]] std::vector<std::string> headers(const RunOptions& options) const;
-  Result<Json> fetch_page(const HttpRequest& request, const Watch& watch);
+  Result<Json> fetch_page(const net::Request& request, const Watch& watch);
   Result<TrinoResult> read_pages(Json page, const RunOptions& options, const Watch& watch);
 
   TrinoHttp http_;
   std::string transaction_;
   std::string next_page_;
+  bool lost_a_transaction_ = false;
 };
 
 // `type` is a column's typeSignature. Zoned timestamps get the offset of `zone`.

@@ -1,48 +1,29 @@
-// HTTP as Trino's protocol asks for it: kept-alive connections, credentials, and retries.
+// HTTP as Trino's protocol asks for it: credentials, retries, and the ways of gateways.
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "db/limits.h"
 #include "db/trino/address.h"
+#include "net/http_client.h"
 
 namespace martlet::db {
-
-struct HttpRequest {
-  enum class Method : std::uint8_t { get, post, remove };
-  Method method = Method::get;
-  std::string url;
-  std::vector<std::string> headers;
-  std::string body;
-  std::size_t max_reply_bytes = 512U << 20;
-};
 
 // For one thread at a time.
 class TrinoHttp {
  public:
-  explicit TrinoHttp(TrinoAddress address);
-  TrinoHttp(const TrinoHttp&) = delete;
-  TrinoHttp& operator=(const TrinoHttp&) = delete;
-  ~TrinoHttp();
+  explicit TrinoHttp(TrinoAddress address) : address_(std::move(address)) {}
 
-  // The body of a successful response. Credentials go to the address's own origin, and nowhere else.
-  Result<std::string> send(const HttpRequest& request, const Watch& watch);
-  [[nodiscard]] std::string response_header(const char* name) const;  // of the last response; empty if it had none
+  // A successful reply. Credentials go to the address's own origin, and nowhere else.
+  Result<net::Reply> send(net::Request request, const Watch& watch);
   [[nodiscard]] const TrinoAddress& address() const { return address_; }
 
  private:
-  struct Attempt;
-  Result<Attempt> attempt(const HttpRequest& request, const Watch& watch);
-  void configure(const HttpRequest& request, std::vector<std::string>& headers);
-  [[nodiscard]] std::unexpected<Error> failure(const Attempt& last, const HttpRequest& request) const;
+  [[nodiscard]] net::Request signed_for(net::Request request) const;
+  [[nodiscard]] std::unexpected<Error> failure(const net::Reply& last, const net::Request& request) const;
 
   TrinoAddress address_;
-  void* transfer_ = nullptr;  // libcurl's easy and multi handles
-  void* driver_ = nullptr;
+  net::HttpClient client_;
 };
 
 }  // namespace martlet::db

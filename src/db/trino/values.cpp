@@ -7,27 +7,6 @@
 namespace martlet::db {
 namespace {
 
-std::string base64_decoded(std::string_view text) {
-  constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0, count = 0;
-  for (const char letter : text.substr(0, text.find('='))) {
-    bits = bits << 6 | (letters.find(letter) & 63);
-    count += 6;
-    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
-  }
-  return bytes;
-}
-
-// Trino sends a wall clock and a zone's name. For the hour that a zone has twice, this takes the first, as Trino does.
-std::int64_t instant_of(std::int64_t wall_micros, std::string_view zone) {
-  const auto with_offset_at = [&](std::int64_t nearby) {
-    return wall_micros - *Timestamp::in_zone(nearby, zone).offset_seconds * micros_per_second;
-  };
-  const std::int64_t first = with_offset_at(wall_micros - micros_per_day);
-  return Timestamp::in_zone(first, zone).micros == wall_micros ? first : with_offset_at(wall_micros + micros_per_day);
-}
-
 Value zoned_value(const std::string& text, std::string_view zone) {
   if (const auto with_offset = Timestamp::parse(text)) return Timestamp::in_zone(with_offset->utc_micros(), zone);
   const std::size_t space = text.rfind(' ');
@@ -40,9 +19,10 @@ Value zoned_value(const std::string& text, std::string_view zone) {
 Value scalar_value(const Json& cell, const std::string& type, std::string_view zone) {
   const std::string& text = cell.text();
   if (type == "double" || type == "real") return double_value(text);
-  if (type == "varbinary") return blob_value(base64_decoded(text));
+  if (type == "varbinary") return blob_value(from_base64(text));
   if (type == "timestamp with time zone") return zoned_value(text, zone);
-  if (const auto number = type == "decimal" ? Decimal::parse(text) : std::nullopt) return *number;
+  if (const auto number = type == "decimal" || type == "number" ? Decimal::parse(text) : std::nullopt) return *number;
+  if (type == "number" && !text.empty()) return double_value(text);  // NaN or an infinity
   if (const auto date = type == "date" ? Date::parse(text) : std::nullopt) return *date;
   if (const auto stamp = type == "timestamp" ? Timestamp::parse(text) : std::nullopt) return *stamp;
   return cell.value();

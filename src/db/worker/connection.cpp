@@ -2,11 +2,12 @@
 #include "db/worker/connection.h"
 
 #include "base/build_info.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/database_file.h"
 #include "db/failures.h"
 #include "db/worker/process.h"
+#include "dialects/duckdb/dialect.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 namespace {
@@ -21,7 +22,7 @@ class WorkerConnection final : public Connection {
   // Opening DuckDB is slow, so its schema is kept on disk, behind a line that says which state of the file it is for.
   Result<Schema> schema() override {
     const WorkerRequest request{WorkerRequest::Verb::schema};
-    if (setup_.dialect != Dialect::duckdb) return ask<Schema>(request);
+    if (setup_.dialect != dialects::duckdb) return ask<Schema>(request);
     const std::string path = cat(cache_folder(), "/schemas/", sha256(setup_.path));
     const std::string heading =
         cat("martlet ", version(), " schema ", wire_version, ' ', sha256(state_of(setup_).stamp), '\n');
@@ -46,7 +47,7 @@ class WorkerConnection final : public Connection {
   template <class T>
   Result<T> ask(const WorkerRequest& request) {
     Result<WorkerReply> reply = ask_until_undisturbed(request);
-    if (!reply && setup_.dialect == Dialect::duckdb && is_locked_for_writing(setup_.path)) return being_refreshed();
+    if (!reply && setup_.dialect == dialects::duckdb && is_locked_for_writing(setup_.path)) return being_refreshed();
     if (!reply) return without_paths(reply.error());
     if (auto* wanted = std::get_if<T>(&*reply)) return std::move(*wanted);
     if (const auto* error = std::get_if<Error>(&*reply)) return without_paths(*error);

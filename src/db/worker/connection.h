@@ -11,4 +11,7 @@ namespace martlet::db {
 // `lease` is held for as long as the connection lasts.
 std::unique_ptr<Connection> worker_connection(WorkerSetup setup, std::shared_ptr<const void> lease);
 
+// Workers are this same program, started again. Call it first in main(): in a worker it never returns.
+void run_worker_if_asked(int argc, char** argv);
+
 }  // namespace martlet::db

@@ -8,16 +8,17 @@
 #include <cerrno>
 #include <new>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/drivers/database_file.h"
 #include "db/duckdb/connection.h"
 #include "db/source.h"
 #include "db/statement.h"
-#include "db/worker/block_cache.h"
+#include "db/worker/connection.h"
 #include "db/worker/engines.h"
 #include "db/worker/process.h"
 #include "db/worker/sandbox.h"
+#include "dialects/duckdb/dialect.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 namespace {
@@ -63,7 +64,7 @@ void* follow_parent(void* spill_folder) {
 // Whatever must be read from outside the source is loaded before the walls go up, or is named here.
 Status enter_sandbox(const WorkerSetup& setup) {
   std::vector<std::string> readable = files_of(setup);
-  if (setup.dialect == Dialect::duckdb) {
+  if (setup.dialect == dialects::duckdb) {
     TRY(load_duckdb(setup.library));
     is_time_zone("Etc/UTC");  // reads the zone database
     readable.append_range(std::array{"/proc/self/cgroup", "/sys/fs/cgroup", "/sys/devices/system/cpu"});
@@ -80,7 +81,7 @@ Result<std::unique_ptr<Connection>> start(WorkerSetup& setup) {
   if (pthread_t thread{}; pthread_create(&thread, nullptr, follow_parent, &setup.spill_folder) != 0) {
     return fail(ErrorKind::database, "the database engine cannot start a thread");
   }
-  auto connection = setup.dialect == Dialect::duckdb ? open_duckdb_reader(setup) : open_sqlite_reader(setup);
+  auto connection = setup.dialect == dialects::duckdb ? open_duckdb_reader(setup) : open_sqlite_reader(setup);
   if (connection) return connection;
   return bad_input(cat("cannot open ", setup.path, ": ", cause_of(connection.error().message)));
 }
@@ -105,7 +106,7 @@ WorkerReply answer(Connection& connection, const WorkerRequest& request) {
   auto setup = receive<WorkerSetup>();
   const auto connection = start(setup);
   send_message(parent, encode(connection ? WorkerReply() : WorkerReply(connection.error())));
-  const BlockCache blocks;
+
   while (connection) {
     const auto request = receive<WorkerRequest>();
     try {

@@ -14,6 +14,7 @@
 
 #include "base/text.h"
 #include "db/failures.h"
+#include "db/worker/connection.h"
 
 namespace martlet::db {
 namespace {

@@ -7,9 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/files.h"
 #include "db/limits.h"
+#include "db/worker/connection.h"
 #include "db/worker/wire.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 

@@ -13,8 +13,8 @@
 #include <cstring>
 #include <memory>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/files.h"
 
 namespace martlet::db {
 namespace {

@@ -1,5 +1,6 @@
 // Numbers are varints, texts and lists follow their length, variants their index, and structs are their fields in turn.
 #include "db/worker/wire.h"
+#include "dialects/list.h"
 
 #include <sys/socket.h>
 
@@ -58,6 +59,7 @@ struct Encoder {
     put(text.size());
     bytes += text;
   }
+  void put(Dialect dialect) { put(std::string(dialect->name)); }
   void put(const Struct auto& value) {
     std::apply([&](const auto&... field) { (put(field), ...); }, fields(value));
   }
@@ -109,6 +111,13 @@ struct Decoder {
     const std::size_t size = length();
     text = rest.substr(0, size);
     rest.remove_prefix(size);
+  }
+  void get(Dialect& dialect) {
+    std::string name;
+    get(name);
+    const auto named = dialects::named(name);
+    broken = broken || !named;
+    dialect = named.value_or(Dialect());
   }
   void get(Struct auto& value) {
     std::apply([&](auto&... field) { (get(field), ...); }, fields(value));

@@ -16,7 +16,7 @@ inline constexpr std::string_view worker_flag = "--database-worker";
 
 // The first message to a worker. Paths are absolute.
 struct WorkerSetup {
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   std::string path;
   std::vector<std::string> read_in_place;  // the Parquet files behind a snapshot's views
   std::string library;                     // libduckdb.so

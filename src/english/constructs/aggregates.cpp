@@ -68,8 +68,7 @@ MeasurePointer over_all_dates(const Chart& chart, const Applied& applied, const 
   if (!picks_one(applied.function) || (applied.text != "peak" && !chart.says(at_any_time)) ||
       chart.schema.agg_of(field) != mart::Agg::level || !table.time)
     return nullptr;
-  const bool yearly =
-      table.grain == mart::Grain::year || chart.mart.column(*table.time).date_form == mart::DateForm::year;
+  const bool yearly = table.grain == mart::Grain::year || chart.mart.column(*table.time).date_form == DateForm::year;
   const TimeGrain step = yearly                                ? TimeGrain::year
                          : table.grain == mart::Grain::quarter ? TimeGrain::quarter
                          : table.grain == mart::Grain::month   ? TimeGrain::month

@@ -204,7 +204,7 @@ std::vector<ColumnId> dates_below(const Draft& draft, TableId table) {
 
 std::optional<Filter> during(const Chart& chart, const Field& field, const Period& period) {
   const auto column = column_of(field);
-  if (is_date(chart, field) || (column && chart.mart.column(*column).date_form != mart::DateForm::date))
+  if (is_date(chart, field) || (column && chart.mart.column(*column).date_form != DateForm::date))
     return Filter{Filter::During{field, period}};
   const auto starts_a_year = [](const std::optional<Date>& day) {
     return !day || (day->month() == 1 && day->day() == 1);

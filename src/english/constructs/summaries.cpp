@@ -218,7 +218,7 @@ class Summary {
 
   // The date itself, or the year that `init` made it from.
   [[nodiscard]] std::optional<ColumnId> year_column(ColumnId time) const {
-    if (draft_.mart.column(time).date_form == mart::DateForm::year) return time;
+    if (draft_.mart.column(time).date_form == DateForm::year) return time;
     const auto years = schema_.columns_about(time.table, "year");
     const bool made = draft_.mart.column(time).name.ends_with("_start") && years.size() == 1 &&
                       type_name(draft_.chart, {years[0]}) == "year" &&
@@ -230,7 +230,7 @@ class Summary {
   [[nodiscard]] std::optional<TimeGrain> step_of(const Wanted& wanted) const {
     const mart::Table& table = draft_.mart.tables[draft_.base];
     if (!wanted.piece->is(Kind::grouping) || (*wanted.piece)->topic != "trend" || !table.time) return wanted.grain;
-    if (table.grain == mart::Grain::year || draft_.mart.column(*table.time).date_form == mart::DateForm::year)
+    if (table.grain == mart::Grain::year || draft_.mart.column(*table.time).date_form == DateForm::year)
       return TimeGrain::year;
     return table.grain == mart::Grain::quarter ? TimeGrain::quarter : wanted.grain;
   }

@@ -29,14 +29,14 @@ const Wording comparing("(compared|compare|compare it|compare that|how does that
 const Wording a_year_back(
     "(the |)same (period|time|month|quarter|week) (last year|a year ago)|a year (earlier|ago|before)");
 
-Period moved(const Period& period, query::Duration step, int count) {
+Period moved(const Period& period, Duration step, int count) {
   const auto move = [&](std::optional<Date> day) {
     return day ? std::optional(query::stepped(*day, step, count)) : day;
   };
   return {move(period.start), move(period.end)};
 }
 
-query::Duration length_of(const Period& period) {
+Duration length_of(const Period& period) {
   if (period.start->day() != 1 || period.end->day() != 1) return {0, period.end->days - period.start->days};
   return {(period.end->year() - period.start->year()) * 12 + period.end->month() - period.start->month(), 0};
 }
@@ -96,7 +96,7 @@ std::optional<Period> relative_period(const Tokens& words, const BoundQuestion& 
   if (std::ranges::any_of(a_year_back.at(words, 0), whole)) return moved(*own, {12, 0}, -1);
   for (const Wording::Found& found : shifts.at(words, 0)) {
     if (!whole(found)) continue;
-    const query::Duration step = found.text.contains("year") ? query::Duration{12, 0} : length_of(*own);
+    const Duration step = found.text.contains("year") ? Duration{12, 0} : length_of(*own);
     const bool same_unit =
         found.text.contains("period") || found.text.contains("one") || found.text.contains("year") ||
         (found.text.contains("month") && step.months == 1) || (found.text.contains("quarter") && step.months == 3) ||

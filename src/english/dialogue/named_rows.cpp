@@ -75,11 +75,11 @@ class RowFinder {
   // False too where it cannot be told. The question's own query then meets the same refusal or failure, or none.
   bool lacks(ColumnId column, const Value& value) {
     const std::string text = to_text(value);
-    const tools::QueryOutcome outcome =
-        session_.query(cat("SELECT 1 FROM ", sql::identifier(mart_.tables[column.table].name, mart_.dialect), " WHERE ",
-                           sql::identifier(mart_.column(column).name, mart_.dialect), " = ",
-                           std::holds_alternative<std::int64_t>(value) ? text : quote_text(text), " LIMIT 1"),
-                       {.meaning_checks = false});
+    const tools::QueryOutcome outcome = session_.query(
+        cat("SELECT 1 FROM ", sql::identifier(mart_.tables[column.table].name, mart_.dialect), " WHERE ",
+            sql::identifier(mart_.column(column).name, mart_.dialect), " = ",
+            std::holds_alternative<std::int64_t>(value) ? text : mart_.dialect.quote_text(text), " LIMIT 1"),
+        {.meaning_checks = false});
     return outcome.succeeded() && outcome.result.rows.empty();
   }
 

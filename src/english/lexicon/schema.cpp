@@ -111,7 +111,7 @@ std::string Schema::name_of(const Field& field) const {
 Type Schema::type_of(const Field& field) const {
   const auto column = column_of(field);
   if (!column) return Type::unknown;
-  return mart().column(*column).date_form == mart::DateForm::year_month ? Type::date : mart().column(*column).type;
+  return mart().column(*column).date_form == DateForm::year_month ? Type::date : mart().column(*column).type;
 }
 
 bind::Access Schema::access_of(const Field& field) const {
@@ -165,7 +165,7 @@ bool Schema::is_dated(const Field& field) const {
   if (!column) return false;
   const std::string& said = facts(*column).words;
   const bool a_year = said.contains(" year ") && !said.contains(" per ") && agg_of(field) != mart::Agg::sum;
-  return is_time(type_of(field)) || mart().column(*column).date_form != mart::DateForm::date ||
+  return is_time(type_of(field)) || mart().column(*column).date_form != DateForm::date ||
          (type_of(field) == Type::integer && a_year);
 }
 

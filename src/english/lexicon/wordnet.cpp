@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "base/host.h"
 #include "base/text.h"
 #include "english/lexicon/words.h"
 
@@ -188,6 +189,20 @@ std::vector<Relative> WordNet::relatives(std::string_view word) const {
   std::erase_if(found, [](const Relative& relative) { return relative.word.contains('_'); });
   std::ranges::stable_sort(found, {}, &Relative::relation);
   return found;
+}
+
+Result<const WordNet*> WordNet::installed() {
+  static const auto wordnet = []() -> Result<WordNet> {
+    constexpr std::array endings{"noun", "verb", "adj", "adv"};
+    std::array<Files, endings.size()> files;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      files[i].index = TRY(host::dictionary_file(cat("index.", endings[i])));
+      files[i].data = TRY(host::dictionary_file(cat("data.", endings[i])));
+    }
+    return WordNet(files);
+  }();
+  if (!wordnet) return std::unexpected(wordnet.error());
+  return &*wordnet;
 }
 
 }  // namespace martlet::english

@@ -34,7 +34,7 @@ class WordNet {
     std::string_view data;
   };
   explicit WordNet(const std::array<Files, 4>& files) : files_(files) {}
-  // The copy that ships with the program, mapped into memory on first use.
+  // The copy that ships with the program.
   static Result<const WordNet*> installed();
 
   // The dictionary form of a word in lower case, or nothing if it is not of that class.

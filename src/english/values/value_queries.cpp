@@ -9,6 +9,8 @@
 #include "query/calendar.h"
 #include "sql/parser.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::english {
 namespace {
@@ -39,14 +41,15 @@ class FieldFinder {
     if (stored == nullptr) return false;
     const mart::Column& column = mart_.column(id);
     const std::string type = lower(column.type_name);
-    return (type == "text" || type == "citext" || type.starts_with("character") || mart_.dialect == Dialect::sqlite) &&
+    return (type == "text" || type == "citext" || type.starts_with("char") || type.starts_with("varchar") ||
+            mart_.dialect->semantics.dynamic_types) &&
            std::ranges::contains(mart_.schema.tables[*stored].indexed_columns, column.name);
   }
 
   void add(const ValueSource& source, std::string_view expression, std::string from = {}) {
     const TableId table = schema_.table_of(source.field);
     if (from.empty()) from = sql::identifier(mart_.tables[table].name, mart_.dialect);
-    found_.push_back({source, table, cat("CAST(", expression, " AS VARCHAR)"), std::move(from)});
+    found_.push_back({source, table, mart_.dialect.cast(expression, Type::text), std::move(from)});
   }
 
   void add_table(TableId table) {
@@ -63,7 +66,8 @@ class FieldFinder {
     const auto given = schema_.columns_about(table, "given_name");
     const auto family = schema_.columns_about(table, "family_name");
     if (given.size() == 1 && family.size() == 1 && visible({given[0]}) && visible({family[0]})) {
-      add({{given[0]}, Field{family[0]}, true}, cat(quoted({given[0]}), " || '\t' || ", quoted({family[0]})));
+      add({{given[0]}, Field{family[0]}, true},
+          mart_.dialect->spelling.concatenated({quoted({given[0]}), "'\t'", quoted({family[0]})}).text);
     }
   }
 
@@ -106,18 +110,18 @@ std::string with_capitals(std::string text, bool every_word) {
   return text;
 }
 
-std::vector<std::string> literals_for(std::span<const std::string> phrases, bool any_case) {
+std::vector<std::string> literals_for(std::span<const std::string> phrases, bool any_case, Dialect dialect) {
   std::set<std::string> literals;
   for (const std::string& phrase : phrases) {
     if (phrase.size() > Values::longest_value * 4) continue;
     if (any_case) {
-      literals.insert(cat("lower(", quote_text(phrase), ')'));
+      literals.insert(cat("lower(", dialect.quote_text(phrase), ')'));
       continue;
     }
     const std::string small = lower(phrase);
     for (const std::string& text :
          {phrase, small, upper(phrase), with_capitals(small, true), with_capitals(small, false)})
-      literals.insert(quote_text(text));
+      literals.insert(dialect.quote_text(text));
   }
   return {literals.begin(), literals.end()};
 }
@@ -150,6 +154,7 @@ std::vector<NameField> name_fields(const Schema& schema) { return FieldFinder(sc
 
 Result<FirstRows> read_first_rows(tools::Session& session, std::span<const NameField> fields, std::size_t most_rows,
                                   std::size_t most_values) {
+  const Dialect dialect = session.mart().dialect;
   std::vector<std::string> tables;
   std::vector<std::string> selects;
   for (std::size_t first = 0, last = 0; first < fields.size(); first = last) {
@@ -159,10 +164,10 @@ Result<FirstRows> read_first_rows(tools::Session& session, std::span<const NameF
       const std::string name = cat("name_", last);
       columns.push_back(cat(fields[last].text, " AS ", name));
       selects.push_back(cat("SELECT ", last, " AS field, 0 AS row_count, spelling FROM (SELECT DISTINCT ", name,
-                            " AS spelling FROM ", table, " WHERE length(", name, ") <= ", Values::longest_value,
-                            " LIMIT ", most_values + 1, ") AS spellings"));
+                            " AS spelling FROM ", table, " WHERE ", dialect->spelling.length, '(', name,
+                            ") <= ", Values::longest_value, " LIMIT ", most_values + 1, ") AS spellings"));
     }
-    selects.push_back(cat("SELECT ", first, ", count(*), CAST(NULL AS VARCHAR) FROM ", table));
+    selects.push_back(cat("SELECT ", first, ", count(*), ", dialect.cast("NULL", Type::text), " FROM ", table));
     tables.push_back(
         cat(table, " AS (SELECT ", join(columns, ", "), " FROM ", fields[first].from, " LIMIT ", most_rows, ')'));
   }
@@ -190,7 +195,7 @@ Result<NameLists> search_names(tools::Session& session, std::span<const NameFiel
                                std::span<const std::string> phrases, const NameSearch& search) {
   constexpr std::size_t most_fields = 40;
   NameLists lists(fields.size());
-  const std::string literals = join(literals_for(phrases, search.any_case), ", ");
+  const std::string literals = join(literals_for(phrases, search.any_case, session.mart().dialect), ", ");
   if (literals.empty()) return lists;
   // Each field has the literals twice.
   const std::size_t step = std::clamp<std::size_t>(sql::max_sql_bytes / 4 / literals.size(), 1, most_fields);

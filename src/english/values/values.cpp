@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "english/values/value_queries.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::english {
 namespace {
@@ -58,7 +59,7 @@ Result<std::optional<T>> unless_limited(Result<T> result) {
 }
 
 // It reads a column many times as fast as the others do, and reads no other column to do so.
-bool scans_quickly(const mart::Mart& mart) { return mart.dialect == Dialect::duckdb; }
+bool scans_quickly(const mart::Mart& mart) { return mart.dialect->semantics.columnar; }
 
 // The label of a table that others refer to, or any field of a table that stands alone.
 bool has_no_other_home(const OpenField& open, const mart::Mart& mart) {

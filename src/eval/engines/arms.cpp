@@ -5,15 +5,15 @@
 #include <set>
 #include <utility>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/records.h"
 #include "eval/marts.h"
+#include "language/inflection.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {
 
-using db::files::counted;
+using language::counted;
 using Names = std::vector<std::string>;
 
 constexpr std::string_view recorded_prefix = "recorded:", program_prefix = "cmd:";

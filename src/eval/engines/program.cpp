@@ -12,10 +12,10 @@
 #include <cstring>
 #include <mutex>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "db/limits.h"
 #include "eval/engines/respondent.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/patience.h"
 #include "tools/answer.h"
 
 namespace martlet::eval {
@@ -27,11 +28,6 @@ class Respondent {
   virtual ~Respondent() = default;
   // The reply as a line of a recorded file. ErrorKind::bad_input says that no request can ever work, and ends the run.
   virtual Result<Json> ask(const Request& request) = 0;
-};
-
-struct Patience {
-  double seconds = 60;  // for each reply
-  const std::atomic<bool>* cancel = nullptr;
 };
 
 std::unique_ptr<Respondent> in_process(std::shared_ptr<tools::Engine> engine);

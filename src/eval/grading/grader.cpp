@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "base/text.h"
-#include "db/files/records.h"
+#include "language/inflection.h"
 #include "query/describe/names.h"
 #include "tools/prose.h"
 
 namespace martlet::eval {
 namespace {
 
-using db::files::counted;
+using language::counted;
 using Difference = Comparison::Difference;
 using Kind = Response::Kind;
 using Names = std::vector<std::string>;
@@ -58,7 +58,7 @@ Comparison find_values(const std::vector<Row>& gold, const std::vector<Row>& row
 
 std::string describe_rows(const Comparison& comparison, const std::vector<Row>& gold, const std::vector<Row>& rows) {
   if (gold.size() == 1 && rows.size() == 1 && gold[0].size() == 1) {
-    return cat("gave ", db::files::shown(to_text(rows[0][0])), " for ", db::files::shown(to_text(gold[0][0])));
+    return cat("gave ", excerpt(to_text(rows[0][0])), " for ", excerpt(to_text(gold[0][0])));
   }
   const auto missing = std::ranges::count(comparison.gold_found, false);
   const auto extra = std::ranges::count(comparison.answer_found, false);

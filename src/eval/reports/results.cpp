@@ -6,11 +6,11 @@
 #include <set>
 #include <tuple>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "eval/folder.h"
 #include "eval/suites/records.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {

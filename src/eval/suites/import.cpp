@@ -5,11 +5,12 @@
 #include <set>
 #include <utility>
 
-#include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/csv.h"
+#include "dialects/list.h"
 #include "eval/suites/records.h"
+#include "ingest/formats/csv.h"
+#include "platform/encoding.h"
+#include "platform/files.h"
 #include "sql/parser.h"
 #include "tools/prose.h"
 
@@ -21,19 +22,19 @@ using Names = std::vector<std::string>;
 constexpr std::size_t most_column_choices = 8;  // each one doubles the alternatives
 
 Result<std::vector<Record>> read_csv(const std::string& path) {
-  const auto reader = TRY(db::files::open_csv(path, {}));
+  const auto reader = TRY(ingest::open_csv(path, {}));
   Names header;
   std::vector<Record> records;
-  for (db::files::Record row; TRY(reader->next(row));) {
-    if (db::files::filled_cells(row) == 0) continue;
+  for (ingest::Record row; TRY(reader->next(row));) {
+    if (ingest::filled_cells(row) == 0) continue;
     if (header.empty()) {
-      for (const db::files::Cell& cell : row.cells) header.push_back(lower(trim(cell.text)));
+      for (const ingest::Cell& cell : row.cells) header.push_back(lower(trim(cell.text)));
       continue;
     }
     Json object = Json::object();
     for (std::size_t i = 0; i < std::min(header.size(), row.cells.size()); ++i)
       object.set(header[i], row.cells[i].text);
-    records.push_back({db::files::place_at(path, row.line), std::move(object)});
+    records.push_back({ingest::place_at(path, row.line), std::move(object)});
   }
   return records;
 }
@@ -79,7 +80,7 @@ Status add_column_choices(std::string_view sql, Names& alternatives) {
 
 Result<Names> alternatives_in(const std::string& gold) {
   Names alternatives;
-  for (const sql::Span span : sql::split_statements(gold, Dialect::sqlite)) {
+  for (const sql::Span span : sql::split_statements(gold, *dialects::named("SQLite"))) {
     TRY(add_column_choices(trim(std::string_view(gold).substr(span.begin, span.end - span.begin)), alternatives));
   }
   if (alternatives.empty()) return bad_input("the gold holds no SQL");

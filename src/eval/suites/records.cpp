@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "base/encoding.h"
 #include "base/text.h"
+#include "loading/mart.h"
 #include "mart/yaml.h"
+#include "platform/encoding.h"
 #include "tools/caller.h"
 
 namespace martlet::eval {
@@ -38,7 +39,7 @@ Json json_of(const Node& node) {
 }
 
 Result<std::vector<Record>> parse_yaml(std::string_view text, const std::string& path) {
-  const Node root = TRY(mart::yaml::parse(text, path));
+  const Node root = TRY(loading::parse_yaml(text, path));
   if (!root.blank() && !root.is(Node::Kind::list)) {
     return bad_input("this is neither JSON Lines, with an object a line, nor a YAML list", {path});
   }
@@ -88,7 +89,7 @@ std::vector<Record> parse_json_lines(std::string_view text, const std::string& p
 }
 
 Result<Json> json_of_yaml(std::string_view text, const std::string& path) {
-  return json_of(TRY(mart::yaml::parse(text, path)));
+  return json_of(TRY(loading::parse_yaml(text, path)));
 }
 
 Result<std::vector<Record>> read_records(const std::string& path) {

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "db/files/records.h"
 #include "eval/suites/records.h"
+#include "language/inflection.h"
+#include "platform/files.h"
 
 namespace martlet::eval {
 namespace {
 
-using db::files::counted;
+using language::counted;
 using Names = std::vector<std::string>;
 
 struct Seal {

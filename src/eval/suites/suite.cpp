@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "eval/suites/records.h"
+#include "platform/files.h"
 #include "tools/caller.h"
 
 namespace martlet::eval {

@@ -4,12 +4,12 @@
 #include <set>
 
 #include "base/date.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "llm/clients/cut_prompt.h"
 #include "llm/clients/exchange.h"
 #include "llm/clients/json_calls.h"
 #include "llm/clients/link.h"
+#include "platform/files.h"
 
 namespace martlet::llm {
 namespace {

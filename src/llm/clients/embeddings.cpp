@@ -4,10 +4,10 @@
 #include <cmath>
 #include <span>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "llm/clients/exchange.h"
 #include "llm/clients/link.h"
+#include "platform/files.h"
 
 namespace martlet::llm {
 namespace {

@@ -40,10 +40,12 @@ struct Endpoint::Setback {
   bool lost_a_reply = false;
 };
 
-Endpoint::Endpoint(Address address, std::vector<std::string> headers, Key key, Retries retries)
-    : client_(std::move(address), std::move(headers)), key_(std::move(key)), retries_(retries) {}
+Endpoint::Endpoint(net::Address address, std::vector<std::string> headers, Key key, Retries retries)
+    : address_(std::move(address)), headers_(std::move(headers)), key_(std::move(key)), retries_(retries) {
+  headers_.insert(headers_.end(), {"Content-Type: application/json", "Accept: application/json"});
+}
 
-std::string Endpoint::server() const { return "the model's server at " + client_.address().origin; }
+std::string Endpoint::server() const { return "the model's server at " + address_.origin; }
 
 // OpenAI, Anthropic and llama.cpp say error.message; Ollama may say error, vLLM message, and FastAPI detail. A body
 // that is not JSON is never shown: it may be a proxy's page that echoes our headers.
@@ -55,20 +57,22 @@ std::string Endpoint::explanation(const Json& body) const {
   return "";
 }
 
-Endpoint::Setback Endpoint::fault(const HttpReply& reply) const {
+Endpoint::Setback Endpoint::fault(const net::Reply& reply) const {
   const auto failed = [](std::string message) { return Rejection{{ErrorKind::model, std::move(message)}}; };
   const int once = std::min(1, retries_.most);  // these seldom pass, and someone is waiting
   switch (reply.fault) {
-    case HttpReply::Fault::unreachable: return {failed(cat("cannot reach ", server(), ": ", reply.cause)), once};
-    case HttpReply::Fault::broken_off: return {failed(cat(server(), " broke off: ", reply.cause)), retries_.most, true};
-    case HttpReply::Fault::too_large: return {failed(cat(server(), " sent over ", max_reply_bytes >> 20, " MB"))};
-    case HttpReply::Fault::other: return {failed(cat("the request to ", server(), " failed: ", reply.cause))};
-    case HttpReply::Fault::none: break;
+    case net::Reply::Fault::unreachable: return {failed(cat("cannot reach ", server(), ": ", reply.cause)), once};
+    case net::Reply::Fault::broken_off:
+      return {failed(cat(server(), " broke off: ", reply.cause)), retries_.most, true};
+    case net::Reply::Fault::too_large:
+      return {failed(cat(server(), " sent over ", net::Request().max_reply_bytes >> 20, " MB"))};
+    case net::Reply::Fault::other: return {failed(cat("the request to ", server(), " failed: ", reply.cause))};
+    case net::Reply::Fault::none: break;
   }
   return {failed(server() + " sent a reply that is not a JSON object"), once, true};
 }
 
-Endpoint::Setback Endpoint::refusal(const HttpReply& reply, const Json& body) const {
+Endpoint::Setback Endpoint::refusal(const net::Reply& reply, const Json& body) const {
   const int status = reply.status;
   const std::string answered = cat(server(), " answered HTTP ", status);
   const auto hopeless = [](std::string message) { return Setback{{{ErrorKind::bad_input, std::move(message)}}}; };
@@ -92,7 +96,8 @@ Endpoint::Setback Endpoint::refusal(const HttpReply& reply, const Json& body) co
   if (status == 400 || status == 422)
     setback.rejection.complaint = lower(cat(body["error"]["param"].text(), ' ', words));
   setback.rejection.is_too_long = status == 413 || ((status == 400 || status == 500) && says_too_long(words));
-  if (reply.should_retry.value_or(is_passing(status)) && !setback.rejection.is_too_long)
+  const std::string should_retry = reply.header("x-should-retry");
+  if ((should_retry.empty() ? is_passing(status) : should_retry == "true") && !setback.rejection.is_too_long)
     setback.retries = retries_.most;
   return setback;
 }
@@ -104,14 +109,15 @@ double Endpoint::pause_ms(int attempt) const {
 }
 
 std::expected<Delivery, Rejection> Endpoint::post(const Json& body, const Deadline& deadline) {
-  const std::string text = body.dump();
+  const net::Request request{"POST", address_.url(), headers_, body.dump()};
+  const auto in_time = [&] { return deadline.check(); };
   for (Delivery delivery;; ++delivery.attempts) {
-    const auto reply = client_.post(text, deadline);
+    const auto reply = client_.send(request, in_time);
     if (!reply) return std::unexpected(Rejection{reply.error()});
     delivery.body = key_.removed_from(Json::parse(reply->body).value_or(Json()));
     if (const auto& items = delivery.body.items(); !items.empty() && items[0].has("error"))  // as Gemini sends one
       delivery.body = Json(items[0]);
-    const bool whole = reply->fault == HttpReply::Fault::none;
+    const bool whole = reply->fault == net::Reply::Fault::none;
     // Some gateways pass on a provider's error under a 200.
     const bool refused = whole && (reply->status / 100 != 2 || !delivery.body["error"].is_null());
     if (whole && !refused && delivery.body.is(Json::Kind::object)) return delivery;
@@ -123,12 +129,12 @@ std::expected<Delivery, Rejection> Endpoint::post(const Json& body, const Deadli
       if (delivery.attempts > 1) message += cat(" (tried ", delivery.attempts, " times)");
       return std::unexpected(std::move(setback.rejection));
     }
-    const double pause = reply->retry_after_ms.value_or(pause_ms(delivery.attempts));
+    const double pause = reply->retry_after_ms().value_or(pause_ms(delivery.attempts));
     if (pause >= std::min(deadline.ms_left(), longest_asked_pause_ms)) {
       message += cat(" (no time is left to wait ", fixed(pause / 1000, 1), " s and try again)");
       return std::unexpected(std::move(setback.rejection));
     }
-    if (const Status slept = deadline.sleep(pause); !slept) return std::unexpected(Rejection{slept.error()});
+    if (const Status slept = net::pause(pause, in_time); !slept) return std::unexpected(Rejection{slept.error()});
   }
 }
 

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "llm/clients/http.h"
+#include "llm/clients/deadline.h"
 #include "llm/clients/key.h"
+#include "net/http_client.h"
 
 namespace martlet::llm {
 
@@ -31,19 +32,21 @@ struct Rejection {
 // May be shared between threads. Neither a delivery nor a rejection holds the key.
 class Endpoint {
  public:
-  Endpoint(Address address, std::vector<std::string> headers, Key key, Retries retries);
+  Endpoint(net::Address address, std::vector<std::string> headers, Key key, Retries retries);
 
   std::expected<Delivery, Rejection> post(const Json& body, const Deadline& deadline);
   [[nodiscard]] std::string server() const;  // "the model's server at …", for messages
 
  private:
   struct Setback;
-  [[nodiscard]] Setback fault(const HttpReply& reply) const;
-  [[nodiscard]] Setback refusal(const HttpReply& reply, const Json& body) const;
+  [[nodiscard]] Setback fault(const net::Reply& reply) const;
+  [[nodiscard]] Setback refusal(const net::Reply& reply, const Json& body) const;
   [[nodiscard]] std::string explanation(const Json& body) const;
   [[nodiscard]] double pause_ms(int attempt) const;
 
-  HttpClient client_;
+  net::Address address_;
+  std::vector<std::string> headers_;
+  net::HttpClient client_;
   Key key_;
   Retries retries_;
 };

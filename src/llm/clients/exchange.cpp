@@ -80,9 +80,4 @@ Reply reply_from(const Json& recorded) {
   return reply;
 }
 
-std::string excerpt(const std::string& text) {
-  constexpr std::size_t longest = 100;
-  return in_quotes(one_line(shortened(text, longest)));
-}
-
 }  // namespace martlet::llm

@@ -13,7 +13,4 @@ Json request_json(const std::string& model, const Request& request, const Json& 
 Json reply_json(const Reply& reply);  // the message, the stop, the tokens, the attempts and the time
 Reply reply_from(const Json& recorded);
 
-// The start of a text, on one line and in quotes.
-std::string excerpt(const std::string& text);
-
 }  // namespace martlet::llm

@@ -36,6 +36,8 @@ Result<const Provider*> provider_of(const std::string& name) {
                        "; llama.cpp, Ollama, vLLM and Gemini are openai:NAME with --base-url"));
 }
 
+using net::Address;
+
 bool is_providers_own(const Address& address, const Provider& provider) {
   const auto own = Address::parse(std::string(provider.default_url));
   return own && own->origin == address.origin;
@@ -46,7 +48,12 @@ Result<Address> address_of(const ProviderOptions& options, const Provider& provi
   if (url.empty()) url = provider.default_url;
   if (url.empty())
     return bad_input(cat(options.name, " needs its address in ", provider.url_variable, " or --base-url"));
-  Address address = TRY(Address::parse(url));
+  // No message repeats the URL, which may hold a secret.
+  const auto parsed = Address::parse(url);
+  if (!parsed) return bad_input("a model's address must be an http or https URL, such as http://127.0.0.1:8081/v1");
+  if (parsed->has_credentials)
+    return bad_input("a model's address cannot hold a user or password; put the key in the environment");
+  Address address = *parsed;
   if (is_providers_own(address, provider) && key.secret().empty())
     return bad_input(cat(options.name, " needs a key in ", key.variable(), ", or the address of another server"));
   if (provider.name == "azure" && (address.path.empty() || address.path == "/openai")) address.path = "/openai/v1";

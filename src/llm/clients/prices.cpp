@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/encoding.h"
 #include "base/text.h"
 #include "llm/data.h"
+#include "platform/encoding.h"
 
 namespace martlet::llm {
 namespace {

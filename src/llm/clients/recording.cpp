@@ -9,9 +9,9 @@
 #include <cstring>
 
 #include "base/date.h"
-#include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
+#include "platform/encoding.h"
+#include "platform/files.h"
 
 namespace martlet::llm {
 namespace {

@@ -8,6 +8,7 @@
 #include "meaning/checks.h"
 #include "meaning/vocabulary.h"
 #include "sql/functions.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::meaning {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 enum class Whole : std::uint8_t { narrow, wide, no };
 
 Whole kind_named(std::string_view type, Dialect dialect) {
-  if (type_named(type, dialect) != Type::integer) return Whole::no;
+  if (dialect.type_named(type) != Type::integer) return Whole::no;
   return has_word(type, {"bigint", "bigserial"}) || iequals(type, "int8") ? Whole::wide : Whole::narrow;
 }
 
@@ -60,7 +61,7 @@ class Typer {
       return Whole::narrow;
     const auto* binary = term.as<sql::Binary>();
     if (binary == nullptr || binary->op > sql::BinaryOp::modulo) return Whole::no;
-    if (binary->op == sql::BinaryOp::divide && analysis_.dialect() == Dialect::duckdb) return Whole::no;
+    if (binary->op == sql::BinaryOp::divide && !analysis_.dialect()->semantics.whole_division) return Whole::no;
     const Whole right = of(frame, binary->right);
     return right == Whole::no ? right : std::max(of(frame, binary->left), right);
   }
@@ -68,7 +69,7 @@ class Typer {
   // SQLite has no decimals, and a cast to one leaves an integer as it is.
   Whole of_cast(const Frame& frame, const sql::Cast& cast) {
     const std::string type = lower(cast.type.text);
-    if (analysis_.dialect() == Dialect::sqlite && (type.starts_with("dec") || type.starts_with("num"))) {
+    if (analysis_.dialect()->semantics.dynamic_types && (type.starts_with("dec") || type.starts_with("num"))) {
       return of(frame, cast.operand);
     }
     return kind_named(cast.type.text, analysis_.dialect());
@@ -88,7 +89,7 @@ class Typer {
     if (is_call(&call, {"length", "char_length"})) return Whole::narrow;
     if (call.function == "sum") {
       const Whole summed = of(frame, first_argument(call));
-      if (analysis_.dialect() != Dialect::postgres) return summed;
+      if (!analysis_.dialect()->semantics.sums_widen) return summed;
       return summed == Whole::narrow ? Whole::wide : Whole::no;
     }
     if (is_call(&call, {"abs", "nullif", "lag", "lead", "first_value", "last_value"}))
@@ -116,7 +117,7 @@ bool is_kept_whole(const Analysis& analysis, const Site& site, const sql::Binary
   if (parent == nullptr) return false;
   if (is_call(parent->as<sql::Call>(), {"floor", "trunc", "truncate"})) return true;
   if (const auto* cast = parent->as<sql::Cast>())
-    return type_named(cast->type.text, analysis.dialect()) == Type::integer;
+    return analysis.dialect().type_named(cast->type.text) == Type::integer;
   const auto* outer = parent->as<sql::Binary>();
   if (outer == nullptr || outer->op == sql::BinaryOp::modulo) return outer != nullptr;
   const sql::Expr& other = *(outer->left == site.expr ? outer->right : outer->left);
@@ -173,26 +174,24 @@ bool makes_bands(Analysis& analysis, const Site& site, const sql::Binary& divisi
 }  // namespace
 
 void check_integer_division(Analysis& analysis) {
-  const bool is_duckdb = analysis.dialect() == Dialect::duckdb;
+  const bool on_request = !analysis.dialect()->semantics.whole_division;
   for (const Site* site : analysis.sites()) {
     const auto* division = site->as<sql::Binary>();
-    if (division == nullptr || division->op != (is_duckdb ? sql::BinaryOp::integer_divide : sql::BinaryOp::divide))
+    if (division == nullptr || division->op != (on_request ? sql::BinaryOp::integer_divide : sql::BinaryOp::divide))
       continue;
     if (analysis.full()) return;
     Typer typer(analysis);
     if (typer.of(*site->frame, division->right) == Whole::no || typer.of(*site->frame, division->left) == Whole::no)
       continue;
-    // DuckDB's // asks for a whole number, which is a mistake only where the divisor is not a constant.
-    if (is_duckdb && analysis.literal(analysis.term(*site->frame, division->right))) continue;
+    // A // or DIV asks for a whole number, which is a mistake only where the divisor is not a constant.
+    if (on_request && analysis.literal(analysis.term(*site->frame, division->right))) continue;
     if (is_kept_whole(analysis, *site, *division) || makes_bands(analysis, *site, *division) ||
         is_grouped(analysis, *site))
       continue;
-    const std::string_view real = analysis.dialect() == Dialect::sqlite  ? "REAL"
-                                  : analysis.dialect() == Dialect::trino ? "DOUBLE"
-                                                                         : "NUMERIC";
+    const std::string_view real = analysis.dialect()->semantics.fraction_type;
     const std::string left = analysis.written(*division->left);
     const std::string repair =
-        cat(is_duckdb ? left : cat("CAST(", left, " AS ", real, ")"), " / ", analysis.written(*division->right));
+        cat(on_request ? left : cat("CAST(", left, " AS ", real, ")"), " / ", analysis.written(*division->right));
     analysis.report(site->expr->span,
                     cat("both sides of this division are integers, so ", name_of(analysis.dialect()),
                         " drops its fraction; write ", repair),

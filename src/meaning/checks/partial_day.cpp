@@ -84,9 +84,7 @@ void check_partial_day(Analysis& analysis) {
     if (!column || analysis.mart().column(*column).type == Type::date) return;
     if (!is_bare_date(analysis, bound) || !has_time_of_day(analysis, *column)) return;
     const auto day = literal_day(analysis, bound);
-    const std::string next_day =
-        day ? cat(analysis.dialect() == Dialect::sqlite ? "" : "DATE ", quote_text(day->plus_days(1).text()))
-            : "the day after";
+    const std::string next_day = day ? analysis.dialect().date_literal(day->plus_days(1)) : "the day after";
     const std::string repair = cat(analysis.written(*comparison.subject), " < ", next_day);
     analysis.report(
         comparison.site->expr->span,

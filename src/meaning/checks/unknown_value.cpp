@@ -10,6 +10,7 @@
 #include "meaning/comparisons.h"
 #include "meaning/listed_values.h"
 #include "meaning/vocabulary.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::meaning {
 namespace {
@@ -56,7 +57,7 @@ bool gather(Analysis& analysis, Term term, Domain& domain, std::string (*change)
     return true;
   }
   if (const auto* cast = term.as<sql::Cast>()) {
-    return type_named(cast->type.text, analysis.dialect()) == Type::text && operand(cast->operand, nullptr);
+    return analysis.dialect().type_named(cast->type.text) == Type::text && operand(cast->operand, nullptr);
   }
   const auto* call = term.as<sql::Call>();
   if (is_call(call, {"coalesce", "ifnull"})) {
@@ -96,7 +97,7 @@ bool matches_pattern(std::string_view text, std::string_view pattern, bool any_c
 
 // Such a value is shown to the caller anyway, and a query that follows the mart's definitions names it.
 bool is_in_a_definition(const mart::Mart& mart, std::string_view value) {
-  const std::string quoted = quote_text(value);
+  const std::string quoted = mart.dialect.quote_text(value);
   const auto has = [&](const mart::Expression& expression) { return expression.text().contains(quoted); };
   const auto in_metric = [&](const mart::Metric& metric) {
     const auto* aggregation = std::get_if<mart::Aggregation>(&metric.definition);
@@ -118,7 +119,9 @@ bool is_theirs(const Analysis& analysis, mart::ColumnId column, std::string_view
 bool admits(const Analysis& analysis, const Domain& domain, const sql::Like* like, std::string_view literal) {
   const auto fits = [&](std::string_view value, Type type) {
     if (like != nullptr && like->keyword == "ILIKE") return matches_pattern(fold(value), fold(literal), true);
-    if (like != nullptr) return matches_pattern(value, literal, analysis.dialect() == Dialect::sqlite);
+    const sql::Semantics& semantics = analysis.dialect()->semantics;
+    if (like != nullptr) return matches_pattern(value, literal, semantics.like_ignores_case);
+    if (semantics.equality_ignores_case && fold(value) == fold(literal)) return true;
     if (value == literal || trim(value) == literal) return true;
     return is_number(type) && parse_double(value) == parse_double(literal);
   };

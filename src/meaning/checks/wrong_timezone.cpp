@@ -7,6 +7,7 @@
 #include "meaning/checks.h"
 #include "meaning/comparisons.h"
 #include "meaning/vocabulary.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::meaning {
 namespace {
@@ -68,16 +69,19 @@ std::string own_zone(const Analysis& analysis, const std::string& zone) {
   return cat("the caller's days are those of ", is_shown ? zone : "another zone");
 }
 
+using Zones = sql::Semantics::Zones;
+Zones zones_of(const Analysis& analysis) { return analysis.dialect()->semantics.cuts_days_in; }
+
 std::string in_session_zone(const Analysis& analysis, const sql::Expr& value) {
   const std::string text = analysis.written(value);
-  return analysis.dialect() == Dialect::trino ? cat("at_timezone(", text, ", current_timezone())") : text;
+  return zones_of(analysis) == Zones::stored ? cat("at_timezone(", text, ", current_timezone())") : text;
 }
 
 // A converted value that is only shown cuts nothing, and nor does one that Trino converts again.
 bool cuts_days(const Analysis& analysis, const Site& site, const Conversion& conversion) {
   if (site.parent == nullptr && site.frame->parent == nullptr) return false;
   const bool converted_again = site.parent != nullptr && conversion_of(*site.parent->expr);
-  if (converted_again && analysis.dialect() == Dialect::trino) return false;
+  if (converted_again && zones_of(analysis) == Zones::stored) return false;
   const auto literal = analysis.literal(analysis.term(*site.frame, conversion.value));
   const auto moment = Timestamp::parse(literal.value_or(""));
   return !moment || is_edge_of_day(*moment);
@@ -114,7 +118,8 @@ void check_bound(Analysis& analysis, const Comparison& comparison) {
   if (std::ranges::none_of(columns, is_zoned) || has_word(analysis.question(), {"utc", "gmt"})) return;
   const auto own = analysis.lookup().time_zone();
   if (!own || is_edge_of_day(Timestamp::in_zone(moment->utc_micros(), *own))) return;
-  const std::string local = cat("TIMESTAMP ", quote_text(replace_all(Timestamp{moment->micros}.text(), "T", " ")));
+  const std::string local =
+      cat("TIMESTAMP ", analysis.dialect().quote_text(replace_all(Timestamp{moment->micros}.text(), "T", " ")));
   analysis.report(
       bound.span,
       cat(analysis.written(bound), " is midnight in its own zone, but ", own_zone(analysis, *own), "; write ", local),
@@ -125,7 +130,7 @@ void check_bound(Analysis& analysis, const Comparison& comparison) {
 // SQLite's functions work in UTC, and Trino's in the zone that each value was stored with.
 const sql::Expr* cut_outside_session(const Analysis& analysis, const Site& site) {
   const auto* call = site.as<sql::Call>();
-  if (analysis.dialect() == Dialect::sqlite) {
+  if (zones_of(analysis) == Zones::utc) {
     if (is_call(call, {"date"}) && call->arguments.size() == 1) return call->arguments.front().value;
     if (!is_call(call, {"strftime"}) || call->arguments.size() != 2) return nullptr;
     return analysis.literal(analysis.term(*site.frame, call->arguments.front().value)) == "%s"
@@ -146,12 +151,12 @@ void check_cut(Analysis& analysis, const Site& site) {
   if (!column || analysis.mart().column(*column).type != Type::timestamptz || question_names(analysis, "UTC")) return;
   const auto own = analysis.lookup().time_zone();
   if (!own || keep_same_time("UTC", *own)) return;
-  const bool is_sqlite = analysis.dialect() == Dialect::sqlite;
+  const bool in_utc = zones_of(analysis) == Zones::utc;
   analysis.report(
       site.expr->span,
       cat(name_of(analysis.dialect()), " cuts ", analysis.name(*column),
-          is_sqlite ? " in UTC" : " in the zone that it was stored with", ", but ", own_zone(analysis, *own),
-          is_sqlite ? "; add the argument 'localtime' after " : "; write ", in_session_zone(analysis, *value)));
+          in_utc ? " in UTC" : " in the zone that it was stored with", ", but ", own_zone(analysis, *own),
+          in_utc ? "; add the argument 'localtime' after " : "; write ", in_session_zone(analysis, *value)));
 }
 
 }  // namespace
@@ -165,7 +170,7 @@ void check_wrong_timezone(Analysis& analysis) {
   for_each_comparison(analysis.sites(), [&](const Comparison& comparison) {
     if (!analysis.full()) check_bound(analysis, comparison);
   });
-  if (analysis.dialect() != Dialect::sqlite && analysis.dialect() != Dialect::trino) return;
+  if (zones_of(analysis) == Zones::session) return;
   for (const Site* site : analysis.sites()) {
     if (!analysis.full()) check_cut(analysis, *site);
   }

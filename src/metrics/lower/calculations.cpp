@@ -26,12 +26,12 @@ class Substitution : public sql::Rewriter {
 
   Sql of(const sql::Expr& expr) {
     if (const Calculation* operand = operand_at(expr)) return calculated(*operand, operands_);
-    return {sql::print(expr, operands_.dialect, this), binding_of(expr)};
+    return {sql::print(expr, operands_.dialect, this), precedence_of(expr)};
   }
 
   bool expression(const sql::Expr& expr, sql::Printer& printer) override {
     if (operand_at(expr)) {
-      printer.write(of(expr).at(expr.parenthesized ? Binding::disjunction : Binding::atom));
+      printer.write(of(expr).at(expr.parenthesized ? Precedence::disjunction : Precedence::atom));
       return true;
     }
     const auto* binary = expr.as<sql::Binary>();
@@ -73,7 +73,7 @@ Sql arithmetic(Measure::Arithmetic::Op op, const std::vector<Calculation>& sides
 }
 
 Sql summed_over(const Sql& value, const std::vector<Sql>& partition, const std::vector<std::string>& order) {
-  return {over(cat("sum(", value.text, ')'), partition, order).text, Binding::atom, value.type, value.nullable};
+  return {over(cat("sum(", value.text, ')'), partition, order).text, Precedence::atom, value.type, value.nullable};
 }
 
 // A group with no figure has no place, and nor has the null group, which is not one of the things ranked.
@@ -132,7 +132,7 @@ Sql calculated(const Calculation& calculation, const Operands& operands) {
   };
   const auto of_percent = [&](Calculation::TimesHundred) {
     const Sql fraction = calculated(parts[0], operands);
-    return Sql{"100 * " + fraction.at(Binding::product), Binding::product, fraction.type, fraction.nullable};
+    return Sql{"100 * " + fraction.at(Precedence::product), Precedence::product, fraction.type, fraction.nullable};
   };
   return std::visit(
       Overloaded{

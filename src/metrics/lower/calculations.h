@@ -15,7 +15,7 @@ struct Operands {
   const Plan& plan;
   const std::vector<std::vector<Sql>>& groups;
   const std::vector<Sql>& figures;  // null where there are no rows
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   const Ready& ready;
 };
 

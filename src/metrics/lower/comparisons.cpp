@@ -77,7 +77,7 @@ Condition FieldTest::missing(bool negated) const {
 }
 
 std::vector<Sql> FieldTest::bounds(const Period& period) {
-  if (subject_.value.date_form != mart::DateForm::date) return stored_bounds(subject_.value, period, job_.dialect);
+  if (subject_.value.date_form != DateForm::date) return stored_bounds(subject_.value, period, job_.dialect);
   if (is_number(subject_.value.type) || subject_.value.type == Type::boolean) {
     job_.refuse(cat(display_name(field_, job_.mart), " is not a date"));
   }

@@ -96,7 +96,7 @@ Condition exists(Rows& outer, const Descent& descent, const std::vector<Filter>&
 
   Select select{.items = {{{"1"}}}, .where = impose(rows, conditions)};
   rows.fill(select);
-  return {{"EXISTS " + bracketed(text_of(select, job.dialect)), Binding::atom, Type::boolean, false}};
+  return {{"EXISTS " + bracketed(text_of(select, job.dialect)), Precedence::atom, Type::boolean, false}};
 }
 
 std::optional<Route> route_below(Job& job, const Filter::Has& has) {

@@ -17,6 +17,7 @@
 #include "query/describe/names.h"
 #include "query/tables.h"
 #include "sql/printer.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -56,12 +57,12 @@ std::string quotes_cte(Job& job) {
   const Sql currency = as_text(rows.column(0, rates.currency), job.dialect);
   const Sql day = truncated(rows.column(0, rates.date), TimeGrain::day, job.mart);
   const Sql rate = rows.column(0, rates.rate);
-  Select select{.where = {compared(rate, ">", {"0"}), compared(currency, "<>", {quote_text(rates.to)})},
+  Select select{.where = {compared(rate, ">", {"0"}), compared(currency, "<>", {job.dialect.quote_text(rates.to)})},
                 .group_by = {currency, day}};
   if (table.filter) select.where.append_range(impose(rows, written_conditions(rows, 0, *table.filter)));
   if (rates.to_currency)
     select.where.push_back(
-        compared(as_text(rows.column(0, *rates.to_currency), job.dialect), "=", {quote_text(rates.to)}));
+        compared(as_text(rows.column(0, *rates.to_currency), job.dialect), "=", {job.dialect.quote_text(rates.to)}));
   const Sql lowest{cat("min(", rate.text, ')')};
   select.items = {{currency, "currency"},
                   {day, "quoted_on"},
@@ -100,13 +101,11 @@ std::string daily_rates_cte(Job& job, mart::TableId table, mart::ColumnId unit) 
   return known->second;
 }
 
-// SQL has no portable way to raise an error, but every engine quotes the text that it cannot read.
 Sql failure_for(const DatedCurrency& row, Dialect dialect) {
-  const std::string message = cat(quote_text(no_rate_opening), " || coalesce(", row.currency.text,
-                                  ", 'a missing currency') || ' on ' || coalesce(", as_text(row.day, dialect).text,
-                                  ", 'a missing date') || ", quote_text(no_rate_closing));
-  return {dialect == Dialect::sqlite ? cat("json_extract('{}', ", message, ')')
-                                     : cat("CAST(", message, " AS INTEGER)")};
+  const Sql message = dialect->spelling.concatenated(
+      {dialect.quote_text(no_rate_opening), cat("coalesce(", row.currency.text, ", 'a missing currency')"), "' on '",
+       cat("coalesce(", as_text(row.day, dialect).text, ", 'a missing date')"), dialect.quote_text(no_rate_closing)});
+  return {dialect->spelling.failure(message.text)};
 }
 
 }  // namespace
@@ -184,11 +183,11 @@ Sql converted_column(Rows& rows, Node node, std::size_t index) {
   const DatedCurrency row = dated_currency_of(rows, node, *unit);
   const std::string cte = daily_rates_cte(job, table, *unit);
   const Node daily = rows.attach(node, cte, {{{cte + ".currency"}, row.currency}, {{cte + ".rate_day"}, row.day}});
-  const Sql needs_none =
-      any_of({compared(row.currency, "=", {quote_text(rates.to)}), compared(zero_for_null(amount), "=", {"0"})});
+  const Sql needs_none = any_of(
+      {compared(row.currency, "=", {job.dialect.quote_text(rates.to)}), compared(zero_for_null(amount), "=", {"0"})});
   const Sql rate{cat("coalesce(", rows.attached(daily, {cte + ".rate"}).text, ", CASE WHEN ", needs_none.text,
                      " THEN 1 ELSE ", failure_for(row, job.dialect).text, " END)"),
-                 Binding::atom, Type::decimal, false};
+                 Precedence::atom, Type::decimal, false};
   Sql converted = operated(rates.inverse ? Operator::divide : Operator::multiply, amount, rate, job.dialect);
   converted.nullable = amount.nullable;
   return converted;

@@ -15,6 +15,7 @@
 #include "metrics/time/step_averages.h"
 #include "metrics/time/windows.h"
 #include "query/describe/names.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -101,7 +102,7 @@ std::string join_to(const Job& job, const Plan& plan, const Grid& grid, const So
       } else if (!theirs.nullable || !ours.nullable || drops_null(plan, group)) {
         matches.push_back(compared(theirs, "=", ours));
       } else {
-        matches.push_back(same_or_both_null(theirs, ours, job.dialect));
+        matches.push_back(job.dialect->spelling.same_or_both_null(theirs, ours));
       }
     }
   }

@@ -7,9 +7,12 @@
 #include <utility>
 
 #include "base/text.h"
+#include "language/calendar.h"
 #include "metrics/text/spelling.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/names.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -110,10 +113,6 @@ class Cut {
   bool may_tie_ = false;
 };
 
-constexpr std::array<std::string_view, 7> short_days{"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
-constexpr std::array<std::string_view, 12> short_months{"jan", "feb", "mar", "apr", "may", "jun",
-                                                        "jul", "aug", "sep", "oct", "nov", "dec"};
-
 // By its listed values or its name, if it is a column, and else by the SQL that makes it.
 bool names_one_of(std::span<const std::string_view> starts, std::initializer_list<std::string_view> signs,
                   const Field& field, const mart::Mart& mart) {
@@ -123,7 +122,8 @@ bool names_one_of(std::span<const std::string_view> starts, std::initializer_lis
   if (const auto id = column_of(field, mart)) {
     const mart::Column& column = mart.column(*id);
     const auto is_one = [&](const mart::ListedValue& value) {
-      return std::ranges::contains(starts, lower(value.text).substr(0, 3));
+      return std::ranges::contains(starts, lower(value.text).substr(0, 3),
+                                   [](std::string_view name) { return name.substr(0, 3); });
     };
     if (column.type != Type::text) return false;
     return column.values.size() > 2 ? std::ranges::all_of(column.values, is_one)
@@ -143,12 +143,18 @@ void Sorting::add(const Sorting& more) {
   for (const Key& key : more.keys) add(key.value, key.descending);
 }
 
-std::vector<std::string> Sorting::clause(Dialect dialect, const std::vector<Select::Item>& items) const {
+std::vector<std::string> Sorting::clause(Dialect dialect, const Select& select) const {
+  const std::vector<Select::Item>& items = select.items;
   std::vector<std::string> parts;
   for (auto [value, descending] : keys) {
     const auto item = std::ranges::find(items, value, &Select::Item::value);
-    if (item != items.end() && !item->alias(dialect).empty()) value.text = item->alias(dialect);
-    parts.push_back(ordering(value, descending, dialect));
+    const bool is_aliased = item != items.end() && !item->alias(dialect).empty();
+    const std::string key = is_aliased ? item->alias(dialect) : value.text;
+    // MySQL tests the value for null, and lets an expression that is grouped by stand inside no other but an aggregate.
+    if (value.text.contains('(') && std::ranges::contains(select.group_by, value)) {
+      value = {cat("min(", value.text, ')'), Precedence::atom, value.type, value.nullable};
+    }
+    parts.push_back(dialect->spelling.ordering(value, key, descending, false));
   }
   return parts;
 }
@@ -156,14 +162,16 @@ std::vector<std::string> Sorting::clause(Dialect dialect, const std::vector<Sele
 void Sorting::apply_to(Statement& statement, const Job& job) const {
   std::vector<Select::Item>& items = statement.select.items;
   // In Trino's ORDER BY, a column of the result hides a table of the same name.
-  const std::string sorted = job.dialect == Dialect::trino ? lower(" " + join(clause(job.dialect, items), " ")) : "";
+  const std::string sorted = job.dialect->names.aliases_in_order_by == sql::Names::OrderAliases::before_columns
+                                 ? lower(" " + join(clause(job.dialect, statement.select), " "))
+                                 : "";
   for (std::size_t i = 0; i < items.size(); ++i) {
     const std::string qualifier = lower(job.identifier(items[i].name)) + ".";
     if (!sorted.contains(" " + qualifier) && !sorted.contains("(" + qualifier)) continue;
     items[i].name += statement.columns[i].is_measure ? "_value" : "_name";
     statement.columns[i].name = items[i].name;
   }
-  statement.select.order_by = clause(job.dialect, items);
+  statement.select.order_by = clause(job.dialect, statement.select);
 }
 
 void apply(Job& job, Ranking ranking, const BoundQuestion& query, Purpose purpose, Statement& statement) {
@@ -172,15 +180,16 @@ void apply(Job& job, Ranking ranking, const BoundQuestion& query, Purpose purpos
 
 std::optional<Sql> calendar_order(const Field& field, const Sql& value, const mart::Mart& mart) {
   const bool days =
-      names_one_of(short_days, {"weekday", "dayofweek", "dayname", "'tue", "'%a'", "'fmday'"}, field, mart);
-  if (!days && !names_one_of(short_months, {"monthname", "'feb", "'%b'", "'fmmonth'"}, field, mart))
+      names_one_of(language::weekdays, {"weekday", "dayofweek", "dayname", "'tue", "'%a'", "'fmday'"}, field, mart);
+  if (!days && !names_one_of(language::months, {"monthname", "'feb", "'%b'", "'fmmonth'"}, field, mart))
     return std::nullopt;
-  const std::span<const std::string_view> starts = days ? std::span<const std::string_view>(short_days) : short_months;
+  const std::span<const std::string_view> starts =
+      days ? std::span<const std::string_view>(language::weekdays) : language::months;
   const std::size_t first = days ? mart.week_start : 0;
   std::string cases;
   for (std::size_t i = 0; i < starts.size(); ++i)
     cases += cat(" WHEN '", starts[(first + i) % starts.size()], "' THEN ", i + 1);
-  return Sql{cat("CASE lower(substr(", as_text(value, mart.dialect).text, ", 1, 3))", cases, " END"), Binding::atom,
+  return Sql{cat("CASE lower(substr(", as_text(value, mart.dialect).text, ", 1, 3))", cases, " END"), Precedence::atom,
              Type::integer};
 }
 

@@ -19,7 +19,7 @@ struct Sorting {
 
   void add(const Sql& value, bool descending = false);
   void add(const Sorting& more);
-  [[nodiscard]] std::vector<std::string> clause(Dialect dialect, const std::vector<Select::Item>& items = {}) const;
+  [[nodiscard]] std::vector<std::string> clause(Dialect dialect, const Select& select = {}) const;
   void apply_to(Statement& statement, const Job& job) const;
 };
 

@@ -13,6 +13,8 @@
 #include "query/describe/names.h"
 #include "query/tables.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 #include "sql/walk.h"
 
 namespace martlet::metrics {
@@ -31,7 +33,7 @@ class Qualifier : public sql::Rewriter {
     last = converts ? converted_column(rows_, holder, reference->column.column)
                     : rows_.column(holder, reference->column.column);
     nullable |= last.nullable;
-    printer.write(converts ? last.at(Binding::atom) : last.text);
+    printer.write(converts ? last.at(Precedence::atom) : last.text);
     return true;
   }
 
@@ -75,7 +77,7 @@ bool keeps_values(const sql::Expr& expr) {
 }
 
 Type type_of(const sql::Expr& expr, Dialect dialect) {
-  if (const auto* cast = expr.as<sql::Cast>()) return type_named(cast->type.text, dialect);
+  if (const auto* cast = expr.as<sql::Cast>()) return dialect.type_named(cast->type.text);
   if (const auto* choice = expr.as<sql::Case>()) return type_of(*choice->whens.front().result, dialect);
   const auto* literal = expr.as<sql::Literal>();
   const auto* binary = expr.as<sql::Binary>();
@@ -190,7 +192,7 @@ Sql Rows::unchecked(Node node, std::size_t index) const {
   const mart::Table& holder = job_.mart.tables[table(node)];
   const mart::Column& column = holder.columns[index];
   const bool filled = column.not_null || (holder.key == std::vector{index} && !column.nullable);
-  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Binding::atom,
+  return {cat(job_.identifier(alias(node)), '.', job_.identifier(column.name)), Precedence::atom,
           stored_type(column, job_.dialect), !filled || optional(node), column.date_form};
 }
 
@@ -226,7 +228,7 @@ Sql Rows::expression(Node node, const mart::Expression& whole, const sql::Expr* 
     job_.require(job_.policy.expression_access(whole), cat("a definition on ", name));
     if (alias(node) != name) job_.refuse(cat("a definition with a subquery cannot be used on a second ", name));
   }
-  return {std::move(text), binding_of(root), type_of(root, job_.dialect), qualifier.nullable || !keeps_values(root)};
+  return {std::move(text), precedence_of(root), type_of(root, job_.dialect), qualifier.nullable || !keeps_values(root)};
 }
 
 // A parent's key is in its child's row already, so reading it needs no join.
@@ -259,8 +261,11 @@ Rows::Reached Rows::entity(const Location& location, Node from) {
   const Node node = follow(from, location.route);
   if (columns.empty()) job_.refuse(cat("rows of ", holder.name, " have no key or label to tell them apart"));
   std::vector<std::string> parts;
-  for (const Sql& part : key(node)) parts.push_back(as_text(part, job_.dialect).text);
-  return {{join(parts, " || ', ' || "), Binding::comparison, Type::text}, node};
+  for (const Sql& part : key(node)) {
+    if (!parts.empty()) parts.emplace_back("', '");
+    parts.push_back(as_text(part, job_.dialect).text);
+  }
+  return {job_.dialect->spelling.concatenated(parts), node};
 }
 
 Rows::Reached Rows::value(const Location& location, Node from) {
@@ -318,8 +323,8 @@ Sql Rows::shown(const Location& location, Node from) {
   showing_ = false;
   const auto label = null_label_of(location.field, job_.mart);
   if (!label || !policy::usable(job_.policy.column_access(*column_of(location.field, job_.mart)))) return raw;
-  return {cat("coalesce(", as_text(raw, job_.dialect).text, ", ", quote_text(*label), ')'), Binding::atom, Type::text,
-          false};
+  return {cat("coalesce(", as_text(raw, job_.dialect).text, ", ", job_.dialect.quote_text(*label), ')'),
+          Precedence::atom, Type::text, false};
 }
 
 std::string Rows::table_text(Node node) const {
@@ -393,24 +398,23 @@ std::optional<std::string> null_label_of(const Field& field, const mart::Mart& m
 
 // SQLite has no zoned type, but a column that is declared as one holds instants, in UTC unless they say otherwise.
 Type stored_type(const mart::Column& column, Dialect dialect) {
-  const bool plain = dialect != Dialect::sqlite || column.type != Type::timestamp;
-  return !plain && type_named(column.type_name, Dialect::postgres) == Type::timestamptz ? Type::timestamptz
-                                                                                        : column.type;
+  const bool plain = !dialect->semantics.dynamic_types || column.type != Type::timestamp;
+  return !plain && type_named(column.type_name) == Type::timestamptz ? Type::timestamptz : column.type;
 }
 
-Binding binding_of(const sql::Expr& expr) {
-  if (expr.parenthesized) return Binding::atom;
+Precedence precedence_of(const sql::Expr& expr) {
+  if (expr.parenthesized) return Precedence::atom;
   if (const auto* chain = expr.as<sql::Logical>()) {
-    return chain->op == sql::Logical::Op::conjunction ? Binding::conjunction : Binding::disjunction;
+    return chain->op == sql::Logical::Op::conjunction ? Precedence::conjunction : Precedence::disjunction;
   }
   if (const auto* binary = expr.as<sql::Binary>()) {
     using enum sql::BinaryOp;
-    if (binary->op == add || binary->op == subtract) return Binding::sum;
-    return binary->op == multiply || binary->op == divide ? Binding::product : Binding::comparison;
+    if (binary->op == add || binary->op == subtract) return Precedence::sum;
+    return binary->op == multiply || binary->op == divide ? Precedence::product : Precedence::comparison;
   }
   const bool closed = expr.as<sql::ColumnRef>() || expr.as<sql::Literal>() || expr.as<sql::Call>() ||
                       expr.as<sql::Case>() || expr.as<sql::Cast>() || expr.as<sql::Star>();
-  return closed ? Binding::atom : Binding::comparison;
+  return closed ? Precedence::atom : Precedence::comparison;
 }
 
 Sql join_condition(const std::vector<Sql>& left, const std::vector<Sql>& right) {

@@ -108,7 +108,7 @@ class Rows {
 bool has_label(const Job& job, mart::TableId table);
 std::optional<std::string> null_label_of(const Field& field, const mart::Mart& mart);
 Type stored_type(const mart::Column& column, Dialect dialect);
-Binding binding_of(const sql::Expr& expr);
+Precedence precedence_of(const sql::Expr& expr);
 // How a join matches its rows, given the columns on each side.
 Sql join_condition(const std::vector<Sql>& left, const std::vector<Sql>& right);
 

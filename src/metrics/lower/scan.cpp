@@ -21,6 +21,7 @@
 #include "metrics/time/windows.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -118,7 +119,7 @@ class Scan {
       const Figure& figure = plan_.figures[source.figures[i]];
       Sql& value = source.values[i];
       value = figure.paired_with
-                  ? correlated(value, paired_[pair++], "", job_.dialect)
+                  ? job_.dialect->spelling.correlation(value, paired_[pair++], "")
                   : aggregated(figure.function.value_or(Function::sum), value, "", job_.dialect, figure.percent);
     }
   }
@@ -198,11 +199,11 @@ class Scan {
     if (!figure.rate_of.empty()) return rate_of(figure, std::move(tests));
     const Sql argument = argument_of(figure, call);
     if (figure.paired_with) return correlation_of(argument, *figure.paired_with, std::move(tests));
-    if (key_.once_each) return aggregated(Function::maximum, argument, filter_clause(tests), job_.dialect);
+    if (key_.once_each) return aggregated(Function::maximum, argument, filter_of(tests), job_.dialect);
     const bool counts_keys =
         figure.function == Function::count && (rows_.repeats() || counts_versions(figure, job_.mart));
     if (counts_keys && argument.nullable) tests.push_back(null_test(argument, false));
-    const std::string filter = filter_clause(tests);
+    const std::string filter = filter_of(tests);
 
     Sql value;
     if (counts_keys) {
@@ -212,14 +213,14 @@ class Scan {
       // A group has one value of what it is grouped by, and a distinct count is far slower than a plain one.
       value = {
           cat("CASE WHEN ", aggregated(Function::count, argument, filter, job_.dialect).text, " > 0 THEN 1 ELSE 0 END"),
-          Binding::atom, Type::integer};
+          Precedence::atom, Type::integer};
     } else if (!call || (call->function == "avg" && !call->distinct)) {
       value = aggregated(figure.function.value_or(Function::count), argument, filter, job_.dialect, figure.percent);
     } else {
       sql::Expr unfiltered = *figure.call;
       std::get<sql::Call>(unfiltered.node).filter = nullptr;
       unfiltered.parenthesized = false;
-      value = {rows_.expression(0, figure.metric->sql, &unfiltered).text + filter};
+      value = {job_.dialect->spelling.filtered(rows_.expression(0, figure.metric->sql, &unfiltered).text, filter)};
     }
     const bool always_has_rows = !key_.by.empty() && tests.empty() && !argument.nullable;
     value.nullable =
@@ -227,14 +228,12 @@ class Scan {
     return value;
   }
 
-  static std::string filter_clause(const std::vector<Sql>& tests) {
-    return tests.empty() ? "" : cat(" FILTER (WHERE ", all_of(tests).text, ')');
-  }
+  static std::string filter_of(const std::vector<Sql>& tests) { return tests.empty() ? "" : all_of(tests).text; }
 
   Sql rate_of(const Figure& figure, std::vector<Sql> tests) {
     const auto count = [&] {
-      if (rows_.repeats()) return aggregated(Function::count_distinct, row_key(), filter_clause(tests), job_.dialect);
-      return aggregated(Function::count, {"*"}, filter_clause(tests), job_.dialect);
+      if (rows_.repeats()) return aggregated(Function::count_distinct, row_key(), filter_of(tests), job_.dialect);
+      return aggregated(Function::count, {"*"}, filter_of(tests), job_.dialect);
     };
     const Sql all = count();
     for (const Condition& condition : filter_conditions(rows_, figure.rate_of)) tests.push_back(condition.sql);
@@ -246,9 +245,9 @@ class Scan {
     if (!is_number(right.type) && right.type != Type::unknown)
       job_.refuse(cat(display_name(other, job_.mart), " is not a number"));
     tests.append_range(std::vector{null_test(left, false), null_test(right, false)});
-    if (!key_.once_each) return correlated(left, right, filter_clause(tests), job_.dialect);
-    paired_.push_back(aggregated(Function::maximum, right, filter_clause(tests), job_.dialect));
-    return aggregated(Function::maximum, left, filter_clause(tests), job_.dialect);
+    if (!key_.once_each) return job_.dialect->spelling.correlation(left, right, filter_of(tests));
+    paired_.push_back(aggregated(Function::maximum, right, filter_of(tests), job_.dialect));
+    return aggregated(Function::maximum, left, filter_of(tests), job_.dialect);
   }
 
   Sql argument_of(const Figure& figure, const sql::Call* call) {

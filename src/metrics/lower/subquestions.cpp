@@ -14,6 +14,7 @@
 #include "query/describe/names.h"
 #include "query/tables.h"
 #include "sql/functions.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::metrics {
 namespace {
@@ -160,9 +161,9 @@ Condition membership(Rows& rows, const Filter::In& test, bool negated) {
     if (column_of(test.field, job.mart) || entity_in(test.field)) condition.needs.push_back(ours[i].node);
   }
   // PostgreSQL makes an anti-join of NOT EXISTS alone, while SQLite would run that once for each row.
-  if (ours.size() > 1 || (negated && job.dialect == Dialect::postgres)) {
+  if (ours.size() > 1 || (negated && job.dialect->semantics.prefers_not_exists)) {
     select.items = {{{"1"}}};
-    condition.sql = {"EXISTS " + bracketed(text_of(select, job.dialect)), Binding::atom, Type::boolean, false};
+    condition.sql = {"EXISTS " + bracketed(text_of(select, job.dialect)), Precedence::atom, Type::boolean, false};
   } else {
     condition.sql = compared(against_times(ours.front().value, job.dialect), "IN",
                              {cat("(SELECT ", against_times(theirs.front(), job.dialect).text, " FROM ", cte, ')')});

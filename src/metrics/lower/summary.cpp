@@ -12,6 +12,7 @@
 #include "metrics/plan/units.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/names.h"
 
 namespace martlet::metrics {
 namespace {

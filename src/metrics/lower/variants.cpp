@@ -20,8 +20,7 @@ constexpr std::size_t most_values_compared = 5000;
 // Case tells identifiers apart.
 bool may_have_variants(mart::ColumnId id, const mart::Mart& mart) {
   const mart::Column& column = mart.column(id);
-  if (column.type != Type::text || column.date_form != mart::DateForm::date || is_unique(id, mart) ||
-      join_from(id, mart))
+  if (column.type != Type::text || column.date_form != DateForm::date || is_unique(id, mart) || join_from(id, mart))
     return false;
   const std::vector<std::string> words = name_words(column.name);
   constexpr std::string_view identifiers[] = {"id", "uuid", "key", "hash", "token", "symbol", "unit", "url"};
@@ -140,10 +139,10 @@ Sql one_spelling(const Job& job, const Field& field, const Sql& value) {
   std::string cases;
   for (const BoundQuestion::Variant& variant : job.variants) {
     if (column_spelled(field, job.mart) == variant.column)
-      cases += cat(" WHEN ", quote_text(variant.text), " THEN ", quote_text(variant.usual));
+      cases += cat(" WHEN ", job.dialect.quote_text(variant.text), " THEN ", job.dialect.quote_text(variant.usual));
   }
   if (cases.empty()) return value;
-  return {cat("CASE ", value.text, cases, " ELSE ", value.text, " END"), Binding::atom, value.type, value.nullable};
+  return {cat("CASE ", value.text, cases, " ELSE ", value.text, " END"), Precedence::atom, value.type, value.nullable};
 }
 
 }  // namespace martlet::metrics

@@ -81,7 +81,7 @@ class QuestionDefaults {
     });
     const auto time = measured.empty() ? std::nullopt : measured.front().time;
     const bool by_stored_year =
-        time && mart_.column(*time).date_form == mart::DateForm::year && !needs_steps && !question_.include_empty &&
+        time && mart_.column(*time).date_form == DateForm::year && !needs_steps && !question_.include_empty &&
         std::ranges::all_of(measured, [&](const MeasuredRows& rows) { return rows.time == time; });
     for (Group& group : question_.groups) {
       if (by_stored_year && group == Group{.grain = TimeGrain::year}) group = {Field{*time}};

@@ -31,7 +31,7 @@ Select Exports::finish() {
 void Exports::read(Sql& value, const Select::Item& item) const {
   value = item.value;
   value.text = cat(cte_, '.', job_.identifier(item.name));
-  value.binding = Binding::atom;
+  value.precedence = Precedence::atom;
 }
 
 }  // namespace martlet::metrics

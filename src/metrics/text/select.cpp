@@ -13,11 +13,11 @@ constexpr std::size_t line_width = 100;
 constexpr std::size_t longest_name = 56;      // PostgreSQL cuts names at 63 bytes
 constexpr std::size_t longest_repeated = 40;  // a longer expression is grouped by its position
 
-Sql chained(const std::vector<Sql>& conditions, std::string_view word, Binding binding) {
+Sql chained(const std::vector<Sql>& conditions, std::string_view word, Precedence precedence) {
   if (conditions.size() == 1) return conditions.front();
-  Sql chain{.binding = binding, .type = Type::boolean, .nullable = false};
+  Sql chain{.precedence = precedence, .type = Type::boolean, .nullable = false};
   for (const Sql& condition : conditions) {
-    chain.text += cat(chain.text.empty() ? "" : word, condition.at(Binding::conjunction));
+    chain.text += cat(chain.text.empty() ? "" : word, condition.at(Precedence::conjunction));
     chain.nullable |= condition.nullable;
   }
   return chain;
@@ -25,7 +25,7 @@ Sql chained(const std::vector<Sql>& conditions, std::string_view word, Binding b
 
 // The end of the literal or quoted name that opens at `at`; the next byte for anything else.
 std::size_t token_end(std::string_view text, std::size_t at) {
-  if (text[at] != '\'' && text[at] != '"') return at + 1;
+  if (text[at] != '\'' && text[at] != '"' && text[at] != '`') return at + 1;
   return std::min(text.find(text[at], at + 1), text.size() - 1) + 1;
 }
 
@@ -78,9 +78,9 @@ std::string list_clause(std::string_view keyword, const std::vector<std::string>
 std::string condition_clause(std::string_view keyword, const std::vector<Sql>& conditions) {
   if (conditions.empty()) return "";
   std::string out =
-      cat(keyword, ' ', conditions.size() == 1 ? conditions[0].text : conditions[0].at(Binding::conjunction));
+      cat(keyword, ' ', conditions.size() == 1 ? conditions[0].text : conditions[0].at(Precedence::conjunction));
   for (std::size_t i = 1; i < conditions.size(); ++i)
-    out += indented("\nAND " + conditions[i].at(Binding::conjunction));
+    out += indented("\nAND " + conditions[i].at(Precedence::conjunction));
   return out + "\n";
 }
 
@@ -107,45 +107,39 @@ Select unqualified(Select select) {
 
 }  // namespace
 
-std::string Sql::at(Binding least) const { return binding < least ? cat('(', text, ')') : text; }
-
-Sql compared(const Sql& left, std::string_view op, const Sql& right) {
-  return {cat(left.at(Binding::sum), ' ', op, ' ', right.at(Binding::sum)), Binding::comparison, Type::boolean,
-          left.nullable || right.nullable};
-}
-
 Sql null_test(const Sql& value, bool is_null) {
-  return {cat(value.at(Binding::sum), is_null ? " IS NULL" : " IS NOT NULL"), Binding::comparison, Type::boolean,
+  return {cat(value.at(Precedence::sum), is_null ? " IS NULL" : " IS NOT NULL"), Precedence::comparison, Type::boolean,
           false};
 }
 
 Sql all_of(const std::vector<Sql>& conditions) {
-  if (conditions.empty()) return {"TRUE", Binding::atom, Type::boolean, false};
-  return chained(conditions, " AND ", Binding::conjunction);
+  if (conditions.empty()) return {"TRUE", Precedence::atom, Type::boolean, false};
+  return chained(conditions, " AND ", Precedence::conjunction);
 }
 
 Sql any_of(const std::vector<Sql>& conditions) {
-  if (conditions.empty()) return {"FALSE", Binding::atom, Type::boolean, false};
+  if (conditions.empty()) return {"FALSE", Precedence::atom, Type::boolean, false};
   std::vector<Sql> clear = conditions;
   // Brackets around an AND are for the reader.
   for (Sql& condition : clear) {
-    if (clear.size() > 1 && condition.binding == Binding::conjunction) condition.binding = Binding::disjunction;
+    if (clear.size() > 1 && condition.precedence == Precedence::conjunction)
+      condition.precedence = Precedence::disjunction;
   }
-  return chained(clear, " OR ", Binding::disjunction);
+  return chained(clear, " OR ", Precedence::disjunction);
 }
 
 Sql complement(const Sql& condition) {
   // Trino has no IS NOT TRUE.
   const std::string known =
-      condition.nullable ? cat("coalesce(", condition.text, ", FALSE)") : condition.at(Binding::atom);
-  return {"NOT " + known, Binding::comparison, Type::boolean, false};
+      condition.nullable ? cat("coalesce(", condition.text, ", FALSE)") : condition.at(Precedence::atom);
+  return {"NOT " + known, Precedence::comparison, Type::boolean, false};
 }
 
 Sql over(std::string_view call, const std::vector<Sql>& partition, const std::vector<std::string>& order) {
   std::vector<std::string> clauses;
   if (!partition.empty()) clauses.push_back("PARTITION BY " + join(texts_of(partition), ", "));
   if (!order.empty()) clauses.push_back("ORDER BY " + join(order, ", "));
-  return {cat(call, " OVER (", join(clauses, " "), ')'), Binding::atom, Type::integer, false};
+  return {cat(call, " OVER (", join(clauses, " "), ')'), Precedence::atom, Type::integer, false};
 }
 
 std::vector<std::string> texts_of(const std::vector<Sql>& expressions) {
@@ -171,7 +165,8 @@ std::string Namer::fresh(std::string_view wanted) {
 std::string Select::Item::alias(Dialect dialect) const {
   if (name.empty()) return "";
   std::string written = sql::identifier(name, dialect);
-  const bool own = value.binding == Binding::atom && (value.text == written || value.text.ends_with("." + written));
+  const bool own =
+      value.precedence == Precedence::atom && (value.text == written || value.text.ends_with("." + written));
   return own ? "" : written;
 }
 

@@ -1,4 +1,4 @@
-// SQL as the compiler holds it before it is text: expressions that know how tightly they bind, and a SELECT's clauses.
+// SQL as the compiler holds it before it is text: conditions, and a SELECT's clauses.
 #pragma once
 
 #include <cstdint>
@@ -7,26 +7,16 @@
 #include <string_view>
 #include <vector>
 
-#include "base/dialect.h"
 #include "mart/mart.h"
+#include "sql/dialect.h"
+#include "sql/fragment.h"
 
 namespace martlet::metrics {
 
-enum class Binding : std::uint8_t { disjunction, conjunction, comparison, sum, product, atom };  // loosest first
+using sql::compared;
+using sql::Precedence;
+using sql::Sql;
 
-struct Sql {
-  std::string text;
-  Binding binding = Binding::atom;
-  Type type = Type::unknown;
-  bool nullable = true;
-  mart::DateForm date_form = mart::DateForm::date;  // of a column that holds years or months
-
-  // In brackets, if it binds more loosely than `least`.
-  [[nodiscard]] std::string at(Binding least) const;
-  bool operator==(const Sql& other) const { return text == other.text; }
-};
-
-Sql compared(const Sql& left, std::string_view op, const Sql& right);
 Sql null_test(const Sql& value, bool is_null);
 Sql all_of(const std::vector<Sql>& conditions);  // true for none
 Sql any_of(const std::vector<Sql>& conditions);  // false for none

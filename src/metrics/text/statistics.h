@@ -1,4 +1,4 @@
-// Aggregate functions in each dialect. `filter` is a FILTER clause with its leading space, or nothing.
+// Aggregate functions in each dialect. `filter` is a condition on the rows that count, or nothing.
 #pragma once
 
 #include <string_view>
@@ -10,7 +10,5 @@ namespace martlet::metrics {
 
 // `percent` is a percentile's, from 0 to 100.
 Sql aggregated(Function function, const Sql& value, std::string_view filter, Dialect dialect, double percent = 0);
-// Pearson's. On SQLite, `filter` must keep only the rows that have both values.
-Sql correlated(const Sql& left, const Sql& right, std::string_view filter, Dialect dialect);
 
 }  // namespace martlet::metrics

@@ -195,9 +195,9 @@ struct Cohorts : Following {
     const std::string numbered = job.cte_name("numbered_steps");
     job.add_cte(numbered, cat("SELECT ", steps.step.text, " AS step, row_number() OVER (ORDER BY ", steps.step.text,
                               ") AS place\nFROM ", steps.cte));
-    Ages ages{.started = {"started.step", Binding::atom, Type::date, false},
-              .step = {"reached.step", Binding::atom, Type::date, false},
-              .age = {"reached.place - started.place", Binding::sum, Type::integer, false}};
+    Ages ages{.started = {"started.step", Precedence::atom, Type::date, false},
+              .step = {"reached.step", Precedence::atom, Type::date, false},
+              .age = {"reached.place - started.place", Precedence::sum, Type::integer, false}};
     std::vector<Sql> tests{parts.age ? compared(ages.age, ">=", {"0"})
                                      : compared(ages.age, "=", {cat(retention.window->count)})};
     for (const Filter& filter : parts.age_filters) tests.push_back(*age_test(filter, ages.age, job.dialect));

@@ -39,7 +39,7 @@ struct Conversions : Following {
     if (!one_base_each) credit_latest(job, plan, base, later, source, value);
     for (const std::size_t group : figure.by) source.group_rows_by(source.groups[group]);
     value = aggregated(conversion.distinct ? Function::count_distinct : Function::sum, value, "", job.dialect);
-    if (figure.function == Function::count) value.text = cat("CAST(", value.text, " AS BIGINT)");
+    if (figure.function == Function::count) value.text = job.dialect.cast(value.text, Type::integer);
     source.values = {value};
     return source;
   }

@@ -10,6 +10,7 @@
 #include "metrics/text/spelling.h"
 #include "metrics/text/statistics.h"
 #include "query/tables.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 
@@ -67,7 +68,7 @@ std::vector<Sql> same_groups(const Job& job, const Plan& plan, const EntityRows&
     for (std::size_t key = 0; key < plan.groups[group].key_count; ++key) {
       const Sql& left = one.groups[group][key];
       const Sql& right = other.groups[group][key];
-      matches.push_back(left.nullable && right.nullable ? same_or_both_null(left, right, job.dialect)
+      matches.push_back(left.nullable && right.nullable ? job.dialect->spelling.same_or_both_null(left, right)
                                                         : compared(left, "=", right));
     }
   }
@@ -89,7 +90,7 @@ Sql above_zero(const Sql& amount) { return compared(amount, ">", {"0"}); }
 
 Sql retention_value(const mart::Retention& retention, const RetainedAmounts& amounts, Dialect dialect) {
   const auto count = [&](const std::optional<Sql>& test) {
-    return aggregated(Function::count, {"*"}, test ? cat(" FILTER (WHERE ", test->text, ')') : "", dialect);
+    return aggregated(Function::count, {"*"}, test ? test->text : "", dialect);
   };
   const auto sum = [&](const Sql& value) { return aggregated(Function::sum, value, "", dialect); };
   Sql later = amounts.later;

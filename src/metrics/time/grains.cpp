@@ -11,6 +11,8 @@
 #include "query/calendar.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -105,16 +107,15 @@ void check_grain(Job& job, const mart::Metric& metric, const std::vector<Group>&
 }
 
 Sql first_day_of(const Sql& value, Dialect dialect) {
-  if (value.date_form == mart::DateForm::date) return value;
+  if (value.date_form == DateForm::date) return value;
   const std::string text = as_text(value, dialect).text;
-  std::string date = cat("substr(", text, ", 1, 4) || '-");
-  if (value.date_form == mart::DateForm::year) {
-    date += "01-01'";
-  } else {
-    date += cat("' || substr(", text, ", ", value.type == Type::text ? 6 : 5, ", 2) || '-01'");
+  std::vector<std::string> parts{cat("substr(", text, ", 1, 4)"), "'-01-01'"};
+  if (value.date_form != DateForm::year) {
+    parts = {parts.front(), "'-'", cat("substr(", text, ", ", value.type == Type::text ? 6 : 5, ", 2)"), "'-01'"};
   }
-  return {dialect == Dialect::sqlite ? cat('(', date, ')') : cat("CAST(", date, " AS DATE)"), Binding::atom, Type::date,
-          value.nullable};
+  const Sql date = dialect->spelling.concatenated(parts);
+  return {dialect->semantics.dynamic_types ? date.at(Precedence::atom) : dialect.cast(date.text, Type::date),
+          Precedence::atom, Type::date, value.nullable};
 }
 
 std::vector<Sql> stored_bounds(const Sql& value, const Period& period, Dialect dialect) {
@@ -122,7 +123,7 @@ std::vector<Sql> stored_bounds(const Sql& value, const Period& period, Dialect d
   const auto stored = [&](Date day) {
     const Date month = day.day() == 1 ? day : day.plus_days(1 - day.day()).plus_months(1);
     std::string text = month.text().substr(0, 7);
-    if (value.date_form == mart::DateForm::year) text = cat(month.year() + (month.month() == 1 ? 0 : 1));
+    if (value.date_form == DateForm::year) text = cat(month.year() + (month.month() == 1 ? 0 : 1));
     return *literal(value.type == Type::text ? text : replace_all(text, "-", ""), value.type, dialect);
   };
   std::vector<Sql> tests;

@@ -6,12 +6,14 @@
 #include <utility>
 
 #include "base/text.h"
+#include "language/calendar.h"
 #include "metrics/lower/conditions.h"
 #include "metrics/plan/table_filters.h"
 #include "metrics/text/spelling.h"
 #include "metrics/time/validity.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -39,7 +41,7 @@ class Spine {
     std::vector<std::string> owners(plan_.groups.size());
     Select select;
     for (Strand& strand : strands) {
-      const bool recursive = !strand.cte.empty() && job_.dialect == Dialect::sqlite;
+      const bool recursive = !strand.cte.empty() && job_.dialect->spelling.recursive_series;
       if (strand.cte.empty()) strand.cte = cte_for(strand.groups.front());
       job_.add_cte(strand.cte, strand.query, recursive);
       select.from.push_back(cat(select.from.empty() ? "" : "CROSS JOIN ", strand.cte));
@@ -240,22 +242,16 @@ class Spine {
       for (int hour = 0; hour < 24; ++hour) rows.push_back({cat(hour)});
     } else {
       for (int day = 0; day < 7; ++day)
-        rows.push_back({cat(day), quote_text(query::weekday_name((day + mart_.week_start) % 7))});
+        rows.push_back({cat(day), job_.dialect.quote_text(language::weekday_name((day + mart_.week_start) % 7))});
     }
     return constant_rows(group, rows);
   }
 
   std::string constant_rows(std::size_t group, const std::vector<std::vector<std::string>>& rows) {
     std::vector<std::string> names;
-    std::vector<std::string> tuples;
+
     for (const std::string& name : plan_.groups[group].names) names.push_back(job_.identifier(name));
-    for (const auto& row : rows) tuples.push_back(cat('(', join(row, ", "), ')'));
-    const std::string values = cat("(VALUES ", join(tuples, ", "), ')');
-    if (job_.dialect != Dialect::sqlite) {
-      return cat("SELECT ", join(names, ", "), "\nFROM ", values, " AS listed(", join(names, ", "), ')');
-    }
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = cat("column", i + 1, " AS ", names[i]);
-    return cat("SELECT ", join(names, ", "), "\nFROM ", values);
+    return job_.dialect->spelling.listed_rows(names, rows);
   }
 
   // The days that every measured row falls in, if the group runs along the column that they bound.
@@ -296,9 +292,9 @@ class Spine {
       job_.refuse(cat("a period must have from 1 to ", max_steps, " steps to list them all"));
     }
     Strand strand{.groups = {group}, .cte = cte_for(group)};
-    strand.query = date_series(first ? date_literal(*first, job_.dialect) : end_of_rows("min"),
-                               last ? date_literal(*last, job_.dialect) : end_of_rows("max"), length_of(grain),
-                               strand.cte, column, job_.dialect);
+    strand.query = job_.dialect->spelling.date_series({first ? date_literal(*first, job_.dialect) : end_of_rows("min"),
+                                                       last ? date_literal(*last, job_.dialect) : end_of_rows("max"),
+                                                       length_of(grain), strand.cte, column});
     return strand;
   }
 

@@ -16,6 +16,7 @@
 #include "metrics/time/validity.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -94,7 +95,7 @@ std::optional<Run> run_of(const Job& job, const Plan& inner, const Figure& figur
 }
 
 Sql either(const Sql& test, const Sql& then, const Sql& otherwise) {
-  return {cat("CASE WHEN ", test.text, " THEN ", then.text, " ELSE ", otherwise.text, " END"), Binding::atom,
+  return {cat("CASE WHEN ", test.text, " THEN ", then.text, " ELSE ", otherwise.text, " END"), Precedence::atom,
           then.type};
 }
 Sql later_of(const Sql& one, const Sql& other) { return either(compared(one, ">", other), one, other); }
@@ -134,13 +135,12 @@ Sql steps_between(const Sql& first, const Sql& last, TimeGrain grain, const Job&
   const Sql to = truncated(last, grain, job.mart);
   const Duration length = length_of(grain);
   const auto month_of = [&](const Sql& day) {
-    return cat('(', time_part("year", "%Y", day, job.dialect), " * 12 + ", time_part("month", "%m", day, job.dialect),
-               ')');
+    return cat('(', time_part("year", day, job.dialect), " * 12 + ", time_part("month", day, job.dialect), ')');
   };
-  const std::string apart = length.months == 0 ? days_apart(from, to, job.dialect).at(Binding::atom)
+  const std::string apart = length.months == 0 ? job.dialect->spelling.days_apart(from, to).at(Precedence::atom)
                                                : cat('(', month_of(to), " - ", month_of(from), ')');
   const int size = length.months + length.days;
-  return {cat(apart, size == 1 ? "" : cat(" / ", size, ".0"), " + 1"), Binding::sum, Type::integer};
+  return {cat(apart, size == 1 ? "" : cat(" / ", size, ".0"), " + 1"), Precedence::sum, Type::integer};
 }
 
 }  // namespace
@@ -158,8 +158,8 @@ std::optional<Sql> average_over_steps(Job& job, const Figure& figure, const Grid
   const std::string cte = bounds_cte(job, *run, plan.figures.front());
   select.from.push_back("CROSS JOIN " + cte);
   select.sole_table.reset();
-  Sql first{cat("min(", cte, ".first_day)"), Binding::atom, Type::date};
-  Sql last{cat("min(", cte, ".last_day)"), Binding::atom, Type::date};
+  Sql first{cat("min(", cte, ".first_day)"), Precedence::atom, Type::date};
+  Sql last{cat("min(", cte, ".last_day)"), Precedence::atom, Type::date};
   bool splits_weeks = false;
   // A daily average by month has the days of that month.
   for (std::size_t i = 0; i < figure.by.size(); ++i) {

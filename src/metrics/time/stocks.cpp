@@ -17,7 +17,7 @@ namespace {
 
 Sql day_of(Rows& rows, mart::ColumnId time) {
   const Sql value = rows.value(Field{time});
-  return value.date_form == mart::DateForm::date ? truncated(value, TimeGrain::day, rows.job().mart) : value;
+  return value.date_form == DateForm::date ? truncated(value, TimeGrain::day, rows.job().mart) : value;
 }
 
 // IN never matches a null, so a part that may be one is compared as text.
@@ -195,8 +195,7 @@ std::optional<std::size_t> carried_along(const Plan& plan, const Figure& figure,
     const Group& group = groups[i];
     if (!group.field || group.field == Field{Field::Entity{figure.table}}) return std::nullopt;
     if (!follows_time(*group.field, figure.table, mart)) continue;
-    const bool in_steps =
-        step_of(group, mart) || (!group.grain && mart.column(*time).date_form != mart::DateForm::date);
+    const bool in_steps = step_of(group, mart) || (!group.grain && mart.column(*time).date_form != DateForm::date);
     if (along || group.field != Field{*time} || !in_steps || plan.groups[figure.by[i]].names.size() != 1)
       return std::nullopt;
     along = figure.by[i];
@@ -248,7 +247,7 @@ Sql join_last_readings(Rows& rows, const Plan& plan, const Figure& figure, std::
   rows.join_last(cte, matches);
   job.add_note(level_note(job.mart.tables[figure.table], level, false, " up to the end of each time group"));
   step.text = cte + ".step";
-  step.binding = Binding::atom;
+  step.precedence = Precedence::atom;
   return step;
 }
 

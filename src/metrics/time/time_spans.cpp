@@ -11,6 +11,7 @@
 #include "metrics/text/statistics.h"
 #include "metrics/time/validity.h"
 #include "query/describe/names.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -42,7 +43,7 @@ class Spreader {
     source_.groups[spread_.group].clear();
     if (spread_.in_parts && !rows_.repeats()) aggregate_spans(first, past);
 
-    const Sql each{cat(steps, ".first_day"), Binding::atom, Type::date, false};
+    const Sql each{cat(steps, ".first_day"), Precedence::atom, Type::date, false};
     source_.select.from.push_back(
         join_clause("JOIN " + steps, {compared(each, ">=", first), compared(each, "<", past)}));
     source_.select.sole_table.reset();
@@ -64,7 +65,7 @@ class Spreader {
     }
     return {cat("CASE WHEN ", compared_times(end, "<", day(*spread_.days.period.end), job_.dialect).text, " THEN ",
                 ended, " ELSE ", day(stepped(last_, grain_, 1)).text, " END"),
-            Binding::atom, Type::date, false};
+            Precedence::atom, Type::date, false};
   }
 
   std::string steps_cte(mart::TableId table) {
@@ -84,11 +85,11 @@ class Spreader {
           .items = {{{cat("CASE WHEN ", step.text, " < ", oldest.text, " THEN ", oldest.text, " WHEN ", step.text,
                           " < ", day(last_).text, " THEN ", step.text, " ELSE ", day(last_).text, " END")}}}};
       all.fill(select);
-      first = {bracketed(text_of(select, job_.dialect)), Binding::atom, Type::date, false};
+      first = {bracketed(text_of(select, job_.dialect)), Precedence::atom, Type::date, false};
     }
     std::string cte = job_.cte_name(cat("each_", snake_case(name_of(grain_))));
-    job_.add_cte(cte, date_series(first, day(last_), length_of(grain_), cte, "first_day", job_.dialect),
-                 job_.dialect == Dialect::sqlite);
+    job_.add_cte(cte, job_.dialect->spelling.date_series({first, day(last_), length_of(grain_), cte, "first_day"}),
+                 job_.dialect->spelling.recursive_series);
     return cte;
   }
 
@@ -110,7 +111,7 @@ class Spreader {
       exports.value(value, figure.name);
       const bool nullable = value.nullable;
       value = aggregated(figure.counts() ? Function::sum : *figure.function, value, "", job_.dialect);
-      if (figure.counts()) value.text = cat("CAST(", value.text, " AS BIGINT)");
+      if (figure.counts()) value.text = job_.dialect.cast(value.text, Type::integer);
       value.nullable = nullable;
     }
     source_.select = exports.finish();

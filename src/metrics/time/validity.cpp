@@ -9,6 +9,8 @@
 #include "metrics/plan/plan.h"
 #include "metrics/text/spelling.h"
 #include "query/describe/names.h"
+#include "sql/rules/semantics.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -25,12 +27,6 @@ Sql or_open(const Sql& bound, const Sql& test) {
   Sql either = bound.nullable ? any_of({null_test(bound, true), test}) : test;
   either.nullable = bound.nullable ? false : test.nullable;
   return either;
-}
-
-Sql second_after(const Sql& time, Dialect dialect) {
-  if (dialect == Dialect::sqlite)
-    return {cat("datetime(", time.text, ", '+1 second')"), Binding::atom, time.type, time.nullable};
-  return {cat(time.text, " + INTERVAL '1' SECOND"), Binding::sum, time.type, time.nullable};
 }
 
 // The first version of a thing may have no start, but anything else with none has yet to begin.
@@ -198,7 +194,7 @@ std::optional<Filter> time_filter(Job& job, const Plan& plan, const Figure& figu
 Sql compared_times(const Sql& left, std::string_view op, const Sql& right, Dialect dialect) {
   const bool as_days = left.type == Type::date && right.type == Type::date;
   const auto comparable = [&](Sql time) {
-    if (dialect != Dialect::sqlite) return against_dates(time, dialect);
+    if (!dialect->semantics.dynamic_types) return against_dates(time, dialect);
     if (!is_time(time.type)) time.type = Type::timestamp;
     return as_days ? time : against_times(time, dialect);
   };
@@ -215,13 +211,14 @@ Sql validity_end(Rows& rows, Node node) {
   if (range.end_included) {
     // The next version of a thing may start on the same day, a second later.
     const bool has_time = stored.type == Type::timestamp || stored.type == Type::timestamptz;
-    end = has_time && is_history(table) ? second_after(stored, job.dialect) : moved(day, {.days = 1}, 1, job.dialect);
+    end = has_time && is_history(table) ? job.dialect->spelling.second_after(stored)
+                                        : moved(day, {.days = 1}, 1, job.dialect);
     end.nullable = true;  // SQLite has no day after 9999-12-31
   }
   if (!range.open_end) return end;
   return {cat("CASE WHEN ", compared(day, "<>", date_literal(*range.open_end, job.dialect)).text, " THEN ", end.text,
               " END"),
-          Binding::atom, end.type};
+          Precedence::atom, end.type};
 }
 
 Condition in_force_condition(Rows& rows, const Filter::During& test) {
@@ -256,8 +253,9 @@ Rows::Reached latest_label(Rows& rows, Node from, mart::JoinId id) {
     matches.emplace_back(Sql{cat(cte, ".key_", matches.size() + 1)}, rows.column(from, column));
   const Node node = rows.attach(from, cte, matches);
   const auto column = job.mart.tables[join.to].label->only_column();
-  return {rows.attached(node, {cte + ".label", Binding::atom, column ? job.mart.column(*column).type : Type::unknown}),
-          node};
+  return {
+      rows.attached(node, {cte + ".label", Precedence::atom, column ? job.mart.column(*column).type : Type::unknown}),
+      node};
 }
 
 }  // namespace martlet::metrics

@@ -11,6 +11,7 @@
 #include "metrics/text/spelling.h"
 #include "metrics/text/statistics.h"
 #include "query/describe/names.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
 namespace {
@@ -99,9 +100,9 @@ WindowUnits units_of(Job& job, const Windows& windows, TimeGrain unit, const Sql
   const std::string series = job.cte_name("every_unit");
   const Sql last =
       moved({cat("(SELECT max(", windows.next.text, ") FROM ", windows.cte, ')')}, length_of(unit), -1, job.dialect);
-  job.add_cte(series, date_series(start, last, length_of(unit), series, "unit", job.dialect),
-              job.dialect == Dialect::sqlite);
-  WindowUnits units{.step = windows.step, .unit = {series + ".unit", Binding::atom, Type::date, false}};
+  job.add_cte(series, job.dialect->spelling.date_series({start, last, length_of(unit), series, "unit"}),
+              job.dialect->spelling.recursive_series);
+  WindowUnits units{.step = windows.step, .unit = {series + ".unit", Precedence::atom, Type::date, false}};
   Exports exports(job, {.from = {windows.cte, join_clause("JOIN " + series, windows.holding(units.unit))}},
                   "window_units");
   exports.value(units.step, "step");
@@ -138,12 +139,12 @@ StepList list_steps(Job& job, TimeGrain grain, const Period& period, Select rows
     const Sql earliest = truncated(aggregated(Function::minimum, time, "", job.dialect), grain, job.mart);
     rows.items = {{{cat("CASE WHEN ", compared(earliest, "<", last).text, " THEN ", earliest.text, " ELSE ", last.text,
                         " END")}}};
-    first = {bracketed(text_of(rows, job.dialect)), Binding::atom, Type::date, false};
+    first = {bracketed(text_of(rows, job.dialect)), Precedence::atom, Type::date, false};
   }
   const std::string cte = job.cte_name(cat("each_", snake_case(name_of(grain))));
-  job.add_cte(cte, date_series(first, last, length_of(grain), cte, "first_day", job.dialect),
-              job.dialect == Dialect::sqlite);
-  return {cte, {cte + ".first_day", Binding::atom, Type::date, false}};
+  job.add_cte(cte, job.dialect->spelling.date_series({first, last, length_of(grain), cte, "first_day"}),
+              job.dialect->spelling.recursive_series);
+  return {cte, {cte + ".first_day", Precedence::atom, Type::date, false}};
 }
 
 Sql join_windows(Rows& rows, const Sql& time, const Figure& figure, const Grid* groups) {
@@ -176,7 +177,8 @@ Source across_units(Job& job, const Plan& plan, const Figure& figure, const Grid
     std::vector<Sql> matches{compared(unit, "=", every.unit)};
     for (std::size_t i = 0; i < figure.by.size(); ++i) {
       for (std::size_t key = 0; i != along && key < plan.groups[figure.by[i]].key_count; ++key)
-        matches.push_back(same_or_both_null(units.groups[i][key], groups->groups[figure.by[i]][key], job.dialect));
+        matches.push_back(
+            job.dialect->spelling.same_or_both_null(units.groups[i][key], groups->groups[figure.by[i]][key]));
     }
     source.select.from = {
         groups->select.from.front(),

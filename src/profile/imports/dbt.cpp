@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "mart/personal.h"
+#include "platform/files.h"
 #include "profile/imports/imports.h"
 
 namespace martlet::profile {

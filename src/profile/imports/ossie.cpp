@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/files.h"
 #include "base/text.h"
+#include "loading/mart.h"
 #include "mart/fields.h"
 #include "mart/names.h"
+#include "platform/files.h"
 #include "profile/imports/imports.h"
 #include "profile/probe.h"
 #include "sql/functions.h"
@@ -326,7 +327,7 @@ class OssieReader {
 }  // namespace
 
 Status import_ossie(Draft& draft, const std::string& path, db::Database& database) {
-  const Node root = TRY(mart::yaml::parse(TRY(read_file(path)), path));
+  const Node root = TRY(loading::parse_yaml(TRY(read_file(path)), path));
   return OssieReader(draft, database).read(items(root["semantic_model"].given() ? root["semantic_model"] : root), path);
 }
 

@@ -49,16 +49,16 @@ struct Trend {
 Result<std::map<std::size_t, Trend>> trends_of(const DraftTable& table, const Columns& numbers, const Probe& probe) {
   const Series& series = *table.series;
   std::vector<std::string> shown;
-  for (const std::size_t thing : series.things) shown.push_back(qualified(table.columns[thing].name));
+  for (const std::size_t thing : series.things) shown.push_back(probe.qualified(table.columns[thing].name));
   std::vector<std::string> order = shown;
-  order.push_back(qualified(table.columns[series.time].name));
+  order.push_back(probe.qualified(table.columns[series.time].name));
   std::string where = cat(order.back(), " IS NOT NULL");
-  if (series.part) order.push_back(qualified(table.columns[*series.part].name));
+  if (series.part) order.push_back(probe.qualified(table.columns[*series.part].name));
   if (!shown.empty()) {
     where += cat(" AND ", shown[0], " IN (SELECT DISTINCT ", shown[0], " FROM ", table.relation, " t WHERE ", shown[0],
                  " IS NOT NULL ORDER BY 1 LIMIT ", series_followed, ')');
   }
-  for (const std::size_t number : numbers) shown.push_back(qualified(table.columns[number].name));
+  for (const std::size_t number : numbers) shown.push_back(probe.qualified(table.columns[number].name));
   const ResultSet result =
       TRY(probe.run(cat("SELECT ", join(shown, ", "), " FROM ", table.relation, " t WHERE ", where, " ORDER BY ",
                         join(order, ", "), " LIMIT ", std::min(most_cells_followed / shown.size(), 4 * sample_rows))));
@@ -269,8 +269,8 @@ class Aggregator {
     if (!has_any || !table_.series || table_.series->things.empty()) return {};
     const Slice things = Survey::whole(table_, table_.series->things);
     std::vector<std::string> names;
-    for (const std::string& name : things.columns) names.push_back(qualified(name));
-    const std::string time = qualified(table_.columns[table_.series->time].name);
+    for (const std::string& name : things.columns) names.push_back(probe_.qualified(name));
+    const std::string time = probe_.qualified(table_.columns[table_.series->time].name);
     const std::vector<std::int64_t> counts = TRY(
         probe_.totals({"count(*)", rows_where(cat("latest = (SELECT max(", time, ") FROM ", table_.relation, " t)"))},
                       cat("(SELECT max(", time, ") AS latest FROM ", table_.relation, " t GROUP BY ", join(names, ", "),

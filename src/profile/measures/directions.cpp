@@ -62,7 +62,7 @@ Status find_directions(Draft& draft, std::size_t index, const Survey& survey) {
     if (!directions || directions->unknown.size() > directions->in.size() + directions->out.size()) continue;
     // A few reversals aside.
     const std::int64_t negative =
-        TRY(survey.probe.count(cat(table.relation, " t WHERE ", qualified(amount->name), " < 0")));
+        TRY(survey.probe.count(cat(table.relation, " t WHERE ", survey.probe.qualified(amount->name), " < 0")));
     if (negative * 20 > table.rows) return {};
     directions->amount = amount - table.columns.begin();
     directions->column = position;

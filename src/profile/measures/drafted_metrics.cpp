@@ -73,9 +73,9 @@ bool may_have_void_rows(const DraftTable& table) {
   });
 }
 
-std::string one_of(const std::string& name, const std::vector<std::string>& values) {
+std::string one_of(const std::string& name, const std::vector<std::string>& values, Dialect dialect) {
   std::vector<std::string> literals;
-  for (const std::string& value : values) literals.push_back(quote_text(value));
+  for (const std::string& value : values) literals.push_back(dialect.quote_text(value));
   return literals.size() == 1 ? cat(name, " = ", literals[0]) : cat(name, " IN (", join(literals, ", "), ')');
 }
 
@@ -226,8 +226,8 @@ class MetricDrafter {
     if (const auto& ways = table.directions) {
       const std::string sum = cat("sum(", draft_->sql_name(table.columns[ways->amount]), ')');
       const std::string way = draft_->sql_name(table.columns[ways->column]);
-      out = add(table, free_name(table, "money_out"), sum, "money", one_of(way, ways->out));
-      in = add(table, free_name(table, "money_in"), sum, "money", one_of(way, ways->in));
+      out = add(table, free_name(table, "money_out"), sum, "money", one_of(way, ways->out, draft_->dialect));
+      in = add(table, free_name(table, "money_in"), sum, "money", one_of(way, ways->in, draft_->dialect));
     } else if (signed_amounts.size() == 1 && table.own_time()) {
       const std::string amount = draft_->sql_name(*signed_amounts[0]);
       out = add(table, free_name(table, "money_out"), cat("sum(-", amount, ')'), "money", cat(amount, " < 0"));
@@ -252,8 +252,8 @@ class MetricDrafter {
     const std::string amount = draft_->sql_name(column);
     const std::string way = draft_->sql_name(table.columns[ways.column]);
     const std::string net = add(table, free_name(table, "net_amount"),
-                                cat("sum(CASE WHEN ", one_of(way, ways.in), " THEN ", amount, " WHEN ",
-                                    one_of(way, ways.out), " THEN -", amount, " END)"),
+                                cat("sum(CASE WHEN ", one_of(way, ways.in, draft_->dialect), " THEN ", amount, " WHEN ",
+                                    one_of(way, ways.out, draft_->dialect), " THEN -", amount, " END)"),
                                 "money");
     const std::string words = join(column.reading.spoken, " ");
     const std::string total = words.starts_with("total") ? words : cat("total ", words);
@@ -326,8 +326,8 @@ class MetricDrafter {
       const Words name = what_it_holds(column);
       if (column.agg != mart::Agg::sum || name.size() != 1 || !is_a("recurring", name[0]) || is_taken(name[0]))
         continue;
-      const std::string where =
-          one_of(draft_->sql_name(*statuses[0]), {*std::ranges::find_if(statuses[0]->values, is_active)});
+      const std::string where = one_of(draft_->sql_name(*statuses[0]),
+                                       {*std::ranges::find_if(statuses[0]->values, is_active)}, draft_->dialect);
       draft_->metrics.push_back(
           {{name[0]}, table.name, cat("sum(", draft_->sql_name(column), ')'), where, "none", "money", guess()});
     }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "profile/survey.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
@@ -40,13 +41,13 @@ Status find_balance_rows(Draft& draft, std::size_t index, const Survey& survey) 
   if (!table.own_time() || !table.has_column("money") || table.rows > most_rows_searched) return {};
   for (const DraftColumn& column : table.columns) {
     if (column.type != Type::text || !ends_in_a("narrative", column.reading.meaning)) continue;
-    const std::string rows =
-        cat("(SELECT * FROM ", table.relation, " t WHERE lower(", qualified(column.name), ") LIKE '%balance%')");
+    const std::string rows = cat("(SELECT * FROM ", table.relation, " t WHERE lower(",
+                                 survey.probe.qualified(column.name), ") LIKE '%balance%')");
     std::vector<std::string> literals;
     std::int64_t dropped = 0;
     for (const Frequency& found : TRY(survey.probe.frequencies({rows, {column.name}}, most_listed_values))) {
       if (!carries_balance(found.value)) continue;
-      literals.push_back(quote_text(found.value));
+      literals.push_back(draft.dialect.quote_text(found.value));
       dropped += found.rows;
     }
     if (dropped == 0 || dropped * 2 > table.rows) continue;
@@ -65,7 +66,7 @@ Status find_closing_balances(Draft& draft, std::size_t index, const Survey& surv
       table.columns, [](const DraftColumn& column) { return column.hidden && column.reading.says("balance"); });
   const std::string movement = movement_of(draft, table);
   if (balance == table.columns.end() || movement.empty() || !table.own_time() || table.in_file || table.filter ||
-      draft.tables.size() > 1 || table.rows > most_rows_searched || draft.dialect != Dialect::duckdb) {
+      draft.tables.size() > 1 || table.rows > most_rows_searched || !draft.dialect->semantics.columnar) {
     return {};
   }
   const DraftColumn& time = table.columns[*table.own_time()];

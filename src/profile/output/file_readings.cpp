@@ -1,8 +1,10 @@
 #include "profile/output/file_readings.h"
 
 #include "base/text.h"
-#include "db/files/findings.h"
-#include "db/files/snapshot.h"
+#include "ingest/options.h"
+#include "ingest/snapshot/findings.h"
+#include "ingest/snapshot/snapshot.h"
+#include "loading/mart.h"
 #include "mart/sections.h"
 
 namespace martlet::profile {
@@ -14,12 +16,12 @@ db::Source source_for_drafting(const InitOptions& options) {
 }
 
 void pin_file_readings(Draft& draft, const db::Source& source) {
-  for (const db::files::TableFindings& found : db::files::findings_on_snapshot(source)) {
+  for (const ingest::TableFindings& found : ingest::findings_on_snapshot(source)) {
     const auto index = draft.find_source("", found.name);
     if (!index) continue;
     DraftTable& table = draft.tables[*index];
     table.file = found.settings;
-    for (const db::files::ColumnFindings& column : found.columns) {
+    for (const ingest::ColumnFindings& column : found.columns) {
       if (!column.type.empty()) table.file_types.emplace_back(column.name, column.type);
       if (const auto position = table.find_column(column.name))
         table.columns[*position].notation = {column.percent, column.currency, column.offsets};
@@ -47,15 +49,17 @@ Entry file_entry(const DraftTable& table) {
 
 void keep_snapshot_for_mart(const db::Source& source, const std::string& mart_text) {
   db::FileSettings pinned;
-  for (const db::files::TableFindings& table : db::files::findings_on_snapshot(source)) {
+  for (const ingest::TableFindings& table : ingest::findings_on_snapshot(source)) {
     if (!table.settings.empty()) pinned.tables[table.name] = table.settings;
-    for (const db::files::ColumnFindings& column : table.columns) {
+    for (const ingest::ColumnFindings& column : table.columns) {
       if (!column.type.empty()) pinned.column_types[table.name][column.name] = column.type;
     }
   }
-  const auto written = mart::yaml::parse(mart_text, "").and_then(mart::file_settings_of);
+  const auto written = loading::parse_yaml(mart_text, "").and_then([](const mart::yaml::Node& root) {
+    return mart::file_settings_of(root, ingest::setting_checks);
+  });
   if (written && written->tables == pinned.tables && written->column_types == pinned.column_types)
-    db::files::keep_snapshot_as(source, *written);
+    ingest::keep_snapshot_as(source, *written);
 }
 
 }  // namespace martlet::profile

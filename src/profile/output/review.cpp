@@ -135,10 +135,10 @@ class GuessReader {
     for (const mart::ListedValue& value : column.values) {
       if (!has_a("void", name_words(value.text))) continue;
       names.push_back(in_quotes(value.text));
-      literals.push_back(quote_text(value.text));
+      literals.push_back(mart_.dialect.quote_text(value.text));
     }
     if (names.empty() || table.filter) return;
-    const std::string name = quote_name(column.name);
+    const std::string name = mart_.dialect.quote_name(column.name);
     const std::string filter = cat(name, " NOT IN (", join(literals, ", "), ") OR ", name, " IS NULL");
     add(node, 70, cat("Totals of ", table.name, " include rows whose ", column.name, " is ", list_of(names, "or")),
         {{"Leave those rows out", {before(table_node["columns"], cat("filter: ", yaml_scalar(filter)))}}});
@@ -190,7 +190,7 @@ bool make_edit(const Guess::Edit& edit, std::vector<std::string>& lines) {
 }  // namespace
 
 Result<std::vector<Guess>> guesses_in(const std::string& text, const mart::Mart& mart) {
-  const mart::yaml::Node root = TRY(mart::yaml::parse(text, mart.path));
+  const mart::yaml::Node root = TRY(loading::parse_yaml(text, mart.path));
   return GuessReader(text, mart).read(root);
 }
 
@@ -223,7 +223,7 @@ Result<std::string> review(const std::string& text, const mart::Loaded& loaded, 
     std::string& marked = edited[guess.line - 1];
     marked.resize(std::min(marked.size(), marked.rfind(guess_mark)));
     const auto reloaded =
-        edits.empty() ? loaded : mart::load_text(join(edited, "\n"), loaded.mart->path, loaded.database);
+        edits.empty() ? loaded : loading::load_mart_text(join(edited, "\n"), loaded.mart->path, loaded.database);
     if (reloaded) {
       lines = std::move(edited);
     } else {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "mart/load.h"
+#include "loading/mart.h"
 
 namespace martlet::profile {
 

@@ -2,11 +2,11 @@
 // what a caller sees: where that could follow, it stops, or adds only a comment.
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "mart/load.h"
+#include "loading/mart.h"
+#include "loading/mart_source.h"
 #include "mart/personal.h"
-#include "mart/source.h"
+#include "platform/files.h"
 #include "profile/drafting.h"
 #include "profile/output/file_readings.h"
 #include "profile/output/schema_fingerprint.h"
@@ -49,17 +49,17 @@ class Updater {
 
   Result<Initialized> run() && {
     TRY(point_at_source());
-    mart::LoadOptions load{.open = options_->open};
+    loading::LoadOptions load{.open = options_->open};
     if (!options_->source.empty()) load.source = options_->source;
-    old_ = TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, load); }));
+    old_ = TRY(load_retiring([&] { return loading::load_mart_text(file_.text(), options_->path, load); }));
 
     Draft draft = starting_draft();
-    pin_file_readings(draft, TRY(mart::source_of(options_->path, load)));
+    pin_file_readings(draft, TRY(loading::source_of(options_->path, load)));
     if (!draft.tables.empty()) draft = TRY(complete_draft(std::move(draft), old_.database, *options_));
     TRY(add_values());
     TRY(add_entries(draft));
     const mart::Loaded merged =
-        TRY(load_retiring([&] { return mart::load_text(file_.text(), options_->path, old_.database); }));
+        TRY(load_retiring([&] { return loading::load_mart_text(file_.text(), options_->path, old_.database); }));
     const SchemaFingerprint now = SchemaFingerprint::in(merged.mart->schema);
     if (changes_.empty() && now != seen_) changes_.emplace_back("recorded the source's schema");
     const bool imports = !options_->dbt.empty() || !options_->ossie.empty();
@@ -152,7 +152,7 @@ class Updater {
       const auto* physical = std::get_if<std::size_t>(&table.origin);
       for (const mart::Column& column : table.columns) {
         if (physical == nullptr || column.values.empty() || column.type != Type::text || column.hidden) continue;
-        const Slice slice{relation_of(old_.mart->schema.tables[*physical]), {column.name}};
+        const Slice slice{relation_of(old_.mart->schema.tables[*physical], old_.mart->dialect), {column.name}};
         std::vector<std::string> values;
         for (Frequency& found : TRY(probe.frequencies(slice, column.values.size() + most_listed_values + 1))) {
           if (!std::ranges::contains(column.values, found.value, &mart::ListedValue::text))

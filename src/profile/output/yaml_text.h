@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "loading/mart.h"
 #include "mart/yaml.h"
 #include "profile/output/render.h"
 
@@ -18,7 +19,7 @@ class YamlText {
   YamlText(const std::vector<std::string>& lines, std::string path);
 
   [[nodiscard]] std::string text() const;
-  [[nodiscard]] Result<Node> parse() const { return mart::yaml::parse(text(), path_); }
+  [[nodiscard]] Result<Node> parse() const { return loading::parse_yaml(text(), path_); }
   [[nodiscard]] bool was_added(int line) const { return lines_[line - 1].added; }
   // The child of a node that starts a line and takes in this one; null if none does.
   [[nodiscard]] const Node* child_at(const Node& parent, int line) const;

@@ -208,14 +208,15 @@ class EntityFinder {
     std::vector<std::string> counts;
     for (const std::size_t position : columns) {
       const DraftColumn& column = flat().columns[position];
-      const std::string name = qualified(column.name);
-      const std::string value = column.type == Type::boolean ? cat("CAST(", name, " AS INTEGER)") : name;
+      const std::string name = survey_.probe.qualified(column.name);
+      const std::string value =
+          column.type == Type::boolean ? cat("CASE WHEN ", name, " THEN 1 WHEN NOT ", name, " THEN 0 END") : name;
       std::string differs = cat("min(", value, ") <> max(", value, ')');
       if (!std::ranges::contains(entity.moved, position)) differs += cat(" OR count(", name, ") NOT IN (0, count(*))");
       tests.push_back(cat("CASE WHEN ", differs, " THEN 1 END AS c", position));
       counts.push_back(cat("count(c", position, ')'));
     }
-    const std::string key = qualified(flat().columns[entity.key].name);
+    const std::string key = survey_.probe.qualified(flat().columns[entity.key].name);
     const std::vector<std::int64_t> faults = TRY(survey_.probe.totals(
         counts, cat("(SELECT ", join(tests, ", "), " FROM ", Survey::first(entity_rows_checked, flat(), {}).relation,
                     " t WHERE ", key, " IS NOT NULL GROUP BY ", key, ") things")));

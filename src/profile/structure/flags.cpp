@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "profile/survey.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
@@ -31,12 +32,12 @@ bool is_answer(const std::string& value) {
 }
 
 // Where there is only "Y", a blank is no.
-std::optional<Flag> text_flag(const std::string& name, const std::vector<std::string>& values) {
+std::optional<Flag> text_flag(const std::string& name, const std::vector<std::string>& values, Dialect dialect) {
   std::vector<std::string> yes;
   std::vector<std::string> no;
   for (const std::string& value : values) {
     if (!is_answer(value)) return std::nullopt;
-    (is_a("yes", lower(value)) ? yes : no).push_back(quote_text(value));
+    (is_a("yes", lower(value)) ? yes : no).push_back(dialect.quote_text(value));
   }
   if (yes.empty()) return std::nullopt;
   const auto test = [&](const std::vector<std::string>& literals) {
@@ -143,21 +144,21 @@ Status find_flags(Draft& draft, std::size_t index, const Survey& survey) {
   for (std::size_t position = 0; position < table.columns.size(); ++position) {
     DraftColumn& column = table.columns[position];
     const std::string name = draft.sql_name(column);
-    if (column.type == Type::boolean && draft.dialect != Dialect::sqlite) {
+    if (column.type == Type::boolean && draft.dialect->semantics.booleans) {
       column.flag = {name, cat("NOT ", name)};
     } else if (may_be_text_flag(column)) {
       std::vector<std::string> values;
       for (Frequency& found : TRY(survey.probe.frequencies(Survey::whole(table, {position}), most_listed_values))) {
         values.push_back(std::move(found.value));
       }
-      column.flag = text_flag(name, values);
+      column.flag = text_flag(name, values, draft.dialect);
       // A lone "T" or "Y" may be any code.
       if (values.size() == 1 && !is_named_as_flag(column) && !has_a("dead_row", column.reading.meaning))
         column.flag.reset();
       if (column.flag && column.values.empty()) column.values = std::move(values);
     } else if ((column.type == Type::boolean || may_hold_bits(column)) && !draft.refers(index, position)) {
       bits.push_back(&column);
-      others.push_back(rows_where(cat(qualified(column.name), " NOT IN (0, 1)")));
+      others.push_back(rows_where(cat(survey.probe.qualified(column.name), " NOT IN (0, 1)")));
     }
   }
   if (bits.empty()) return {};

@@ -7,6 +7,7 @@
 
 #include "base/date.h"
 #include "base/text.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
@@ -21,7 +22,7 @@ bool can_join(Type type) { return type != Type::real && type != Type::boolean; }
 
 // SQLite converts between numbers and text, and its schemas often mix them.
 bool comparable(const DraftColumn& child, const DraftColumn& target, Dialect dialect) {
-  const bool converts = dialect == Dialect::sqlite && !child.sample.values.empty();
+  const bool converts = dialect->semantics.dynamic_types && !child.sample.values.empty();
   return can_join(child.type) && can_join(target.type) &&
          (child.type == target.type || (is_number(child.type) && is_number(target.type)) || converts);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "profile/survey.h"
 #include "sql/printer.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::profile {
 namespace {
@@ -39,7 +40,9 @@ std::string person_label(const DraftTable& table, Dialect dialect) {
   const DraftColumn* family = part("family_name");
   if (family == nullptr) return "";
   if (given == nullptr || given->sample.nulls + family->sample.nulls > 0) return sql::identifier(family->name, dialect);
-  return cat(sql::identifier(given->name, dialect), " || ' ' || ", sql::identifier(family->name, dialect));
+  return dialect->spelling
+      .concatenated({sql::identifier(given->name, dialect), "' '", sql::identifier(family->name, dialect)})
+      .text;
 }
 
 std::string label_of(const DraftTable& table, Dialect dialect) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "profile/survey.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::profile {
 namespace {
@@ -29,7 +30,8 @@ bool may_be_figure(const DraftColumn& column) {
 
 Status cast_text_numbers(Draft& draft, std::size_t index, const Survey& survey) {
   DraftTable& table = draft.tables[index];
-  if (draft.dialect != Dialect::sqlite || !table.sql.empty() || table.in_file || !draft.metrics.empty()) return {};
+  if (!draft.dialect->semantics.dynamic_types || !table.sql.empty() || table.in_file || !draft.metrics.empty())
+    return {};
   if (!was_imported(table)) return {};
   std::vector<std::string> items;
   bool casts = false;

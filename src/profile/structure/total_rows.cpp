@@ -73,16 +73,16 @@ class TotalFinder {
   }
 
   Status read_members() {
-    std::string amount = amount_ == nullptr ? "0" : qualified(amount_->name);
+    std::string amount = amount_ == nullptr ? "0" : probe_.qualified(amount_->name);
     if (table_.series && amount_ != nullptr) {
-      const std::string time = qualified(table_.columns[table_.series->time].name);
+      const std::string time = probe_.qualified(table_.columns[table_.series->time].name);
       amount = cat("CASE WHEN ", time, " = (SELECT max(", time, ") FROM ", table_.relation, " t WHERE ", amount,
                    " IS NOT NULL) THEN ", amount, " END");
     }
     const DraftColumn* code = code_column();
     const ResultSet result =
-        TRY(probe_.run(cat("SELECT member, sum(amount), count(code) FROM (SELECT ", qualified(column_.name),
-                           " AS member, ", amount, " AS amount, ", code == nullptr ? "1" : qualified(code->name),
+        TRY(probe_.run(cat("SELECT member, sum(amount), count(code) FROM (SELECT ", probe_.qualified(column_.name),
+                           " AS member, ", amount, " AS amount, ", code == nullptr ? "1" : probe_.qualified(code->name),
                            " AS code FROM ", table_.relation, " t) members GROUP BY member LIMIT ", most_members + 1)));
     for (const Row& row : result.rows) {
       members_.push_back({is_null(row[0]) ? std::nullopt : std::optional(to_text(row[0])),
@@ -128,12 +128,12 @@ class TotalFinder {
   [[nodiscard]] Result<bool> is_always_the_sum(const Member& member) const {
     std::vector<std::string> slice;
     for (const std::size_t column : grain_) {
-      if (column != position_) slice.push_back(qualified(table_.columns[column].name));
+      if (column != position_) slice.push_back(probe_.qualified(table_.columns[column].name));
     }
     if (slice.empty()) return false;
-    const std::string amount = qualified(amount_->name);
-    const std::string test =
-        cat(qualified(column_.name), member.name ? cat(" = ", quote_text(*member.name)) : " IS NULL");
+    const std::string amount = probe_.qualified(amount_->name);
+    const std::string test = cat(probe_.qualified(column_.name),
+                                 member.name ? cat(" = ", probe_.dialect().quote_text(*member.name)) : " IS NULL");
     const ResultSet result =
         TRY(probe_.run(cat("SELECT sum(CASE WHEN ", test, " THEN ", amount, " END), sum(", amount, ") FROM ",
                            table_.relation, " t GROUP BY ", join(slice, ", "), " LIMIT ", most_slices)));
@@ -205,7 +205,7 @@ class TotalFinder {
       if (!member.name) (member.is_total ? null_is_total : null_counts) = true;
       if (!member.name || !member.is_total) continue;
       names.push_back(*member.name);
-      literals.push_back(quote_text(*member.name));
+      literals.push_back(probe_.dialect().quote_text(*member.name));
     }
     if (names.empty() && !null_is_total) return;
     std::ranges::sort(literals);

@@ -87,8 +87,8 @@ std::optional<int> year_in(const std::string& label) {
 // `by_start` in the year that starts in it.
 Result<std::vector<int>> possible_starts(const DraftTable& table, const DraftColumn& label, const Probe& probe,
                                          bool by_start) {
-  const std::string name = qualified(label.name);
-  const std::string time = qualified(table.columns[*table.own_time()].name);
+  const std::string name = probe.qualified(label.name);
+  const std::string time = probe.qualified(table.columns[*table.own_time()].name);
   const ResultSet spans =
       TRY(probe.run(cat("SELECT ", name, ", min(", time, "), max(", time, ") FROM ", table.relation, " t WHERE ", name,
                         " IS NOT NULL AND ", time, " IS NOT NULL GROUP BY ", name, " LIMIT 200")));

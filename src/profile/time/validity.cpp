@@ -80,10 +80,10 @@ Result<std::optional<std::size_t>> versioned_id(const DraftTable& table, const V
       has_open_row[column.sample.codes[row]] = true;
     }
     if (!one_each) continue;
-    const std::string from = quote_name(table.columns[range.from].name);
-    const std::string to = quote_name(table.columns[range.to].name);
+    const std::string from = survey.probe.dialect().quote_name(table.columns[range.from].name);
+    const std::string to = survey.probe.dialect().quote_name(table.columns[range.to].name);
     const std::int64_t overlaps = TRY(survey.probe.count(
-        cat("(SELECT t.", to, " AS ends, lead(t.", from, ") OVER (PARTITION BY ", qualified(column.name),
+        cat("(SELECT t.", to, " AS ends, lead(t.", from, ") OVER (PARTITION BY ", survey.probe.qualified(column.name),
             " ORDER BY t.", from, ", t.", to, ") AS next_starts FROM ", table.relation,
             " t) versions WHERE next_starts IS NOT NULL AND (ends IS NULL OR ends > next_starts)")));
     if (overlaps == 0 && TRY(survey.probe.repeats(Survey::whole(table, {id}))) > 0) return id;
@@ -135,9 +135,9 @@ Status find_validity(Draft& draft, std::size_t index, const Survey& survey) {
   if (!range || table.rows == 0) return {};
   const DraftColumn& start = table.columns[range->from];
   const DraftColumn& end = table.columns[range->to];
-  const std::string from = qualified(start.name);
-  const std::string to = qualified(end.name);
-  const std::string never = draft.dialect == Dialect::sqlite ? "'2099-01-01'" : "DATE '2099-01-01'";
+  const std::string from = survey.probe.qualified(start.name);
+  const std::string to = survey.probe.qualified(end.name);
+  const std::string never = draft.dialect.date_literal(*Date::of(2099, 1, 1));
   const std::vector<std::int64_t> rows = TRY(
       survey.probe.totals({rows_where(cat(to, " IS NULL OR ", to, " >= ", never)), rows_where(cat(to, " < ", from))},
                           cat(table.relation, " t")));

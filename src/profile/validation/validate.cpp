@@ -14,6 +14,7 @@
 #include "profile/validation/documents.h"
 #include "profile/validation/validate_time.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 #include "sql/walk.h"
 
 namespace martlet::profile {
@@ -105,7 +106,7 @@ class Validator {
   [[nodiscard]] Slice slice(mart::TableId id, const std::vector<std::size_t>& columns) const {
     const mart::Table& table = mart_->tables[id];
     Slice slice{std::visit(
-        Overloaded{[&](std::size_t physical) { return relation_of(mart_->schema.tables[physical]); },
+        Overloaded{[&](std::size_t physical) { return relation_of(mart_->schema.tables[physical], mart_->dialect); },
                    [](const sql::Tree& query) { return relation_of_query(sql::print(*query.query, query.dialect)); }},
         table.origin)};
     for (const std::size_t column : columns) slice.columns.push_back(table.columns[column].name);
@@ -133,8 +134,8 @@ class Validator {
       }
     }
     for (const CountedCheck& check : time_checks(*mart_, id, slice(id, {}).relation)) TRY(record(check));
-    if (mart_->dialect == Dialect::sqlite && table.time && table.time->table == id &&
-        mart_->column(*table.time).date_form == mart::DateForm::date) {
+    if (mart_->dialect->semantics.dynamic_types && table.time && table.time->table == id &&
+        mart_->column(*table.time).date_form == DateForm::date) {
       TRY(record("time", mart_->full_name(*table.time), table.place, undated_rows(slice(id, {table.time->column}))));
     }
     if (table.entity_of) TRY(record("entity", table.name, table.place, disagreements(table)));
@@ -145,12 +146,12 @@ class Validator {
   // An entity takes each column from any of its flat table's rows, so these must agree.
   [[nodiscard]] Problem disagreements(const mart::Table& entity) const {
     std::vector<std::string> key;
-    for (const std::size_t part : entity.key) key.push_back(qualified(entity.columns[part].name));
+    for (const std::size_t part : entity.key) key.push_back(probe_.qualified(entity.columns[part].name));
     for (const mart::Column& column : entity.columns | std::views::drop(key.size())) {
       const std::int64_t keys =
           TRY(probe_.count(cat("(SELECT 1 AS one FROM ", slice(*entity.entity_of, {}).relation, " t WHERE ",
                                join(key, " IS NOT NULL AND "), " IS NOT NULL GROUP BY ", join(key, ", "),
-                               " HAVING count(DISTINCT ", qualified(column.name), ") > 1) differing")));
+                               " HAVING count(DISTINCT ", probe_.qualified(column.name), ") > 1) differing")));
       if (keys > 0) return if_any(keys, "key", cat("whose rows differ in ", column.name));
     }
     return "";
@@ -167,7 +168,7 @@ class Validator {
 
   // SQLite compares dates as text, so one that is spelled another way falls in the wrong period.
   [[nodiscard]] Problem undated_rows(const Slice& time) const {
-    const std::string source = cat(time.relation, " t WHERE t.", quote_name(time.columns[0]),
+    const std::string source = cat(time.relation, " t WHERE t.", mart_->dialect.quote_name(time.columns[0]),
                                    " NOT GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*'");
     return if_any(TRY(probe_.count(source)), "row", "whose date does not start YYYY-MM-DD");
   }
@@ -237,12 +238,12 @@ class Validator {
       const Slice parent = slice(step.to, step.to_columns);
       const std::string next = alias + 'p';
       joins += cat(" LEFT JOIN ", parent.relation, ' ', next, " ON ",
-                   matching(alias, slice(step.from, step.from_columns), next, parent));
+                   probe_.matching(alias, slice(step.from, step.from_columns), next, parent));
       table = step.to;
       alias = next;
     }
     const mart::Table& owner = mart_->tables[table];
-    return cat(alias, '.', quote_name(owner.columns[owner.tenancy.column].name));
+    return cat(alias, '.', mart_->dialect.quote_name(owner.columns[owner.tenancy.column].name));
   }
 
   [[nodiscard]] Problem rows_without_tenant(mart::TableId table) const {
@@ -254,11 +255,11 @@ class Validator {
   [[nodiscard]] Problem crossings(const mart::Join& join) const {
     const Slice from = slice(join.from, join.from_columns);
     const Slice to = slice(join.to, join.to_columns);
-    std::string source = cat(from.relation, " a JOIN ", to.relation, " b ON ", matching("a", from, "b", to));
+    std::string source = cat(from.relation, " a JOIN ", to.relation, " b ON ", probe_.matching("a", from, "b", to));
     const std::string own = tenant_of(join.from, "a", source);
     const std::string other = tenant_of(join.to, "b", source);
     // As text, which is how a caller names a tenant, so that the two columns need not be of one type.
-    source += cat(" WHERE CAST(", own, " AS VARCHAR) <> CAST(", other, " AS VARCHAR)");
+    source += cat(" WHERE ", mart_->dialect.cast(own, Type::text), " <> ", mart_->dialect.cast(other, Type::text));
     return if_any(TRY(probe_.count(source)), "row", "joined to another tenant's");
   }
 
@@ -359,9 +360,9 @@ Result<Validation> validate(const mart::Loaded& loaded, const std::atomic<bool>*
   return Validator(loaded, cancel).run();
 }
 
-Result<Validation> validate_file(const std::string& path, const mart::LoadOptions& options,
+Result<Validation> validate_file(const std::string& path, const loading::LoadOptions& options,
                                  const std::atomic<bool>* cancel) {
-  const Result<mart::Loaded> loaded = mart::load(path, options);
+  const Result<mart::Loaded> loaded = loading::load_mart(path, options);
   if (loaded) return validate(*loaded, cancel);
   const Error& error = loaded.error();
   if (!names_what_source_lacks(error)) return std::unexpected(error);

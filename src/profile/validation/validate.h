@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
-#include "mart/load.h"
+#include "loading/mart.h"
 
 namespace martlet::profile {
 
@@ -38,7 +38,7 @@ struct Validation {
 // Reads all rows, unscoped. A check that the database fails is a problem of that check; only cancelling is an error.
 Result<Validation> validate(const mart::Loaded& loaded, const std::atomic<bool>* cancel = nullptr);
 // Loads the file first. A table or column that it names and the source lacks is a failed check, not an error.
-Result<Validation> validate_file(const std::string& path, const mart::LoadOptions& options,
+Result<Validation> validate_file(const std::string& path, const loading::LoadOptions& options,
                                  const std::atomic<bool>* cancel = nullptr);
 
 }  // namespace martlet::profile

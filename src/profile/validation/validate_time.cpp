@@ -9,6 +9,7 @@
 #include "metrics/text/spelling.h"
 #include "metrics/time/grains.h"
 #include "metrics/time/validity.h"
+#include "sql/rules/spelling.h"
 
 namespace martlet::profile {
 namespace {
@@ -33,10 +34,11 @@ class TimeChecks {
   // The rows whose range reaches into that of the next with the same `key`.
   [[nodiscard]] std::string overlaps(const mart::Range& range, const std::vector<std::size_t>& key) const {
     const Sql start = column(range.start);
-    const Sql next{"next_start", metrics::Binding::atom, start.type};
-    const Sql end{"own_end", metrics::Binding::atom, column(range.end).type};
+    const Sql next{"next_start", sql::Precedence::atom, start.type};
+    const Sql end{"own_end", sql::Precedence::atom, column(range.end).type};
     const std::string window =
-        cat(" OVER (", partition(key), "ORDER BY ", start.text, " NULLS FIRST, ", open_as_null(range), " NULLS LAST)");
+        cat(" OVER (", partition(key), "ORDER BY ", mart_.dialect->spelling.ordering(start, start.text, false, true),
+            ", ", metrics::ordering({open_as_null(range)}, false, mart_.dialect), ')');
     return cat("(SELECT ", open_as_null(range), " AS own_end, lead(", start.text, ')', window, " AS next_start FROM ",
                from_, ") ranges WHERE next_start IS NOT NULL AND (own_end IS NULL OR ",
                compare(end, range.end_included ? ">=" : ">", next), ')');
@@ -45,8 +47,8 @@ class TimeChecks {
  private:
   [[nodiscard]] Sql column(std::size_t index) const {
     const mart::Column& own = table_.columns[index];
-    return {cat("t.", quote_name(own.name)), metrics::Binding::atom, metrics::stored_type(own, mart_.dialect), true,
-            own.date_form};
+    return {cat("t.", mart_.dialect.quote_name(own.name)), sql::Precedence::atom,
+            metrics::stored_type(own, mart_.dialect), true, own.date_form};
   }
 
   [[nodiscard]] std::string columns(const std::vector<std::size_t>& indexes) const {
@@ -79,7 +81,7 @@ class TimeChecks {
 
   void add_validity(const mart::Validity& validity) {
     const mart::Range& range = validity.range;
-    const Sql end{open_as_null(range), metrics::Binding::atom, column(range.end).type};
+    const Sql end{open_as_null(range), sql::Precedence::atom, column(range.end).type};
     add("validity", range.end, cat(from_, " WHERE ", compare(end, "<", column(range.start))),
         "with an end before the start");
     if (validity.key.empty()) return;
@@ -98,7 +100,7 @@ class TimeChecks {
 
   void add_grain(std::size_t index) {
     const Sql time = column(index);
-    if (time.date_form == mart::DateForm::date) {
+    if (time.date_form == DateForm::date) {
       // Weeks may start on any day, so it is enough that no span has two dates.
       const std::string day = metrics::truncated(time, query::TimeGrain::day, mart_).text;
       const std::string span = metrics::truncated(time, metrics::time_grain(*table_.grain), mart_).text;
@@ -108,13 +110,14 @@ class TimeChecks {
                  cat("on a second date within one ", mart::grain_name(*table_.grain)));
     }
     const std::string text = metrics::as_text(time, mart_.dialect).text;
-    const bool yearly = time.date_form == mart::DateForm::year;
+    const bool yearly = time.date_form == DateForm::year;
     const bool dashed = time.type == Type::text;
     std::string sound = cat("length(", text, ") >= 4 AND substr(", text, ", 1, 4) BETWEEN '1000' AND '2999'");
     if (!dashed) sound += cat(" AND length(", text, ") = ", yearly ? 4 : 6);
     if (!yearly) sound += cat(" AND substr(", text, dashed ? ", 5, 3) IN (" : ", 5, 2) IN (");
     for (int month = 1; !yearly && month <= 12; ++month)
-      sound += cat(quote_text(cat(dashed ? "-" : "", month < 10 ? "0" : "", month)), month < 12 ? ", " : ")");
+      sound +=
+          cat(mart_.dialect.quote_text(cat(dashed ? "-" : "", month < 10 ? "0" : "", month)), month < 12 ? ", " : ")");
     add("grain", index, cat(from_, " WHERE NOT (", sound, ')'),
         yearly   ? "with no year of four digits"
         : dashed ? "with no month as YYYY-MM"

@@ -5,18 +5,12 @@
 #include <utility>
 
 #include "base/text.h"
+#include "language/inflection.h"
 #include "query/calendar.h"
 #include "query/tables.h"
 
 namespace martlet::query {
 namespace {
-
-bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
-  for (const std::string_view ending : endings) {
-    if (word.ends_with(ending)) return true;
-  }
-  return false;
-}
 
 std::string_view way_to(const Field& field, const mart::Mart& mart) {
   return field.via ? std::string_view(mart.joins[*field.via].name) : "";
@@ -30,7 +24,7 @@ std::string exact_name(const Field& field, const mart::Mart& mart) {
 
 std::string shown(const Value& value) {
   const auto* text = std::get_if<std::string>(&value);
-  return text ? quote_text(one_line(*text)) : to_text(value);
+  return text ? enclosed(one_line(*text), '\'') : to_text(value);
 }
 
 std::string_view phrase(Comparison op) {
@@ -141,23 +135,8 @@ std::string plain_words(std::string_view name) {
   return words.empty() ? one_line(name) : join(words, " ");
 }
 
-std::string singular_words(std::string_view name) {
-  std::string words = plain_words(name);
-  if (words.size() < 4 || !words.ends_with('s') || ends_with_any(words, {"ss", "us", "is", "series"})) return words;
-  if (words.ends_with("ies") && !words.ends_with("ovies")) return words.substr(0, words.size() - 3) + "y";
-  words.resize(words.size() - (ends_with_any(words, {"sses", "xes", "ches", "shes", "tuses"}) ? 2 : 1));
-  return words;
-}
-
-std::string plural_words(std::string_view name) {
-  std::string words = plain_words(name);
-  if (ends_with_any(words, {"ss", "us", "x", "ch", "sh"})) return words + "es";
-  if (ends_with_any(words, {"s", "ly"}) || (!words.empty() && is_digit(words.back()))) return words;
-  if (words.ends_with('y') && !ends_with_any(words, {"ay", "ey", "oy"})) {
-    return words.substr(0, words.size() - 1) + "ies";
-  }
-  return words + "s";
-}
+std::string singular_words(std::string_view name) { return language::singular(plain_words(name)); }
+std::string plural_words(std::string_view name) { return language::plural(plain_words(name)); }
 
 std::string snake_case(std::string_view words) { return replace_all(plain_words(words), " ", "_"); }
 

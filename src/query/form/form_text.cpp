@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/dialect.h"
 #include "base/text.h"
 #include "query/form/constructs.h"
 #include "query/form/form_tokens.h"
+#include "sql/dialect.h"
 
 namespace martlet::query {
 namespace {
@@ -16,7 +16,7 @@ std::string printed_name(const std::vector<std::string>& parts) {
   std::vector<std::string> written;
   for (const std::string& part : parts) {
     const bool is_plain = is_plain_word(part) && (parts.size() > 1 || !is_keyword(part));
-    written.push_back(is_plain ? part : quote_name(part));
+    written.push_back(is_plain ? part : enclosed(part, '"'));
   }
   return join(written, ".");
 }
@@ -24,7 +24,7 @@ std::string printed_name(const std::vector<std::string>& parts) {
 std::string printed_literal(const Value& value) {
   if (is_null(value)) return "null";
   const auto* text = std::get_if<std::string>(&value);
-  return text ? quote_text(*text) : lower(to_text(value));
+  return text ? enclosed(*text, '\'') : lower(to_text(value));
 }
 
 std::string printed_all(const Nodes& nodes, Level least, std::string_view separator) {

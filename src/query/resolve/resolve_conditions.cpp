@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "language/calendar.h"
 #include "query/calendar.h"
 #include "query/resolve/resolver.h"
 #include "query/routes.h"
@@ -182,7 +183,7 @@ std::vector<Value> Resolver::spellings_of(Value value, const Field& field) const
   if (text == nullptr) return {value};
   const auto* start = derived_as<Derivation::StartOf>(field);
   for (int day = 0; start && start->grain == TimeGrain::day_of_week && day < 7; ++day) {
-    if (iequals(weekday_name(day), *text)) return {std::string(weekday_name(day))};
+    if (iequals(language::weekdays.at(day), *text)) return {language::weekday_name(day)};
   }
   const auto column = column_of(field, mart_);
   if (!column) return {value};

@@ -29,7 +29,7 @@ double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin
 
 // Of length 1, so that a dot product is a cosine. `size` is that of the vectors so far, or 0 before any.
 Result<std::vector<Vector>> embed(llm::Embedder& embedder, const std::vector<std::string>& texts, std::size_t size,
-                                  const llm::Patience& patience) {
+                                  const Patience& patience) {
   std::vector<Vector> vectors = TRY(embedder.embed(texts, patience));
   if (vectors.size() != texts.size()) {
     return fail(ErrorKind::model, cat("it gave ", vectors.size(), " embeddings for ", texts.size(), " texts"));

@@ -2,8 +2,9 @@
 
 #include <ctime>
 
-#include "base/encoding.h"
-#include "base/files.h"
+#include "base/text.h"
+#include "platform/encoding.h"
+#include "platform/files.h"
 
 namespace martlet::retrieval {
 namespace {

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <memory>
 
-#include "base/encoding.h"
 #include "base/text.h"
+#include "platform/encoding.h"
 
 namespace martlet::retrieval {
 namespace {

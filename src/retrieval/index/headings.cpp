@@ -1,34 +1,28 @@
 #include "retrieval/index/headings.h"
 
+#include <cmark-gfm-extension_api.h>
+
 #include <algorithm>
+#include <memory>
 #include <span>
 
 #include "base/text.h"
+
+// Its own header includes a config.h that the library does not install.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace martlet::retrieval {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
-constexpr std::size_t deepest_level = 6;
-constexpr std::size_t shortest_fence = 3;
-constexpr std::size_t longest_underlined = 160;
 
-std::size_t run_of(std::string_view text, char mark) { return std::min(text.find_first_not_of(mark), text.size()); }
-bool is_indented_code(std::string_view line) { return line.starts_with("    ") || line.starts_with('\t'); }
-bool is_all(std::string_view text, char mark) { return !text.empty() && run_of(text, mark) == text.size(); }
+constexpr std::size_t longest_underlined = 160;
 
 std::string_view unwrapped(std::string_view text, std::string_view marks) {
   while (text.size() > 2 && marks.contains(text.front()) && text.back() == text.front()) {
     text = text.substr(1, text.size() - 2);
   }
   return text;
-}
-
-std::string plain_heading(std::string_view text) {
-  text = trim(text);
-  if (const std::size_t anchor = text.rfind("{#"); anchor != none && text.ends_with('}')) text = text.substr(0, anchor);
-  const std::string plain = replace_all(replace_all(replace_all(text, "**", ""), "\\.", "."), "\u00A0", " ");
-  return one_line(unwrapped(trim(plain), "*_"));
 }
 
 // `key: value` in YAML, and `key = value` in TOML.
@@ -54,118 +48,91 @@ std::span<const std::string> take_front_matter(std::span<const std::string> line
   return {end + 1, rest.end()};
 }
 
-// A line of dashes under a list, a quotation or a table is a rule, not the underline of a heading.
-bool opens_container(std::string_view line) {
-  return line.starts_with('>') || line.starts_with('|') || line.starts_with("- ") || line.starts_with("* ") ||
-         line.starts_with("+ ");
+using Tree = std::unique_ptr<cmark_node, void (*)(cmark_node*)>;
+
+Tree parse(const std::string& text) {
+  [[maybe_unused]] static const bool once = (cmark_gfm_core_extensions_ensure_registered(), true);
+  const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(cmark_parser_new(CMARK_OPT_DEFAULT),
+                                                                      cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
+  cmark_parser_feed(parser.get(), text.data(), text.size());
+  return {cmark_parser_finish(parser.get()), cmark_node_free};
 }
 
-class Reader {
- public:
-  void read(std::string_view line) {
-    if (!fence_.empty()) {
-      if (trim(line).starts_with(fence_) && is_all(trim(line), fence_[0])) fence_.clear();
-      keep(line);
-    } else if (const std::string shown = without_comments(line); shown == line || !trim(shown).empty()) {
-      read_prose(shown);
+void for_each_node(cmark_node* root, const auto& visit) {
+  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(root), cmark_iter_free);
+  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+    if (event == CMARK_EVENT_ENTER) visit(cmark_iter_get_node(walk.get()));
+  }
+}
+
+// Without its markup, or an anchor such as {#menu}.
+std::string plain_heading(cmark_node* heading) {
+  std::string text;
+  for_each_node(heading, [&](cmark_node* node) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
+    if (type == CMARK_NODE_SOFTBREAK) text += '\n';
+  });
+  if (const std::size_t anchor = text.rfind("{#"); anchor != none && text.ends_with('}')) text.resize(anchor);
+  return std::string(trim(text));
+}
+
+// A rule that its author has commented out must not be quoted as if it held.
+std::string without_comments(const std::string& text) {
+  if (!text.contains("<!--")) return text;
+  std::vector<std::size_t> line_starts{0};
+  for (std::size_t at = text.find('\n'); at != none; at = text.find('\n', at + 1)) line_starts.push_back(at + 1);
+  std::string kept;
+  std::size_t copied = 0;
+  for_each_node(parse(text).get(), [&](cmark_node* node) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    if (type != CMARK_NODE_HTML_BLOCK && type != CMARK_NODE_HTML_INLINE) return;
+    const std::string_view html = cmark_node_get_literal(node);
+    const std::size_t line = std::clamp<std::size_t>(cmark_node_get_start_line(node), 1, line_starts.size()) - 1;
+    for (std::size_t at = html.find("<!--"); at != none;
+         at = html.find("<!--", std::min(html.find("-->", at), html.size()))) {
+      const std::size_t begin =
+          text.find(html.substr(at, html.find_first_of(">\n", at) - at), std::max(copied, line_starts[line]));
+      if (begin == none) return;
+      const std::size_t end = std::min(text.find("-->", begin), text.size() - 3) + 3;
+      const bool whole_lines = (begin == 0 || text[begin - 1] == '\n') && end < text.size() && text[end] == '\n';
+      kept += text.substr(copied, begin - copied);
+      copied = whole_lines ? end + 1 : end;
     }
-  }
-
-  std::vector<Block> blocks() && { return std::move(blocks_); }
-
- private:
-  void keep(std::string_view line) { blocks_.back().text += cat(line, '\n'); }
-
-  void open_block(std::size_t level, std::string heading) {
-    blocks_.push_back({static_cast<int>(level), std::move(heading), ""});
-    end_paragraph();
-  }
-
-  void end_paragraph() {
-    paragraph_ = none;
-    in_container_ = false;
-  }
-
-  // A rule that its author has commented out must not be quoted as if it held.
-  std::string without_comments(std::string_view line) {
-    std::string shown;
-    bool in_code = false;
-    // A comment that opens within a line counts only if it closes there, or a stray mark would swallow the document.
-    const std::size_t start = line.find_first_not_of(" \t");
-    const std::size_t last_close = line.contains("-->") ? line.rfind("-->") : 0;
-    for (std::size_t at = 0; at < line.size(); ++at) {
-      if (in_comment_) {
-        in_comment_ = !line.substr(at).starts_with("-->");
-        if (!in_comment_) at += 2;
-      } else if (!in_code && line.substr(at).starts_with("<!--") && (at == start || at < last_close)) {
-        in_comment_ = true;
-      } else {
-        in_code = in_code != (line[at] == '`');
-        shown += line[at];
-      }
-    }
-    return shown;
-  }
-
-  void read_prose(std::string_view line) {
-    const std::string_view content = trim(line);
-    if (!is_indented_code(line) && (read_hash_heading(content) || read_underline(content))) return;
-    if (content.empty() || opens_fence(content) || is_all(content, '-') || is_all(content, '*')) {
-      end_paragraph();
-    } else if (opens_container(content)) {
-      paragraph_ = none;
-      in_container_ = true;
-    } else if (paragraph_ == none && !in_container_ && !is_indented_code(line)) {
-      paragraph_ = blocks_.back().text.size();
-    }
-    keep(line);
-  }
-
-  bool opens_fence(std::string_view content) {
-    const std::size_t length = std::max(run_of(content, '`'), run_of(content, '~'));
-    if (length < shortest_fence || (content[0] == '`' && content.substr(length).contains('`'))) return false;
-    fence_ = content.substr(0, length);
-    return true;
-  }
-
-  bool read_hash_heading(std::string_view content) {
-    const std::size_t level = run_of(content, '#');
-    std::string_view rest = content.substr(level);
-    const bool spaced = rest.empty() || rest[0] == ' ' || rest[0] == '\t' || rest.starts_with("\u00A0");
-    if (level == 0 || level > deepest_level || !spaced) return false;
-    const std::size_t last = rest.find_last_not_of('#');
-    if (last != none && rest[last] == ' ') rest = rest.substr(0, last);
-    open_block(level, plain_heading(rest));
-    return true;
-  }
-
-  bool read_underline(std::string_view content) {
-    if (paragraph_ == none || !(is_all(content, '=') || is_all(content, '-'))) return false;
-    std::string& text = blocks_.back().text;
-    const std::string_view above = trim(std::string_view(text).substr(paragraph_));
-    // People put a rule straight under a paragraph, too. Taking that for a heading would lose its text.
-    if (above.contains('\n') || above.ends_with('.') || above.size() > longest_underlined) return false;
-    std::string heading = plain_heading(above);
-    text.resize(paragraph_);
-    open_block(content[0] == '=' ? 1 : 2, std::move(heading));
-    return true;
-  }
-
-  std::vector<Block> blocks_{1};
-  std::string fence_;             // the marks that opened the code being read
-  std::size_t paragraph_ = none;  // where the open paragraph starts in its block's text
-  bool in_container_ = false;
-  bool in_comment_ = false;
-};
+  });
+  return kept + text.substr(copied);
+}
 
 }  // namespace
 
 Blocks read_blocks(std::string_view text) {
-  const std::vector<std::string> lines = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n');
-  Blocks read;
-  Reader reader;
-  for (const std::string& line : take_front_matter(lines, read.title)) reader.read(line);
-  read.blocks = std::move(reader).blocks();
+  Blocks read{.blocks{1}};
+  const std::vector<std::string> written = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n');
+  // Word processors put a no-break space after a heading's mark.
+  const std::string body =
+      without_comments(replace_all(join(take_front_matter(written, read.title), "\n"), "#\u00A0", "# "));
+  const std::vector<std::string> lines = split(body, '\n');
+  std::size_t line = 0;
+  const auto keep_until = [&](std::size_t end) {
+    for (; line < std::min(end, lines.size()); ++line) read.blocks.back().text += lines[line] + '\n';
+  };
+  const Tree tree = parse(body);
+  for (cmark_node* node = cmark_node_first_child(tree.get()); node != nullptr; node = cmark_node_next(node)) {
+    if (cmark_node_get_type(node) != CMARK_NODE_HEADING) continue;
+    const std::size_t first = cmark_node_get_start_line(node) - 1;
+    const std::string heading = plain_heading(node);
+    const std::string_view source = trim(lines.at(first));
+    const std::size_t marks = std::min(source.find_first_not_of('#'), source.size());
+    const bool underlined = marks == 0 || (marks < source.size() && source[marks] != ' ' && source[marks] != '\t');
+    // People put a rule straight under a paragraph, too. Taking that for a heading would lose its text.
+    if (underlined && (heading.contains('\n') || heading.ends_with('.') || heading.size() > longest_underlined))
+      continue;
+    keep_until(first);
+    line += underlined ? 2 : 1;
+    read.blocks.push_back({cmark_node_get_heading_level(node), one_line(replace_all(heading, "\u00A0", " ")), ""});
+  }
+  keep_until(lines.size());
   return read;
 }
 

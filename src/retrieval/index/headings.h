@@ -1,4 +1,4 @@
-// As much of Markdown's syntax as it takes to find the headings.
+// Cuts Markdown at its headings, as cmark-gfm finds them.
 #pragma once
 
 #include <string>

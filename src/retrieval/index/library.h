@@ -1,4 +1,4 @@
-// A mart's documents, as each tenant sees them: the shared ones, and its own.
+// The documents in a folder.
 #pragma once
 
 #include <atomic>
@@ -19,19 +19,16 @@ inline constexpr double default_threshold = 0.25;  // docs/documents.md says how
 
 class Cache;
 
-// Nothing is read until it is asked for, and each call sees the files as they are then. Without a tenant, a call sees
-// the shared documents alone. May be shared between threads.
-class Library {
+// Nothing is read until it is asked for, and each call sees the files as they are then.
+class Library final : public Collection {
  public:
-  using Tenant = std::optional<std::string>;
-
   Library(Folder folder, SearchOptions options);
 
-  [[nodiscard]] bool has_documents(const Tenant& tenant) const;
-  [[nodiscard]] Result<Contents> contents(const Tenant& tenant) const;
-  // Fails as `bad_input` for a query that is empty or too long, and as `cancelled`.
+  [[nodiscard]] bool has_documents(const Tenant& tenant) const override;
+  [[nodiscard]] Result<Contents> contents(const Tenant& tenant) const override;
+
   [[nodiscard]] Result<Found> search(const Tenant& tenant, std::string_view query,
-                                     const std::atomic<bool>* cancel = nullptr) const;
+                                     const std::atomic<bool>* cancel = nullptr) const override;
   [[nodiscard]] std::size_t cached_bytes() const;
 
  private:

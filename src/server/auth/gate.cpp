@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "server/auth/base64url.h"
+
 #include "server/http/socket.h"
 #include "tools/caller.h"
 
@@ -63,11 +63,11 @@ Served<void> check_local(const Request& request, const Origins& origins) {
   return check_origin(request, origins);
 }
 
-Served<Visitor> Gate::identify(const Request& request) {
+Served<Visitor> Gate::identify(const Request& request, const JwtVerifier::Roles& roles) {
   if (request.headers.contains("authorization")) {
     const std::string_view credentials = request.header("authorization");
     if (!iequals(credentials.substr(0, scheme.size()), scheme)) return refuse(401, "the token must follow \"Bearer\"");
-    return bearer_of(trim(credentials.substr(scheme.size())));
+    return bearer_of(trim(credentials.substr(scheme.size())), roles);
   }
   if (locked_) return refuse(401, "this server needs a token, sent as Authorization: Bearer TOKEN");
   // An image or a link on another site's page sends no Origin. It could read nothing, but it could cause work.
@@ -78,11 +78,11 @@ Served<Visitor> Gate::identify(const Request& request) {
   return Visitor{Visitor::Access::local, {"local", options_.local_caller, true, true, true}};
 }
 
-Served<Visitor> Gate::bearer_of(std::string_view token) {
+Served<Visitor> Gate::bearer_of(std::string_view token, const JwtVerifier::Roles& roles) {
   if (options_.is_demo) return demo_bearer_of(token);
   if (options_.jwt && !token.starts_with(store::secret_prefix)) {
     const double now = static_cast<double>(now_in("UTC").utc_micros()) / micros_per_second;
-    auto identity = options_.jwt->verify(token, now);
+    auto identity = options_.jwt->verify(token, now, roles);
     if (!identity) return refuse(401, std::move(identity).error().message);
     return Visitor{Visitor::Access::jwt, *std::move(identity)};
   }

@@ -48,10 +48,10 @@ class Gate {
   Result<bool> needs_token();
   // For every request, whether or not its route asks who sent it.
   Served<void> check_way_in(const Request& request);
-  Served<Visitor> identify(const Request& request);
+  Served<Visitor> identify(const Request& request, const JwtVerifier::Roles& roles);
 
  private:
-  Served<Visitor> bearer_of(std::string_view token);
+  Served<Visitor> bearer_of(std::string_view token, const JwtVerifier::Roles& roles);
 
   GateOptions options_;
   std::atomic<bool> locked_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "server/auth/base64url.h"
+
 #include "tools/caller.h"
 
 namespace martlet::server {
@@ -13,12 +13,13 @@ constexpr double clock_slack_seconds = 5;  // a token is often used the moment t
 constexpr std::string_view one_attribute = "attrs.";
 const std::vector<std::string> parts{"name", "role", "tenant", "attrs", "may_approve", "may_evaluate", "may_edit"};
 
-const std::string& file_of(const JwtOptions& options) {
-  return options.key_file.empty() ? options.secret_file : options.key_file;
-}
-
-Result<std::vector<JwtKey>> read_keys(const JwtOptions& options) {
-  return options.key_file.empty() ? read_secret_key(options.secret_file) : read_public_keys(options.key_file);
+Result<std::unique_ptr<KeySource>> source_of(const JwtOptions& options) {
+  if (!options.key_file.empty()) return keys_in_file(options.key_file, false);
+  if (!options.secret_file.empty()) return keys_in_file(options.secret_file, true);
+  // A provider signs every application's tokens with the same keys, and may sign for several issuers.
+  if (options.audience.empty() || options.issuer.empty())
+    return bad_input("keys from an identity provider need --jwt-issuer and --jwt-audience");
+  return options.jwks_url.empty() ? keys_of_issuer(options.issuer) : keys_at(options.jwks_url);
 }
 
 Result<Json> object_in(std::string_view encoded) {
@@ -39,6 +40,17 @@ const Json& claim_at(const Json& claims, std::string_view path) {
 // Identity providers give even a single role as a list.
 Json only_item(const Json& claim) { return claim.items().size() == 1 ? claim.items()[0] : claim; }
 
+// Keycloak lists its own roles, such as offline_access, beside the application's.
+Result<Json> role_among(const Json& claim, const JwtVerifier::Roles& roles) {
+  if (!claim.is(Json::Kind::array) || !roles) return claim;
+  const std::vector<std::string> known = roles();
+  for (const std::string& role : known) {
+    if (std::ranges::any_of(claim.items(), [&](const Json& item) { return iequals(item.text(), role); }))
+      return Json(role);
+  }
+  return known.empty() ? Result<Json>() : bad_input("none of the token's roles is one of this mart's");
+}
+
 }  // namespace
 
 Result<std::shared_ptr<JwtVerifier>> JwtVerifier::open(JwtOptions options) {
@@ -47,29 +59,14 @@ Result<std::shared_ptr<JwtVerifier>> JwtVerifier::open(JwtOptions options) {
     return bad_input(cat("a claim can give ", join(parts, ", "), " or attrs.NAME, not ", in_quotes(part)));
   }
   for (const std::string& part : parts) options.claims.emplace(part, part == "name" ? "sub" : part);
-  FileWatch watch(file_of(options));
-  auto keys = TRY(read_keys(options));
-  return std::make_shared<JwtVerifier>(std::move(options), std::move(watch), std::move(keys));
+  auto keys = TRY(source_of(options));
+  return std::make_shared<JwtVerifier>(std::move(options), std::move(keys));
 }
 
-JwtVerifier::JwtVerifier(JwtOptions options, FileWatch watch, std::vector<JwtKey> keys)
-    : options_(std::move(options)),
-      watch_(std::move(watch)),
-      keys_(std::make_shared<const std::vector<JwtKey>>(std::move(keys))) {}
-
-Result<store::Identity> JwtVerifier::verify(std::string_view token, double unix_seconds) const {
+Result<store::Identity> JwtVerifier::verify(std::string_view token, double unix_seconds, const Roles& roles) const {
   const Json claims = TRY(signed_claims(token));
   TRY(check_validity(claims, unix_seconds));
-  return identity_in(claims);
-}
-
-void JwtVerifier::refresh(const db::Notify& notify) {
-  if (!watch_.has_changed()) return;
-  auto keys = read_keys(options_);
-  if (!keys) return notify(cat("keeping the old JWT keys: ", keys.error().describe()));
-  notify(cat("reloaded ", file_of(options_)));
-  const std::scoped_lock lock(mutex_);
-  keys_ = std::make_shared<const std::vector<JwtKey>>(*std::move(keys));
+  return identity_in(claims, roles);
 }
 
 // The header only chooses among the operator's keys. One that it carries or points to (jwk, jku, x5u) is never used.
@@ -79,14 +76,11 @@ Result<Json> JwtVerifier::signed_claims(std::string_view token) const {
   const Json header = TRY(object_in(pieces[0]));
   if (header.has("crit")) return bad_input("the token has critical extensions, which this server does not know");
   const auto signature = from_base64url(pieces[2]);
-  const auto keys = [this] {
-    const std::scoped_lock lock(mutex_);
-    return keys_;
-  }();
+  const auto keys = keys_->keys(header["kid"].text());
   const auto signed_it = [&](const JwtKey& key) {
     return key.algorithm == header["alg"].text() &&
            (key.id.empty() || !header.has("kid") || key.id == header["kid"].text()) &&
-           key.verifies(token.substr(0, token.rfind('.')), *signature);
+           key.verifies(cat(pieces[0], '.', pieces[1]), *signature);
   };
   if (!signature || std::ranges::none_of(*keys, signed_it)) return bad_input("the token is not signed by a known key");
   return object_in(pieces[1]);
@@ -102,7 +96,9 @@ Status JwtVerifier::check_validity(const Json& claims, double unix_seconds) cons
   if (!options_.issuer.empty() && claims["iss"] != Json(options_.issuer)) {
     return bad_input("the token is from another issuer");
   }
-  const Json &audience = claims["aud"], ours(options_.audience);
+  // Cognito's access tokens have no `aud`.
+  const Json& audience = claims[claims.has("aud") || options_.audience.empty() ? "aud" : "client_id"];
+  const Json ours(options_.audience);
   const bool meant_for_us = options_.audience.empty()
                                 ? audience.is_null()
                                 : audience == ours || std::ranges::contains(audience.items(), ours);
@@ -110,7 +106,7 @@ Status JwtVerifier::check_validity(const Json& claims, double unix_seconds) cons
   return {};
 }
 
-Result<store::Identity> JwtVerifier::identity_in(const Json& claims) const {
+Result<store::Identity> JwtVerifier::identity_in(const Json& claims, const Roles& roles) const {
   const auto given = [&](const char* part) { return only_item(claim_at(claims, options_.claims.at(part))); };
   Json attributes = given("attrs");
   if (!attributes.is_null() && !attributes.is(Json::Kind::object))
@@ -119,8 +115,10 @@ Result<store::Identity> JwtVerifier::identity_in(const Json& claims) const {
     const Json claim = only_item(claim_at(claims, path));
     if (part.starts_with(one_attribute) && !claim.is_null()) attributes.set(part.substr(one_attribute.size()), claim);
   }
-  auto caller =
-      tools::caller_in(Json::object({{"role", given("role")}, {"tenant", given("tenant")}, {"attrs", attributes}}), {});
+  auto caller = tools::caller_in(
+      Json::object(
+          {{"role", TRY(role_among(given("role"), roles))}, {"tenant", given("tenant")}, {"attrs", attributes}}),
+      {});
   if (!caller) return bad_input(cat("in the token, ", caller.error().message));
   if (given("name").text().empty()) return bad_input(cat("the token has no ", in_quotes(options_.claims.at("name"))));
   return store::Identity{given("name").text(), *std::move(caller), given("may_approve").is_true(),

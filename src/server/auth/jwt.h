@@ -3,23 +3,25 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "db/source.h"
-#include "server/auth/jwt_keys.h"
-#include "server/file_watch.h"
+#include "server/auth/key_source.h"
 #include "store/store.h"
 
 namespace martlet::server {
 
 struct JwtOptions {
-  std::string key_file;  // exactly one of these two
+  // With none of these two and `jwks_url`, the keys are those that the issuer publishes.
+  std::string key_file;
   std::string secret_file;
-  std::string issuer;    // if given, `iss` must be it
-  std::string audience;  // `aud` must hold it; without one, a token that has an `aud` is meant for someone else
+  std::string issuer;  // if given, `iss` must be it
+  std::string
+      audience;  // `aud` must hold it, or else be absent and `client_id` be it. Without one, `aud` must be absent
+  std::string jwks_url;
   // Which claim gives each of name, role, tenant, attrs, attrs.NAME, may_approve, may_evaluate and may_edit, where that
   // is not `sub` for the name and its own for the rest. Dots lead into an object.
   std::map<std::string, std::string> claims;
@@ -28,24 +30,26 @@ struct JwtOptions {
 // May be shared between threads.
 class JwtVerifier {
  public:
-  static Result<std::shared_ptr<JwtVerifier>> open(JwtOptions options);
-  JwtVerifier(JwtOptions options, FileWatch watch, std::vector<JwtKey> keys);
+  using Roles = std::function<std::vector<std::string>()>;
 
-  // The error says what is wrong with the token, and is fit to show its bearer.
-  [[nodiscard]] Result<store::Identity> verify(std::string_view token, double unix_seconds) const;
+  static Result<std::shared_ptr<JwtVerifier>> open(JwtOptions options);
+  JwtVerifier(JwtOptions options, std::unique_ptr<KeySource> keys)
+      : options_(std::move(options)), keys_(std::move(keys)) {}
+
+  // The error says what is wrong with the token, and is fit to show its bearer. `roles` are the mart's, in its order:
+  // of a list of roles in a token, the first of these counts.
+  [[nodiscard]] Result<store::Identity> verify(std::string_view token, double unix_seconds,
+                                               const Roles& roles = {}) const;
   [[nodiscard]] const std::string& issuer() const { return options_.issuer; }
-  // Reads the keys again if their file has changed, and keeps the old ones if it is broken. For one thread.
-  void refresh(const db::Notify& notify);
+  void refresh(const db::Notify& notify) { keys_->refresh(notify); }  // for one thread
 
  private:
   [[nodiscard]] Result<Json> signed_claims(std::string_view token) const;
   [[nodiscard]] Status check_validity(const Json& claims, double unix_seconds) const;
-  [[nodiscard]] Result<store::Identity> identity_in(const Json& claims) const;
+  [[nodiscard]] Result<store::Identity> identity_in(const Json& claims, const Roles& roles) const;
 
   JwtOptions options_;
-  FileWatch watch_;
-  mutable std::mutex mutex_;
-  std::shared_ptr<const std::vector<JwtKey>> keys_;
+  std::unique_ptr<KeySource> keys_;
 };
 
 }  // namespace martlet::server

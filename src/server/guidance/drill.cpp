@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "language/calendar.h"
 #include "query/calendar.h"
 #include "query/describe/wording.h"
 #include "query/resolve/resolve.h"
@@ -196,7 +197,7 @@ class Narrowing {
       keep(query::derived({Derivation::DatePart{Derivation::DatePart::Part::hour, date}}), value);
     } else if (grain == TimeGrain::day_of_week) {
       std::int64_t day = 1;
-      while (day < 7 && query::weekday_name(static_cast<int>(day) - 1) != to_text(value)) ++day;
+      while (day < 7 && language::weekday_name(static_cast<int>(day) - 1) != to_text(value)) ++day;
       keep(query::derived({Derivation::DatePart{Derivation::DatePart::Part::weekday, date}}), day);
     } else if (!first) {
       return bad_input("that row has no date to go by");

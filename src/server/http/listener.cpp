@@ -1,20 +1,13 @@
 #include "server/http/listener.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/io_context.hpp>
 #include <chrono>
-#include <condition_variable>
-#include <exception>
+#include <limits>
 #include <list>
-#include <mutex>
-#include <system_error>
-#include <thread>
-#include <vector>
 
 #include "base/date.h"
 #include "server/http/connection.h"
@@ -22,7 +15,9 @@
 namespace martlet::server {
 namespace {
 
-constexpr int tick_ms = 50;
+using Tcp = asio::ip::tcp;
+
+constexpr std::chrono::milliseconds tick_interval(50);
 constexpr double last_words_ms = 1000;     // for cancelled requests to say so, before their sockets are cut
 constexpr rlim_t other_descriptors = 128;  // for the database, the store and files
 
@@ -37,128 +32,116 @@ std::size_t connections_possible(std::size_t wanted) {
 
 class Listener {
  public:
-  explicit Listener(const Listening& listening)
-      : listening_(listening),
-        hosting_{.limits = listening.limits,
-                 .origins = listening.origins,
-                 .handler = listening.handler,
-                 .on_unread = listening.on_unread,
-                 .drain_signal = Descriptor(eventfd(0, EFD_CLOEXEC))},
-        most_(connections_possible(listening.limits.connections)) {}
+  Listener(Descriptor socket, const Listening& listening)
+      : listening_(listening), most_(connections_possible(listening.limits.connections)) {
+    int family = 0;
+    socklen_t size = sizeof family;
+    getsockopt(socket.number(), SOL_SOCKET, SO_DOMAIN, &family, &size);
+    acceptor_.assign(family == AF_INET6 ? Tcp::v6() : Tcp::v4(), socket.release());
+    acceptor_.non_blocking(true);
+  }
 
-  void accept_until_stopped(int listener) {
+  void accept_until_stopped() {
     while (!listening_.drain && !listening_.abort) {
-      pollfd event{listener, POLLIN};
-      if (poll(&event, 1, tick_ms) > 0) accept_one(listener);
-      if (monotonic_ms() - ticked_at_ >= tick_ms) tick();
+      if (!accepting_) accept_next();
+      tick();
     }
     // These clients have connected already, and could not tell whether a reset request had been acted on.
-    for (int taken = 0; taken < SOMAXCONN && accept_one(listener);) ++taken;
+    boost::system::error_code code;
+    for (int taken = 0; taken < SOMAXCONN && !code; ++taken) {
+      Tcp::socket socket = acceptor_.accept(code);
+      if (!code) take(std::move(socket));
+    }
+    acceptor_.close();
   }
 
   void drain() {
     listening_.on_drain();
-    hosting_.draining = true;
-    eventfd_write(hosting_.drain_signal.number(), 1);
-    wait_until_empty(monotonic_ms() + hosting_.limits.drain_seconds * 1000, true);
+    for_each(&Connection::drain);
+    tick_until_empty(listening_.limits.drain_seconds * 1000, true);
     for_each(&Connection::cancel);
-    wait_until_empty(monotonic_ms() + last_words_ms, false);
+    tick_until_empty(last_words_ms, false);
     for_each(&Connection::cut);
-    std::unique_lock lock(mutex_);
-    closed_.wait(lock, [this] { return open_.empty() && cut_.empty(); });
+    tick_until_empty(std::numeric_limits<double>::infinity(), false);
   }
 
  private:
-  using Connections = std::list<Connection>;
+  struct Open {
+    Open(Tcp::socket socket, const Listening& listening, HandlerThreads& threads, bool has_room)
+        : connection(std::move(socket), listening, threads), counts(has_room) {}
+    Connection connection;
+    bool counts;  // one that was cut or turned away is about to end
+  };
 
-  bool accept_one(int listener) {
-    Descriptor accepted(accept4(listener, nullptr, nullptr, SOCK_CLOEXEC));
-    if (accepted.number() < 0) {
-      // Out of descriptors, the listener stays readable, and the loop would spin.
-      if (errno == EMFILE || errno == ENFILE) std::this_thread::sleep_for(std::chrono::milliseconds(tick_ms));
-      return false;
-    }
-    const std::scoped_lock lock(mutex_);
-    const bool has_room = open_.size() < most_ || make_room();
-    const auto connection = open_.emplace(open_.end(), std::move(accepted), hosting_);
-    if (has_room && start(connection)) return true;
-    connection->turn_away({503, "the server has as many connections as it can take", 1});
-    open_.erase(connection);
-    return true;
+  // After a failure, as when there are no more descriptors, the next tick tries again.
+  void accept_next() {
+    accepting_ = true;
+    acceptor_.async_accept([this](boost::system::error_code code, Tcp::socket socket) {
+      accepting_ = false;
+      if (code) return;
+      take(std::move(socket));
+      if (acceptor_.is_open()) accept_next();
+    });
   }
 
-  bool start(Connections::iterator connection) try {
-    std::thread([this, connection] { serve(connection); }).detach();
-    return true;
-  } catch (const std::system_error&) {
-    return false;
-  }
-
-  // The socket is closed under the lock, so that no other thread can act on its number once that is another's.
-  void serve(Connections::iterator connection) {
-    try {
-      connection->serve();
-    } catch (const std::exception&) {
-      listening_.on_unread(500);
-    }
-    std::unique_lock lock(mutex_);
-    const bool was_cut = std::ranges::any_of(cut_, [&](const Connection& other) { return &other == &*connection; });
-    (was_cut ? cut_ : open_).erase(connection);
-    std::notify_all_at_thread_exit(closed_, std::move(lock));
+  void take(Tcp::socket socket) {
+    fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+    const bool has_room = counted_ < most_ || make_room();
+    const auto open = open_.emplace(open_.end(), std::move(socket), listening_, threads_, has_room);
+    counted_ += has_room ? 1 : 0;
+    if (!acceptor_.is_open()) open->connection.drain();
+    Task<> task = has_room ? open->connection.serve()
+                           : open->connection.turn_away({503, "the server has as many connections as it can take", 1});
+    asio::co_spawn(context_, std::move(task), [this, open](const std::exception_ptr& /*thrown*/) {
+      counted_ -= open->counts ? 1 : 0;
+      open_.erase(open);
+    });
   }
 
   bool make_room() {
-    const auto since = [](const Connection& connection) {
-      const double waiting = connection.waiting_since();
-      return waiting == 0 ? std::numeric_limits<double>::infinity() : waiting;
+    constexpr double never = std::numeric_limits<double>::infinity();
+    const auto since = [&](const Open& open) {
+      return open.counts && open.connection.waiting_since() != 0 ? open.connection.waiting_since() : never;
     };
-    const auto slowest = std::ranges::min_element(open_, {}, since);
-    if (slowest->waiting_since() == 0) return false;
-    slowest->cut();
-    cut_.splice(cut_.end(), open_, slowest);
+    Open& slowest = *std::ranges::min_element(open_, {}, since);
+    if (since(slowest) == never) return false;
+    slowest.connection.cut();
+    slowest.counts = false;
+    --counted_;
     return true;
   }
 
   void tick() {
-    ticked_at_ = monotonic_ms();
-    const std::scoped_lock lock(mutex_);
-    listening_.on_tick(open_.size());
-    for (Connection& connection : open_) {
-      pollfd event{connection.descriptor(), POLLRDHUP};
-      if (connection.waiting_since() == 0 && poll(&event, 1, 0) > 0) connection.cancel();
-    }
+    context_.run_for(tick_interval);
+    listening_.on_tick(counted_);
+    for_each(&Connection::cancel_if_client_left);
   }
 
-  void wait_until_empty(double deadline_ms, bool until_aborted) {
-    while (monotonic_ms() < deadline_ms && !(until_aborted && listening_.abort)) {
-      tick();
-      std::unique_lock lock(mutex_);
-      if (closed_.wait_for(lock, std::chrono::milliseconds(tick_ms), [this] { return open_.empty(); })) return;
-    }
+  void tick_until_empty(double milliseconds, bool until_aborted) {
+    const double end = monotonic_ms() + milliseconds;
+    while (!open_.empty() && monotonic_ms() < end && !(until_aborted && listening_.abort)) tick();
   }
 
   void for_each(void (Connection::*act)()) {
-    const std::scoped_lock lock(mutex_);
-    for (Connection& connection : open_) (connection.*act)();
+    for (Open& open : open_) (open.connection.*act)();
   }
 
   const Listening& listening_;
-  Hosting hosting_;
   std::size_t most_;
-  double ticked_at_ = 0;
-  // Static, since a thread that ends unlocks and only then notifies, by when the listener may be gone.
-  static inline std::mutex mutex_;
-  static inline std::condition_variable closed_;
-  Connections open_;
-  Connections cut_;  // to make room; their threads are about to end
+  asio::io_context context_{1};
+  asio::executor_work_guard<asio::io_context::executor_type> keep_running_{context_.get_executor()};
+  Tcp::acceptor acceptor_{context_};
+  HandlerThreads threads_;
+  std::list<Open> open_;
+  std::size_t counted_ = 0;
+  bool accepting_ = false;
 };
 
 }  // namespace
 
 void serve_connections(Descriptor listener, const Listening& listening) {
-  Listener connections(listening);
-  connections.accept_until_stopped(listener.number());
-  listener = Descriptor();
+  Listener connections(std::move(listener), listening);
+  connections.accept_until_stopped();
   connections.drain();
 }
 

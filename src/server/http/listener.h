@@ -1,6 +1,6 @@
-// Accepts connections, and gives each a thread.
+// Serves HTTP/1.1 with Boost.Beast. One thread reads and writes for every connection, and handlers run on others.
 //
-// 1. A client that is idle or slow holds only its own thread. At the limit of connections, the one that has kept the
+// 1. A client that is idle or slow holds no thread. At the limit of connections, the one that has kept the
 //    server waiting longest is closed to make room, so that no number of them shuts anyone out.
 // 2. A client that leaves while its request is worked on has its Client::gone() set within a tick.
 // 3. To drain is to stop listening, close idle connections, and let requests that have begun be answered. Those that

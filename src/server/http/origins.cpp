@@ -21,6 +21,7 @@ Result<Origins> Origins::of(const std::vector<std::string>& given) {
     if (origin.ends_with(is_secure ? ":443" : ":80")) origin.resize(origin.rfind(':'));  // as a browser sends it
     origins.allowed_.push_back(std::move(origin));
   }
+  origins.security_ = origins.make_security_headers();
   return origins;
 }
 
@@ -28,7 +29,7 @@ bool Origins::allows(const Request& request) const {
   return !allowed_.empty() && std::ranges::contains(allowed_, lower(request.header("origin")));
 }
 
-Headers Origins::headers_for(const Request* request) const {
+Headers Origins::make_security_headers() const {
   Headers headers{{"Content-Security-Policy",
                    cat("default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; connect-src 'self'; "
                        "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors ",
@@ -39,10 +40,13 @@ Headers Origins::headers_for(const Request* request) const {
                   {"Cross-Origin-Resource-Policy", "same-origin"}};
   headers.insert(allowed_.empty() ? Headers::value_type("X-Frame-Options", "DENY")
                                   : Headers::value_type("Vary", "Origin"));
-  if (request == nullptr || !allows(*request)) return headers;
-  headers["Access-Control-Allow-Origin"] = request->header("origin");
-  headers["Access-Control-Expose-Headers"] = "Retry-After, WWW-Authenticate";
   return headers;
+}
+
+Headers Origins::cors_headers(const Request& request) const {
+  if (!allows(request)) return {};
+  return {{"Access-Control-Allow-Origin", std::string(request.header("origin"))},
+          {"Access-Control-Expose-Headers", "Retry-After, WWW-Authenticate"}};
 }
 
 Response Origins::preflight() {

@@ -15,12 +15,16 @@ class Origins {
 
   [[nodiscard]] bool allows(const Request& request) const;  // by its Origin header
   // For every response, so that none can be framed, sniffed, or made to run anything but the page's own files.
-  // `request` is null for one that could not be read.
-  [[nodiscard]] Headers headers_for(const Request* request) const;
+
+  [[nodiscard]] const Headers& security_headers() const { return security_; }
+  [[nodiscard]] Headers cors_headers(const Request& request) const;  // none unless it is allowed
   static Response preflight();
 
  private:
+  [[nodiscard]] Headers make_security_headers() const;
+
   std::vector<std::string> allowed_;
+  Headers security_ = make_security_headers();
 };
 
 // A 403 if a page of another origin made the request, unless that is allowed and sends a token.

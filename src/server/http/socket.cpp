@@ -2,23 +2,19 @@
 
 #include <arpa/inet.h>
 #include <netdb.h>
-#include <netinet/tcp.h>
-#include <poll.h>
+
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cmath>
+
 #include <cstring>
 #include <memory>
 
-#include "base/date.h"
 #include "base/text.h"
 
 namespace martlet::server {
 namespace {
-
-constexpr double linger_ms = 2000;
 
 std::string numeric(std::string_view host) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
@@ -72,59 +68,6 @@ Result<Descriptor> listen_on(Address& address) {
   }
   address.port = port_of(listener.number());
   return listener;
-}
-
-Socket::Socket(Descriptor descriptor, double patience_seconds)
-    : descriptor_(std::move(descriptor)), patience_ms_(patience_seconds * 1000) {
-  switch_on(number(), IPPROTO_TCP, TCP_NODELAY);
-}
-
-bool Socket::await_request(double seconds, int wake) {
-  deadline_ms_ = monotonic_ms() + seconds * 1000;
-  if (unread_.empty() && !fill(wake)) return false;
-  deadline_ms_ = monotonic_ms() + patience_ms_;
-  return true;
-}
-
-std::size_t Socket::read(char* bytes, std::size_t size) {
-  if (unread_.empty() && !fill()) return 0;
-  const std::size_t count = unread_.copy(bytes, size);
-  unread_.remove_prefix(count);
-  return count;
-}
-
-bool Socket::fill(int wake) {
-  for (double left = 0; (left = deadline_ms_ - monotonic_ms()) > 0;) {
-    std::array<pollfd, 2> events{{{number(), POLLIN}, {wake, POLLIN}}};
-    if (poll(events.data(), events.size(), static_cast<int>(std::ceil(left))) <= 0) continue;
-    if (events[0].revents == 0) return false;
-    const ssize_t count = recv(number(), buffer_.data(), buffer_.size(), MSG_DONTWAIT);
-    if (count < 0 && (errno == EAGAIN || errno == EINTR)) continue;
-    if (count > 0) unread_ = {buffer_.data(), static_cast<std::size_t>(count)};
-    return count > 0;
-  }
-  timed_out_ = true;
-  return false;
-}
-
-bool Socket::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = send(number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-      continue;
-    }
-    pollfd event{number(), POLLOUT};
-    if ((errno != EAGAIN && errno != EINTR) || poll(&event, 1, static_cast<int>(patience_ms_)) == 0) return false;
-  }
-  return true;
-}
-
-void Socket::linger() {
-  shutdown(number(), SHUT_WR);
-  deadline_ms_ = monotonic_ms() + linger_ms;
-  while (fill()) {
-  }
 }
 
 }  // namespace martlet::server

@@ -35,9 +35,10 @@ class Sight {
     const Queue::Turn turn = TRY(call_.take_turn());
     for (const mart::Table& table : mart.tables) {
       if (table.tenancy.kind != mart::Tenancy::Kind::column) continue;
-      const std::string sql = cat("SELECT 1 FROM ", sql::identifier(table.name, mart.dialect), " WHERE CAST(",
-                                  sql::identifier(table.columns[table.tenancy.column].name, mart.dialect),
-                                  " AS VARCHAR) = ", quote_text(tenant), " LIMIT 1");
+      const std::string sql =
+          cat("SELECT 1 FROM ", sql::identifier(table.name, mart.dialect), " WHERE ",
+              mart.dialect.cast(sql::identifier(table.columns[table.tenancy.column].name, mart.dialect), Type::text),
+              " = ", mart.dialect.quote_text(tenant), " LIMIT 1");
       const auto outcome = call_.session->query(sql, {.meaning_checks = false, .cancel = &call_.client.gone()});
       if (outcome.error) return std::unexpected(*outcome.error);
       if (!outcome.result.rows.empty()) return true;

@@ -1,7 +1,7 @@
 // Suites, their stored verdicts, and runs.
-#include "base/files.h"
 #include "base/text.h"
 #include "eval/folder.h"
+#include "platform/files.h"
 #include "server/routes.h"
 
 namespace martlet::server::routes {

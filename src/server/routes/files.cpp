@@ -2,9 +2,9 @@
 #include <array>
 #include <map>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "eval/suites/records.h"
+#include "platform/files.h"
 #include "server/data_files.h"
 #include "server/routes.h"
 

@@ -4,6 +4,7 @@
 #include "base/build_info.h"
 #include "base/text.h"
 #include "server/routes.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::server::routes {
 namespace {
@@ -31,8 +32,7 @@ std::string why_not_ready(State& state, const live::Edition& edition) {
   if (!state.options.store->has_tokens()) return "the store does not answer";
   if (state.audit_failing && !state.options.store->check_writable()) return "the audit log cannot be written";
   if (edition.data_problem) return state.failures->for_caller(*edition.data_problem).message;
-  const Dialect dialect = edition.workspace->mart().dialect;
-  if (dialect == Dialect::duckdb || dialect == Dialect::sqlite) return "";
+  if (edition.workspace->mart().dialect->semantics.in_process) return "";
   const auto probed = edition.workspace->unguarded_database().run("SELECT 1", {.seconds = probe_seconds});
   return probed ? "" : state.failures->for_caller(probed.error(), "the database does not answer").message;
 }

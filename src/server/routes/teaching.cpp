@@ -1,9 +1,9 @@
 // For a caller who may edit the mart: what it fails at, and lessons for it.
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/text.h"
 #include "english/reader.h"
+#include "platform/files.h"
 #include "server/routes.h"
 #include "teach/cases.h"
 #include "teach/lesson.h"

@@ -11,7 +11,8 @@ using Kind = Token::Kind;
 constexpr std::string_view statement_words =
     "ABORT ALTER ANALYSE ANALYZE ATTACH BEGIN CALL CHECKPOINT CLOSE CLUSTER COMMENT COMMIT CONNECT COPY CREATE "
     "DEALLOCATE DECLARE DELETE DENY DESC DESCRIBE DETACH DISCARD DISCONNECT DO DROP END EXECUTE EXPLAIN EXPORT FETCH "
-    "FORCE GRANT IMPORT INSERT INSTALL LISTEN LOAD LOCK MERGE MOVE NOTIFY PRAGMA PREPARE REASSIGN REFRESH REINDEX "
+    "FLUSH FORCE GRANT HANDLER IMPORT INSERT INSTALL KILL LISTEN LOAD LOCK MERGE MOVE NOTIFY PRAGMA PREPARE REASSIGN "
+    "REFRESH REINDEX "
     "RELEASE REPLACE RESET REVOKE ROLLBACK SAVEPOINT SECURITY SET SHOW START SUMMARIZE TRUNCATE UNLISTEN UPDATE USE "
     "VACUUM";
 
@@ -38,6 +39,7 @@ constexpr Construct constructs[] = {
     {"AT", "(", "reading a table AT an earlier version is not supported"},
     {"FOR", "VERSION TIMESTAMP", "reading a table AS OF an earlier version is not supported"},
 
+    {"LOCK", "IN", "LOCK IN SHARE MODE locks rows, and only reading is allowed", Reason::not_select},
     {"VARIADIC", "", "VARIADIC is not supported"},
     {"EXPORT_STATE", "", "EXPORT_STATE is not supported"},
     {"?", "", "bind parameters are not supported; write the value itself"},
@@ -71,6 +73,7 @@ constexpr std::size_t longest_token_shown = 40;
 
 Cursor::Cursor(std::string_view text, Dialect dialect, ParseOptions options, Arena& arena)
     : dialect(dialect),
+      has(dialect->syntax),
       options(options),
       arena(arena),
       text_(text),
@@ -114,19 +117,21 @@ void Cursor::close_bracket(std::uint32_t opener, std::uint32_t closer) {
   const Token& first = tokens_[opener + 1];
   bracket.closer = closer;
   if (!bracket.is("(")) return;
-  bracket.opens_query = first.opens_query ? !sqlite() && may_follow_query(tokens_[std::min(first.closer + 1, closer)])
-                                          : starts_query(first);
+  bracket.opens_query = first.opens_query
+                            ? has.bracketed_queries && may_follow_query(tokens_[std::min(first.closer + 1, closer)])
+                            : starts_query(first);
 }
 
 bool Cursor::starts_query(const Token& token) const {
   if (token.is("VALUES")) return token.usage.not_name || (&token)[1].is("(");
-  return token.is("SELECT") || token.is("WITH") || (token.is("FROM") && duckdb()) || (token.is("TABLE") && !sqlite());
+  return token.is("SELECT") || token.is("WITH") || (token.is("FROM") && has.from_first) ||
+         (token.is("TABLE") && has.bracketed_queries);
 }
 
 bool Cursor::at_unreserved_clause() const {
   if (at("WINDOW")) return peek(2).is("AS");
   if (at("FOR")) return peek(1).is("UPDATE");
-  if (!trino()) return false;
+  if (!has.unreserved_clauses) return false;
   if (at("LIMIT") || at("OFFSET")) return peek(1).kind == Kind::integer || peek(1).is("ALL") || peek(1).is("?");
   return at("FETCH", "FIRST") || at("FETCH", "NEXT") || at("MATCH_RECOGNIZE", "(") ||
          (at("TABLESAMPLE") && peek(2).is("("));
@@ -139,15 +144,17 @@ std::string_view Cursor::accept_any(std::initializer_list<Term> terms) {
   return {};
 }
 
-bool Cursor::accept_comma() { return accept(",") && !(duckdb() && ends_list(peek())); }
+bool Cursor::accept_comma() { return accept(",") && !(has.trailing_commas && ends_list(peek())); }
 
 bool Cursor::is_name_or_string(const Token& token) const {
-  return is_name(token) || (token.kind == Kind::string && (sqlite() || (duckdb() && !token.text.empty())));
+  using enum Syntax::StringNames;
+  if (token.kind != Kind::string) return is_name(token);
+  return has.strings_as_names == anywhere || (has.strings_as_names == unless_empty && !token.text.empty());
 }
 
 bool Cursor::is_label(const Token& token) const {
-  return is_name(token) || (token.kind == Kind::word && (duckdb() || postgres())) ||
-         (token.kind == Kind::string && sqlite());
+  return is_name(token) || (token.kind == Kind::word && has.reserved_labels) ||
+         (token.kind == Kind::string && has.strings_as_names == Syntax::StringNames::anywhere);
 }
 
 Name Cursor::take_name() {
@@ -179,7 +186,7 @@ List<Name> Cursor::names(std::string_view what) {
 List<Name> Cursor::bracketed_names() {
   expect("(");
   const List<Name> list = names("a name");
-  if (at(Kind::word) && postgres()) unsupported("a column list with types");
+  if (at(Kind::word)) unsupported("a column list with types");
   expect(")");
   return list;
 }

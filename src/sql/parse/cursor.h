@@ -17,13 +17,9 @@ class Cursor {
   Cursor(std::string_view text, Dialect dialect, ParseOptions options, Arena& arena);
 
   const Dialect dialect;
+  const Syntax& has;
   const ParseOptions options;
   Arena& arena;
-
-  [[nodiscard]] bool duckdb() const { return dialect == Dialect::duckdb; }
-  [[nodiscard]] bool sqlite() const { return dialect == Dialect::sqlite; }
-  [[nodiscard]] bool postgres() const { return dialect == Dialect::postgres; }
-  [[nodiscard]] bool trino() const { return dialect == Dialect::trino; }
 
   [[nodiscard]] const Token& peek() const { return *next_; }
   [[nodiscard]] const Token& peek(std::ptrdiff_t ahead) const { return next_[std::min(ahead, last_ - next_)]; }

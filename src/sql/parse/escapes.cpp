@@ -64,13 +64,13 @@ class Decoder {
   bool valid_ = true;
 };
 
-void resolve_backslash(Decoder& decoder, Dialect dialect) {
+void resolve_backslash(Decoder& decoder, std::string_view controls) {
   if (decoder.at_digit(8)) return decoder.add_byte(decoder.number(8, 1, 3));
   const char letter = decoder.take();
   if (letter == 'x' && decoder.at_digit(16)) return decoder.add_byte(decoder.number(16, 1, 2));
   if (letter == 'u') return decoder.add_code_point(decoder.number(16, 4, 4));
   if (letter == 'U') return decoder.add_code_point(decoder.number(16, 8, 8));
-  const std::string_view controls = dialect == Dialect::postgres ? "bfnrtv" : "bfnrt";
+
   const std::size_t control = controls.find(letter);
   decoder.add_byte(static_cast<unsigned char>(control == std::string_view::npos ? letter : "\b\f\n\r\t\v"[control]));
 }
@@ -83,14 +83,26 @@ int digit_value(char letter) {
   return small >= 'a' && small <= 'f' ? small - 'a' + 10 : 16;
 }
 
-std::optional<std::string> resolve_backslashes(std::string_view text, Dialect dialect) {
+std::optional<std::string> resolve_backslashes(std::string_view text, std::string_view controls) {
   Decoder decoder(text);
   while (decoder.more()) {
     if (decoder.accept('\\')) {
-      resolve_backslash(decoder, dialect);
+      resolve_backslash(decoder, controls);
     } else {
       decoder.add_byte(static_cast<unsigned char>(decoder.take()));
     }
+  }
+  return decoder.result();
+}
+
+std::optional<std::string> resolve_plain_backslashes(std::string_view text) {
+  Decoder decoder(text);
+  while (decoder.more()) {
+    const bool escaped = decoder.accept('\\');
+    const char letter = decoder.take();
+    const std::size_t control = escaped ? std::string_view("bnrtZ0").find(letter) : std::string_view::npos;
+    if (escaped && (letter == '%' || letter == '_')) decoder.add_byte('\\');
+    decoder.add_byte(static_cast<unsigned char>(control == std::string_view::npos ? letter : "\b\n\r\t\x1a"[control]));
   }
   return decoder.result();
 }

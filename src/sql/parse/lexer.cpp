@@ -14,7 +14,6 @@ using Kind = Token::Kind;
 
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 constexpr std::size_t longest_symbol = 4;
-constexpr std::size_t longest_postgres_name = 63;
 
 constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 constexpr bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
@@ -33,9 +32,8 @@ void set_resolved(Token& token, const std::optional<std::string>& resolved, Aren
 }
 
 // PostgreSQL silently cuts a long name, and so would match it with another that begins alike.
-void cut_as_postgres_does(std::string_view& name) {
-  if (name.size() <= longest_postgres_name) return;
-  std::size_t size = longest_postgres_name;
+void cut_name(std::string_view& name, std::size_t size) {
+  if (name.size() <= size) return;
   while (size > 0 && is_continuation_byte(name[size])) --size;
   name = name.substr(0, size);
 }
@@ -57,19 +55,22 @@ void Lexer::read(Token& token) {
   if (!comments_closed) {
     at_ = text_.size();
     reject(token, "this comment is never closed");
+  } else if (at_executable_comment()) {
+    at_ = std::min(text_.find("*/", at_), text_.size() - 2) + 2;
+    reject(token, "the server would run what this comment holds; write it as SQL, or leave it out");
   } else if (at_ < text_.size()) {
     read_token(token);
   }
   token.span.end = static_cast<std::uint32_t>(at_);
-  if (dialect_ == Dialect::postgres && (token.kind == Kind::word || token.kind == Kind::quoted_name)) {
-    cut_as_postgres_does(token.text);
+  if (lexis_.names_cut_at > 0 && (token.kind == Kind::word || token.kind == Kind::quoted_name)) {
+    cut_name(token.text, lexis_.names_cut_at);
   }
 }
 
 // The length of a character beyond ASCII that the engine takes for a space, or 0.
 std::size_t Lexer::unicode_space() const {
   const std::string_view next = text_.substr(at_, 3);
-  if (dialect_ != Dialect::duckdb) return next == byte_order_mark && (at_ == 0 || dialect_ == Dialect::sqlite) ? 3 : 0;
+  if (!lexis_.unicode_spaces) return next == byte_order_mark && (at_ == 0 || lexis_.order_marks_are_spaces) ? 3 : 0;
   if (next.starts_with("\u00a0")) return 2;
   const bool space = (next.size() == 3 && next >= "\xe2\x80\x80" && next <= "\xe2\x80\x8b") || next == "\u202f" ||
                      next == "\u205f" || next == "\u2060" || next == "\u3000" || next == byte_order_mark;
@@ -79,8 +80,17 @@ std::size_t Lexer::unicode_space() const {
 bool Lexer::at_word_letter() const {
   const char letter = peek();
   if (is_plain_letter(letter)) return true;
-  return dialect_ != Dialect::trino &&
-         (letter == '$' || (!is_ascii(letter) && (dialect_ != Dialect::duckdb || unicode_space() == 0)));
+  return lexis_.wide_words &&
+         (letter == '$' || (!is_ascii(letter) && (!lexis_.unicode_spaces || unicode_space() == 0)));
+}
+
+bool Lexer::at_line_comment() const {
+  if (peek() == '#') return lexis_.hash_comments;
+  return peek() == '-' && peek(1) == '-' && (!lexis_.dashes_need_a_space || (is_ascii(peek(2)) && peek(2) <= ' '));
+}
+
+bool Lexer::at_executable_comment() const {
+  return lexis_.executable_comments && (text_.substr(at_).starts_with("/*!") || text_.substr(at_).starts_with("/*M!"));
 }
 
 // Stops at a comment that is never closed, and gives false.
@@ -89,9 +99,9 @@ bool Lexer::skip_blanks() {
     const char letter = peek();
     if (is_space(letter)) {
       ++at_;
-    } else if (letter == '-' && peek(1) == '-') {
+    } else if (at_line_comment()) {
       skip_line_comment();
-    } else if (letter == '/' && peek(1) == '*') {
+    } else if (letter == '/' && peek(1) == '*' && !at_executable_comment()) {
       if (!skip_block_comment()) return false;
     } else if (const std::size_t length = is_ascii(letter) ? 0 : unicode_space()) {
       at_ += length;
@@ -101,15 +111,13 @@ bool Lexer::skip_blanks() {
   }
 }
 
-void Lexer::skip_line_comment() {
-  at_ = std::min(text_.find_first_of(dialect_ == Dialect::sqlite ? "\n" : "\n\r", at_), text_.size());
-}
+void Lexer::skip_line_comment() { at_ = std::min(text_.find_first_of(lexis_.line_ends, at_), text_.size()); }
 
 bool Lexer::skip_block_comment() {
   int depth = 1;
   for (std::size_t next = at_ + 2; next + 1 < text_.size(); ++next) {
     const std::string_view pair = text_.substr(next, 2);
-    if (pair != "*/" && (pair != "/*" || !postgres_family())) continue;
+    if (pair != "*/" && (pair != "/*" || !lexis_.nested_comments)) continue;
     depth += pair == "/*" ? 1 : -1;
     ++next;
     if (depth == 0) {
@@ -117,8 +125,8 @@ bool Lexer::skip_block_comment() {
       return true;
     }
   }
-  if (dialect_ != Dialect::sqlite) return false;
-  at_ = text_.size();  // SQLite lets the end of the text close a comment
+  if (!lexis_.unclosed_comments) return false;
+  at_ = text_.size();
   return true;
 }
 
@@ -130,11 +138,10 @@ void Lexer::read_token(Token& token) {
     if (!read_prefixed(token)) read_word(token);
     return;
   }
-  if (letter == '\'') return read_string(token);
-  if (letter == '"') return read_quoted_name(token, Quote::double_quote, '"');
-  if (dialect_ == Dialect::sqlite && letter == '`') return read_quoted_name(token, Quote::backtick, '`');
-  if (dialect_ == Dialect::sqlite && letter == '[') return read_quoted_name(token, Quote::bracket, ']');
-  read_symbol(token);
+  if (at_string()) return read_string(token);
+  if (!lexis_.name_quotes.contains(letter)) return read_symbol(token);
+  if (letter == '[') return read_quoted_name(token, Quote::bracket, ']');
+  read_quoted_name(token, letter == '`' ? Quote::backtick : Quote::double_quote, letter);
 }
 
 void Lexer::read_word(Token& token) {
@@ -144,9 +151,10 @@ void Lexer::read_word(Token& token) {
   while (at_word_letter()) ++at_;
   token.kind = Kind::word;
   token.text = text_.substr(begin, at_ - begin);
+  if (lexis_.introducers && at_string() && is_among(token.text, "_utf8 _utf8mb3 _utf8mb4")) return read_string(token);
   if (at_ == plain_end) {
-    token.usage = usage_of(token.text, dialect_);
-  } else if (dialect_ == Dialect::duckdb && token.text.contains('$')) {
+    token.usage = words_.find(token.text);
+  } else if (lexis_.unicode_spaces && token.text.contains('$')) {
     // DuckDB's pass over unicode spaces would take a$b$ for the start of a string. Quotes change nothing else there.
     token.kind = Kind::quoted_name;
     token.quote = Quote::double_quote;
@@ -154,13 +162,14 @@ void Lexer::read_word(Token& token) {
 }
 
 void Lexer::skip_digits(int base) {
-  while (digit_value(peek()) < base) at_ += peek(1) == '_' && digit_value(peek(2)) < base ? 2 : 1;
+  while (digit_value(peek()) < base)
+    at_ += peek(1) == '_' && lexis_.digit_separators && digit_value(peek(2)) < base ? 2 : 1;
 }
 
 void Lexer::read_number(Token& token) {
   const std::size_t begin = at_;
-  const char marker = peek() == '0' && dialect_ != Dialect::duckdb ? ascii_lower(peek(1)) : '\0';
-  const int base = marker == 'x' ? 16 : dialect_ == Dialect::sqlite ? 10 : marker == 'o' ? 8 : marker == 'b' ? 2 : 10;
+  const char marker = peek() == '0' && lexis_.number_prefixes.contains(peek(1)) ? ascii_lower(peek(1)) : '\0';
+  const int base = marker == 'x' ? 16 : marker == 'o' ? 8 : marker == 'b' ? 2 : 10;
   token.kind = Kind::integer;
   if (base != 10 && digit_value(peek(2)) < base) {
     at_ += 2;
@@ -180,13 +189,13 @@ void Lexer::read_number(Token& token) {
     }
   }
   token.text = text_.substr(begin, at_ - begin);
-  if (dialect_ == Dialect::duckdb && token.kind == Kind::integer && passes_128_bits(token.text)) {
+  if (lexis_.wraps_past_128_bits && token.kind == Kind::integer && passes_128_bits(token.text)) {
     reject(token, "DuckDB can compare a whole number past 128 bits wrongly; write it with an exponent, as 1e40");
     return;
   }
   if (!at_word_letter()) return;
   while (at_word_letter()) ++at_;
-  reject(token, "letters follow a number; a name that starts with a digit needs double quotes");
+  reject(token, "letters follow a number; a name that starts with a digit needs quotes");
 }
 
 // The longest symbol that the dialect has. The printer sets operators apart, so the engine cuts them as we did.
@@ -198,10 +207,12 @@ void Lexer::read_symbol(Token& token) {
   }
   for (; length > 0; --length) {
     token.text = text_.substr(at_, length);
-    token.usage = usage_of(token.text, dialect_);
+    token.usage = words_.find(token.text);
     if (!token.usage.known) continue;
     token.kind = Kind::symbol;
     at_ += length;
+    if (token.usage.ambiguous)
+      reject(token, "what this means depends on the server's sql_mode; write AND, OR, NOT or concat()");
     return;
   }
   const char letter = text_[at_++];
@@ -216,18 +227,16 @@ void Lexer::read_symbol(Token& token) {
 bool Lexer::read_prefixed(Token& token) {
   const char prefix = ascii_lower(peek());
   if (prefix == 'u' && peek(1) == '&') {
-    const bool postgres = dialect_ == Dialect::postgres;
-    if (!(peek(2) == '\'' && (postgres || dialect_ == Dialect::trino)) && !(peek(2) == '"' && postgres)) return false;
+    if (!lexis_.unicode_quotes.contains(peek(2))) return false;
     at_ += 2;
     read_unicode(token);
     return true;
   }
-  if (peek(1) != '\'' || (prefix != 'x' && !(postgres_family() && std::string_view("enb").contains(prefix))))
-    return false;
+  if (peek(1) != '\'' || !lexis_.string_prefixes.contains(prefix)) return false;
   ++at_;
   read_string(token, prefix == 'e');
   if (token.kind == Kind::invalid) return true;
-  if (prefix == 'e') set_resolved(token, resolve_backslashes(token.text, dialect_), arena_);
+  if (prefix == 'e') set_resolved(token, resolve_backslashes(token.text, lexis_.control_escapes), arena_);
   if (prefix == 'x') read_blob(token);
   if (prefix == 'b') reject(token, "B'…' strings are not supported; cast a string to BIT");
   return true;
@@ -256,11 +265,13 @@ bool Lexer::read_quoted(Token& token, char closer, bool backslashes) {
   return false;
 }
 
-// Two strings with a line break between them are one.
+// Two strings side by side may be one.
 bool Lexer::skip_to_continuation() {
+  if (lexis_.joins_strings == Lexis::Joining::never) return false;
   const std::size_t begin = at_;
+  if (lexis_.joins_strings == Lexis::Joining::always && skip_blanks() && at_string()) return true;
   bool line_break = false;
-  while (postgres_family() && (is_space(peek()) || (peek() == '-' && peek(1) == '-'))) {
+  while (is_space(peek()) || (peek() == '-' && at_line_comment())) {
     if (peek() == '-') {
       skip_line_comment();
     } else {
@@ -273,13 +284,20 @@ bool Lexer::skip_to_continuation() {
   return false;
 }
 
+bool Lexer::read_string_piece(Token& token, bool backslashes) {
+  if (!read_quoted(token, peek(), backslashes || lexis_.backslash_strings)) return false;
+  if (lexis_.backslash_strings && token.text.contains('\\'))
+    set_resolved(token, resolve_plain_backslashes(token.text), arena_);
+  return token.kind != Kind::invalid;
+}
+
 void Lexer::read_string(Token& token, bool backslashes) {
   token.kind = Kind::string;
   token.quote = Quote::single_quote;
-  if (!read_quoted(token, '\'', backslashes) || !skip_to_continuation()) return;
+  if (!read_string_piece(token, backslashes) || !skip_to_continuation()) return;
   std::string whole(token.text);
   do {
-    if (!read_quoted(token, '\'', backslashes)) return;
+    if (!read_string_piece(token, backslashes)) return;
     whole += token.text;
   } while (skip_to_continuation());
   token.text = arena_.keep(whole);
@@ -288,8 +306,8 @@ void Lexer::read_string(Token& token, bool backslashes) {
 void Lexer::read_quoted_name(Token& token, Quote quote, char closer) {
   token.kind = Kind::quoted_name;
   token.quote = quote;
-  if (read_quoted(token, closer, false) && token.text.empty() && dialect_ != Dialect::sqlite) {
-    reject(token, "a name in double quotes cannot be empty; a string takes single quotes");
+  if (read_quoted(token, closer, false) && token.text.empty() && !lexis_.empty_names) {
+    reject(token, "a name in quotes cannot be empty; a string takes single quotes");
   }
 }
 
@@ -297,7 +315,7 @@ void Lexer::read_dollar_string(Token& token) {
   const std::size_t begin = at_++;
   const bool numbered = is_digit(peek());
   while (peek() != '$' && at_word_letter()) ++at_;
-  if (!postgres_family() || numbered || peek() != '$') {
+  if (!lexis_.dollar_strings || numbered || peek() != '$') {
     return reject(token, "bind parameters are not supported; write the value itself");
   }
   const std::string_view tag = text_.substr(begin, ++at_ - begin);
@@ -333,8 +351,8 @@ void Lexer::read_unicode(Token& token) {
 
 void Lexer::read_blob(Token& token) {
   token.kind = Kind::blob;
-  if (dialect_ == Dialect::trino) token.text = arena_.keep(replace_all(token.text, " ", ""));
-  const bool whole_bytes = token.text.size() % 2 == 0 || postgres_family();
+  if (lexis_.spaces_in_blobs) token.text = arena_.keep(replace_all(token.text, " ", ""));
+  const bool whole_bytes = token.text.size() % 2 == 0 || lexis_.half_bytes_in_blobs;
   if (!whole_bytes || !std::ranges::all_of(token.text, [](char letter) { return digit_value(letter) < 16; })) {
     reject(token, "X'…' takes pairs of hex digits");
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "sql/arena.h"
-#include "sql/vocabulary.h"
+#include "sql/rules/grammar.h"
 
 namespace martlet::sql {
 
@@ -29,7 +29,8 @@ struct Token {
 // Never fails: what it cannot read is an invalid token, so that the parser reports the first fault in the text.
 class Lexer {
  public:
-  Lexer(std::string_view text, Dialect dialect, Arena& arena) : text_(text), dialect_(dialect), arena_(arena) {}
+  Lexer(std::string_view text, Dialect dialect, Arena& arena)
+      : text_(text), lexis_(dialect->lexis), words_(lexis_.vocabulary()), arena_(arena) {}
 
   void read(Token& token);  // into a fresh token
 
@@ -37,7 +38,11 @@ class Lexer {
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
-  [[nodiscard]] bool postgres_family() const { return dialect_ == Dialect::postgres || dialect_ == Dialect::duckdb; }
+  [[nodiscard]] bool at_line_comment() const;
+  [[nodiscard]] bool at_executable_comment() const;
+  [[nodiscard]] bool at_string() const {
+    return peek() == '\'' || (peek() == '"' && !lexis_.name_quotes.contains('"'));
+  }
   [[nodiscard]] std::size_t unicode_space() const;
   [[nodiscard]] bool at_word_letter() const;
 
@@ -53,6 +58,7 @@ class Lexer {
   void read_symbol(Token& token);
   bool read_prefixed(Token& token);
   void read_string(Token& token, bool backslashes = false);
+  bool read_string_piece(Token& token, bool backslashes);
   void read_quoted_name(Token& token, Quote quote, char closer);
   void read_dollar_string(Token& token);
   void read_unicode(Token& token);
@@ -60,7 +66,8 @@ class Lexer {
   bool read_quoted(Token& token, char closer, bool backslashes);
 
   std::string_view text_;
-  Dialect dialect_;
+  const Lexis& lexis_;
+  const Vocabulary& words_;
   Arena& arena_;
   std::size_t at_ = 0;
 };

@@ -1,6 +1,7 @@
 // Function calls: their arguments, the forms that use keywords for commas, and windows.
 #include "base/text.h"
 #include "sql/parse/grammar.h"
+#include "sql/rules/grammar.h"
 
 namespace martlet::sql::grammar {
 namespace {
@@ -8,25 +9,21 @@ namespace {
 using Kind = Token::Kind;
 using Arguments = ListBuilder<Argument>;
 
-// Anywhere else DuckDB reads x -> y as a JSON lookup, in which x is a column that the binder must see.
-constexpr std::string_view duckdb_lambda_functions =
-    "apply array_apply array_filter array_reduce array_transform filter list_apply list_filter list_reduce "
-    "list_transform reduce";
-
 bool at_arrow_lambda(const Cursor& in, const Call& call, std::size_t position) {
   const bool arrow_follows =
       in.at("(") ? in.after(in.peek()).is("->") : Cursor::is_name(in.peek()) && in.peek(1).is("->");
-  if (!arrow_follows || !in.duckdb()) return arrow_follows && in.trino();
+  if (!arrow_follows || in.has.lambdas != Syntax::Lambdas::keyword)
+    return arrow_follows && in.has.lambdas == Syntax::Lambdas::arrow;
   const bool method = call.receiver != nullptr || !call.qualifier.empty();
-  return position == (method ? 0 : 1) && is_among(call.function, duckdb_lambda_functions);
+  return position == (method ? 0 : 1) && is_among(call.function, in.has.arrow_lambda_functions);
 }
 
 Expr* lambda(Cursor& in) {
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
   // DuckDB always gets the keyword form, which it cannot take for a JSON lookup on a column.
-  Lambda node{.keyword_form = in.duckdb()};
-  const bool keyword = in.duckdb() && in.accept("LAMBDA");
+  Lambda node{.keyword_form = in.has.lambdas == Syntax::Lambdas::keyword};
+  const bool keyword = node.keyword_form && in.accept("LAMBDA");
   node.parameters = !keyword && in.at("(") ? in.bracketed_names() : in.names("a name");
   keyword ? in.expect(":") : in.expect("->");
   node.body = expression(in);
@@ -35,13 +32,13 @@ Expr* lambda(Cursor& in) {
 
 Argument argument(Cursor& in, const Call& call, std::size_t position) {
   Argument result;
-  if ((in.duckdb() || in.postgres()) && in.is_label(in.peek()) && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
+  if (!in.has.named_arguments.empty() && in.is_label(in.peek()) && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
     result.name = in.take_name();
     in.take();
   }
   if (at_star(in)) {
     result.value = star(in);
-  } else if ((in.duckdb() && in.at("LAMBDA")) || at_arrow_lambda(in, call, position)) {
+  } else if ((in.has.lambdas == Syntax::Lambdas::keyword && in.at("LAMBDA")) || at_arrow_lambda(in, call, position)) {
     result.value = lambda(in);
   } else {
     result.value = expression(in);
@@ -61,7 +58,7 @@ void extract_arguments(Cursor& in, Call& call, Arguments& arguments) {
   const bool textual = field.kind == Kind::word || field.kind == Kind::string || field.kind == Kind::quoted_name;
   const auto plain = [](char letter) { return is_ascii_letter(letter) || letter == '_'; };
   if (!textual || field.text.empty() || !std::ranges::all_of(field.text, plain) ||
-      usage_of(field.text, in.dialect).not_name) {
+      (in.dialect->lexis.vocabulary().find(field.text).not_name && !is_among(field.text, in.has.interval_units))) {
     in.expected("a field such as YEAR");
   }
   call.lead = in.take().text;
@@ -77,7 +74,7 @@ void trim_arguments(Cursor& in, Call& call, Arguments& arguments) {
 
 void json_object_arguments(Cursor& in, Arguments& arguments) {
   do {
-    if (in.trino() && in.peek(1).kind == Kind::string) in.accept("KEY");
+    if (in.peek(1).kind == Kind::string) in.accept("KEY");
     arguments.add({expression(in)});
     if (in.accept("VALUE") || in.accept(":")) arguments.add({.value = expression(in), .keyword = "VALUE"});
   } while (in.accept(","));
@@ -85,7 +82,8 @@ void json_object_arguments(Cursor& in, Arguments& arguments) {
 
 // Reads the first arguments of a call that has a syntax of its own, if this is one.
 bool special_arguments(Cursor& in, Call& call, Arguments& arguments) {
-  if (in.sqlite() || call.receiver != nullptr || !call.qualifier.empty() || call.name.quote != Quote::none)
+  if (!in.has.keyword_arguments || call.receiver != nullptr || !call.qualifier.empty() ||
+      call.name.quote != Quote::none)
     return false;
   if (call.function == "extract") {
     extract_arguments(in, call, arguments);
@@ -97,8 +95,13 @@ bool special_arguments(Cursor& in, Call& call, Arguments& arguments) {
   } else if (call.function == "substring" || call.function == "overlay") {
     arguments.add(argument(in, call, 0));
     keyword_arguments(in, arguments, {"PLACING", "FROM", "FOR", "SIMILAR", "ESCAPE"});
-  } else if (call.function == "json_object" && !in.duckdb() && !in.at(")")) {
+  } else if (call.function == "json_object" && in.has.json_object_keywords && !in.at(")")) {
     json_object_arguments(in, arguments);
+  } else if (is_among(call.function, in.has.unit_functions)) {
+    if (!in.at(Kind::word)) in.expected("a unit such as DAY");
+    call.lead = in.arena.keep(cat(in.take().text, ','));
+    in.expect(",");
+    arguments.add({expression(in)});
   } else {
     return false;
   }
@@ -143,14 +146,15 @@ void frame(Cursor& in, Window& node) {
 Call call_named(Cursor& in, List<Name> parts) {
   Call call{.name = parts.back(), .function = parts.back().text};
   if (parts.size() > 1) call.qualifier = parts.first(parts.size() - 1);
-  if (std::ranges::any_of(call.function, [](char letter) { return ascii_lower(letter) != letter; })) {
-    // PostgreSQL keeps the case of a quoted name, so "SUM" would be somebody's own function under an allowed name.
-    if (in.postgres() && call.name.quote != Quote::none) {
-      throw Refusal{Reason::forbidden_function, cat("the function ", in_quotes(call.function), " is not allowed"),
-                    call.name.span};
-    }
-    call.function = in.arena.keep(lower(call.function));
+  const bool capitals = std::ranges::any_of(call.function, [](char letter) { return ascii_lower(letter) != letter; });
+  // In quotes, "SUM" in PostgreSQL and `sum` in MySQL would be somebody's own function under an allowed name.
+  using enum Syntax::QuotedFunctions;
+  if (call.name.quote != Quote::none &&
+      (in.has.quoted_functions == refused || (in.has.quoted_functions == in_lower_case && capitals))) {
+    throw Refusal{Reason::forbidden_function, cat("the function ", in_quotes(call.function), " is not allowed"),
+                  call.name.span};
   }
+  if (capitals) call.function = in.arena.keep(lower(call.function));
   return call;
 }
 
@@ -165,25 +169,29 @@ void call_arguments(Cursor& in, Call& call) {
   while (!arguments.list().empty() && in.accept_comma()) arguments.add(argument(in, call, arguments.list().size()));
   call.arguments = arguments.list();
   call.order_by = order_by(in);
-  if (in.duckdb()) call.null_treatment = null_treatment(in);
+  if (in.has.separators && in.accept("SEPARATOR")) {
+    if (!in.at(Kind::string)) in.expected("a string");
+    call.separator = &(*in.arena.make<Literal>() = {Literal::Kind::string, in.take().text});
+  }
+  if (in.has.null_treatment == Syntax::NullTreatment::inside_brackets) call.null_treatment = null_treatment(in);
   // ERROR is what LISTAGG does unless told otherwise.
-  if (in.trino() && in.accept("ON", "OVERFLOW") && !in.accept("ERROR")) in.unsupported("ON OVERFLOW TRUNCATE");
+  if (in.has.on_overflow && in.accept("ON", "OVERFLOW") && !in.accept("ERROR")) in.unsupported("ON OVERFLOW TRUNCATE");
   in.expect(")");
 }
 
 void call_clauses(Cursor& in, Call& call) {
-  if (!in.sqlite() && in.peek(2).is("(") && in.accept("WITHIN", "GROUP")) {
+  if (in.has.within_group && in.peek(2).is("(") && in.accept("WITHIN", "GROUP")) {
     in.expect("(");
     if (!in.at("ORDER")) in.expected("ORDER BY");
     call.within_group = order_by(in);
     in.expect(")");
   }
   if (in.accept("FILTER", "(")) {
-    if (!in.duckdb() || in.at("WHERE")) in.expect("WHERE");
+    if (!in.has.filter_without_where || in.at("WHERE")) in.expect("WHERE");
     call.filter = expression(in);
     in.expect(")");
   }
-  if (in.trino()) call.null_treatment = null_treatment(in);
+  if (in.has.null_treatment == Syntax::NullTreatment::after_brackets) call.null_treatment = null_treatment(in);
   if (!in.at("OVER") || !(in.peek(1).is("(") || Cursor::is_name(in.peek(1)))) return;
   in.take();
   call.over = &(*in.arena.make<Window>() = in.at("(") ? window(in) : Window{.base = in.take_name(), .name_only = true});

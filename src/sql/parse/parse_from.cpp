@@ -21,26 +21,27 @@ TableRef* make_table(Cursor& in, std::uint32_t begin, const auto& node) {
 
 void read_alias(Cursor& in, TableRef& table) {
   const Token& next = in.peek();
-  const bool bare = (Cursor::is_name(next) || (in.sqlite() && next.kind == Kind::string)) &&
+  const bool bare = (Cursor::is_name(next) ||
+                     (in.has.strings_as_names == Syntax::StringNames::anywhere && next.kind == Kind::string)) &&
                     !next.usage.not_table_alias && !in.at_unreserved_clause();
   if (!bare && !in.accept("AS")) return;
-  if (in.postgres() && in.at("(")) in.unsupported("a column list with types");
+  if (in.at("(")) in.unsupported("a column list with types");
   table.alias = in.name("an alias");
-  table.column_aliases = !in.sqlite() && in.at("(") ? in.bracketed_names() : List<Name>{};
+  table.column_aliases = in.has.column_aliases && in.at("(") ? in.bracketed_names() : List<Name>{};
 }
 
 TableRef* table_function(Cursor& in, std::uint32_t begin, List<Name> name, bool lateral) {
   Call call = call_named(in, name);
   call_arguments(in, call);
   TableFunction function{in.make(name.front().span.begin, call), lateral};
-  function.with_ordinality = !in.sqlite() && in.accept("WITH", "ORDINALITY");
+  function.with_ordinality = in.has.arrays && in.accept("WITH", "ORDINALITY");
   return make_table(in, begin, function);
 }
 
 TableRef* table_or_function(Cursor& in, std::uint32_t begin, bool lateral) {
-  if (in.postgres() && in.at("ONLY")) in.unsupported("ONLY before a table");
-  if (in.postgres() && in.at("ROWS", "FROM")) in.unsupported("ROWS FROM");
-  if (in.trino() && in.at("TABLE", "(")) in.refuse(Reason::forbidden_function, "TABLE(…) functions are not allowed");
+  if (in.at("ONLY") && in.peek().usage.not_name) in.unsupported("ONLY before a table");
+  if (in.at("ROWS", "FROM")) in.unsupported("ROWS FROM");
+  if (in.at("TABLE", "(")) in.refuse(Reason::forbidden_function, "TABLE(…) functions are not allowed");
   if (in.at(Kind::word) && !in.peek().usage.not_function && in.peek(1).is("(")) {
     const Name name = in.take_name();
     return table_function(in, begin, {&name, 1}, lateral);
@@ -61,10 +62,12 @@ TableRef* bracketed_tables(Cursor& in) {
 
 TableRef* table_without_alias(Cursor& in) {
   const std::uint32_t begin = in.here();
-  const bool lateral = !in.sqlite() && (!in.trino() || in.peek(1).is("(")) && in.accept("LATERAL");
+  const bool lateral = in.has.lateral != Syntax::Lateral::none &&
+                       (in.has.lateral == Syntax::Lateral::functions_too || in.peek(1).is("(")) && in.accept("LATERAL");
   if (in.peek().opens_query || (lateral && in.at("(")))
     return make_table(in, begin, DerivedTable{bracketed_query(in), lateral});
-  if (in.duckdb() && !lateral && in.at("VALUES", "(")) return make_table(in, begin, DerivedTable{values_query(in)});
+  if (in.has.bare_values && !lateral && in.at("VALUES", "("))
+    return make_table(in, begin, DerivedTable{values_query(in)});
   return in.at("(") ? bracketed_tables(in) : table_or_function(in, begin, lateral);
 }
 
@@ -78,11 +81,22 @@ void skip_whole_sample(Cursor& in) {
   for (std::size_t i = 0; i <= rest.size(); ++i) in.take();
 }
 
+// They change no result, and a scope has no indexes to name.
+void skip_index_hints(Cursor& in) {
+  while ((in.at("USE") || in.at("FORCE") || in.at("IGNORE")) && (in.peek(1).is("INDEX") || in.peek(1).is("KEY"))) {
+    in.take();
+    in.take();
+    in.expect("(");
+    if (!in.at(")")) in.comma_list([&] { return in.label("an index"); });
+    in.expect(")");
+  }
+}
+
 TableRef* single_table(Cursor& in) {
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
   Name prefix_alias;
-  if (in.duckdb() && in.peek(1).is(":")) {
+  if (in.has.prefix_aliases && in.peek(1).is(":")) {
     prefix_alias = in.name("an alias");
     in.take();
   }
@@ -92,8 +106,9 @@ TableRef* single_table(Cursor& in) {
   } else {
     table->alias = prefix_alias;
   }
-  if (in.sqlite()) in.accept("NOT", "INDEXED");  // a hint that changes no result
-  if (in.duckdb()) skip_whole_sample(in);
+  if (in.has.not_indexed) in.accept("NOT", "INDEXED");
+  if (in.has.index_hints) skip_index_hints(in);
+  if (in.has.whole_sample) skip_whole_sample(in);
   table->span = in.since(begin);
   return table;
 }
@@ -109,7 +124,7 @@ std::optional<Join::Kind> join_kind(Cursor& in) {
   if (in.accept("FULL")) return outer(full);
   if (in.accept("CROSS")) return cross;
   if (in.accept("INNER") || in.at("JOIN")) return inner;
-  if (!in.duckdb()) return std::nullopt;
+  if (!in.has.more_joins) return std::nullopt;
   if (in.accept("SEMI")) return semi;
   if (in.accept("ANTI")) return anti;
   if (in.accept("POSITIONAL")) return positional;
@@ -118,24 +133,26 @@ std::optional<Join::Kind> join_kind(Cursor& in) {
 
 // The words up to and including JOIN. In SQLite a comma is one more kind of join.
 std::optional<Join> join_operator(Cursor& in) {
-  if (in.sqlite() && in.accept(",")) return Join{Join::Kind::comma};
+  if (in.has.comma_is_join && in.accept(",")) return Join{Join::Kind::comma};
   Join join;
   join.natural = in.accept("NATURAL");
-  join.asof = !join.natural && in.duckdb() && in.accept("ASOF");
+  join.asof = !join.natural && in.has.more_joins && in.accept("ASOF");
   const std::optional<Join::Kind> kind = join_kind(in);
   if (!kind && !join.natural && !join.asof) return std::nullopt;
-  if (in.sqlite() && in.accept("NATURAL")) join.natural = true;
+  if (in.has.comma_is_join && in.accept("NATURAL")) join.natural = true;
   in.expect("JOIN");
   join.kind = kind.value_or(Join::Kind::inner);
   return join;
 }
 
 void read_right_side(Cursor& in, Join& join) {
+  const bool is_inner = join.kind == Join::Kind::inner || join.kind == Join::Kind::cross;
+  const bool is_optional = in.has.optional_join_conditions && (is_inner || in.has.comma_is_join);
   const bool needs_condition =
-      !in.sqlite() && !join.natural && join.kind != Join::Kind::cross && join.kind != Join::Kind::positional;
+      !is_optional && !join.natural && join.kind != Join::Kind::cross && join.kind != Join::Kind::positional;
   // In `a JOIN b JOIN c ON x ON y`, the second join is the right side of the first.
   join.right = needs_condition ? joined_tables(in) : single_table(in);
-  if (!needs_condition && !in.sqlite()) return;
+  if (!needs_condition && !is_optional) return;
   if (in.accept("ON")) {
     join.on = expression(in);
   } else if (in.at("USING", "(") && in.accept("USING")) {

@@ -58,25 +58,47 @@ Expr* cast(Cursor& in, Cast::Form form) {
   return in.make(begin, node);
 }
 
+// CONVERT(x, type) and CONVERT(x USING charset) are casts.
+Expr* conversion(Cursor& in) {
+  const std::uint32_t begin = in.take().span.begin;
+  in.expect("(");
+  Cast node{Cast::Form::cast, expression(in)};
+  const bool charset = in.accept("USING");
+  if (!charset) in.expect(",");
+  node.type = type_name(in);
+  if (charset) node.type.text = in.arena.keep(cat("CHAR CHARACTER SET ", node.type.text));
+  in.expect(")");
+  return in.make(begin, node);
+}
+
 bool at_interval(const Cursor& in) {
-  if (!in.at("INTERVAL") || in.sqlite()) return false;
+  using enum Syntax::Intervals;
+  if (!in.at("INTERVAL") || in.has.intervals == none) return false;
+  if (in.has.intervals == expression) return true;
   const Token& value = in.peek(1);
-  if (in.trino() && (value.is("-") || value.is("+"))) return in.peek(2).kind == Kind::string;
-  if (in.duckdb() && (value.kind == Kind::integer || value.kind == Kind::decimal || value.is("("))) return true;
+  if (in.has.intervals == signed_string && (value.is("-") || value.is("+"))) return in.peek(2).kind == Kind::string;
+  if (in.has.intervals == string_or_number &&
+      (value.kind == Kind::integer || value.kind == Kind::decimal || value.is("(")))
+    return true;
   return value.kind == Kind::string;
 }
 
 Expr* interval(Cursor& in) {
   const std::uint32_t begin = in.take().span.begin;
   Interval node;
-  if (in.at("-") || in.at("+")) {
+  if (in.has.intervals == Syntax::Intervals::expression) {
+    const Cursor::Nested nested(in);
+    node.value = expression(in);
+  } else if (in.at("-") || in.at("+")) {
     const Token& sign = in.take();
     node.value = in.make(sign.span.begin, Unary{sign.is("-") ? Unary::Op::minus : Unary::Op::plus, literal(in)});
   } else {
     node.value = in.at("(") ? in_brackets(in) : literal(in);
   }
   node.unit = interval_unit(in);
-  if (in.trino() && node.unit.empty()) in.expected("YEAR, MONTH, DAY, HOUR, MINUTE or SECOND");
+  const bool needs_unit =
+      in.has.intervals == Syntax::Intervals::signed_string || in.has.intervals == Syntax::Intervals::expression;
+  if (needs_unit && node.unit.empty()) in.expected("YEAR, MONTH, DAY, HOUR, MINUTE or SECOND");
   return in.make(begin, node);
 }
 
@@ -100,9 +122,9 @@ Expr* list(Cursor& in, std::uint32_t begin, Collection::Kind kind) {
   ListBuilder<const Expr*> items(in.arena);
   for (bool more = !in.at("]"); more; more = in.accept_comma()) {
     const Cursor::Subtree subtree(in);
-    const bool inner_dimension = in.postgres() && in.at("[");
+    const bool inner_dimension = in.has.nested_array_brackets && in.at("[");
     const Expr* item = inner_dimension ? list(in, in.here(), Collection::Kind::list) : expression(in);
-    const bool may_comprehend = in.duckdb() && kind == Collection::Kind::list && items.list().empty();
+    const bool may_comprehend = in.has.collection_literals && kind == Collection::Kind::list && items.list().empty();
     if (may_comprehend && in.accept("FOR")) return comprehension(in, begin, item);
     items.add(item);
   }
@@ -159,19 +181,21 @@ Expr* keyword_literal(Cursor& in, Literal::Kind kind) {
 Expr* keyword_expression(Cursor& in) {
   const std::uint32_t begin = in.here();
   if (in.at("NULL")) return keyword_literal(in, Literal::Kind::null);
-  if ((in.at("TRUE") || in.at("FALSE")) && !(in.sqlite() && in.peek(1).is("."))) {
+  if ((in.at("TRUE") || in.at("FALSE")) && !(in.has.keywords_as_names && in.peek(1).is("."))) {
     return keyword_literal(in, Literal::Kind::boolean);
   }
   if (in.at("CASE")) return case_expression(in);
   if (in.at("CAST")) return cast(in, Cast::Form::cast);
   if (in.at("EXISTS", "(") && in.accept("EXISTS")) return subquery(in, begin, Subquery::Kind::exists);
-  if (in.sqlite()) return nullptr;
-  if (in.at("TRY_CAST", "(") && !in.postgres()) return cast(in, Cast::Form::try_cast);
+  if (in.has.convert && in.at("CONVERT", "(")) return conversion(in);
+  if (in.at("TRY_CAST", "(") && in.has.try_cast) return cast(in, Cast::Form::try_cast);
   if (at_interval(in)) return interval(in);
-  if (in.accept("ROW", "(")) return in.make(begin, Collection{Collection::Kind::row, expressions_until(in, ")")});
-  if (in.at("ARRAY", "[") && in.accept("ARRAY")) return list(in, begin, Collection::Kind::array);
-  if (in.at("ARRAY", "(") && !in.trino() && in.accept("ARRAY")) return subquery(in, begin, Subquery::Kind::array);
-  if (!in.duckdb()) return nullptr;
+  if (in.has.row_constructors && in.accept("ROW", "("))
+    return in.make(begin, Collection{Collection::Kind::row, expressions_until(in, ")")});
+  if (in.at("ARRAY", "[") && in.has.arrays && in.accept("ARRAY")) return list(in, begin, Collection::Kind::array);
+  if (in.at("ARRAY", "(") && in.has.array_subqueries && in.accept("ARRAY"))
+    return subquery(in, begin, Subquery::Kind::array);
+  if (!in.has.collection_literals) return nullptr;
   if (in.at("MAP", "{") && in.accept("MAP")) return in_braces(in, begin, Collection::Kind::map);
   if (in.at("COLUMNS", "(") || in.at("UNPACK", "(")) in.unsupported(cat(in.peek().usage.term.text(), "(…)"));
   return nullptr;
@@ -183,7 +207,7 @@ Expr* primary(Cursor& in) {
       if (Expr* expr = in.at(Term{}) ? nullptr : keyword_expression(in)) return expr;
       return at_typed_literal(in) ? typed_literal(in) : column_or_call(in);
     case Kind::quoted_name: return column_or_call(in);
-    case Kind::string: return in.sqlite() && in.peek(1).is(".") ? column_or_call(in) : literal(in);
+    case Kind::string: return in.has.keywords_as_names && in.peek(1).is(".") ? column_or_call(in) : literal(in);
     case Kind::blob:
     case Kind::integer:
     case Kind::decimal: return literal(in);
@@ -193,21 +217,23 @@ Expr* primary(Cursor& in) {
   }
   if (in.at("(")) return in_brackets(in);
   if (in.at(":")) return parameter(in);
-  if (in.duckdb() && in.at("[")) return list(in, in.here(), Collection::Kind::list);
-  if (in.duckdb() && in.at("{")) return in_braces(in, in.here(), Collection::Kind::structure);
+  if (in.has.collection_literals && in.at("[")) return list(in, in.here(), Collection::Kind::list);
+  if (in.has.collection_literals && in.at("{")) return in_braces(in, in.here(), Collection::Kind::structure);
   in.expected("an expression");
 }
 
 Expr* subscript(Cursor& in, const Expr* operand) {
   const auto bound = [&] { return in.at(":") || in.at("]") ? nullptr : expression(in); };
   Subscript node{operand};
-  if (in.trino() || !in.at(":")) node.begin = expression(in);
-  node.slice = !in.trino() && in.accept(":");
+  const bool slices = in.has.slices != Syntax::Slices::none;
+  const bool steps = in.has.slices == Syntax::Slices::stepped;
+  if (!slices || !in.at(":")) node.begin = expression(in);
+  node.slice = slices && in.accept(":");
   if (node.slice) {
     // DuckDB writes a missing end before a step as a lone minus sign.
-    if (in.duckdb() && in.at("-", ":")) in.take();
+    if (steps && in.at("-", ":")) in.take();
     node.end = bound();
-    if (in.duckdb() && in.accept(":")) node.step = bound();
+    if (steps && in.accept(":")) node.step = bound();
   }
   in.expect("]");
   return in.make(operand->span.begin, node);
@@ -215,12 +241,12 @@ Expr* subscript(Cursor& in, const Expr* operand) {
 
 Expr* field_or_method(Cursor& in, const Expr* operand) {
   if (in.at("*")) in.unsupported("(expression).*");
-  if (in.postgres()) {
+  if (in.has.fields_may_call) {
     in.refuse(Reason::forbidden_function, "(expression).name is not allowed, since PostgreSQL may read it as a call");
   }
 
   const Name name = in.label("a name after the dot");
-  if (!in.duckdb() || !in.at("(")) return in.make(operand->span.begin, Field{operand, name});
+  if (!in.has.method_calls || !in.at("(")) return in.make(operand->span.begin, Field{operand, name});
   Call call = call_named(in, {&name, 1});
   call.receiver = operand;
   call_arguments(in, call);
@@ -275,7 +301,7 @@ Expr* literal(Cursor& in) {
   return in.make(token.span.begin, Literal{kind, token.text});
 }
 
-bool at_colon_cast(const Cursor& in) { return in.at("::") && (in.duckdb() || in.postgres()); }
+bool at_colon_cast(const Cursor& in) { return in.at("::") && in.has.colon_casts; }
 
 Expr* colon_cast(Cursor& in, const Expr* operand) {
   in.take();
@@ -284,7 +310,7 @@ Expr* colon_cast(Cursor& in, const Expr* operand) {
 
 Expr* operand(Cursor& in) {
   Expr* expr = primary(in);
-  while (!in.sqlite()) {
+  while (in.has.arrays) {
     if (at_colon_cast(in)) {
       expr = colon_cast(in, expr);
     } else if (in.accept("[")) {
@@ -314,8 +340,8 @@ Expr* star(Cursor& in) {
     in.expect(".");
   }
   Star node{qualifier.list()};
-  if (in.duckdb() && in.at("COLUMNS", "(")) in.unsupported("*COLUMNS(…)");
-  if (in.duckdb()) star_options(in, node);
+  if (in.has.star_options && in.at("COLUMNS", "(")) in.unsupported("*COLUMNS(…)");
+  if (in.has.star_options) star_options(in, node);
   return in.make(begin, node);
 }
 

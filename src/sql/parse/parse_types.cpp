@@ -8,7 +8,7 @@ namespace {
 using Kind = Token::Kind;
 
 bool is_unit(const Cursor& in, const Token& token) {
-  return token.kind == Kind::word && is_interval_unit(token.text, in.dialect);
+  return token.kind == Kind::word && is_among(token.text, in.has.interval_units);
 }
 
 bool names_zone(const Token& token) { return (token.is("WITH") || token.is("WITHOUT")) && (&token)[1].is("TIME"); }
@@ -18,7 +18,7 @@ class TypeReader {
   explicit TypeReader(Cursor& in) : in_(in) {}
 
   std::string read() && {
-    in_.sqlite() ? sqlite_type() : type();
+    in_.has.types == Syntax::Types::any_words ? any_words() : type();
     return std::move(text_);
   }
 
@@ -26,8 +26,8 @@ class TypeReader {
   void copy(std::string_view before = "") {
     const Token& token = in_.take();
     text_ += before;
-    text_ += token.kind == Kind::string        ? quote_text(token.text)
-             : token.kind == Kind::quoted_name ? quote_name(token.text)
+    text_ += token.kind == Kind::string        ? in_.dialect.quote_text(token.text)
+             : token.kind == Kind::quoted_name ? in_.dialect.quote_name(token.text)
                                                : std::string(token.text);
   }
   void copy_expected(Term term, std::string_view before = "") { in_.at(term) ? copy(before) : in_.expect(term); }
@@ -50,16 +50,22 @@ class TypeReader {
     copy();
   }
 
-  void sqlite_type() {
-    copy_name();
-    while (Cursor::is_name(in_.peek())) copy(" ");
-    if (in_.at("(")) in_brackets([&] { number(); });
+  // MySQL reserves most of them, as in CHAR(8) CHARACTER SET ascii.
+  void any_words() {
+    const auto at_word = [&] { return Cursor::is_name(in_.peek()) || (in_.has.reserved_labels && in_.at(Kind::word)); };
+    if (!at_word()) in_.expected("a type");
+    while (at_word()) {
+      copy(text_.empty() ? "" : " ");
+      if (in_.at("(")) in_brackets([&] { number(); });
+    }
   }
 
   void type() {
     const Token& first = in_.peek();
-    in_.duckdb() && (in_.at("UNION", "(") || iequals(first.text, "BINARY")) ? copy() : copy_name();
-    while (in_.postgres() && in_.at(".")) {
+    in_.has.types == Syntax::Types::nested_with_names && (in_.at("UNION", "(") || iequals(first.text, "BINARY"))
+        ? copy()
+        : copy_name();
+    while (in_.has.types == Syntax::Types::sized && in_.at(".")) {
       copy();
       copy_name();
     }
@@ -72,15 +78,15 @@ class TypeReader {
       copy(" ");
       copy_expected("ZONE", " ");
     }
-    if (!in_.trino()) array_bounds();
+    if (in_.has.array_suffixes) array_bounds();
   }
 
   void modifier(const Token& owner) {
-    if (in_.postgres()) return number();
+    if (in_.has.types == Syntax::Types::sized) return number();
     if (owner.is("ENUM") && in_.at(Kind::string)) return copy();
     if (owner.is("MAP") || owner.is("ARRAY")) return type();
     if (!owner.is("STRUCT") && !owner.is("ROW") && !owner.is("UNION")) return number();
-    if (Cursor::is_name(in_.peek(1)) || in_.duckdb()) {
+    if (Cursor::is_name(in_.peek(1)) || in_.has.types == Syntax::Types::nested_with_names) {
       copy_name();
       text_ += ' ';
     }
@@ -109,7 +115,9 @@ TypeName type_name(Cursor& in) {
 }
 
 bool at_typed_literal(const Cursor& in) {
-  if (in.sqlite() || in.peek().usage.not_name) return false;
+  if (in.has.typed_literals == Syntax::TypedLiterals::none || in.peek().usage.not_name) return false;
+  if (in.has.typed_literals == Syntax::TypedLiterals::times)
+    return in.peek(1).kind == Kind::string && is_among(in.peek().text, "DATE TIME TIMESTAMP");
   const bool sized = in.peek(1).is("(") && in.peek(2).kind == Kind::integer;
   const Token& next = sized ? in.after(in.peek(1)) : in.peek(1);
   if (next.kind == Kind::string) return true;

@@ -4,19 +4,12 @@
 #include "base/text.h"
 #include "sql/print/writer.h"
 #include "sql/printer.h"
+#include "sql/rules/grammar.h"
+#include "sql/rules/names.h"
 #include "sql/vocabulary.h"
 
 namespace martlet::sql {
 namespace {
-
-void append_quoted(std::string& out, std::string_view text, char quote) {
-  out += quote;
-  for (std::size_t end = text.find(quote); end != std::string_view::npos; end = text.find(quote)) {
-    out.append(text.substr(0, end + 1)) += quote;
-    text.remove_prefix(end + 1);
-  }
-  out.append(text) += quote;
-}
 
 class ExpressionWriter : Writer<Printer> {
  public:
@@ -79,7 +72,7 @@ class ExpressionWriter : Writer<Printer> {
     // Only DuckDB's trailing comma can have made a list of one subquery, which without it would be the subquery.
     const bool lone_subquery = node.list.size() == 1 && node.list[0]->as<Subquery>() != nullptr &&
                                node.list[0]->as<Subquery>()->kind == Subquery::Kind::scalar;
-    put("(", node.list, lone_subquery && speaks(Dialect::duckdb) ? ",)" : ")");
+    put("(", node.list, lone_subquery && has().trailing_commas ? ",)" : ")");
   }
 
   void operator()(const Quantified& node) {
@@ -121,11 +114,13 @@ class ExpressionWriter : Writer<Printer> {
     clause("", node.lead, " ");
     for (const Argument& item : node.arguments) argument(item, &item == node.arguments.data());
     clause(node.arguments.empty() ? "ORDER BY " : " ORDER BY ", node.order_by);
-    if (speaks(Dialect::duckdb)) clause(" ", node.null_treatment);
+    if (node.separator != nullptr) put(" SEPARATOR ", output().dialect().quote_text(node.separator->text));
+    const bool inside = has().null_treatment == Syntax::NullTreatment::inside_brackets;
+    if (inside) clause(" ", node.null_treatment);
     put(")");
     clause(" WITHIN GROUP (ORDER BY ", node.within_group, ")");
     clause(" FILTER (WHERE ", node.filter, ")");
-    if (!speaks(Dialect::duckdb)) clause(" ", node.null_treatment);
+    if (!inside) clause(" ", node.null_treatment);
     if (node.over == nullptr) return;
     put(" OVER ");
     window(*node.over);
@@ -139,7 +134,8 @@ class ExpressionWriter : Writer<Printer> {
       case Collection::Kind::array: return put("ARRAY[", node.items, "]");
       case Collection::Kind::structure: return structure(node);
       case Collection::Kind::map: return map(node);
-      case Collection::Kind::rollup: return put("ROLLUP (", node.items, ")");
+      case Collection::Kind::rollup:
+        return has().with_rollup ? put(node.items, " WITH ROLLUP") : put("ROLLUP (", node.items, ")");
       case Collection::Kind::cube: return put("CUBE (", node.items, ")");
       case Collection::Kind::grouping_sets: return put("GROUPING SETS (", node.items, ")");
     }
@@ -177,7 +173,7 @@ class ExpressionWriter : Writer<Printer> {
  private:
   static std::string_view negation(bool negated) { return negated ? " NOT " : " "; }
 
-  void string(std::string_view text) { append_quoted(output().text(), text, '\''); }
+  void string(std::string_view text) { put(output().dialect().quote_text(text)); }
 
   // A dot straight after a number would be part of it.
   void with_dot(const Expr* operand) {
@@ -224,9 +220,9 @@ void Printer::expression(const Expr& expr) {
 void Printer::name(const Name& name) {
   switch (name.quote) {
     case Quote::none: return write(name.text);
-    case Quote::double_quote: return append_quoted(out_, name.text, '"');
-    case Quote::backtick: return append_quoted(out_, name.text, '`');
-    case Quote::single_quote: return append_quoted(out_, name.text, '\'');
+    case Quote::double_quote: return write(dialect_.quote_name(name.text));
+    case Quote::backtick: return write(enclosed(name.text, '`'));
+    case Quote::single_quote: return write(dialect_.quote_text(name.text));
     case Quote::bracket: return write(cat('[', name.text, ']'));
   }
 }
@@ -238,13 +234,13 @@ std::string print(const Expr& expr, Dialect dialect, Rewriter* rewriter) {
 }
 
 std::string identifier(std::string_view name, Dialect dialect) {
-  const bool folds_case = dialect == Dialect::postgres || dialect == Dialect::trino;
-  bool bare = !name.empty() && !is_digit(name.front());
+  const bool folds_case = dialect->names.stored_in_lower;
+  bool bare = !name.empty() && !is_digit(name.front()) && !(name.front() == '_' && dialect->lexis.introducers);
   for (const char letter : name) {
     const bool plain = is_ascii_letter(letter) || is_digit(letter) || letter == '_';
     bare = bare && plain && (!folds_case || ascii_lower(letter) == letter);
   }
-  return bare && !usage_of(name, dialect).needs_quotes ? std::string(name) : quote_name(name);
+  return bare && !dialect->lexis.vocabulary().find(name).needs_quotes ? std::string(name) : dialect.quote_name(name);
 }
 
 }  // namespace martlet::sql

@@ -90,7 +90,7 @@ class QueryWriter : Writer<Printer> {
     separated(node.rows, ", ", [&](List<const Expr*> row) {
       // Trino would take the brackets of a lone row value for those of the row itself.
       const bool lone_row =
-          speaks(Dialect::trino) && row.size() == 1 &&
+          has().values_rows == Syntax::ValuesRows::any_expression && row.size() == 1 &&
           (row[0]->as<Collection>() != nullptr || row[0]->as<Subquery>() != nullptr || row[0]->parenthesized);
       put(lone_row ? "ROW(" : "(", row, ")");
     });
@@ -114,7 +114,7 @@ class QueryWriter : Writer<Printer> {
       separated(node.ctes, ", ", [&](const Cte& definition) { cte(definition); });
       put(" ");
     }
-    if (speaks(Dialect::sqlite) && !count.empty()) select_from_values_ = true;
+    if (!has().limit_after_values && !count.empty()) select_from_values_ = true;
     std::visit(*this, node.body);
     clause(" ORDER BY ", node.order_by);
     limit(node.limit, count);
@@ -135,7 +135,7 @@ class QueryWriter : Writer<Printer> {
   }
 
   void limit(const Limit& node, std::string_view count) {
-    const bool offset_first = speaks(Dialect::trino) || node.with_ties;
+    const bool offset_first = has().limits == Syntax::Limits::offset_first || node.with_ties;
     if (offset_first) clause(" OFFSET ", node.offset);
     if (!count.empty()) {
       put(" LIMIT ", count);

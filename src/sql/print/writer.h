@@ -6,6 +6,7 @@
 
 #include "sql/ast.h"
 #include "sql/print/spellings.h"
+#include "sql/rules/grammar.h"
 
 namespace martlet::sql {
 
@@ -63,7 +64,7 @@ class Writer {
 
  protected:
   [[nodiscard]] Output& output() const { return output_; }
-  [[nodiscard]] bool speaks(Dialect dialect) const { return output_.dialect() == dialect; }
+  [[nodiscard]] const Syntax& has() const { return output_.dialect()->syntax; }
 
  private:
   static bool present(const void* node) { return node != nullptr; }
@@ -91,7 +92,7 @@ class Writer {
     put(spelling(bound.kind));
   }
   void one(const Argument& argument) {
-    clause("", argument.name, speaks(Dialect::duckdb) ? " := " : " => ");
+    clause("", argument.name, has().named_arguments);
     put(argument.value);
   }
   template <class T>

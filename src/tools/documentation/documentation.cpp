@@ -10,6 +10,7 @@
 #include "meaning/own_totals.h"
 #include "query/tables.h"
 #include "sql/printer.h"
+#include "sql/rules/spelling.h"
 #include "tools/documentation/relevance.h"
 #include "tools/documentation/visible.h"
 #include "tools/prose.h"
@@ -122,7 +123,7 @@ class Writer {
       entry.notes.push_back(cat("A level: read it on a period's ", source.stock == mart::Stock::end ? "last" : "first",
                                 " date, never added across dates."));
     }
-    if (source.null_label) entry.notes.push_back(cat("Null is shown as ", quote_text(*source.null_label), '.'));
+    if (source.null_label) entry.notes.push_back(cat("Null is shown as ", enclosed(*source.null_label, '\''), '.'));
     if (source.nullable) entry.notes.emplace_back("May be null.");
     return entry;
   }
@@ -161,9 +162,7 @@ class Writer {
     if (source.range)
       terms.back() = within(source.to, *source.range, sql_name({source.from, source.from_columns.back()}));
     if (source.to_version) {
-      const std::string today =
-          mart_.today ? cat(mart_.dialect == Dialect::sqlite ? "" : "DATE ", quote_text(mart_.today->text()))
-                      : "CURRENT_DATE";
+      const std::string today = mart_.today ? mart_.dialect.date_literal(*mart_.today) : "CURRENT_DATE";
       if (!source.as_of || shown(*source.as_of))
         terms.push_back(
             within(source.to, mart_.tables[source.to].validity->range, source.as_of ? sql_name(*source.as_of) : today));
@@ -298,7 +297,8 @@ Status read_values(Session& session, Documentation::Column& entry) {
   for (const std::string& from :
        {cat("(SELECT ", name, " FROM ", table, " LIMIT ", rows_probed, ") AS first_rows"), table}) {
     auto outcome =
-        session.query(cat("SELECT DISTINCT ", name, " FROM ", from, " ORDER BY 1 NULLS LAST"),
+        session.query(cat("SELECT DISTINCT ", name, " FROM ", from, " ORDER BY ",
+                          session.mart().dialect->spelling.ordering({name}, "1", false, false)),
                       {.meaning_checks = false, .max_rows = listed.empty() ? most_values : most_listed_values});
     if (outcome.error && outcome.error->kind != ErrorKind::limit) return std::unexpected(*outcome.error);
     if (outcome.error) entry.notes.emplace_back("Its values could not be read within the mart's limits.");
@@ -328,7 +328,7 @@ Status read_values(Session& session, Documentation::Column& entry) {
 void add_value_synonyms(const mart::Column& column, Documentation::Column& entry) {
   for (const mart::ListedValue& value : column.values) {
     if (value.synonyms.empty() || !entry.values || !std::ranges::contains(*entry.values, value.text, to_text)) continue;
-    entry.notes.push_back(cat(quote_text(value.text), " is also called ", list_of(value.synonyms, "or"), '.'));
+    entry.notes.push_back(cat(enclosed(value.text, '\''), " is also called ", list_of(value.synonyms, "or"), '.'));
   }
 }
 

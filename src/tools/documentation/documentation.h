@@ -66,7 +66,7 @@ struct Documentation {
   };
 
   Level level = Level::full;
-  Dialect dialect = Dialect::duckdb;
+  Dialect dialect;
   std::string name;
   std::string description;
   std::vector<std::string> notes;

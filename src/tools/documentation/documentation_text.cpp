@@ -42,7 +42,7 @@ std::string prose(const std::string& description, const std::vector<std::string>
 }
 
 std::string literal(const Value& value) {
-  return is_null(value) || to_double(value) ? to_text(value) : quote_text(to_text(value));
+  return is_null(value) || to_double(value) ? to_text(value) : enclosed(to_text(value), '\'');
 }
 
 void write_table(std::string& out, const Documentation::Table& table, Dialect dialect) {

@@ -30,7 +30,7 @@ class ConstantChecker : public sql::Rewriter {
   // Prints a column as its table has it.
   bool expression(const sql::Expr& expr, sql::Printer& printer) override {
     const auto* text = std::get_if<bind::QuotedString>(&query_.binding(expr));
-    if (text != nullptr) printer.write(quote_text(text->text));
+    if (text != nullptr) printer.write(query_.dialect().quote_text(text->text));
     const auto column = column_of(expr);
     if (column) printer.write(sql::identifier(session_.mart().column(*column).name, query_.dialect()));
     return text != nullptr || column.has_value();

@@ -1,0 +1,22 @@
+# The core: modules that do no I/O, lowest first. They ask for a clock, zones and a dictionary through base/host.h.
+martlet_module(base)
+martlet_module(language USES base)
+martlet_module(sql USES base AS_ONE)
+martlet_list_dialects()
+martlet_module(dialects USES sql language EMBEDS src/dialects/*/*.txt)
+martlet_module(db FLAT USES dialects)
+martlet_module(mart USES db LIBRARIES yaml-cpp)
+martlet_module(bind USES mart)
+martlet_module(policy USES bind)
+martlet_module(meaning USES policy)
+martlet_module(guard USES meaning)
+martlet_module(query USES policy AS_ONE)
+martlet_module(metrics USES query meaning AS_ONE)
+martlet_module(llm FLAT USES base)
+martlet_module(retrieval FLAT USES llm)
+martlet_module(tools USES guard metrics retrieval AS_ONE)
+martlet_module(english USES tools)
+martlet_module(agent USES english AS_ONE)
+
+set_property(SOURCE ${martlet_root}/src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
+  MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")
