@@ -2,6 +2,11 @@ example: 1
 summary: A subscription business whose accounts are tenants, with MRR, churn, funnels and cohorts
 size: {default: 50000, counts: product events}
 scripts: [../common/random.sql, ../common/people.sql, billing.sql, usage.sql]
+spellings:
+  MySQL:
+    extract(day FROM resolved_at - opened_at) * 24 + extract(hour FROM resolved_at - opened_at): >-
+      timestampdiff(HOUR, opened_at, resolved_at)
+    extract(minute FROM resolved_at - opened_at): timestampdiff(MINUTE, opened_at, resolved_at) % 60
 demo:
   - note: MRR is read from the plan history, on the last day of each month.
     ask: mrr by month this year

@@ -209,7 +209,7 @@ metrics:
   p95_resolution_time:
     description: The hours within which 95% of tickets were resolved.
     table: tickets
-    sql: &hours_to_resolve >-   # as DuckDB, PostgreSQL and Trino all read it
+    sql: &hours_to_resolve >-
       extract(day FROM resolved_at - opened_at) * 24 + extract(hour FROM resolved_at - opened_at)
       + extract(minute FROM resolved_at - opened_at) / CAST(60 AS DOUBLE PRECISION)
     percentile: 95

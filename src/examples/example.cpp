@@ -15,7 +15,8 @@ namespace {
 using mart::Node;
 using namespace std::string_view_literals;
 
-constexpr std::array example_keys{"example"sv, "summary"sv, "featured"sv, "size"sv, "scripts"sv, "demo"sv, "next"sv};
+constexpr std::array example_keys{"example"sv, "summary"sv,   "featured"sv, "size"sv,
+                                  "scripts"sv, "spellings"sv, "demo"sv,     "next"sv};
 constexpr std::array size_keys{"default"sv, "counts"sv};
 constexpr std::array step_keys{"ask"sv, "sql"sv, "role"sv, "tenant"sv, "attrs"sv, "note"sv, "expect"sv};
 
@@ -64,6 +65,9 @@ Result<Example> read_example(const std::string& folder) {
   example.size_counts = TRY(mart::text_of(*TRY(member(size, "counts"))));
   for (const std::string& script : TRY(mart::texts_of(*TRY(member(root, "scripts"))))) {
     example.scripts.push_back(path_from(folder, script));
+  }
+  for (const Node& dialect : root["spellings"].children) {
+    for (const Node& change : dialect.children) example.spellings.push_back({dialect.key, change.key, change.text});
   }
   example.demo = TRY(read_steps(root["demo"]));
   example.next = TRY(read_steps(root["next"]));

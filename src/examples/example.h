@@ -24,6 +24,13 @@ struct Step {
   std::string expect;  // a question's outcome or a query's finding, which tests hold it to; empty for a plain answer
 };
 
+// SQL of the mart file that one engine needs written another way.
+struct Spelling {
+  std::string dialect;
+  std::string from;
+  std::string to;
+};
+
 struct Example {
   std::string name;
   std::string folder;
@@ -31,7 +38,8 @@ struct Example {
   std::int64_t default_size = 0;
   std::string size_counts;           // what the size is a number of
   std::vector<std::string> scripts;  // paths, in the order that they run
-  bool featured = false;             // the demo's choice when it is given no name
+  std::vector<Spelling> spellings;
+  bool featured = false;  // the demo's choice when it is given no name
   std::vector<Step> demo;
   std::vector<Step> next;  // suggested after the demo
 };

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "db/drivers/list.h"
 #include "db/duckdb/connection.h"
 #include "db/url.h"
 #include "examples/server.h"
@@ -121,10 +122,14 @@ Result<std::string> generate(const Example& example, const std::string& folder, 
   for (const std::string& name : companions) TRY(check_free(path_from(folder, name), options));
   if (!options.server) TRY(check_free(data, options));
   if (options.server && !db::is_url(*options.server)) {
-    return bad_input("--into takes postgresql://… or trino://…; --out names a folder");
+    return bad_input("--into takes postgresql://…, mysql://… or trino://…; --out names a folder");
   }
   const auto source = options.server ? db::written_url(*options.server) : db::WrittenSource{data_name(example)};
-  const std::string text = TRY(mart_text(example, source.text));
+  std::string text = TRY(mart_text(example, source.text));
+  for (const auto& [dialect, from, to] : example.spellings) {
+    if (options.server && name_of(TRY(db::driver_for(*options.server))->dialect) == dialect)
+      text = replace_all(text, from, to);
+  }
 
   TRY(prepare_folder(folder));
   TRY(options.server ? load_server(example, *options.server, options) : write_data(example, data, options));

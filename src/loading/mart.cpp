@@ -71,8 +71,8 @@ Result<std::unique_ptr<db::Database>> open_source(const Opening& opening, const 
 }
 
 Result<Mart> read_mart(const Node& root, const std::string& path, db::Database& database) {
-  TRY(file_settings_of(root, ingest::setting_checks));
   Mart read = TRY(mart::read_mart(root, path, database));
+  TRY(file_settings_of(root, ingest::setting_checks));
   if (!root["documents"].given()) return read;
   read.documents = path_from(folder_of(path), read.documents);
   if (is_folder(read.documents)) return read;

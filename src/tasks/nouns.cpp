@@ -35,7 +35,8 @@ std::string singular(std::string_view words) { return inflected(words, false); }
 std::string plural(std::string_view words) { return inflected(words, true); }
 
 bool is_plural(std::string_view words) {
-  return !listed("one figure", words.substr(0, words.find(' '))) && singular(words) != words && plural(words) == words;
+  if (listed("one figure", words.substr(0, words.find(' ')))) return false;
+  return (singular(words) != words || listed("no singular", words)) && plural(words) == words;
 }
 
 std::string with_article(std::string_view words) {

@@ -85,6 +85,11 @@ TEST_F(Mysql, AQueryThatIsGivenUpStopsOnTheServerAndALostConnectionIsReplaced) {
   EXPECT_NE(id(), first);
 }
 
+TEST_F(Mysql, AZoneThatTheServerHasWrongIsAnError) {
+  EXPECT_THAT(rows_of(*database_, "SELECT 1", {.time_zone = "Asia/Thimphu"}), HasSubstr("zic -b fat"));
+  EXPECT_EQ(rows_of(*database_, "SELECT 1", {.time_zone = "Asia/Dhaka"}), "[[1]]");
+}
+
 TEST_F(Mysql, AResultThatTheServerCutShortIsAnError) {
   EXPECT_EQ(rows_of(*database_, "SELECT length(group_concat(repeat('x', 5000))) FROM t"), "[[10001]]");
   EXPECT_EQ(

@@ -33,7 +33,7 @@ TEST(Location, MistakesAreRefusedWithoutTheirSecrets) {
   for (const char* location :
        {"postgresql://ann:sesame%zz@127.0.0.1/db", "postgresql://ann:a@sesame@127.0.0.1/db",
         "postgresql://ann:sesame/a@127.0.0.1/db", "postgresql://ann:sesame@127.0.0.1/db?colour=red",
-        "postgresql://127.0.0.1?password=a@sesame", "mysql://ann:sesame@127.0.0.1/db", "trino://ann:sesame@127.0.0.1",
+        "postgresql://127.0.0.1?password=a@sesame", "oracle://ann:sesame@127.0.0.1/db", "trino://ann:sesame@127.0.0.1",
         "trino://127.0.0.1/c/s?token=a&sesame", "trino://127.0.0.1/c/s?token=sesame%0D%0AX-Other:1",
         "trino://127.0.0.1/c/s?password=sesame"}) {
     const Error error = error_of(loading::open_database({location}));
@@ -43,7 +43,7 @@ TEST(Location, MistakesAreRefusedWithoutTheirSecrets) {
 }
 
 TEST(Location, AServerThatIsDownIsSaidToBe) {
-  for (const char* scheme : {"postgresql", "trino"}) {
+  for (const char* scheme : {"postgresql", "mysql", "trino"}) {
     const Error error = error_of(opened(cat(scheme, "://ann:sesame@127.0.0.1:", free_port(), "/db"))->schema());
     EXPECT_EQ(error.kind, ErrorKind::database);
     EXPECT_THAT(error.message, testing::AllOf(HasSubstr("connect"), Not(HasSubstr("sesame")), Not(HasSubstr("\n"))));

@@ -159,7 +159,8 @@ TEST(Steady, TheClockStandsStillAndNothingIsDrawn) {
     EXPECT_THAT(run("SELECT current_date"), HasSubstr("[\"2026-03-15\"]"));
     EXPECT_THAT(run(dialect == dialects::sqlite ? "SELECT datetime('now')" : "SELECT now()"),
                 testing::ContainsRegex("2026-03-15.00:00:00"));
-    EXPECT_THAT(run("SELECT id FROM sales ORDER BY random()"), HasSubstr("random() cannot be used here"));
+    const std::string random = dialect == dialects::mysql ? "rand()" : "random()";
+    EXPECT_THAT(run("SELECT id FROM sales ORDER BY " + random), HasSubstr(random + " cannot be used here"));
     EXPECT_THAT(run("SELECT 'now', 'random()'"), HasSubstr(R"x(["now", "random()"])x"));
   }
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "support/engines.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet::env {
 namespace {
@@ -46,7 +47,7 @@ std::string sample(const std::string& name) {
 }  // namespace
 
 std::string nursery_source(Dialect dialect, const std::string& more_statements) {
-  return test::make_database_from_script(dialect, script() + more_statements);
+  return test::make_database_from_script(dialect, test::respelled(script() + more_statements, dialect));
 }
 
 test::Scratch nursery(Dialect dialect) {

@@ -6,6 +6,7 @@
 #include "nursery.h"
 #include "support/engines.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet::env {
 namespace {
@@ -22,7 +23,7 @@ void expect_verdicts(const test::Case& one, const std::shared_ptr<const Task>& t
   for (const auto& [part, lines] : one.parts) {
     if (part.contains(" in ") && !part.ends_with(name_of(dialect))) continue;
     for (const std::string& line : split(lines, '\n')) {
-      EXPECT_EQ(verdict_on(task, replace_all(line, "{}", value)),
+      EXPECT_EQ(verdict_on(task, test::respelled(replace_all(line, "{}", value), dialect)),
                 part.starts_with("right") ? "correct" : "right_by_luck")
           << one.where << " in " << name_of(dialect) << ": " << line;
     }
@@ -31,9 +32,10 @@ void expect_verdicts(const test::Case& one, const std::shared_ptr<const Task>& t
 
 TEST(Variants, Cases) {
   const auto cases = test::read_cases(test::source_path("tests/env/variants.cases"));
-  eval::Suite suite;
-  for (const auto& one : cases) suite.cases.push_back({.id = one.where, .expect = eval::ExpectAnswer{{one.body}}});
   for (const Dialect dialect : test::engines()) {
+    eval::Suite suite;
+    for (const auto& one : cases)
+      suite.cases.push_back({.id = one.where, .expect = eval::ExpectAnswer{{test::respelled(one.body, dialect)}}});
     const test::Scratch folder = nursery(dialect);
     const auto tasks = must(TaskSet::open(suite, {.path = folder.path("mart.yaml")}, {}));
     for (const auto& one : cases) expect_verdicts(one, must(tasks->named(one.where)), dialect);

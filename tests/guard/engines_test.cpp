@@ -53,7 +53,7 @@ void check_case(test::Case one, Dialect dialect) {
   ASSERT_TRUE(verdict.approved) << verdict.refusal->message;
   EXPECT_EQ(Tenants::on(dialect).difference(one.body, role, settings(one, "fails").empty()), "");
   for (const auto& text : settings(one, "runs"))
-    EXPECT_TRUE(verdict.approved->text().contains(text)) << verdict.approved->text();
+    EXPECT_TRUE(replace_all(verdict.approved->text(), "`", "").contains(text)) << verdict.approved->text();
   for (const auto& text : settings(one, "not"))
     EXPECT_FALSE(verdict.approved->text().contains(text)) << verdict.approved->text();
 }

@@ -6,6 +6,7 @@
 #include "dialects/sqlite/dialect.h"
 #include "dialects/trino/dialect.h"
 #include "live/followed.h"
+#include "support/respelling.h"
 
 namespace martlet::test {
 namespace {
@@ -210,7 +211,7 @@ TEST_P(ChangingEngines, AnOrdinaryProductOfDecimalsDoesNotOverflow) {
          {{"2500000.5", "150.25", "19.5"}}},
         "tables:\n  lines:\n");
   const auto figure = [&](const std::string& sql) {
-    const tools::QueryOutcome outcome = session()->query(sql, {});
+    const tools::QueryOutcome outcome = session()->query(test::respelled(sql, GetParam()), {});
     return outcome.error ? outcome.error->message : to_decimal(outcome.result.rows.at(0).at(0))->trimmed().text;
   };
   EXPECT_EQ(figure("SELECT sum(price * rate) FROM lines"), "375625075.125");

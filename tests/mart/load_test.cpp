@@ -151,7 +151,7 @@ tables:
 
   setenv("MARTLET_TEST_FOLDER", "missing", 1);
   EXPECT_THAT(error_of(loading::load_mart(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), HasSubstr("missing")));
-  setenv("MARTLET_TEST_FOLDER", "mysql://ann:secret@localhost/shop", 1);
+  setenv("MARTLET_TEST_FOLDER", "oracle://ann:secret@localhost/shop", 1);
   EXPECT_THAT(error_of(loading::load_mart(path)), testing::AllOf(HasSubstr("mart.yaml:2: "), Not(HasSubstr("secret"))));
 
   setenv("MARTLET_TEST_FOLDER", "data", 1);
@@ -164,12 +164,12 @@ TEST(MartEngines, TablesAndDerivedTablesGetTheirColumns) {
   for (const Dialect dialect : test::engines()) {
     SCOPED_TRACE(name_of(dialect));
     const std::string source = test::make_database(dialect, {{"sales", {"id BIGINT", "sold_on DATE"}}});
-    const auto loaded = must(loading::load_mart_text(R"(martlet: 1
+    const auto loaded = must(loading::load_mart_text(cat(R"(martlet: 1
 tables:
   Sales: {time: SOLD_ON}
   days: {sql: "SELECT sold_on AS sale_day, count(*) AS sales FROM sales GROUP BY 1"}
-metrics: {sold: {table: days, sql: sum("sales")}}
-)",
+metrics: {sold: {table: days, sql: sum()",
+                                                         dialect.quote_name("sales"), ")}}\n"),
                                                      "mart.yaml", {.source = source}));
     auto facts = test::facts_of(*loaded.mart);
     EXPECT_EQ(facts["time Sales"], "Sales.sold_on");

@@ -15,6 +15,7 @@
 #include "support/engines.h"
 #include "support/helpers.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet::test {
 namespace {
@@ -117,7 +118,9 @@ void run_case(const Case& one, tools::Workspace& workspace, bool run) {
   std::string question;
   std::string said;
   int balance = 0;
-  for (const auto& [heading, text] : one.parts) {
+  const Dialect dialect = workspace.mart().dialect;
+  for (const auto& [heading, written] : one.parts) {
+    const std::string text = heading == "flags" || heading == "passes" ? respelled(written, dialect) : written;
     SCOPED_TRACE(text);
     const auto words = split(heading, ' ');
     const std::string& part = words.front();
@@ -137,7 +140,7 @@ void run_case(const Case& one, tools::Workspace& workspace, bool run) {
       balance += part == "flags" ? 1 : -1;
       EXPECT_EQ(found.empty(), part == "passes") << said;
       for (const meaning::Finding& finding : found) EXPECT_EQ(finding.code, code) << said;
-      if (!run) continue;
+      if (!run || lacks(dialect, text)) continue;
       const auto error = session->query(text, {.meaning_checks = false}).error;
       EXPECT_FALSE(error) << error->describe();
     }

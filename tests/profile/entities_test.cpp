@@ -11,6 +11,7 @@
 #include "profile/validation/validate.h"
 #include "support.h"
 #include "support/engines.h"
+#include "support/respelling.h"
 #include "tools/session.h"
 
 namespace martlet::profile {
@@ -56,7 +57,7 @@ TEST(EntitiesOnEngines, HaveOneRowEachAndShowNoMoreThanTheirFlatTable) {
     expect_valid(loaded);
     const auto workspace = must(loading::workspace_over(loaded));
     const auto query = [&](const char* role, const char* sql) {
-      return must(workspace->session({.role = role}))->query(sql, {});
+      return must(workspace->session({.role = role}))->query(test::respelled(sql, dialect), {});
     };
     const auto first = [&](const char* role, const char* sql) {
       return to_text(query(role, sql).result.rows.at(0).at(0));

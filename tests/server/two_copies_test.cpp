@@ -11,6 +11,7 @@
 #include "dialects/trino/dialect.h"
 #include "support/engines.h"
 #include "support/paths.h"
+#include "support/respelling.h"
 
 namespace martlet::test {
 namespace {
@@ -64,7 +65,9 @@ const std::vector<std::pair<std::string, std::string>> view_queries{
 std::string script_of(Dialect dialect, const std::vector<Sheet>& sheets, std::size_t side) {
   const bool postgres = dialect == dialects::postgres;
   const bool has_enums = postgres || dialect == dialects::duckdb;
-  const std::string_view org = postgres ? "citext" : dialect == dialects::trino ? "VARCHAR" : "VARCHAR COLLATE NOCASE";
+  const std::string_view org = postgres                                                   ? "citext"
+                               : dialect == dialects::trino || dialect == dialects::mysql ? "VARCHAR"
+                                                                                          : "VARCHAR COLLATE NOCASE";
   const Texts& words = hidden_projects.at(side);
   std::string script = postgres ? "CREATE EXTENSION citext;\n" : "";
   if (has_enums)
@@ -88,7 +91,8 @@ std::string script_of(Dialect dialect, const std::vector<Sheet>& sheets, std::si
   for (const auto& [name, query] : view_queries)
     script += cat("CREATE ", postgres && name == "project_totals" ? "MATERIALIZED " : "", "VIEW ", name, " AS ", query,
                   ";\n");
-  return postgres ? script : script + "CREATE VIEW red_tickets AS SELECT * FROM tickets WHERE team = 'red';\n";
+  if (!postgres) script += "CREATE VIEW red_tickets AS SELECT * FROM tickets WHERE team = 'red';\n";
+  return test::respelled(script, dialect);
 }
 
 std::string mart_of(Engine engine, const std::string& source, std::size_t side) {
@@ -157,7 +161,8 @@ std::vector<Request> requests(Engine engine) {
     all.push_back({"query_metrics", Json::object({{"metrics", Texts{"effort"}}, {"filters", filters}})});
     all.push_back({"/v1/docs?question=" + word});
   }
-  for (const std::string& sql : queries) all.push_back({"/v1/query", Json::object({{"sql", sql}})});
+  for (const std::string& sql : queries)
+    all.push_back({"/v1/query", Json::object({{"sql", test::respelled(sql, engine.value_or(dialects::duckdb))}})});
   for (const std::string& question : questions) all.push_back({"/v1/ask", Json::object({{"question", question}})});
   all.push_back({"ask", Json::object({{"question", questions[0]}})});
   all.push_back({"run_sql", Json::object({{"sql", queries[3]}})});
@@ -186,7 +191,8 @@ Json comparable(const Json& json) {
 class Copy {
  public:
   Copy(Engine engine, std::uint64_t seed, std::size_t side) : engine_(engine), side_(side), source_(fill(seed)) {
-    const std::string mart = scratch_.write("mart.yaml", mart_of(engine, source_, side));
+    const std::string mart =
+        scratch_.write("mart.yaml", test::respelled(mart_of(engine, source_, side), engine.value_or(dialects::duckdb)));
     const auto store = must(store::Store::open(scratch_.path("martlet.store")));
     for (const char* role : {"clerk", "member"})
       tokens_.push_back(must(store->add_token({role, {role, "acme", {{"login", "ann"}}}}, std::nullopt)));

@@ -245,8 +245,8 @@ TEST_P(SqlEngines, EveryAllowedFunctionIsTheEnginesOwn) {
   EXPECT_FALSE(exists("no_such_name"));
   // MySQL's list is of those that either server has.
   const std::string_view others = dialect() != dialects::mysql ? ""
-                                  : test::is_mariadb()         ? "any_value bin_to_uuid is_uuid uuid_to_bin regexp_like"
-                                                               : "median";
+                                  : test::is_mariadb() ? "any_value bin_to_uuid is_uuid uuid_to_bin regexp_like"
+                                                       : "median md5 sha sha1";  // the hashes left the server in 9.6
   std::vector<std::string> unknown = function_names(dialect());
   std::erase_if(unknown, [&](const std::string& name) {
     return is_among(name, syntax) || is_among(name, others) || exists(name);
@@ -264,6 +264,7 @@ TEST_P(SqlEngines, TableFunctionsHaveTheEnginesColumns) {
        "regexp_split_to_table('a', 'b');json_object_keys('{}')"},
       {"Trino", "unnest(ARRAY[1], ARRAY[2]) WITH ORDINALITY"}};
   for (const std::string& call : split(calls[name_of(dialect())], ';')) {
+    if (call.empty()) continue;  // none of MySQL's is allowed
     const Tree tree = parsed("SELECT * FROM " + call, dialect());
     EXPECT_EQ(table_function_columns(*tree.query->as<Select>()->from->as<TableFunction>(), dialect()),
               run(tree.text).columns)

@@ -11,6 +11,7 @@
 #include "sql/rules/names.h"
 #include "sql/shape.h"
 #include "sql/walk.h"
+#include "support/respelling.h"
 
 namespace martlet::sql {
 namespace {
@@ -50,7 +51,11 @@ TEST(Printing, FollowsTheCases) {
 TEST(Printing, GivesTheSameTreeBack) {
   for (const Dialect dialect : dialects::all()) {
     for (const test::Case& one : test::sql_cases("queries.txt", dialect)) {
-      for (const std::string& text : split(one.body, '\n')) expect_stable(parsed(text, dialect));
+      for (const std::string& text : split(one.body, '\n')) {
+        const bool is_shared = one.title.starts_with("all");
+        if (is_shared && test::lacks(dialect, text)) continue;
+        expect_stable(parsed(is_shared ? test::respelled_query(text, dialect) : text, dialect));
+      }
     }
   }
 }
@@ -208,7 +213,7 @@ TEST(Functions, NothingThatReadsBeyondItsArgumentsIsListed) {
     }
     EXPECT_EQ(function_kind("sum", dialect), FunctionKind::aggregate);
     EXPECT_EQ(function_kind("lag", dialect), FunctionKind::window);
-    EXPECT_EQ(function_kind("random", dialect), FunctionKind::scalar);
+    EXPECT_EQ(function_kind(dialect == dialects::mysql ? "rand" : "random", dialect), FunctionKind::scalar);
   }
 }
 

@@ -79,6 +79,7 @@ std::string postgres_server() {
 
 std::string mysql_server() {
   static const Server server("mysql_server.sh", "mysql");
+  setenv("MARTLET_PASSWORD", "open%20sesame", 0);  // for the mart files that are written for it
   return cat("mysql://martlet:open%20sesame@127.0.0.1:", server.port(), '/');
 }
 

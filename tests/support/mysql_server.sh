@@ -31,7 +31,10 @@ fi
 
 first_statements() {
   echo "USE mysql;"
-  "$prefix/bin/mysql_tzinfo_to_sql" "$prefix/../build/share/zoneinfo" 2>/dev/null
+    # MySQL misreads the slim files that newer releases of zic make. One of them is loaded as Asia/Thimphu, for a test.
+  "$prefix"/../build/*/sysroot/usr/sbin/zic -d "$work/zones" "$prefix/../build/share/zoneinfo/tzdata.zi" 2>/dev/null
+  cp "$prefix/../build/share/zoneinfo/Asia/Thimphu" "$work/zones/Asia/Thimphu"
+  "$prefix/bin/mysql_tzinfo_to_sql" "$work/zones" 2>/dev/null
   echo "FLUSH PRIVILEGES;"
   echo "CREATE USER martlet IDENTIFIED BY 'open sesame';"
   echo "GRANT ALL ON *.* TO martlet WITH GRANT OPTION;"

@@ -1,5 +1,6 @@
 #include "db/mysql/client.h"
 
+#include <fcntl.h>
 #include <mariadb/errmsg.h>
 #include <mariadb/mysqld_error.h>
 #include <poll.h>
@@ -25,7 +26,7 @@ constexpr double kill_seconds = 2;
 constexpr double drain_seconds = 0.02;  // about what a new connection costs
 
 // Of the server's modes, only these are kept: the others change how text is read, or matter to writers alone.
-constexpr std::string_view kept_modes = "ONLY_FULL_GROUP_BY NO_UNSIGNED_SUBTRACTION NO_ZERO_DATE NO_ZERO_IN_DATE";
+constexpr std::string_view kept_modes = "ONLY_FULL_GROUP_BY NO_ZERO_DATE NO_ZERO_IN_DATE";
 
 // Gives the events that are ready, as the library names them.
 int ready_events(int socket, int waiting) {
@@ -86,8 +87,14 @@ Status MysqlClient::open(const Watch& watch) {
   const int waiting = mysql_real_connect_start(
       &opened, connection, address_.socket.empty() ? or_null(address_.host) : nullptr, address_.user.c_str(),
       address_.password.c_str(), address_.database.c_str(), address_.port, or_null(address_.socket), 0);
-  const Status in_time =
-      finish(waiting, [&](int events) { return mysql_real_connect_cont(&opened, connection, events); }, watch);
+  // Once TLS is on, the library reads as if the socket never blocked, and leaves it blocking.
+  const auto resume = [&](int events) {
+    const timeval interval{.tv_usec = Watch::interval_ms * 1000L};
+    setsockopt(mysql_get_socket(connection), SOL_SOCKET, SO_RCVTIMEO, &interval, sizeof interval);
+    return mysql_real_connect_cont(&opened, connection, events);
+  };
+  const Status in_time = finish(waiting, resume, watch);
+  if (opened != nullptr) fcntl(mysql_get_socket(connection), F_SETFL, O_NONBLOCK);
   std::string cause = !in_time            ? "it did not answer in time"
                       : opened == nullptr ? cause_of(mysql_error(connection))
                                           : "";
@@ -106,6 +113,7 @@ Status MysqlClient::connect(const Watch& watch) {
     const Row own = TRY(run("SELECT @@sql_mode, @@collation_database", {}, watch)).rows.at(0);
     std::vector<std::string> modes = split(to_text(own[0]), ',');
     std::erase_if(modes, [](const std::string& mode) { return !std::ranges::contains(split(kept_modes, ' '), mode); });
+    modes.emplace_back("NO_UNSIGNED_SUBTRACTION");  // or the difference of two ranks could not be negative
     // Text that a query makes must compare with the columns' without an "illegal mix of collations".
     const std::string collation = to_text(own[1]);
     const std::string names =

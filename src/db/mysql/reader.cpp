@@ -2,6 +2,7 @@
 #include <mariadb/mysqld_error.h>
 
 #include <cmath>
+#include <set>
 
 #include "base/text.h"
 #include "db/mysql/catalog.h"
@@ -33,11 +34,12 @@ class MysqlReader final : public Connection {
 
   Result<std::vector<ColumnInfo>> describe(std::string_view sql) override {
     TRY(begin({}));
-    return client_.columns_of(sql, Watch());
+    return client_.columns_of(sql, Watch({.seconds = housekeeping_seconds}));
   }
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
     TRY(begin(options));
+    TRY(check_zone(options.time_zone));
     const Watch watch(options);
     // A read-only session still lets SELECT … INTO OUTFILE write a file.
     if (lower(sql).contains("into") && TRY(client_.columns_of(sql, watch)).empty()) return not_a_query();
@@ -86,6 +88,24 @@ class MysqlReader final : public Connection {
                                          "; load its time zone tables with mysql_tzinfo_to_sql"));
   }
 
+  // A server whose tables were loaded from "slim" zone files knows each zone's name, and takes it for UTC.
+  Status check_zone(const std::string& zone) {
+    if (zone == "UTC" || checked_zones_.contains(zone)) return {};
+    for (const std::int64_t days_ago : {30, 210}) {
+      const std::int64_t seconds = (now_in("UTC").micros - days_ago * micros_per_day) / micros_per_second;
+      const auto shown =
+          TRY(client_.run(cat("SELECT timestampdiff(SECOND, '1970-01-01', from_unixtime(", seconds, "))"), {},
+                          Watch({.seconds = housekeeping_seconds})));
+      if (to_text(shown.rows.at(0).at(0)) !=
+          cat(Timestamp::in_zone(seconds * micros_per_second, zone).micros / micros_per_second))
+        return fail(ErrorKind::database,
+                    cat("the server's clock for ", zone, " is wrong; load its time zone tables again, ",
+                        "from files that `zic -b fat` made"));
+    }
+    checked_zones_.insert(zone);
+    return {};
+  }
+
   Status check_warnings(bool overflowed) {
     const std::string mark = cat('\'', dialects::mysql_failure_mark);
     for (const Row& warning : TRY(client_.run("SHOW WARNINGS", {}, Watch({.seconds = housekeeping_seconds}))).rows) {
@@ -99,6 +119,7 @@ class MysqlReader final : public Connection {
   }
 
   MysqlClient client_;
+  std::set<std::string> checked_zones_;
 };
 
 Result<MakeConnection> mysql_readers(const std::string& location, const Notify& /*notify*/) {

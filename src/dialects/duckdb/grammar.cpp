@@ -121,6 +121,7 @@ constexpr Syntax duckdb_syntax{
     .symmetric_between = false,
     .asymmetric_between = true,
     .loose_between = false,
+    .between_takes_tests = false,
     .comparison_chains = Syntax::Chains::after_tests,
     .typed_literals = Syntax::TypedLiterals::any,
     .intervals = Syntax::Intervals::string_or_number,

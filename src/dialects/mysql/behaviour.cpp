@@ -106,6 +106,7 @@ constexpr Semantics mysql_semantics{
     .fraction_type = "DOUBLE",
     .sums_widen = false,
     .scalar_extremes = false,
+    .matches_grouped = false,
     .like_ignores_case = true,
     .equality_ignores_case = true,
     .cuts_days_in = Semantics::Zones::session,

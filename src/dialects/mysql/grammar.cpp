@@ -42,7 +42,7 @@ Vocabulary words() {
       "IO_AFTER_GTIDS IO_BEFORE_GTIDS JSON_TABLE LAG LAST_VALUE LATERAL LEAD LIBRARY MANUAL MASTER_BIND "
       "MASTER_HEARTBEAT_PERIOD MASTER_SSL_VERIFY_SERVER_CERT MEMBER NTH_VALUE NTILE OF OFFSET OPTIMIZER_COSTS "
       "OPTION PAGE_CHECKSUM PARALLEL PARSE_VCOL_EXPR PERCENT_RANK PORTION QUALIFY RANK REF_SYSTEM_ID RETURNING ROW "
-      "ROW_NUMBER SCHEMA SETS SLOW SQL_BUFFER_RESULT SQL_CACHE SQL_NO_CACHE STATS_AUTO_RECALC STATS_PERSISTENT "
+      "ROW_NUMBER SCHEMA SETS SLOW SOUNDS SQL_BUFFER_RESULT SQL_CACHE SQL_NO_CACHE STATS_AUTO_RECALC STATS_PERSISTENT "
       "STATS_SAMPLE_PAGES STORED SYSTEM TABLESAMPLE VECTOR VIRTUAL WINDOW");
   // MariaDB, which has no FULL JOIN, would take FULL for an alias and run an inner join.
   words.not_aliases("FULL");
@@ -146,6 +146,7 @@ constexpr Syntax mysql_syntax{
     .symmetric_between = false,
     .asymmetric_between = false,
     .loose_between = false,
+    .between_takes_tests = true,
     .comparison_chains = Syntax::Chains::allowed,
     .typed_literals = Syntax::TypedLiterals::times,
     .intervals = Syntax::Intervals::expression,

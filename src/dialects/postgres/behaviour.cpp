@@ -87,6 +87,7 @@ constexpr Semantics postgres_semantics{
     .fraction_type = "NUMERIC",
     .sums_widen = true,
     .scalar_extremes = false,
+    .matches_grouped = true,
     .like_ignores_case = false,
     .equality_ignores_case = false,
     .cuts_days_in = Semantics::Zones::session,

@@ -110,6 +110,7 @@ constexpr Syntax postgres_syntax{
     .symmetric_between = true,
     .asymmetric_between = true,
     .loose_between = true,
+    .between_takes_tests = false,
     .comparison_chains = Syntax::Chains::after_tests,
     .typed_literals = Syntax::TypedLiterals::any,
     .intervals = Syntax::Intervals::string,

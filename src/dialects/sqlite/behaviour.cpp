@@ -97,6 +97,7 @@ constexpr Semantics sqlite_semantics{
     .fraction_type = "REAL",
     .sums_widen = false,
     .scalar_extremes = true,
+    .matches_grouped = true,
     .like_ignores_case = true,
     .equality_ignores_case = false,
     .cuts_days_in = Semantics::Zones::utc,

@@ -109,6 +109,7 @@ constexpr Syntax sqlite_syntax{
     .symmetric_between = false,
     .asymmetric_between = false,
     .loose_between = true,
+    .between_takes_tests = false,
     .comparison_chains = Syntax::Chains::allowed,
     .typed_literals = Syntax::TypedLiterals::none,
     .intervals = Syntax::Intervals::none,

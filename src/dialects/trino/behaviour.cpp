@@ -75,6 +75,7 @@ constexpr Semantics trino_semantics{
     .fraction_type = "DOUBLE",
     .sums_widen = false,
     .scalar_extremes = false,
+    .matches_grouped = true,
     .like_ignores_case = false,
     .equality_ignores_case = false,
     .cuts_days_in = Semantics::Zones::stored,

@@ -114,6 +114,7 @@ constexpr Syntax trino_syntax{
     .symmetric_between = false,
     .asymmetric_between = false,
     .loose_between = false,
+    .between_takes_tests = false,
     .comparison_chains = Syntax::Chains::refused,
     .typed_literals = Syntax::TypedLiterals::any,
     .intervals = Syntax::Intervals::signed_string,

@@ -117,20 +117,24 @@ bool is_theirs(const Analysis& analysis, mart::ColumnId column, std::string_view
 }
 
 bool admits(const Analysis& analysis, const Domain& domain, const sql::Like* like, std::string_view literal) {
-  const auto fits = [&](std::string_view value, Type type) {
+  const auto fits = [&](std::string_view value, Type type, bool ignores_case = false) {
     if (like != nullptr && like->keyword == "ILIKE") return matches_pattern(fold(value), fold(literal), true);
     const sql::Semantics& semantics = analysis.dialect()->semantics;
     if (like != nullptr) return matches_pattern(value, literal, semantics.like_ignores_case);
-    if (semantics.equality_ignores_case && fold(value) == fold(literal)) return true;
+    if (ignores_case && fold(value) == fold(literal)) return true;
     if (value == literal || trim(value) == literal) return true;
     return is_number(type) && parse_double(value) == parse_double(literal);
   };
   const auto is_listed = [&](const Domain::Listed& listed) {
     const mart::Column& column = analysis.mart().column(listed.column);
+    const auto* stored = std::get_if<std::size_t>(&analysis.mart().tables[listed.column.table].origin);
+    const bool ignores_case =
+        analysis.dialect()->semantics.equality_ignores_case &&
+        (stored == nullptr || analysis.mart().schema.tables[*stored].columns[listed.column.column].collated);
     const auto is_meant = [&](const std::string& value) {
-      if (listed.change == nullptr) return fits(value, column.type);
+      if (listed.change == nullptr) return fits(value, column.type, ignores_case);
       // Engines differ on the case of letters outside ASCII.
-      return fits(listed.change(value), column.type) ||
+      return fits(listed.change(value), column.type, ignores_case) ||
              (listed.change(literal) == literal && fold(value) == fold(literal));
     };
     return std::ranges::any_of(column.values, [&](const mart::ListedValue& value) {

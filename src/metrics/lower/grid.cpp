@@ -168,7 +168,7 @@ Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& v
 void report_null_group(Job& job, Select groups, bool aggregating, const Sql& key, const Group& group) {
   const std::string name = group.field ? display_name(*group.field, job.mart) : "date";
   groups.items = {{{"1"}, "found"}};
-  (aggregating ? groups.having : groups.where).push_back(null_test(key, true));
+  (aggregating ? groups.having : groups.where).push_back(null_test(after_grouping(key, groups, job.dialect), true));
   groups.limit = 1;
   job.add_probe({.sql = text_of(groups, job.dialect), .sentence = cat("Rows with no ", name, " are left out.")});
 }
@@ -187,7 +187,7 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
   for (const Plan::Limit& limit : plan.thresholds) tests.push_back(threshold_test(job, limit, grid.values));
   for (const std::size_t group : nullable) {
     job.note(Topic::ranking, cat("rows with no ", display_name(plan.groups[group].group, job.mart), " are left out"));
-    tests.push_back(null_test(grid.groups[group].front(), false));
+    tests.push_back(null_test(after_grouping(grid.groups[group].front(), grid.select, job.dialect), false));
     grid.groups[group].front().nullable = false;
   }
   return grid;

@@ -16,6 +16,7 @@
 #include "metrics/text/statistics.h"
 #include "query/describe/names.h"
 #include "query/tables.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::metrics {
 namespace {
@@ -227,7 +228,8 @@ class Listing {
     const auto add = [&](const Sql& value) {
       if (!std::ranges::contains(select_.group_by, value)) select_.group_by.push_back(value);
     };
-    for (std::size_t i = 0; i < fields_.size() && (is_ranked || sorts_by_more_); ++i) {
+    const bool groups = is_ranked || sorts_by_more_ || !job_.dialect->semantics.matches_grouped;
+    for (std::size_t i = 0; i < fields_.size() && groups; ++i) {
       if (!fields_[i] || !is_literal(*fields_[i])) add(select_.items[i].value);
       std::ranges::for_each(outputs_[i].keys, add);
     }

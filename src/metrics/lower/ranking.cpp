@@ -41,7 +41,8 @@ class Cut {
       keeps_ties ? report_shared_place() : report_cut_tie();
     // A row with nothing to be ranked by has no place.
     if (query_.limit == 1 && !ranking_.asked.keys.empty() && ranking_.asked.keys.front().value.nullable)
-      tests_of(statement_.select).push_back(null_test(ranking_.asked.keys.front().value, false));
+      tests_of(statement_.select)
+          .push_back(null_test(after_grouping(ranking_.asked.keys.front().value, places, job_.dialect), false));
     if (keeps_ties) return by_place(window("dense_rank", ranking_.asked));
     if (query_.offset != 0 || (query_.limit && !ranking_.partition.empty()))
       return by_place(window("row_number", whole_));
@@ -79,7 +80,8 @@ class Cut {
     places.items = {{window("dense_rank", ranking_.asked), "place"},
                     {window("rank", ranking_.asked), "first_of_tie"},
                     {window("row_number", ranking_.asked), "number"}};
-    tests_of(places).push_back(null_test(ranking_.asked.keys.front().value, false));
+    tests_of(places).push_back(
+        null_test(after_grouping(ranking_.asked.keys.front().value, places, job_.dialect), false));
     return cat("SELECT 1 FROM ", bracketed(text_of(places, job_.dialect)),
                " AS places\nWHERE number > first_of_tie AND ", test, "\nLIMIT 1");
   }
@@ -146,15 +148,11 @@ void Sorting::add(const Sorting& more) {
 std::vector<std::string> Sorting::clause(Dialect dialect, const Select& select) const {
   const std::vector<Select::Item>& items = select.items;
   std::vector<std::string> parts;
-  for (auto [value, descending] : keys) {
+  for (const auto& [value, descending] : keys) {
     const auto item = std::ranges::find(items, value, &Select::Item::value);
     const bool is_aliased = item != items.end() && !item->alias(dialect).empty();
     const std::string key = is_aliased ? item->alias(dialect) : value.text;
-    // MySQL tests the value for null, and lets an expression that is grouped by stand inside no other but an aggregate.
-    if (value.text.contains('(') && std::ranges::contains(select.group_by, value)) {
-      value = {cat("min(", value.text, ')'), Precedence::atom, value.type, value.nullable};
-    }
-    parts.push_back(dialect->spelling.ordering(value, key, descending, false));
+    parts.push_back(dialect->spelling.ordering(after_grouping(value, select, dialect), key, descending, false));
   }
   return parts;
 }
@@ -188,7 +186,7 @@ std::optional<Sql> calendar_order(const Field& field, const Sql& value, const ma
   const std::size_t first = days ? mart.week_start : 0;
   std::string cases;
   for (std::size_t i = 0; i < starts.size(); ++i)
-    cases += cat(" WHEN '", starts[(first + i) % starts.size()], "' THEN ", i + 1);
+    cases += cat(" WHEN '", starts[(first + i) % starts.size()].substr(0, 3), "' THEN ", i + 1);
   return Sql{cat("CASE lower(substr(", as_text(value, mart.dialect).text, ", 1, 3))", cases, " END"), Precedence::atom,
              Type::integer};
 }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::metrics {
 namespace {
@@ -172,7 +173,17 @@ std::string Select::Item::alias(Dialect dialect) const {
 
 std::string join_clause(std::string_view table, const std::vector<Sql>& matches) {
   const std::string line = cat(table, " ON ", all_of(matches).text);
-  return line.size() <= line_width ? line : cat(table, indented("\nON " + join(texts_of(matches), "\nAND ")));
+  if (line.size() <= line_width) return line;
+  std::vector<std::string> parts;
+  for (const Sql& match : matches)
+    parts.push_back(matches.size() == 1 ? match.text : match.at(Precedence::conjunction));
+  return cat(table, indented("\nON " + join(parts, "\nAND ")));
+}
+
+Sql after_grouping(const Sql& value, const Select& select, Dialect dialect) {
+  const bool is_column = value.text.find_first_of("( ") == std::string::npos;
+  if (dialect->semantics.matches_grouped || is_column || !std::ranges::contains(select.group_by, value)) return value;
+  return {cat("min(", value.text, ')'), Precedence::atom, value.type, value.nullable};
 }
 
 std::string text_of(const Select& select, Dialect dialect) {

@@ -60,7 +60,10 @@ struct Select {
 };
 
 std::string join_clause(std::string_view table, const std::vector<Sql>& matches);  // `table` opens with its JOIN
-std::string text_of(const Select& select, Dialect dialect);                        // a clause to a line
-std::string bracketed(std::string_view query);  // indented, between lines that open and close it
+// The value as it may stand after the grouping: in HAVING, in ORDER BY, or in a subquery's list for IN.
+Sql after_grouping(const Sql& value, const Select& select, Dialect dialect);
+
+std::string text_of(const Select& select, Dialect dialect);  // a clause to a line
+std::string bracketed(std::string_view query);               // indented, between lines that open and close it
 
 }  // namespace martlet::metrics

@@ -164,8 +164,8 @@ std::vector<Condition> stock_condition(Rows& rows, mart::Stock stock, const std:
   const bool grouped = !select.group_by.empty();
   const bool first = stock == mart::Stock::start && (grouped || !period.empty() || level.of_metric);
   for (const Sql& part : thing_in(dates, level)) {
-    select.items.push_back({part});
     select.group_by.push_back(part);
+    select.items.push_back({after_grouping(part, select, job.dialect)});
   }
   select.items.push_back(
       {aggregated(first ? Function::minimum : Function::maximum, day_of(dates, *table.time), "", job.dialect)});

@@ -126,7 +126,8 @@ Blocks read_blocks(std::string_view text) {
     const std::size_t marks = std::min(source.find_first_not_of('#'), source.size());
     const bool underlined = marks == 0 || (marks < source.size() && source[marks] != ' ' && source[marks] != '\t');
     // People put a rule straight under a paragraph, too. Taking that for a heading would lose its text.
-    if (underlined && (heading.contains('\n') || heading.ends_with('.') || heading.size() > longest_underlined))
+    if (underlined && (heading.contains('\n') || heading.ends_with('.') || heading.starts_with('|') ||
+                       heading.size() > longest_underlined))
       continue;
     keep_until(first);
     line += underlined ? 2 : 1;

@@ -52,6 +52,18 @@ Served<Request> request_in(const http::request<http::string_body>& head) {
   return request;
 }
 
+// The parser has one error for a length that is no number and for one that overflows, and stops before that header.
+std::unexpected<Problem> unreadable_length(std::string_view unread, std::size_t most_bytes) {
+  const std::string head = lower(unread.substr(0, unread.find("\r\n\r\n")));
+  if (head.contains("transfer-encoding:"))
+    return refuse(400, "a body must come with a Content-Length, or else in chunks");
+  const std::string_view rest = std::string_view(head).substr(std::min(head.find("content-length:"), head.size()));
+  const std::string_view length = trim(db::cut_at(db::cut_at(rest, '\r').first, ':').second);
+  if (length.empty() || !std::ranges::all_of(length, is_digit))
+    return refuse(400, "the Content-Length is not a number");
+  return refuse(413, cat("the body is larger than ", most_bytes >> 10, " KB"));
+}
+
 }  // namespace
 
 Connection::Connection(asio::ip::tcp::socket socket, const Listening& listening, HandlerThreads& threads)
@@ -125,6 +137,8 @@ Task<Served<Request>> Connection::read_request() {
     co_return refuse(413, cat("the body is larger than ", listening_.limits.body_bytes >> 10, " KB"));
   if (code == http::error::header_limit)
     co_return refuse(431, cat("the headers are larger than ", max_head_bytes >> 10, " KB"));
+  if (code == http::error::bad_content_length || code == http::error::bad_transfer_encoding)
+    co_return unreadable_length(boost::beast::buffers_to_string(unread_.data()), listening_.limits.body_bytes);
   if (!parser.is_done() && timed_out_) co_return refuse(408, "the request took too long to arrive");
   if (code) co_return refuse(400, "this is not a whole, well-formed HTTP/1.1 request");
   request->body = std::move(parser.get().body());

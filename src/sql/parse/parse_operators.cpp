@@ -54,7 +54,7 @@ Expr* prefixed_operand(Cursor& in) {
   if (in.at("BINARY") && in.has.binary_prefix) {
     const Cursor::Nested nested(in);
     const Span word = in.take().span;
-    return in.make(word.begin, Cast{Cast::Form::cast, expression(in, Level::sign), {"BINARY", word}});
+    return in.make(word.begin, Cast{Cast::Form::cast, expression(in, Level::collate), {"BINARY", word}});
   }
   return operand(in);
 }
@@ -155,7 +155,7 @@ class Infix {
     if (in_.has.asymmetric_between && !node.symmetric) in_.accept("ASYMMETRIC");
     node.low = in_.has.loose_between ? expression(in_, Level::is) : right();
     in_.expect("AND");
-    node.high = right();
+    node.high = in_.has.between_takes_tests ? expression(in_, level_) : right();
     return make(node);
   }
 

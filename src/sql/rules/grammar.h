@@ -116,7 +116,8 @@ struct Syntax {
   Flag empty_in_lists;
   Flag symmetric_between;
   Flag asymmetric_between;
-  Flag loose_between;  // its lower bound may hold a comparison
+  Flag loose_between;        // its lower bound may hold a comparison
+  Flag between_takes_tests;  // its upper bound may hold an IN, a LIKE or another BETWEEN
   Required<Chains> comparison_chains;
 
   // Operands

@@ -29,6 +29,7 @@ struct Semantics {
   Text fraction_type;    // to cast to, so that it is not
   Flag sums_widen;       // a sum of big integers is a decimal
   Flag scalar_extremes;  // min(a, b)
+  Flag matches_grouped;  // an expression that is grouped by may stand inside another
   Flag like_ignores_case;
   Flag equality_ignores_case;    // under the usual collation
   Required<Zones> cuts_days_in;  // the zone in which a function takes the day of a zoned time
