@@ -7,6 +7,9 @@ option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# The library links the same objects as the program, and exports none of their names.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition -ffunction-sections)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # These two warnings misfire inside libstdc++'s own variant and vector once they are inlined.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -Wno-maybe-uninitialized -Wno-free-nonheap-object")
@@ -22,10 +25,10 @@ include(cmake/core.cmake)
 
 # The outside world.
 link_directories(${MARTLET_TOOLCHAIN}/build/lib/mariadb)
-martlet_module(platform USES base LIBRARIES utf8proc icuuc icui18n)
+martlet_module(platform USES base LIBRARIES utf8proc icuuc icui18n dl)
 martlet_module(net USES platform LIBRARIES curl)
 martlet_module(drivers IN db/drivers db/duckdb db/sqlite db/worker db/postgres db/mysql db/trino USES db net
-  LIBRARIES adbc_driver_manager sqlite3 pq mariadb seccomp Threads::Threads)
+  LIBRARIES adbc_driver_manager sqlite3 pq mariadb seccomp mimalloc Threads::Threads)
 martlet_module(ingest USES drivers AS_ONE LIBRARIES zip expat z utf8proc)
 martlet_module(model_clients IN llm/clients USES llm net)
 martlet_module(document_index IN retrieval/index USES retrieval platform LIBRARIES sqlite3 cmark-gfm cmark-gfm-extensions)
@@ -35,18 +38,21 @@ martlet_module(store USES loading LIBRARIES sqlite3 pq crypto)
 # The products.
 martlet_module(profile USES loading model_clients AS_ONE LIBRARIES yaml-cpp)
 martlet_module(live USES agent loading)
-martlet_module(eval USES agent loading model_clients AS_ONE LIBRARIES crypto EMBEDS web/report/*)
+martlet_module(eval FLAT IN eval eval/suites eval/engines eval/reports USES grading agent loading model_clients AS_ONE
+  LIBRARIES crypto EMBEDS web/report/*)
 martlet_module(env USES eval)
 martlet_module(tasks USES eval)
 martlet_module(mcp USES live store LIBRARIES crypto)
 martlet_module(teach USES eval store profile)
-martlet_module(server USES mcp teach LIBRARIES crypto
+martlet_module(server USES mcp teach page LIBRARIES crypto
   EMBEDS web/app/* web/report/elements.js web/report/format.js web/report/line_chart.js web/report/style.css
          web/report/parts.css)
+martlet_module(site USES server EMBEDS web/site/* web/report/engine.js)
 martlet_module(examples USES loading)
-martlet_module(cli USES server env tasks profile examples AS_ONE LIBRARIES edit)
+martlet_module(cli USES site env tasks profile examples AS_ONE LIBRARIES edit)
 
-set_property(SOURCE src/cli/parse.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+# Apart, the first is quicker to compile, and the second keeps ICU out of the library.
+set_property(SOURCE src/cli/parse.cpp src/platform/encoding.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE src/examples/example.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
@@ -54,6 +60,12 @@ set_property(SOURCE src/examples/example.cpp PROPERTY COMPILE_DEFINITIONS
 # Commands register themselves, so nothing names their files: the whole archive is linked.
 add_executable(martlet src/main.cpp)
 target_link_libraries(martlet PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,martlet_cli>")
+
+include(cmake/library.cmake)
+
+# Compiled here only so that the linter can read it. src/browser/CMakeLists.txt builds it for a browser.
+add_library(browser OBJECT EXCLUDE_FROM_ALL src/browser/host.cpp src/browser/requests.cpp)
+target_link_libraries(browser PRIVATE martlet_page martlet_grading)
 
 # What `make fit` runs.
 add_executable(readings EXCLUDE_FROM_ALL fit/readings.cpp)

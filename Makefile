@@ -15,7 +15,7 @@ ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: build demo test test-adapters test-trino test-mariadb gates lint format fuzz bench local-model local-embeddings clean configure-tests
-.PHONY: fit package test-packages install
+.PHONY: library site test-site fit package test-packages install
 
 build:
 	@scripts/setup build
@@ -39,6 +39,18 @@ test: configure-tests
 	@scripts/setup dbt metricflow pytest web mysql
 	@$(ninja)
 	@$(ctest)
+
+library: build
+	@$(ninja) library
+
+# The WebAssembly that `martlet site` needs.
+site: build
+	@scripts/setup wasm duckdb
+	@JOBS=$(JOBS) scripts/build-site
+
+test-site: site
+	@scripts/setup web
+	@MARTLET_PROGRAM=$(CURDIR)/build/bin/martlet "$(bin)/node" tests/site/site.test.mjs
 
 adapters := trl skyrl openenv verifiers
 test-adapters: build
@@ -75,7 +87,7 @@ fuzz:
 	@scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_FLAGS)
 
 bench: configure-tests
-	@scripts/setup bench metricflow skyrl mysql
+	@scripts/setup bench metricflow skyrl mysql web
 	@$(ninja) martlet benchmarks
 	@bench/run $(ONLY)
 
@@ -91,7 +103,7 @@ local-model:
 local-embeddings:
 	@scripts/local-model embeddings $(FLAGS)
 
-package: build
+package: site library
 	@scripts/setup package
 	@scripts/package
 
@@ -99,7 +111,7 @@ test-packages: package
 	@scripts/test-packages
 
 PREFIX ?= /usr/local
-install: build
+install: site library
 	@scripts/setup package
 	@scripts/package "$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 

@@ -61,10 +61,37 @@ std::string from_script(const std::string& script, const std::string& path) {
   return path;
 }
 
+// The same queries through the program, in ms for all of them, without its start. Each table's first column is its
+// tenant.
+double in_batch(const std::string& source, const std::string& lines, const std::string& folder) {
+  Json file =
+      to_json(must(mart::yaml::parse(must(profile::init({.source = source, .open = {.sandbox = false}})).text, "")));
+  const auto mart = must(loading::load_mart_text(file.dump(), "mart.yaml", {.source = source})).mart;
+  Json tables = Json::object();
+  for (const mart::Table& table : mart->tables) {
+    const mart::Column& first = table.columns.front();
+    const bool suits = first.type == Type::integer || first.type == Type::text;
+    tables.set(table.name, Json(file["tables"][table.name]).set("tenant", suits ? first.name : "shared"));
+  }
+  must(write_file(folder + "/mart.yaml", file.set("tables", tables).set("source", source).dump()));
+  const auto time = [&](std::size_t rounds) {
+    std::string input;
+    for (std::size_t round = 0; round < rounds; ++round) input += lines;
+    must(write_file(folder + "/input", input));
+    return median_ms(3, [&] {
+      output_of(cat("build/bin/martlet check --batch --tenant 1 --mart ", shell_word(folder), " <",
+                    shell_word(folder + "/input"), " >/dev/null"));
+    });
+  };
+  const std::size_t rounds = 1 + 1'000'000 / lines.size();
+  return (time(rounds + 1) - time(1)) / static_cast<double>(rounds);
+}
+
 void compare(const std::string& corpus, const std::string& name, bool sqlite) {
   const auto scratch = must(TemporaryFolder::make());
   const std::string folder = path_from(corpus, name);
   std::map<std::string, Guarded> marts;
+  std::map<std::string, std::string> sources, lines;  // by database
   Json schemas = Json::object();
   Json queries = Json::array();
   for (const auto& line :
@@ -74,6 +101,7 @@ void compare(const std::string& corpus, const std::string& name, bool sqlite) {
     if (!marts.contains(db)) {
       const std::string source = sqlite ? cat(folder, "/database/", db, ".sqlite")
                                         : from_script(folder + "/schema.sql", scratch.path() + "/empty.duckdb");
+      sources[db] = source;
       schemas.set(db, columns_of(marts.emplace(db, with_tenants(source)).first->second.policy->mart()));
     }
     queries.push(Json::object({{"db", db}, {"sql", one["sql"]}}));
@@ -102,10 +130,14 @@ void compare(const std::string& corpus, const std::string& name, bool sqlite) {
     unchecked += time(false);
     theirs += *peer.items()[i].number();
     ++count;
+    lines[queries.items()[i]["db"].text()] += Json::object({{"sql", sql}}).dump() + '\n';
   }
+  double batched = 0;
+  for (const auto& [db, text] : lines) batched += in_batch(sources[db], text, scratch.path());
   say(name, ": ", count, " of ", queries.items().size(), " queries that sqlglot takes; sqlglot ",
       fixed(1000 * theirs / count, 0), " us, guard ", fixed(1000 * ours / count, 1), " us, ratio ",
-      fixed(theirs / ours, 0), " (", fixed(theirs / unchecked, 0), " without meaning checks)");
+      fixed(theirs / ours, 0), " (", fixed(theirs / unchecked, 0), " without meaning checks, ",
+      fixed(theirs / batched, 0), " through check --batch)");
 }
 
 }  // namespace

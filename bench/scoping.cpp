@@ -1,6 +1,6 @@
 // bench_scoping [ROWS [LOCATION...]]
 // Scoped queries beside the same ones filtered by hand, and the guard's time on very large SQL. Each LOCATION is an
-// empty PostgreSQL or MySQL database, which is filled and measured too.
+// empty PostgreSQL or MySQL database, which is filled and measured in place of the embedded ones.
 #include <array>
 
 #include "db/drivers/writer.h"
@@ -130,11 +130,11 @@ int main(int argc, char** argv) {
   const std::int64_t rows = argc > 1 ? parse_integer(argv[1]).value_or(0) : 10'000'000;
   const auto scratch = bench::must(TemporaryFolder::make());
   std::vector<std::string> locations{scratch.path() + "/orders.duckdb", scratch.path() + "/orders.sqlite"};
-  locations.insert(locations.end(), argv + std::min(argc, 2), argv + argc);
+  if (argc > 2) locations.assign(argv + 2, argv + argc);
   bench::say(rows, " rows in each table, a quarter of them the caller's");
   for (const std::string& location : locations) {
     bench::fill(location, rows);
     bench::compare_scoped(*bench::open(location));
   }
-  bench::time_large_sql(*bench::must(bench::open(locations[0])->session({.tenant = "2"})));
+  if (argc <= 2) bench::time_large_sql(*bench::must(bench::open(locations[0])->session({.tenant = "2"})));
 }

@@ -1,7 +1,7 @@
 # Fails when one of FILES includes a header of a folder that is not among VISIBLE, or names one dialect where it may not.
 cmake_minimum_required(VERSION 3.28)
 # Dialects and their drivers; files, which are loaded into DuckDB; and the script of PostgreSQL's grants.
-set(may_name_a_dialect "/src/(dialects/|db/|ingest/|loading/database|examples/|policy/(grants|permissions))")
+set(may_name_a_dialect "/src/(dialects/|db/|ingest/|loading/database|examples/|site/tables|policy/(grants|permissions))")
 foreach(file IN LISTS FILES)
   file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
   foreach(line IN LISTS includes)

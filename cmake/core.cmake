@@ -17,6 +17,9 @@ martlet_module(retrieval FLAT USES llm)
 martlet_module(tools USES guard metrics retrieval AS_ONE)
 martlet_module(english USES tools)
 martlet_module(agent USES english AS_ONE)
+martlet_module(grading IN eval/grading USES tools)
+martlet_module(page USES agent)
+set(martlet_core ${martlet_modules})
 
 set_property(SOURCE ${martlet_root}/src/base/build_info.cpp PROPERTY COMPILE_DEFINITIONS
   MARTLET_VERSION="${PROJECT_VERSION}" MARTLET_PREFIX="${MARTLET_TOOLCHAIN}/build")

@@ -13,7 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(os.environ.get("MARTLET_TOOLCHAIN", ROOT / ".toolchain")).absolute() / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "martlet-build"
-COMPILED_IN = {"cli11", "cpp-httplib", "nlohmann_json", "tzdata"}
+COMPILED_IN = {"cli11", "jwt-cpp", "libboost-headers", "nlohmann_json", "tzdata", "yaml-cpp-static"}
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/martlet",
     "zsh": "share/zsh/site-functions/_martlet",
@@ -27,14 +27,15 @@ def binutil(name: str, *arguments: str | Path) -> str:
 
 
 def libraries_of(program: Path) -> list[str]:
-    """What it loads from the toolchain, directly or not. The C library is the system's."""
-    found = ["libduckdb.so"]
-    unread = [program, PREFIX / "lib" / found[0]]
+    """What it loads from the toolchain, directly or not, by its path under lib/. The C library is the system's."""
+    found = ["libduckdb.so", *(f"mariadb/plugin/{path.name}" for path in (PREFIX / "lib/mariadb/plugin").glob("*.so"))]
+    unread = [program, *(PREFIX / "lib" / name for name in found)]
     while unread:
-        for name in re.findall(r"NEEDED\s+(\S+)", binutil("objdump", "-p", unread.pop())):
-            if name not in found and (PREFIX / "lib" / name).exists():
-                found.append(name)
-                unread.append(PREFIX / "lib" / name)
+        for needed in re.findall(r"NEEDED\s+(\S+)", binutil("objdump", "-p", unread.pop())):
+            for name in (needed, f"mariadb/{needed}"):
+                if name not in found and (PREFIX / "lib" / name).exists():
+                    found.append(name)
+                    unread.append(PREFIX / "lib" / name)
     return found
 
 
@@ -94,6 +95,14 @@ def stage(folder: Path) -> None:
         # Libraries look for settings and plug-ins under the path that they were installed at, which on another
         # machine anyone might own.
         copy_binary(PREFIX / "lib" / name, folder / "lib" / name, {str(PREFIX): "/usr"})
+
+    # Apart from lib/, so that a program that links it is not given our copies of other libraries.
+    library = "library/libmartlet.so.1"
+    copy_binary(ROOT / "build" / library, folder / library, {f"{PREFIX}/lib": "$ORIGIN/../lib"})
+    shutil.copytree(ROOT / "include", folder / "include")
+    (folder / "lib/cmake/Martlet").mkdir(parents=True)
+    shutil.copy(ROOT / "packaging/MartletConfig.cmake", folder / "lib/cmake/Martlet")
+    shutil.copytree(ROOT / "build/site", folder / "share/martlet/site")
 
     made_by_users = shutil.ignore_patterns("*.duckdb*", "martlet.store*", "__pycache__", ".*")
     shutil.copytree(ROOT / "examples", folder / "share/martlet/examples", ignore=made_by_users)

@@ -53,3 +53,11 @@ set_tests_properties(mcp_sdk PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FI
 # Requests to models, held against the providers' own SDK types.
 add_test(NAME providers COMMAND ${MARTLET_TOOLCHAIN}/pytest/bin/python -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/llm)
 set_tests_properties(providers PROPERTIES ENVIRONMENT "MARTLET_PROGRAM=$<TARGET_FILE:martlet>")
+
+# The library, through its public header alone. The outside project's file is here for the linter.
+add_executable(test_library library/library_test.cpp)
+target_link_libraries(test_library PRIVATE martlet_test_support library)
+add_test(NAME library COMMAND test_library --gtest_brief=1)
+set_tests_properties(library PROPERTIES LABELS gtest)
+add_executable(proxy_ask EXCLUDE_FROM_ALL ../examples/proxy/ask.cpp)
+target_link_libraries(proxy_ask PRIVATE library)

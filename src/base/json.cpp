@@ -9,6 +9,10 @@ namespace martlet {
 namespace {
 
 void write_string(std::string& out, std::string_view text) {
+  unsigned char special = 0;
+  for (const unsigned char c : text)
+    special |= static_cast<unsigned char>(c < 0x20 || c >= 0x80 || c == '"' || c == '\\');
+  if (special == 0) return void(out.append(1, '"').append(text).append(1, '"'));
   if (!is_utf8(text)) return write_string(out, repair_utf8(text));
   out += '"';
   for (const char c : text) {

@@ -18,7 +18,28 @@ Result<Json> object_in(const InputLine& line) {
   return json;
 }
 
-Result<Json> reply_to(const Json& line, const Batch& batch, live::LiveMart& mart, const policy::Caller& flags) {
+// A request sees every change that was made before it was sent, so one look at the files serves those that came
+// together.
+class Editions {
+ public:
+  Editions(live::LiveMart& mart, const LineReader& input) : mart_(mart), input_(input) {}
+
+  std::shared_ptr<const live::Edition> current() {
+    constexpr double most_ms = 10;
+    if (input_.reads() == reads_ && monotonic_ms() - looked_at_ms_ < most_ms) return mart_.latest();
+    reads_ = input_.reads();
+    looked_at_ms_ = monotonic_ms();
+    return mart_.current();
+  }
+
+ private:
+  live::LiveMart& mart_;
+  const LineReader& input_;
+  std::size_t reads_ = 0;
+  double looked_at_ms_ = 0;
+};
+
+Result<Json> reply_to(const Json& line, const Batch& batch, Editions& mart, const policy::Caller& flags) {
   if (line[batch.needs].is_null() && (batch.needs != "question" || line["form"].is_null()))
     return bad_input(cat("the request has no ", in_quotes(batch.needs)));
   Request request{.line = &line};
@@ -45,9 +66,10 @@ Result<Exit> run_batch(const Arguments& arguments, const Batch& batch) {
   const policy::Caller flags = TRY(caller_of(arguments));
   const auto mart = TRY(open_live_mart(arguments, batch.needs != "sql", std::make_shared<live::FailureLog>(tell)));
   LineReader input;
+  Editions editions(*mart, input);
   while (const auto line = TRY(input.next())) {
     const auto object = object_in(*line);
-    auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, *mart, flags); });
+    auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, editions, flags); });
     if (interrupted()) return Exit::interrupted;
     if (!reply) reply = with_error(batch.failure, reply.error());
     if (object && object->has("id")) reply->set("id", (*object)["id"]);

@@ -14,7 +14,7 @@ namespace martlet::examples {
 struct Options {
   std::optional<std::int64_t> size;  // from 1 to max_size; default: the example's
   std::int64_t seed = 1;
-  std::optional<std::string> server;  // postgresql://… or trino://… to load, in place of a DuckDB file
+  std::optional<std::string> server;  // a URL to load, in place of a DuckDB file
   bool replace = false;               // without it, a file or table that is in the way is an error
   db::Notify notify;                  // progress; may be empty
 };

@@ -1,6 +1,7 @@
 #include "loading/database.h"
 
 #include <sched.h>
+#include <filesystem>
 
 #include "base/text.h"
 #include "db/drivers/database_file.h"
@@ -70,12 +71,12 @@ Result<std::unique_ptr<Database>> open_repeatable(const Source& source, const Op
 Version version_of_files(const Source& source) {
   const std::string& path = source.location;
   const auto engine = engine_by_content(path);
-  if (engine == dialects::sqlite) {
-    const std::string file = absolute_path(path);
+  // The log lies beside the file that a link leads to. To resolve every path would cost a system call for each folder.
+  std::error_code ignored;
+  const std::string file = engine && std::filesystem::is_symlink(path, ignored) ? absolute_path(path) : path;
+  if (engine == dialects::sqlite)
     return {.files = cat(file, ' ', identity_of(file)), .content = stamp_of(file) + stamp_of(file + "-wal")};
-  }
   if (engine == dialects::duckdb) {
-    const std::string file = absolute_path(path);
     if (is_locked_for_writing(file)) return {.has_writer = true};
     return {.files = cat(file, ' ', stamp_of(file), stamp_of(file + ".wal"))};
   }

@@ -230,12 +230,6 @@ std::unexpected<Error> syntax_error(const YAML::Exception& error, const std::str
 
 }  // namespace
 
-const Node& Node::operator[](std::string_view member) const {
-  static const Node absent;
-  const auto found = std::ranges::find(children, member, &Node::key);
-  return is(Kind::map) && found != children.end() ? *found : absent;
-}
-
 Result<Node> parse(std::string_view bytes, const std::string& path) {
   const std::string decoded(bytes);
   const std::string text = with_question_marks_hidden(replace_all(replace_all(decoded, "\r\n", "\n"), "\r", "\n"));
@@ -250,13 +244,6 @@ Result<Node> parse(std::string_view bytes, const std::string& path) {
   } catch (const YAML::Exception& error) {
     return syntax_error(error, text, path);
   }
-}
-
-std::string shown(std::string_view text) {
-  constexpr std::size_t most = 80;
-  const std::size_t scheme = text.find("://");
-  const std::size_t end = std::min(most, scheme == std::string_view::npos ? most : scheme + 3);
-  return in_quotes(shortened(text, end));
 }
 
 }  // namespace martlet::mart::yaml

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "base/result.h"
 
 namespace martlet::mart::yaml {
@@ -34,6 +35,10 @@ struct Node {
 
 // One document, in UTF-8. A key that is repeated in a mapping is an error. `path` names the file in places.
 Result<Node> parse(std::string_view bytes, const std::string& path);
+
+// Every scalar is a string there. The tree that comes back has no lines.
+Json to_json(const Node& node);
+Node tree_of(const Json& json, const std::string& path);
 
 // The file's own words in quotes, for a message: cut short, and never past the scheme of a URL, which may hold a
 // password.

@@ -10,7 +10,7 @@
 
 namespace martlet {
 
-inline std::string package_folder() { return folder_of(folder_of(absolute_path("/proc/self/exe"))); }
+std::string package_folder();  // two above the program, or the library, that holds this code
 inline bool is_packaged() { return is_folder(package_folder() + "/share/martlet"); }
 
 // A package never looks where it was built: on another machine, anyone might own that path.

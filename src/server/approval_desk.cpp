@@ -1,6 +1,7 @@
 #include "server/approval_desk.h"
 
 #include "base/text.h"
+#include "page/replies.h"
 
 namespace martlet::server {
 namespace {
@@ -86,7 +87,7 @@ bool may_decide(const Call& call, const store::Approval& approval) {
 }
 
 Json to_json(const Call& call, const store::Approval& approval) {
-  return with_whole_caller(
+  return page::with_whole_caller(
       Json::object({{"id", approval.id},
                     {"time", approval.time},
                     {"name", approval.name},
@@ -96,7 +97,7 @@ Json to_json(const Call& call, const store::Approval& approval) {
                     {"decided_by", or_null(approval.decided_by)},
                     {"decided", or_null(approval.decided)},
                     {"expires", approval.expires()},
-                    {"tenant_name", tenant_name(call, approval.caller)},
+                    {"tenant_name", page::tenant_name(*call.session, approval.caller)},
                     {"can_reverse", (approval.state == Stage::approved || approval.state == Stage::denied) &&
                                         may_decide(call, approval)},
                     {"mine", is_own(call, approval)},

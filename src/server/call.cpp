@@ -1,8 +1,6 @@
 #include "server/call.h"
 
 #include "base/text.h"
-#include "sql/printer.h"
-#include "tools/caller.h"
 
 namespace martlet::server {
 
@@ -47,11 +45,6 @@ Result<std::int64_t> Call::record_for_id(store::Entry entry) const {
   return *written;
 }
 
-Json with_whole_caller(Json object, const policy::Caller& caller) {
-  object.set("role", nullptr).set("tenant", nullptr).set("attrs", Json::object());
-  return tools::with_caller(std::move(object), caller);
-}
-
 // A caller cannot spend on a model that the operator keeps out of use.
 std::vector<std::string> engines_of(const agent::Assistant& assistant) {
   const agent::Settings& settings = assistant.settings();
@@ -64,22 +57,6 @@ std::vector<std::string> engines_of(const agent::Assistant& assistant) {
 Json with_log_id(Json reply, std::string_view message) {
   if (std::string id = live::log_id_in(message); !id.empty()) reply.set("log_id", std::move(id));
   return reply;
-}
-
-Json tenant_name(const Call& call, const policy::Caller& of) {
-  const mart::Mart& mart = call.mart();
-  for (const mart::Table& table : of.tenant ? std::span(mart.tables) : std::span<const mart::Table>()) {
-    if (table.tenancy.kind != mart::Tenancy::Kind::column || table.key != std::vector{table.tenancy.column} ||
-        !table.label)
-      continue;
-    const auto found = call.session->look_up(
-        cat("SELECT ", table.label->text(), " FROM ", sql::identifier(table.name, mart.dialect), " WHERE ",
-            mart.dialect.cast(sql::identifier(table.columns[table.tenancy.column].name, mart.dialect), Type::text),
-            " = ", mart.dialect.quote_text(*of.tenant)),
-        1);
-    return found && !found->empty() ? Json(found->front()) : Json();
-  }
-  return {};
 }
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

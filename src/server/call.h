@@ -40,14 +40,11 @@ struct Call {
   }
 };
 
-// `object`, with `role`, `tenant` and `attrs`, given or not.
-Json with_whole_caller(Json object, const policy::Caller& caller);
 // The names that a question may give as its engine, the assistant's own first.
 std::vector<std::string> engines_of(const agent::Assistant& assistant);
 // `reply`, with the `log_id` of the failure that `message` tells of, if it has one.
 Json with_log_id(Json reply, std::string_view message);
-// The label of a caller's tenant, where a table has a row for each tenant and this call's caller may read it.
-Json tenant_name(const Call& call, const policy::Caller& of);
+
 Json or_null(const std::string& text);
 
 }  // namespace martlet::server

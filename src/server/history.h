@@ -7,8 +7,6 @@ namespace martlet::server {
 
 store::Person person_of(const Call& call);
 
-// `answer` is the reply of /v1/ask.
-Json turn_for(const Call& call, const Json& answer);
 // The caller's own turn, as an inquiry that asks no model and no approver.
 Served<agent::Inquiry> inquiry_again(const Call& call, std::int64_t id);
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "live/live_mart.h"
+#include "page/picker.h"
 #include "server/auth/jwt.h"
 #include "server/evaluations.h"
 #include "server/http/origins.h"
@@ -18,17 +19,11 @@
 
 namespace martlet::server {
 
-struct ExampleInfo {
-  std::string name;
-  std::string summary;
-  policy::Caller start;
-};
-
 struct SiteOptions {
   live::MartSource mart;
   std::vector<NamedSuite> suites;
   std::string runs_folder;
-  std::optional<ExampleInfo> example;  // makes the server a demo, in which anyone may be any caller
+  std::optional<page::ExampleInfo> example;  // makes the server a demo, in which anyone may be any caller
 };
 
 struct Options {

@@ -7,10 +7,10 @@
 #include <mutex>
 #include <optional>
 
+#include "page/suggestions.h"
 #include "server/admission.h"
 #include "server/auth/gate.h"
 #include "server/evaluations.h"
-#include "server/guidance/suggestions.h"
 #include "server/server.h"
 #include "server/telemetry.h"
 
@@ -26,14 +26,14 @@ class Site {
         evaluations(options.suites, options.runs_folder, options.mart, std::move(failures)) {}
 
   // They were found in one edition's data and under its rules, so they go with it.
-  std::shared_ptr<Suggestions> suggestions_in(const std::shared_ptr<const live::Edition>& edition) {
+  std::shared_ptr<page::Suggestions> suggestions_in(const std::shared_ptr<const live::Edition>& edition) {
     const std::scoped_lock lock(mutex_);
-    if (suggested_in_.lock() != edition) suggestions_ = std::make_shared<Suggestions>();
+    if (suggested_in_.lock() != edition) suggestions_ = std::make_shared<page::Suggestions>();
     suggested_in_ = edition;
     return suggestions_;
   }
 
-  std::optional<ExampleInfo> example;
+  std::optional<page::ExampleInfo> example;
   live::MartSource source;
   std::shared_ptr<live::LiveMart> mart;
   Evaluations evaluations;
@@ -42,7 +42,7 @@ class Site {
  private:
   std::mutex mutex_;
   std::weak_ptr<const live::Edition> suggested_in_;
-  std::shared_ptr<Suggestions> suggestions_;
+  std::shared_ptr<page::Suggestions> suggestions_;
 };
 
 struct State {

@@ -1,4 +1,4 @@
-// Distinct, verified tasks from any mart. docs/tasks.md says what is promised of them.
+// Distinct, verified tasks from any mart. docs/environment.md says what is promised of them.
 #pragma once
 
 #include <atomic>

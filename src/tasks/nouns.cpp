@@ -36,7 +36,7 @@ std::string plural(std::string_view words) { return inflected(words, true); }
 
 bool is_plural(std::string_view words) {
   if (listed("one figure", words.substr(0, words.find(' ')))) return false;
-  return (singular(words) != words || listed("no singular", words)) && plural(words) == words;
+  return (singular(words) != words || listed("taken as plural", words)) && plural(words) == words;
 }
 
 std::string with_article(std::string_view words) {

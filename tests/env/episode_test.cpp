@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "dialects/duckdb/dialect.h"
+#include "dialects/mysql/dialect.h"
 #include "dialects/postgres/dialect.h"
 #include "dialects/sqlite/dialect.h"
 #include "nursery.h"

@@ -21,7 +21,9 @@ const encoded = (json) => Buffer.from(JSON.stringify(json)).toString("base64url"
 const files = {
   secret: "a secret of thirty-two bytes, or rather more",
   pem: pem(rsa) + pem(curve),
-  jwks: JSON.stringify({ keys: [jwk(generateKeyPairSync("x25519"), "other"), jwk(edwards, "e"), jwk(rsa, "r"), jwk(curve, "c")] }),
+  jwks: JSON.stringify({
+    keys: [jwk(generateKeyPairSync("x25519"), "other"), jwk(edwards, "e"), jwk(rsa, "r"), jwk(curve, "c")],
+  }),
   stranger: pem(stranger),
   weak: pem(generateKeyPairSync("rsa", { modulusLength: 1024 })),
   private: curve.privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
@@ -35,9 +37,9 @@ function signature({ alg, key }, message) {
       .digest();
   if (alg === "RS256") return sign("sha256", message, rsa.privateKey);
   if (alg === "PS256")
- return sign("sha256", message, { key: rsa.privateKey, padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 });
- if (alg === "EdDSA") return sign(null, message, edwards.privateKey);
- if (alg !== "ES256") return Buffer.alloc(0);
+    return sign("sha256", message, { key: rsa.privateKey, padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 });
+  if (alg === "EdDSA") return sign(null, message, edwards.privateKey);
+  if (alg !== "ES256") return Buffer.alloc(0);
   return sign("sha256", message, {
     key: (key === "stranger" ? stranger : curve).privateKey,
     dsaEncoding: "ieee-p1363",

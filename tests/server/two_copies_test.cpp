@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "cafes.h"
 #include "dialects/duckdb/dialect.h"
+#include "dialects/mysql/dialect.h"
 #include "dialects/postgres/dialect.h"
 #include "dialects/trino/dialect.h"
 #include "support/engines.h"

@@ -3,6 +3,7 @@
 
 #include "dialects/duckdb/dialect.h"
 #include "dialects/list.h"
+#include "dialects/mysql/dialect.h"
 #include "dialects/postgres/dialect.h"
 #include "dialects/sqlite/dialect.h"
 #include "sql/cases.h"

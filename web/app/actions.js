@@ -7,7 +7,7 @@ export const linkTo = (question) => `#q=${encodeURIComponent(question)}`;
 
 /** @param {import("./types.js").Visit} visit @param {import("./types.js").Answer} answer @param {boolean} pinned
  * @param {(pinned: boolean) => void} onPin */
-export function actionsView({ api }, answer, pinned, onPin) {
+export function actionsView({ api, me }, answer, pinned, onPin) {
   const said = having(element("span", "small"), { role: "status" });
   const below = element("div", "opened");
   const complain = (/** @type {unknown} */ error) => below.replaceChildren(alarm(error));
@@ -35,7 +35,7 @@ export function actionsView({ api }, answer, pinned, onPin) {
   });
   pin.ariaPressed = String(pinned);
 
-  const marks = [true, false].map((right) =>
+  const marks = (me.is_site ? [] : [true, false]).map((right) =>
     button("quiet", right ? "Right" : "Wrong", () => {
       const comment = having(element("input", ""), {
         "aria-label": "Comment",

@@ -34,6 +34,10 @@ export class Problem extends Error {
   }
 }
 
+/** A site, which has no server, puts its own here.
+ * @type {{fetch: (address: string, options: RequestInit) => Promise<Response>}} */
+export const transport = { fetch: (address, options) => fetch(address, options) };
+
 export class Api {
   /** @param {string?} token @param {AbortSignal} signal ends every request
    * @param {(status: number) => void} [onReply] is told each status, and 0 where the server cannot be reached */
@@ -51,16 +55,18 @@ export class Api {
     if (method === "POST")
       headers.set("Content-Type", body instanceof File ? "application/octet-stream" : "application/json");
     const stop = signal ? AbortSignal.any([signal, this.signal]) : this.signal;
-    const response = await fetch(`v1/${path}`, {
-      method,
-      headers,
-      body: body instanceof File ? body : body && JSON.stringify(body),
-      signal: stop,
-    }).catch((error) => {
-      if (stop.aborted) throw error;
-      this.onReply(0);
-      throw new Problem(0, "the server cannot be reached");
-    });
+    const response = await transport
+      .fetch(`v1/${path}`, {
+        method,
+        headers,
+        body: body instanceof File ? body : body && JSON.stringify(body),
+        signal: stop,
+      })
+      .catch((error) => {
+        if (stop.aborted) throw error;
+        this.onReply(0);
+        throw new Problem(0, "the server cannot be reached");
+      });
     this.onReply(response.status);
     if (response.ok) return response;
     const said = await response.json().catch(() => ({}));

@@ -40,6 +40,7 @@ function openViews(visit, conversation) {
   if (visit.me.may_edit) views.push({ link: link("Teach"), make: () => teachView(visit) });
   if (visit.me.may_evaluate) views.push({ link: link("Evaluation"), make: () => evaluationView(visit) });
   nav.replaceChildren(...views.map((view) => view.link));
+  if (visit.me.has_report) nav.append(having(link("Report"), { href: "report.html" }));
 
   let open = new AbortController();
   async function route() {

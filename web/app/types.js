@@ -23,6 +23,7 @@
  *   question: string, form: {order?: unknown}?, turn: number?, view: View,
  *   conversation: object, engine: string, approval: Approval?}} Answer
  * @typedef {Caller & {name: string, access: string, may_approve: boolean, may_evaluate: boolean, may_edit: boolean,
+ *   is_site?: boolean, has_report?: boolean,
  *   turned_away: string?,
  *   mart: {name: string, description: string}}} Me
  * @typedef {{id: number, time: string, pinned: boolean, cleared: boolean, typed: string, title: string, question: string,

@@ -55,7 +55,7 @@ const Registration example_command(95, [] {
             "Where to write mart.yaml and the data (default: ./NAME; in a checkout without --into, examples/NAME)"},
            {"--size", "N", "How many rows of its main kind"},
            {"--seed", "S", "The same seed and size give the same data (default 1)"},
-           {"--into", "URL", "Load postgresql://… or trino://… in place of a DuckDB file"},
+           {"--into", "URL", "Load postgresql://…, mysql://… or trino://… in place of a DuckDB file"},
            {"--force", "", "Replace files, and drop tables, that are in the way"},
            {"--json", "", "Print the result as JSON"}},
       .run = run_example};

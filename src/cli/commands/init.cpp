@@ -181,7 +181,8 @@ Command describe_init() {
       {"martlet init sales.csv", "martlet init exports/ -o shop.yaml --read date_order=dmy",
        "martlet init warehouse.duckdb --dbt analytics/", "martlet init --review", "martlet init --update"},
       with_model_options(
-          {{"source", "SOURCE", "A data file or folder, a DuckDB or SQLite file, postgresql://… or trino://…"},
+          {{"source", "SOURCE",
+            "A data file or folder, a DuckDB or SQLite file, postgresql://…, mysql://… or trino://…"},
            {"-o,--mart,--output", "FILE", "The file to write (default mart.yaml), or - for standard output"},
            {"--force", "", "Replace the file if it exists"},
            {"--update", "", "Merge the source's changes into the file, keeping your edits and comments"},

@@ -134,6 +134,7 @@ Result<std::optional<InputLine>> LineReader::next() {
     if (used_ == chunk_.size()) {
       chunk_ = ended_ ? "" : TRY(read_chunk());
       used_ = 0;
+      ++reads_;
       ended_ = chunk_.empty();
     }
     if (ended_ && line.text.empty() && !line.too_long) return std::nullopt;

@@ -38,11 +38,13 @@ struct InputLine {
 Result<std::string> read_input();
 class LineReader {
  public:
-  Result<std::optional<InputLine>> next();  // nothing at the end
+  Result<std::optional<InputLine>> next();                    // nothing at the end
+  [[nodiscard]] std::size_t reads() const { return reads_; }  // of the input, so far
 
  private:
   std::string chunk_;
   std::size_t used_ = 0;
+  std::size_t reads_ = 0;
   bool first_ = true;
   bool ended_ = false;
 };

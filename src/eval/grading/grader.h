@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "eval/grading/case.h"
 #include "eval/grading/response.h"
 #include "eval/grading/rows.h"
-#include "eval/suites/suite.h"
 #include "tools/session.h"
 
 namespace martlet::eval {

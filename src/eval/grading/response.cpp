@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "eval/suites/records.h"
+#include "eval/grading/members.h"
 #include "mart/yaml.h"
 
 namespace martlet::eval {

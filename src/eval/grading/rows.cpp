@@ -18,7 +18,7 @@ constexpr int most_column_tries = 5000;
 template <class Index>
 std::vector<Index> up_to(std::size_t count) {
   std::vector<Index> indexes(count);
-  std::ranges::iota(indexes, 0);
+  std::iota(indexes.begin(), indexes.end(), 0);
   return indexes;
 }
 

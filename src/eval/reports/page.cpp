@@ -43,6 +43,7 @@ std::string page_html(const Page& page, std::string_view json) {
   const std::string code = script(page), style = cat(data::style_css(), data::parts_css(), page.style);
   std::string html = replace_all(data::page_html(), "{{title}}", page.title);
   html = replace_all(html, "{{without-script}}", page.without_script);
+  html = replace_all(html, "{{workers}}", page.has_worker ? "'self'" : "'none'");
   html = replace_all(html, "{{script-hash}}", policy_hash(code));
   html = replace_all(html, "{{style-hash}}", policy_hash(style));
   html = replace_all(replace_all(html, "{{style}}", style), "{{script}}", code);

@@ -13,6 +13,7 @@ struct Page {
   std::string_view without_script;        // what to tell a reader who has no JavaScript
   std::vector<std::string_view> modules;  // each after those that it imports
   std::string_view style;
+  bool has_worker = false;  // from its own origin
 };
 
 std::string page_html(const Page& page, std::string_view json);

@@ -103,18 +103,20 @@ Json to_json(const ScoredCase& scored) {
 
 }  // namespace
 
-std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary) {
+std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary, Rerun rerun) {
   std::string json = cat("{\"summary\": ", eval::to_json(summary).dump(), ", \"manifest\": ", summary.manifest.dump(),
                          ", \"cases\": [");
   for (const ScoredCase& one : scored)
     json += cat(&one == &scored.front() ? "\n" : ",\n",
                 to_json(one).set("sealed", summary.sealed.contains(one.item.id)).dump());
   json += "]}";
-  return page_html(
-      {.title = "Martlet evaluation",
-       .without_script = "The same figures are in summary.md, beside it.",
-       .modules = {data::data_js(), data::overview_js(), data::attempt_js(), data::questions_js(), data::main_js()}},
-      json);
+  Page page{
+      .title = "Martlet evaluation",
+      .without_script = "The same figures are in summary.md, beside it.",
+      .modules = {data::data_js(), data::overview_js(), data::attempt_js(), data::questions_js(), data::main_js()}};
+  page.has_worker = rerun == Rerun::offered;
+  if (page.has_worker) page.modules.append_range(std::array{data::engine_js(), data::rerun_js()});
+  return page_html(page, json);
 }
 
 }  // namespace martlet::eval

@@ -8,6 +8,9 @@
 
 namespace martlet::eval {
 
-std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary);
+// Offered only in a site, whose worker stands beside the report.
+enum class Rerun : std::uint8_t { none, offered };
+
+std::string report_html(const std::vector<ScoredCase>& scored, const Summary& summary, Rerun rerun = Rerun::none);
 
 }  // namespace martlet::eval

@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "eval/grading/members.h"
 
 namespace martlet::eval {
 
@@ -27,17 +28,6 @@ Result<Json> json_of_yaml(std::string_view text, const std::string& path);
 // One object that this program stored, with its version checked.
 Result<Json> read_stored(const std::string& path);
 Status check_version(const Json& stored, const Place& place);
-
-// A member that is text or a number, as text; empty if it is absent.
-Result<std::string> name_in(const Json& object, std::string_view key);
-// A member that is a list of those, or a single one.
-Result<std::vector<std::string>> names_in(const Json& object, std::string_view key);
-// A member that is true or false, yes or no, 1 or 0; false if it is absent.
-Result<bool> flag_in(const Json& object, std::string_view key);
-// `run`, counted from 1; 0 if it is absent.
-Result<int> run_in(const Json& object);
-// A list of lists. A row may also be an object, or a lone value.
-Result<std::vector<Row>> rows_in(const Json& list);
 
 template <class T>
 Result<T> at_place(Result<T> result, const Place& place) {

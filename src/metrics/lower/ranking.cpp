@@ -42,7 +42,8 @@ class Cut {
     // A row with nothing to be ranked by has no place.
     if (query_.limit == 1 && !ranking_.asked.keys.empty() && ranking_.asked.keys.front().value.nullable)
       tests_of(statement_.select)
-          .push_back(null_test(after_grouping(ranking_.asked.keys.front().value, places, job_.dialect), false));
+          .push_back(
+              null_test(after_grouping(ranking_.asked.keys.front().value, statement_.select, job_.dialect), false));
     if (keeps_ties) return by_place(window("dense_rank", ranking_.asked));
     if (query_.offset != 0 || (query_.limit && !ranking_.partition.empty()))
       return by_place(window("row_number", whole_));

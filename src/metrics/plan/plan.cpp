@@ -338,7 +338,7 @@ Calculation Planner::read(Figure figure, const Setting& setting) {
 
 std::vector<std::size_t> first_indexes(std::size_t count) {
   std::vector<std::size_t> indexes(count);
-  std::ranges::iota(indexes, 0);
+  std::iota(indexes.begin(), indexes.end(), 0);
   return indexes;
 }
 

@@ -3,16 +3,14 @@
 
 #include "agent/cross_check.h"
 #include "base/text.h"
-#include "server/answer_view.h"
+#include "page/answer_view.h"
+#include "page/replies.h"
 #include "server/approval_desk.h"
-#include "server/formats.h"
 #include "server/history.h"
 #include "server/routes.h"
 
 namespace martlet::server::routes {
 namespace {
-
-constexpr std::size_t most_options = 100;
 
 Result<std::optional<agent::Mode>> mode_of(const Call& call) {
   const Json& name = call.body["engine"];
@@ -27,31 +25,13 @@ Result<std::optional<agent::Mode>> mode_of(const Call& call) {
   return mode;
 }
 
-// It is only what the caller could have typed, so it needs no more trust than a question does.
-std::optional<english::Conversation> conversation_in(const Json& json) {
-  if (json.is_null()) return std::nullopt;
-  english::Conversation conversation{
-      .last = json["last"].text(), .offered_for = json["offered_for"].text(), .pending = json["pending"].is_true()};
-  for (const Json& option : json["options"].items()) {
-    if (conversation.options.size() < most_options) conversation.options.push_back(option.text());
-  }
-  return conversation;
-}
-
-Json to_json(const english::Conversation& conversation) {
-  return Json::object({{"last", conversation.last},
-                       {"offered_for", conversation.offered_for},
-                       {"options", conversation.options},
-                       {"pending", conversation.pending}});
-}
-
 Served<agent::Inquiry> inquiry_of(const Call& call, ApprovalDesk& desk) {
   if (const Json& again = call.body["again"]; !again.is_null()) return inquiry_again(call, again.integer().value_or(0));
   agent::Inquiry inquiry{.mode = TRY(mode_of(call)), .cancel = &call.client.gone()};
   if (call.body["approval"].is_null()) {
     inquiry.question = call.body["question"].text();
     inquiry.previous = call.body["previous"].text();
-    inquiry.conversation = conversation_in(call.body["conversation"]);
+    inquiry.conversation = page::conversation_in(call.body["conversation"]);
     inquiry.form = call.body["form"];
     if (const Status asked = agent::check_asks(inquiry); !asked) return refuse(400, asked.error().message);
   } else {
@@ -70,14 +50,6 @@ Json pick_in(const agent::Inquiry& inquiry) {
   return std::ranges::contains(inquiry.conversation->options, picked)
              ? Json::object({{"picked", picked}, {"for", inquiry.conversation->offered_for}})
              : Json();
-}
-
-Json formats_json(const Call& call, const tools::Answer& answer) {
-  if (!answer.formats.empty() || answer.result.columns.empty())
-    return server::formats_json(answer.result, answer.formats);
-  const auto verdict = call.session->check(answer.sql, {.meaning_checks = false, .approved_by_person = true});
-  if (!verdict.approved) return server::formats_json(answer.result, {});
-  return server::formats_json(answer.result, formats_of(answer.result, verdict.approved->bound(), call.mart()));
 }
 
 Result<guard::Options> guard_options(const Call& call) {
@@ -126,7 +98,7 @@ Served<Response> ask(const Call& call) {
 
   const bool is_again = !call.body["again"].is_null();
   if (is_again && !inquiry.resume_sql.empty()) answered.answer.notes.emplace_back(agent::model_wrote_note);
-  const Json view = is_again || call.body["keep"].is_true() ? view_of(call, answered) : Json();
+  const Json view = is_again || call.body["keep"].is_true() ? page::view_of(*call.session, answered) : Json();
 
   store::Entry entry = call.entry(is_again ? "refresh" : "ask");
   entry.question = answered.question;
@@ -135,13 +107,13 @@ Served<Response> ask(const Call& call) {
   desk.settle(entry);
   const std::int64_t entry_id = TRY(call.record_for_id(std::move(entry)));
   TRY(desk.status());
-  Json json = agent::to_json(answered);
-  json.set("formats", formats_json(call, answered.answer)).set("conversation", to_json(answered.conversation));
+  Json json = page::answer_json(answered, *call.session);
   json.set("approval", desk.latest());
   if (!view.is_null()) json.set("view", view).set("turn", call.body["again"]);
   if (!view.is_null() && !is_again && !call.client.gone()) {
-    const auto kept = call.store().keep(person_of(call), turn_for(call, json).set("entry", entry_id),
-                                        call.body["replaces"].integer());
+    const auto kept =
+        call.store().keep(person_of(call), page::turn_for(call.body["question"].text(), json).set("entry", entry_id),
+                          call.body["replaces"].integer());
     if (kept) json.set("turn", *kept);
   }
   answered.answer.result = {};
@@ -162,10 +134,8 @@ Served<Response> query(const Call& call) {
   desk.settle(entry);
   TRY(call.record(std::move(entry)));
   TRY(desk.status());
-  const auto formats = outcome.succeeded() ? formats_of(outcome.result, outcome.verdict.approved->bound(), call.mart())
-                                           : std::vector<metrics::ResultColumn>();
-  Json json = tools::to_json(outcome, sql);
-  json.set("formats", server::formats_json(outcome.result, formats)).set("approval", desk.latest());
+  Json json = page::query_json(outcome, sql, call.mart());
+  json.set("approval", desk.latest());
   outcome.result = {};
   if (outcome.error) json = with_log_id(std::move(json), outcome.error->message);
   return Call::holding(std::move(turn), desk.delivering(json_response(json)));

@@ -1,6 +1,7 @@
 // Suites, their stored verdicts, and runs.
 #include "base/text.h"
 #include "eval/folder.h"
+#include "page/replies.h"
 #include "platform/files.h"
 #include "server/routes.h"
 
@@ -46,7 +47,7 @@ Json case_json(const eval::Case& item, const StoredRun& stored) {
   json.set("gold", gold == nullptr || item.problem ? Json()
                    : gold->sql.empty()             ? Json::of(gold->rows).dump()
                                                    : gold->sql.front());
-  return with_whole_caller(std::move(json), item.caller);
+  return page::with_whole_caller(std::move(json), item.caller);
 }
 
 // The files are the operator's, so a fault in one is no fault of the request's.
