@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cstdlib>
 #include <numeric>
@@ -143,7 +144,19 @@ std::string one_line(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_number<std::int64_t>(text); }
+#ifdef __cpp_lib_to_chars
 std::optional<double> parse_double(std::string_view text) { return parse_number<double>(text); }
+#else
+// Emscripten's from_chars reads no double. Its strtod knows one locale, but takes spaces and hexadecimal too.
+std::optional<double> parse_double(std::string_view text) {
+  if (text.empty() || text.find_first_of("xX \t\n\r\f\v") != std::string_view::npos) return std::nullopt;
+  const std::string whole(text);
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(whole.c_str(), &end);
+  return errno == 0 && end == whole.c_str() + whole.size() ? std::optional(number) : std::nullopt;
+}
+#endif
 
 bool is_utf8(std::string_view text) {
   unsigned char bits = 0;

@@ -72,9 +72,8 @@ Value float_value(float number) {
 }
 
 Value double_value(std::string_view text) {
-  double number = 0;
-  if (std::from_chars(text.begin(), text.end(), number).ec != std::errc()) return std::string(text);
-  return number;
+  const auto number = parse_double(text);
+  return number ? Value(*number) : Value(std::string(text));
 }
 
 Value blob_value(std::string_view bytes) { return "\\x" + hex(bytes); }

@@ -21,7 +21,7 @@ async function ask(body, text, caller, turns) {
   const given = await engine("ask", earlier ? JSON.stringify({ question: earlier.question }) : text, caller);
   if (given.status !== 200) return given;
   const turn = earlier?.id ?? turns.keep(JSON.parse(given.text).kept, body.replaces);
-  return { status: 200, text: `event: answer\ndata: {"turn": ${turn}, ${given.text.slice(1)}\n\n` };
+  return { status: 200, text: `{"turn": ${turn}, ${given.text.slice(1)}` };
 }
 
 /** @param {string} address @param {RequestInit} options @returns {Promise<Reply>} */
@@ -31,13 +31,18 @@ async function route(address, options) {
   const [path, query] = address.slice("v1/".length).split("?");
   const text = String(options.body ?? JSON.stringify(Object.fromEntries(new URLSearchParams(query))));
   const body = JSON.parse(text);
-  const token = new Headers(options.headers).get("Authorization")?.slice("Bearer ".length) ?? "";
+  const headers = new Headers(options.headers);
+  const token = headers.get("Authorization")?.slice("Bearer ".length) ?? "";
   if (token && !token.startsWith("%7B")) return reply({ error: "a site takes no token" }, 401);
   const caller = token ? JSON.parse(decodeURIComponent(token)) : undefined;
   const turns = new Turns(`martlet ${location.pathname} ${token}`);
   if (path === "demo/token") return reply({ token: encodeURIComponent(text) });
   if (path === "history") return reply({ turns: turns.changed(body.change, body.ids) });
-  if (path === "ask") return ask(body, text, caller, turns);
+  if (path === "ask") {
+    const answer = await ask(body, text, caller, turns);
+    const streams = answer.status === 200 && headers.get("Accept") === "text/event-stream";
+    return streams ? { ...answer, text: `event: answer\ndata: ${answer.text}\n\n` } : answer;
+  }
   if (path !== "me") return engine(path, text, caller);
   const me = callers.get(token) ?? engine(path, text, caller);
   callers.set(token, me);
