@@ -109,8 +109,9 @@ TEST_P(Engines, TruncationIsReportedOnlyWhenRowsAreLeft) {
   }
 }
 
+// Without the hint, which is a comment elsewhere, MySQL would write a billion rows to disk before it gave one.
 constexpr std::string_view trillion_rows =
-    "SELECT a.word, b.n, c.n, d.n FROM numbers a, numbers b, numbers c, numbers d";
+    "SELECT /*+ NO_BNL() */ a.word, b.n, c.n, d.n FROM numbers a, numbers b, numbers c, numbers d";
 
 TEST_P(Engines, TheRowLimitStopsTheFetching) {
   const ResultSet result = must(database_->run(trillion_rows, {.max_rows = 5000}));

@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "eval/grading/cells.h"
 #include "eval/suites/records.h"
+#include "eval/suites/suite.h"
 #include "library.h"
 #include "loading/workspace.h"
 

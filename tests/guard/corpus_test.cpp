@@ -135,9 +135,10 @@ std::string with_tables_in_lower_case(std::string sql, const db::Schema& schema)
   const std::string original = sql;
   sql::Lexer lexer(original, dialects::mysql, arena);
   for (sql::Token token; lexer.read(token), token.kind != sql::Token::Kind::end; token = {}) {
-    if (token.kind == sql::Token::Kind::word &&
+    const bool is_quoted = token.kind == sql::Token::Kind::quoted_name;
+    if ((is_quoted || token.kind == sql::Token::Kind::word) &&
         std::ranges::contains(schema.tables, lower(token.text), &db::TableInfo::name))
-      sql.replace(token.span.begin, token.text.size(), lower(token.text));
+      sql.replace(token.span.begin + (is_quoted ? 1 : 0), token.text.size(), lower(token.text));
   }
   return sql;
 }
@@ -163,7 +164,7 @@ TEST(MysqlCorpus, RunsTheSpiderTrainingGoldThatTheServerRuns) {
     if (!problem.empty()) missed.push_back(cat(sql, ": ", problem));
   }
   RecordProperty("runnable", cat(runnable, " of ", seen.size()));
-  EXPECT_GT(runnable, seen.size() / 2);  // ONLY_FULL_GROUP_BY turns many away
+  EXPECT_GT(runnable, seen.size() * 3 / 4);
   EXPECT_EQ(join(missed, "\n"), "");
 }
 

@@ -70,8 +70,8 @@ TEST(LibraryEngines, GivesSqlThatReadsTheCallersRowsAlone) {
     EXPECT_EQ(proxy.rows(blind.ask(owner, "How many sales are there?")), "[[2]]");
     EXPECT_EQ(proxy.rows(blind.ask_form(owner, "count(sales)")), "[[2]]");
     EXPECT_EQ(proxy.rows(blind.ask_form(owner, R"x({"metrics": ["count(sales)"]})x")), "[[2]]");
-    EXPECT_EQ(proxy.rows(seeing.ask(owner, "total amount of plum sales")), "[[20]]");
-    EXPECT_FALSE(seeing.ask(owner, "total amount of ochre sales").approved());
+    EXPECT_EQ(proxy.rows(seeing.ask(owner, "how many plum sales")), "[[1]]");
+    EXPECT_FALSE(seeing.ask(owner, "how many ochre sales").approved());
     for (const Mart* mart : {&blind, &seeing}) {
       EXPECT_NE(proxy.rows(mart->ask({.tenant = "2"}, "total amount")), "[[45]]");  // of two currencies
       const Decision denied = mart->check(clerk, "SELECT amount FROM sales");

@@ -10,6 +10,7 @@
 #include "dialects/mysql/dialect.h"
 #include "dialects/postgres/dialect.h"
 #include "dialects/trino/dialect.h"
+#include "sql/rules/semantics.h"
 #include "support/engines.h"
 #include "support/paths.h"
 #include "support/respelling.h"
@@ -230,8 +231,10 @@ class Copy {
                       : request.body.is_null()         ? user.get(request.target)
                                                        : user.post(request.target, request.body);
     const std::string text = comparable(json).dump();
-    // In Trino, each copy is a schema of its own name.
-    return engine_ == dialects::trino ? replace_all(text, source_.substr(source_.rfind('/') + 1), "copy") : text;
+    // In Trino and MySQL, each copy is a schema of its own name.
+    return engine_ == dialects::trino || engine_ == dialects::mysql
+               ? replace_all(text, source_.substr(source_.rfind('/') + 1), "copy")
+               : text;
   }
 
  private:
@@ -260,7 +263,7 @@ TEST(TwoCopiesEngines, GiveACallerTheSameRepliesByEveryRoute) {
   std::vector<Engine> all(std::from_range, engines());
   if (all.size() > 1) all.emplace_back();
   for (const Engine engine : all) {
-    const bool is_server = engine == dialects::postgres || engine == dialects::trino;
+    const bool is_server = engine && !(*engine)->semantics.in_process;
     std::optional<Copy> first;
     for (std::uint64_t seed = 0; seed < (is_server ? 1U : 3U); ++seed) {
       SCOPED_TRACE(cat(engine ? name_of(*engine) : "CSV", ", seed ", seed));

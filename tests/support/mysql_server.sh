@@ -31,8 +31,8 @@ fi
 
 first_statements() {
   echo "USE mysql;"
-    # MySQL misreads the slim files that newer releases of zic make. One of them is loaded as Asia/Thimphu, for a test.
-  "$prefix"/../build/*/sysroot/usr/sbin/zic -d "$work/zones" "$prefix/../build/share/zoneinfo/tzdata.zi" 2>/dev/null
+    # MySQL misreads slim zone files, which the toolchain has. One of them is loaded as Asia/Thimphu, for a test.
+  zic -b fat -d "$work/zones" "$prefix/../build/share/zoneinfo/tzdata.zi"
   cp "$prefix/../build/share/zoneinfo/Asia/Thimphu" "$work/zones/Asia/Thimphu"
   "$prefix/bin/mysql_tzinfo_to_sql" "$work/zones" 2>/dev/null
   echo "FLUSH PRIVILEGES;"

@@ -27,8 +27,8 @@ std::string respelled(std::string_view text, Dialect dialect) {
       {pattern(R"(count\(\*\) FILTER \(WHERE ([^()]*)\))"), "count(CASE WHEN $1 THEN 1 END)"},
       {pattern(R"(\(([\w.* ]+)\) FILTER \(WHERE ([^()]*)\))"), "(CASE WHEN $2 THEN $1 END)"},
       // Some tests have a table of this name, which is a reserved word.
-      {pattern(R"((FROM|JOIN|TABLE|INTO) lines\b)"), "$1 `lines`"},
-      {pattern(R"(([ (])lines\.(?=\w+([ ,)]|$)))"), "$1`lines`."}};
+      {pattern(R"((FROM|FROM \w+,|JOIN|TABLE|INTO) lines\b)"), "$1 `lines`"},
+      {pattern(R"(([^:] |\()lines\.(?=\w+([ ,)]|$)))"), "$1`lines`."}};
   std::string out(text);
   if (dialect != dialects::mysql) return out;
   for (const auto& [from, to] : changes) out = std::regex_replace(out, from, to);

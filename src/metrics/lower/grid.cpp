@@ -15,6 +15,7 @@
 #include "metrics/time/step_averages.h"
 #include "metrics/time/windows.h"
 #include "query/describe/names.h"
+#include "sql/rules/semantics.h"
 #include "sql/rules/spelling.h"
 
 namespace martlet::metrics {
@@ -197,7 +198,10 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
 
 Grid grid_of(Job& job, const Plan& plan) {
   std::vector<Source> sources = sources_of(job, plan);
-  const bool has_windows = std::ranges::any_of(plan.figures, &Figure::needs_groups);
+  // Beside an aggregate, MySQL's windows cannot name a grouped expression.
+  const bool has_windows =
+      std::ranges::any_of(plan.figures, &Figure::needs_groups) ||
+      (!job.dialect->semantics.matches_grouped && std::ranges::any_of(plan.calculations, uses_window));
   bool aggregating = sources.size() == 1 && (!plan.include_empty || plan.groups.empty()) && !has_windows;
   Grid grid;  // constants alone have no source
   if (!sources.empty())

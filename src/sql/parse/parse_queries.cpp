@@ -19,7 +19,7 @@ Name item_alias(Cursor& in) {
       in.peek(in.at("AS") ? 1 : 0).kind == Kind::string) {
     in.accept("AS");
     const Name alias = in.take_name();
-    return {alias.text, Quote::double_quote, alias.span};
+    return {alias.text, in.dialect.quote_name("").starts_with('`') ? Quote::backtick : Quote::double_quote, alias.span};
   }
   if (in.accept("AS")) return in.is_name_or_string(in.peek()) ? in.take_name() : in.label("an alias");
   const Token& next = in.peek();
