@@ -7,6 +7,7 @@ spellings:
     extract(day FROM resolved_at - opened_at) * 24 + extract(hour FROM resolved_at - opened_at): >-
       timestampdiff(HOUR, opened_at, resolved_at)
     extract(minute FROM resolved_at - opened_at): timestampdiff(MINUTE, opened_at, resolved_at) % 60
+    DOUBLE PRECISION: DOUBLE
 demo:
   - note: MRR is read from the plan history, on the last day of each month.
     ask: mrr by month this year

@@ -34,7 +34,7 @@ first_statements() {
     # MySQL misreads slim zone files, which the toolchain has. One of them is loaded as Asia/Thimphu, for a test.
   zic -b fat -d "$work/zones" "$prefix/../build/share/zoneinfo/tzdata.zi"
   cp "$prefix/../build/share/zoneinfo/Asia/Thimphu" "$work/zones/Asia/Thimphu"
-  "$prefix/bin/mysql_tzinfo_to_sql" "$work/zones" 2>/dev/null
+  "$prefix/bin/mysql_tzinfo_to_sql" "$work/zones" 2>/dev/null | sed "s/ Offset,/ \`Offset\`,/"
   echo "FLUSH PRIVILEGES;"
   echo "CREATE USER martlet IDENTIFIED BY 'open sesame';"
   echo "GRANT ALL ON *.* TO martlet WITH GRANT OPTION;"
@@ -46,7 +46,14 @@ make_template() {
     -addext subjectAltName=DNS:localhost -keyout "$prefix/tls/key.pem" -out "$prefix/tls/certificate.pem"
   first_statements >"$work/first.sql"
   if [[ -n ${MARTLET_TEST_MARIADB:-} ]]; then
-    mariadb-install-db "${common[@]}" --datadir="$work/data" --skip-test-db --extra-file="$work/first.sql"
+    # mariadb-install-db needs the package that also starts a service.
+    mkdir "$work/data"
+    { echo "CREATE DATABASE mysql;" && echo "USE mysql;" && echo "SET @auth_root_socket = NULL;" && cat /usr/share/m*/m*_system_tables{,_data}.sql; } |
+      "${daemon[@]}" --datadir="$work/data" --bootstrap
+    "${daemon[@]}" --datadir="$work/data" --skip-networking --socket="$work/socket" </dev/null &
+    until [[ -S $work/socket ]] || ! kill -0 $!; do sleep 0.1; done
+    "$prefix/bin/mysql" --no-defaults --socket="$work/socket" -u root <"$work/first.sql"
+    kill $! && wait $!
   else
     "${daemon[@]}" --datadir="$work/data" --initialize-insecure --init-file="$work/first.sql"
   fi

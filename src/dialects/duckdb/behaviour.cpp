@@ -76,6 +76,7 @@ constexpr Semantics duckdb_semantics{
     .enum_literals = false,
     .whole_division = false,
     .fraction_type = "DOUBLE",
+    .zero_divides_to_null = false,
     .sums_widen = false,
     .scalar_extremes = false,
     .matches_grouped = true,

@@ -104,6 +104,7 @@ constexpr Semantics mysql_semantics{
     .enum_literals = false,
     .whole_division = false,
     .fraction_type = "DOUBLE",
+    .zero_divides_to_null = true,
     .sums_widen = false,
     .scalar_extremes = false,
     .matches_grouped = false,

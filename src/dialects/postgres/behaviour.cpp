@@ -85,6 +85,7 @@ constexpr Semantics postgres_semantics{
     .enum_literals = true,
     .whole_division = true,
     .fraction_type = "NUMERIC",
+    .zero_divides_to_null = false,
     .sums_widen = true,
     .scalar_extremes = false,
     .matches_grouped = true,

@@ -95,6 +95,7 @@ constexpr Semantics sqlite_semantics{
     .enum_literals = false,
     .whole_division = true,
     .fraction_type = "REAL",
+    .zero_divides_to_null = false,
     .sums_widen = false,
     .scalar_extremes = true,
     .matches_grouped = true,

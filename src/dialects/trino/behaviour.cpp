@@ -73,6 +73,7 @@ constexpr Semantics trino_semantics{
     .enum_literals = false,
     .whole_division = true,
     .fraction_type = "DOUBLE",
+    .zero_divides_to_null = false,
     .sums_widen = false,
     .scalar_extremes = false,
     .matches_grouped = true,

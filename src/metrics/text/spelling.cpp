@@ -114,10 +114,8 @@ Sql quotient(const Sql& left, const Sql& right, Dialect dialect) {
   const bool never_zero = parse_double(right.text).value_or(0) != 0 ||
                           (right.precedence == Precedence::atom && lower(right.text).starts_with("nullif(") &&
                            right.text.ends_with(", 0)"));
-  // MySQL's nullif works its argument out twice, and a window over a single row then counts that row twice.
-  if (!never_zero && !dialect->semantics.matches_grouped && right.text.contains(" OVER ("))
-    return {cat(dividend, " / CASE WHEN ", right.at(Precedence::sum), " <> 0 THEN ", right.text, " END"),
-            Precedence::product, Type::real};
+  if (dialect->semantics.zero_divides_to_null)
+    return {cat(dividend, " / ", right.at(Precedence::atom)), Precedence::product, Type::real};
   return {cat(dividend, " / ", never_zero ? right.text : cat("nullif(", right.text, ", 0)")), Precedence::product,
           Type::real};
 }

@@ -153,9 +153,10 @@ class Infix {
     Between node{.operand = left_, .negated = negated};
     node.symmetric = in_.has.symmetric_between && in_.accept("SYMMETRIC");
     if (in_.has.asymmetric_between && !node.symmetric) in_.accept("ASYMMETRIC");
-    node.low = in_.has.loose_between ? expression(in_, Level::is) : right();
+    const auto bound = [&] { return in_.has.between_takes_tests ? expression(in_, level_) : right(); };
+    node.low = in_.has.loose_between ? expression(in_, Level::is) : bound();
     in_.expect("AND");
-    node.high = in_.has.between_takes_tests ? expression(in_, level_) : right();
+    node.high = bound();
     return make(node);
   }
 

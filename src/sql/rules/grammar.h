@@ -117,7 +117,7 @@ struct Syntax {
   Flag symmetric_between;
   Flag asymmetric_between;
   Flag loose_between;        // its lower bound may hold a comparison
-  Flag between_takes_tests;  // its upper bound may hold an IN, a LIKE or another BETWEEN
+  Flag between_takes_tests;  // a bound may hold an IN, a LIKE or another BETWEEN
   Required<Chains> comparison_chains;
 
   // Operands

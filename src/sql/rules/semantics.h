@@ -25,11 +25,12 @@ struct Semantics {
   Flag casts_columns;  // a column is cast, unasked, to the type that it is compared with, which may fail
   Flag enum_literals;  // a string literal is taken for an ENUM's member
 
-  Flag whole_division;   // 1 / 2 is 0
-  Text fraction_type;    // to cast to, so that it is not
-  Flag sums_widen;       // a sum of big integers is a decimal
-  Flag scalar_extremes;  // min(a, b)
-  Flag matches_grouped;  // an expression that is grouped by may stand inside another
+  Flag whole_division;        // 1 / 2 is 0
+  Text fraction_type;         // to cast to, so that it is not
+  Flag zero_divides_to_null;  // and must be left to: MySQL's nullif can count a window's one row twice
+  Flag sums_widen;            // a sum of big integers is a decimal
+  Flag scalar_extremes;       // min(a, b)
+  Flag matches_grouped;       // an expression that is grouped by may stand inside another
   Flag like_ignores_case;
   Flag equality_ignores_case;    // under the usual collation
   Required<Zones> cuts_days_in;  // the zone in which a function takes the day of a zoned time
