@@ -78,9 +78,9 @@ void compare_with_metricflow(tools::Session& session, db::Database& database) {
         " times as fast; runs in ", fixed(ours, 1), " ms, ", fixed(run_ratios.back(), 2), " times as long");
   }
   say("form to SQL, times as fast as MetricFlow: median ", fixed(bench::median(speedups), 0), ", least ",
-      fixed(std::ranges::min(speedups), 0), " (aim: 100)");
+      fixed(std::ranges::min(speedups), 0), "");
   say("run time, over that of MetricFlow's SQL: median ", fixed(bench::median(run_ratios), 2), ", most ",
-      fixed(std::ranges::max(run_ratios), 2), " (aim: 1.1)");
+      fixed(std::ranges::max(run_ratios), 2), "");
 }
 
 }  // namespace
@@ -99,5 +99,5 @@ int main(int argc, char** argv) {
   compare_with_metricflow(*session, database);
   const auto [ours, by_hand] = run_times(database, sql_of(*session, "mrr by month"), std::string(mrr_by_hand));
   say("MRR by month on ", to_text(must(database.run("SELECT count(*) FROM subscriptions", {})).rows[0][0]),
-      " subscriptions: ", fixed(ours, 1), " ms, ", fixed(ours / by_hand, 2), " times a hand-written query (aim: 1.5)");
+      " subscriptions: ", fixed(ours, 1), " ms, ", fixed(ours / by_hand, 2), " times a hand-written query");
 }

@@ -14,7 +14,9 @@ class ProgramHook(BuildHookInterface):
         # `make package` has staged the program already. An editable install uses the one in build/.
         staged = os.environ.get("MARTLET_STAGED")
         if not staged:
-            subprocess.run(["make", "build"] if version == "editable" else ["make", "library", "site"], cwd=self.root, check=True)
+            subprocess.run(
+                ["make", "build"] if version == "editable" else ["make", "library", "site"], cwd=self.root, check=True
+            )
         if version == "editable":
             return
         if not staged:

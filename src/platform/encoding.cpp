@@ -12,8 +12,8 @@
 
 namespace martlet {
 
-std::string unicode_form(std::string_view start) {
-  start = start.substr(0, 4096);
+std::string unicode_form(std::string_view bytes) {
+  const std::string start(bytes.substr(0, 4096));
   const auto size = static_cast<std::int32_t>(start.size());
   UErrorCode status = U_ZERO_ERROR;
   const char* name = ucnv_detectUnicodeSignature(start.data(), size, nullptr, &status);

@@ -47,6 +47,19 @@ Json table_entry(const Json& entry, const mart::Table& table) {
   return out.set("columns", std::move(columns));
 }
 
+// A filter that leaves totals out names them, and some may be another caller's.
+Json with_own_totals(const Json& entries, const tools::Documentation& told, const mart::Mart& mart) {
+  Json out = entries;
+  for (const auto& [name, entry] : entries.members()) {
+    const mart::TableId id = *mart.find_table(name);
+    if (std::ranges::none_of(mart.tables[id].columns, &mart::Column::has_totals)) continue;
+    const auto table = std::ranges::find(told.tables, id, &tools::Documentation::Table::id);
+    out.set(name,
+            Json(entry).set("filter", table == told.tables.end() || table->filter.empty() ? "TRUE" : table->filter));
+  }
+  return out;
+}
+
 class Narrowing {
  public:
   Narrowing(const policy::Policy& policy, const std::vector<TableCopy>& copies)
@@ -99,7 +112,8 @@ class Narrowing {
       if (is_held(item.text())) values.set(item.text(), Json::array());
     }
     Json out = without(entry, "values");
-    return values.members().empty() ? out : out.set("values", std::move(values));
+    if (!values.members().empty()) out.set("values", std::move(values));
+    return out;
   }
 
   Json tables(const Json& entries, std::vector<std::vector<bool>>& kept) const {
@@ -168,6 +182,7 @@ Result<MartCopy> mart_for(const Json& file, tools::Session& session, const std::
   }
   MartCopy copy = whole_mart(without(file, "roles default_role"), session.mart());
   copy.file.set("timezone", *zone).set("verified", std::move(verified));
+  copy.file.set("tables", with_own_totals(copy.file["tables"], told, session.mart()));
   return Narrowing(session.policy(), copies).apply(std::move(copy));
 }
 

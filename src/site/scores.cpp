@@ -12,12 +12,15 @@
 namespace martlet::site {
 namespace {
 
-// A case that names no one is anyone's.
+// A case that names no one is the default caller's. Where the mart has no such caller, it is anyone's.
 bool is_theirs(const eval::Case& item, const policy::Policy& policy) {
   policy::Caller caller = item.caller;
-  if (caller == policy::Caller()) return true;
   const mart::Mart& mart = policy.mart();
-  if (!caller.role && mart.default_role) caller.role = mart.roles[*mart.default_role].name;
+  const mart::Role* usual = mart.default_role ? &mart.roles[*mart.default_role] : nullptr;
+  const bool needs_role = usual == nullptr && !mart.roles.empty();
+  const bool needs_tenant = mart.has_tenants() && (usual == nullptr || !usual->all_tenants);
+  if (caller == policy::Caller() && (needs_role || needs_tenant)) return true;
+  if (!caller.role && usual != nullptr) caller.role = usual->name;
   const bool same_role =
       policy.role() == nullptr ? !caller.role : iequals(caller.role.value_or(""), policy.role()->name);
   return same_role && caller.tenant == policy.caller().tenant && caller.attributes == policy.caller().attributes;

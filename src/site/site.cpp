@@ -105,7 +105,8 @@ Result<std::string> add_contents(const Plan& plan, Files& files) {
   const std::string data = path_from(scratch.path(), std::string(data_file)),
                     path = path_from(scratch.path(), "mart.yaml");
   TRY(write_tables(data, mart, std::move(copies), copy.kept));
-  if ((files[std::string(data_file)] = TRY(read_file(data))).size() > plan.max_mb << 20) return too_large(plan);
+  files[std::string(data_file)] = TRY(read_file(data));
+  if (files[std::string(data_file)].size() > plan.max_mb << 20) return too_large(plan);
   TRY(write_file(path, copy.file.dump(2)));
   const loading::WorkspaceOptions options{.load = {.open = plan.options.load.open}, .cancel = plan.options.cancel};
   const auto opened = loading::open_workspace(path, options);

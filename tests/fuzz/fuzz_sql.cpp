@@ -76,7 +76,7 @@ void check(std::string_view text, Dialect dialect) {
           limited);
 
   if (const sql::Select* select = sql::first_select(*tree->query)) {
-    for (const sql::SelectItem& item : select->items) sql::column_name(*item.expr, 0, *tree);
+    for (const sql::SelectItem& item : select->items) tree->dialect->names.column_name(*item.expr, 0, *tree);
   }
   const auto bound = bind::bind(*tree, catalog_for(dialect));
   if (!bound) check_refusal(bound.error(), dialect, text);

@@ -107,10 +107,12 @@ test("a tenant's site holds nothing of another's, and nothing that its role may 
     "    key: id",
     "    label: name",
     "    tenant: org",
+    `    filter: "name NOT IN ('SECRET5')"`,
     "    columns:",
     "      team: {values: {Rockets: [], SECRET6: [SECRET7]}}",
     "      pay: {description: SECRET8, values: [SECRET1]}",
     "      token: {hidden: true}",
+    "      name: {has_totals: true}",
     "metrics: {rich: {table: staff, sql: count(*), where: \"pay = 'SECRET1'\"}}",
     "segments: {poor: {table: staff, where: \"pay <> 'SECRET1'\"}}",
     "verified: [{question: Who is in SECRET6?, sql: \"SELECT name FROM staff WHERE team = 'SECRET6'\"}]",
@@ -163,6 +165,16 @@ test("a cafe's own site gives the answers that the whole mart does", async () =>
     await ask(question);
     await sees(JSON.parse(martlet("ask", ...caller, "--json", question)).message);
   }
+});
+
+test("the cases of a caller who sees every tenant stay out of one tenant's site", () => {
+  const caller = ["--mart", "saas", "--role", "customer_admin", "--tenant", "2"];
+  martlet("site", ...caller, "--suite", "saas/suite.jsonl", "-o", "account");
+  const own = lines("saas/suite.jsonl").filter(({ tenant }) => tenant === "2");
+  assert.deepEqual(
+    lines("account/site.json")[0].cases.map(({ id }) => id),
+    own.map(({ id }) => id),
+  );
 });
 
 test("it refuses a folder of other files, and data past the limit", () => {

@@ -67,7 +67,8 @@ Status MysqlClient::finish(int waiting, const Resume& resume, const Watch& watch
   Status going;
   while (waiting != 0) {
     const int socket = mysql_get_socket(connection_.get());
-    if (going && !(going = watch.check())) {
+    if (going) going = watch.check();
+    if (!going) {
       // The library's call must run to its end before the connection can be closed.
       shutdown(socket, SHUT_RDWR);
       broken_ = true;

@@ -22,7 +22,7 @@ std::string without_nested_enums(std::string_view sql_type) {
 std::string barrier(std::string_view select) { return cat("SELECT * FROM (", select, ") TABLESAMPLE system(100%)"); }
 
 std::string is_tenant(const ScopedColumn& column, std::string_view typed, std::string_view as_text) {
-  const std::string plain = cat(column.name, " = ", typed);
+  std::string plain = cat(column.name, " = ", typed);
   if (!column.collated || column.type != Type::text) return plain;
   return cat(plain, " AND encode(CAST(", column.name, " AS VARCHAR)) = encode(CAST(", as_text, " AS VARCHAR))");
 }

@@ -121,7 +121,7 @@ std::string time_part(std::string_view part, const Sql& time) {
 }
 
 std::string first_day(const Sql& time, const CalendarStep& step) {
-  const std::string day = mysql.cast(time, Type::date).at(Precedence::atom);
+  std::string day = mysql.cast(time, Type::date).at(Precedence::atom);
   const auto back = [](std::string_view from, std::string_view count, std::string_view unit) {
     return cat("date_sub(", from, ", INTERVAL ", count, ' ', unit, ')');
   };

@@ -172,7 +172,7 @@ std::string Select::Item::alias(Dialect dialect) const {
 }
 
 std::string join_clause(std::string_view table, const std::vector<Sql>& matches) {
-  const std::string line = cat(table, " ON ", all_of(matches).text);
+  std::string line = cat(table, " ON ", all_of(matches).text);
   if (line.size() <= line_width) return line;
   std::vector<std::string> parts;
   for (const Sql& match : matches)
