@@ -98,13 +98,15 @@ void compare(const std::string& program) {
   std::vector<db::DuckdbConnection> bare = connections_to(shops, 2 * cores), as_workers = connections_to(shops, cores);
   for (auto& connection : as_workers) must(connection.execute("SET external_threads = current_setting('threads')"));
   const test::ServerProcess server({program, "serve", "--mart", shops.path("mart.yaml"), "--rate", "0"});
-  std::array<Measured, 4> all;
-  auto& [few, many, tuned, through_server] = all;
+  std::array<Measured, 5> all;
+  auto& [few, many, tuned, waking, through_server] = all;
   for (int round = 0; round <= rounds; ++round) {
     if (round == 1) all = {};  // the first has opened the connections
     measure(few, cores, direct(bare));
     measure(many, 2 * cores, direct(bare));
     measure(tuned, cores, direct(as_workers));
+    // While the others had their turns, the idle server let go of the file and ended its workers.
+    measure(waking, tenants, served(shops, server.port()));
     measure(through_server, tenants, served(shops, server.port()));
   }
   const auto report = [](const std::string& what, Measured& measured) {
@@ -114,10 +116,11 @@ void compare(const std::string& program) {
   report(cat("bare engine, ", cores, " threads"), few);
   report(cat("bare engine, ", 2 * cores, " threads"), many);
   report(cat("the engine tuned as in a worker, ", cores, " threads"), tuned);
+  report("server, starting its workers", waking);
   report(cat("server, ", tenants, " clients"), through_server);
   const double best = std::max(median(few.rates), median(many.rates));
   say("the server answers ", fixed(100 * median(through_server.rates) / best, 0),
-      "% as many as the better bare figure , and ", fixed(100 * median(through_server.rates) / median(tuned.rates), 0),
+      "% as many as the better bare figure, and ", fixed(100 * median(through_server.rates) / median(tuned.rates), 0),
       "% as many as the tuned engine");
 }
 
