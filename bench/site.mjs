@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { folder, martlet, watchedPage } from "../tests/support/browser.mjs";
 import { serveFolder } from "../tests/support/static_server.mjs";
 
@@ -12,7 +12,12 @@ test("site", async () => {
   const site = join(folder, "site");
   const sizes = readdirSync(site)
     .map((name) => [name, readFileSync(join(site, name))])
-    .map(([name, bytes]) => ({ name, plain: bytes.length, zipped: gzipSync(bytes).length }));
+    .map(([name, bytes]) => ({
+      name,
+      plain: bytes.length,
+      zipped: gzipSync(bytes).length,
+      brotli: brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }).length,
+    }));
   for (const [part, pattern] of Object.entries({
     all: /./,
     DuckDB: /^duckdb/,
@@ -22,7 +27,9 @@ test("site", async () => {
   })) {
     const megabytes = (key) =>
       (sizes.filter(({ name }) => pattern.test(name)).reduce((sum, one) => sum + one[key], 0) / 1e6).toFixed(1);
-    console.log(`${part}: ${megabytes("plain")} MB, ${megabytes("zipped")} MB with gzip`);
+    console.log(
+      `${part}: ${megabytes("plain")} MB, ${megabytes("zipped")} MB with gzip, ${megabytes("brotli")} MB with Brotli`,
+    );
   }
   const { address, close } = await serveFolder(site);
   const times = [];

@@ -43,6 +43,9 @@ async function route(address, options) {
     const streams = answer.status === 200 && headers.get("Accept") === "text/event-stream";
     return streams ? { ...answer, text: `event: answer\ndata: ${answer.text}\n\n` } : answer;
   }
+  // The engine takes one request at a time, and a question that came with the link goes before these.
+  if (["suggestions", "freshness"].includes(path) || address === "v1/complete")
+    await new Promise((resume) => setTimeout(resume, 300));
   if (path !== "me") return engine(path, text, caller);
   const me = callers.get(token) ?? engine(path, text, caller);
   callers.set(token, me);
