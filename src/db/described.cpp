@@ -42,8 +42,8 @@ class DescribedDatabase final : public Database {
   }
 
   Result<ResultSet> run(std::string_view sql, const RunOptions& options) override {
-    if (!run_)
-      return fail(ErrorKind::database, "this needs the data, and the mart was opened with no way to run a query");
+    // As a limit, it lets the reader go on as it does past a table that is too large to read.
+    if (!run_) return fail(ErrorKind::limit, "this needs the data, and the mart was opened with no way to run a query");
     const Json most = options.max_rows < INT32_MAX ? Json(options.max_rows + 1) : Json();
     const Json reply = run_(Json::object({{"sql", sql}, {"time_zone", options.time_zone}, {"max_rows", most}}));
     if (!reply["rows"].is(Json::Kind::array))

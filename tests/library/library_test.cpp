@@ -68,6 +68,7 @@ TEST(LibraryEngines, GivesSqlThatReadsTheCallersRowsAlone) {
     EXPECT_EQ(proxy.rows(blind.check(owner, "SELECT count(*) FROM large")), "[[1]]");
     EXPECT_EQ(proxy.rows(blind.check(clerk, "SELECT id FROM sales")), "[[1]]");
     EXPECT_EQ(proxy.rows(blind.ask(owner, "How many sales are there?")), "[[2]]");
+    EXPECT_FALSE(blind.ask(owner, "how many plum sales").approved());
     EXPECT_EQ(proxy.rows(blind.ask_form(owner, "count(sales)")), "[[2]]");
     EXPECT_EQ(proxy.rows(blind.ask_form(owner, R"x({"metrics": ["count(sales)"]})x")), "[[2]]");
     EXPECT_EQ(proxy.rows(seeing.ask(owner, "how many plum sales")), "[[1]]");
