@@ -120,11 +120,15 @@ std::string Approval::expires() const {
 
 // Whoever loses the race for a yes finds it used, and so files a new request.
 Result<Approval> Store::claim_approval(const Approval& wanted) {
-  Approval found = TRY(request_approval(wanted));
-  if (found.state != Approval::State::approved) return found;
-  if (!TRY(use(found.id))) return request_approval(wanted);
-  found.state = Approval::State::used;
-  return found;
+  while (true) {
+    Approval found = TRY(request_approval(wanted));
+    // Another request may spend the yes between any two of these steps, and then this one must ask anew.
+    if (found.state == Approval::State::used) continue;
+    if (found.state != Approval::State::approved) return found;
+    if (!TRY(use(found.id))) continue;
+    found.state = Approval::State::used;
+    return found;
+  }
 }
 
 }  // namespace martlet::store
