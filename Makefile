@@ -15,7 +15,7 @@ ninja := "$(bin)/ninja" -C build -j $(JOBS)
 ctest := "$(bin)/ctest" --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: build demo test test-adapters test-trino test-mariadb gates lint format fuzz bench local-model local-embeddings clean configure-tests
-.PHONY: library site test-site fit package test-packages install
+.PHONY: library site site-parts test-site fit package test-packages install
 
 build:
 	@scripts/setup build
@@ -44,8 +44,9 @@ library: build
 	@$(ninja) library
 
 # The WebAssembly that `martlet site` needs.
-site: build
-	@scripts/setup wasm duckdb
+site: build site-parts
+site-parts:
+	@scripts/setup build wasm duckdb
 	@JOBS=$(JOBS) scripts/build-site
 
 test-site: site
