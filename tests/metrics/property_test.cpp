@@ -47,6 +47,10 @@ void check_random_queries(const test::StoreCalendar& calendar, std::uint64_t fir
     for (std::uint64_t seed = first_seed; seed < first_seed + query_count(dialect); ++seed) {
       Random random(seed);
       const std::string fault = fault_in(*session, test::random_query(session->mart(), random));
+      // MariaDB 10.11 rejects a CTE whose aggregate holds a subquery on another CTE that aggregates.
+      if (test::is_mariadb() && fault.starts_with("invalid use of group function") &&
+          fault.contains(" IN (SELECT chosen_"))
+        continue;
       if (!fault.empty()) ADD_FAILURE() << name_of(dialect) << ", seed " << seed << ": " << fault;
     }
   }

@@ -92,6 +92,7 @@ class Infix {
  private:
   Expr* make(const auto& node) { return in_.make(left_->span.begin, node); }
   Expr* right() { return expression(in_, tighter_than(level_)); }
+  Expr* bound() { return in_.has.between_takes_tests ? expression(in_, level_) : right(); }  // or a pattern
   Expr* binary(BinaryOp op, std::string_view spelling) { return make(Binary{op, spelling, left_, right()}); }
 
   Expr* binary_or_quantified(BinaryOp op, std::string_view spelling) {
@@ -153,7 +154,6 @@ class Infix {
     Between node{.operand = left_, .negated = negated};
     node.symmetric = in_.has.symmetric_between && in_.accept("SYMMETRIC");
     if (in_.has.asymmetric_between && !node.symmetric) in_.accept("ASYMMETRIC");
-    const auto bound = [&] { return in_.has.between_takes_tests ? expression(in_, level_) : right(); };
     node.low = in_.has.loose_between ? expression(in_, Level::is) : bound();
     in_.expect("AND");
     node.high = bound();
@@ -170,8 +170,8 @@ class Infix {
       in_.expect("TO");
       node.keyword = "SIMILAR TO";
     }
-    node.pattern = right();
-    if (in_.accept("ESCAPE")) node.escape = right();
+    node.pattern = bound();
+    if (in_.accept("ESCAPE")) node.escape = bound();
     return make(node);
   }
 
