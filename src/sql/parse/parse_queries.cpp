@@ -18,6 +18,7 @@ Name item_alias(Cursor& in) {
   if (in.has.strings_as_names == Syntax::StringNames::item_aliases &&
       in.peek(in.at("AS") ? 1 : 0).kind == Kind::string) {
     in.accept("AS");
+    if (in.peek().text.empty()) in.refuse(Reason::syntax, "an alias cannot be empty");
     const Name alias = in.take_name();
     return {alias.text, in.dialect.quote_name("").starts_with('`') ? Quote::backtick : Quote::double_quote, alias.span};
   }
