@@ -13,7 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(os.environ.get("MARTLET_TOOLCHAIN", ROOT / ".toolchain")).absolute() / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "martlet-build"
-COMPILED_IN = {"cli11", "jwt-cpp", "libboost-headers", "nlohmann_json", "tzdata", "yaml-cpp-static"}
+COMPILED_IN = {"cli11", "jwt-cpp", "libboost-headers", "tzdata", "yaml-cpp-static"}
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/martlet",
     "zsh": "share/zsh/site-functions/_martlet",

@@ -8,23 +8,38 @@
 namespace martlet {
 namespace {
 
+bool needs_escape(char c) { return static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\'; }
+
+// How many bytes at the start need no escape.
+std::size_t plain_length(std::string_view text) {
+  using caseless::each_byte;
+  const auto below = [](std::uint64_t bytes, std::uint64_t bound) { return (bytes - each_byte * bound) & ~bytes; };
+  std::size_t at = 0;
+  for (; at + 8 <= text.size(); at += 8) {
+    const std::uint64_t bytes = caseless::load<std::uint64_t>(&text[at]);
+    const std::uint64_t found =
+        below(bytes, 0x20) | below(bytes ^ (each_byte * '"'), 1) | below(bytes ^ (each_byte * '\\'), 1);
+    if ((found & (each_byte * 0x80)) != 0) break;
+  }
+  while (at < text.size() && !needs_escape(text[at])) ++at;
+  return at;
+}
+
 void write_string(std::string& out, std::string_view text) {
-  unsigned char special = 0;
-  for (const unsigned char c : text)
-    special |= static_cast<unsigned char>(c < 0x20 || c >= 0x80 || c == '"' || c == '\\');
-  if (special == 0) return void(out.append(1, '"').append(text).append(1, '"'));
   if (!is_utf8(text)) return write_string(out, repair_utf8(text));
   out += '"';
-  for (const char c : text) {
-    if (c == '"' || c == '\\') {
-      out.append({'\\', c});
-    } else if (c == '\n') {
-      out += "\\n";
-    } else if (static_cast<unsigned char>(c) < 0x20) {
-      out.append("\\u00").append(hex({&c, 1}));
+  while (true) {
+    const std::size_t plain = plain_length(text);
+    out.append(text.substr(0, plain));
+    if (plain == text.size()) break;
+    const char c = text[plain];
+    out += '\\';
+    if (c == '"' || c == '\\' || c == '\n') {
+      out += c == '\n' ? 'n' : c;
     } else {
-      out += c;
+      out.append("u00").append(hex({&c, 1}));
     }
+    text.remove_prefix(plain + 1);
   }
   out += '"';
 }
@@ -53,9 +68,11 @@ Json Json::array(std::vector<Json> items) {
   return json;
 }
 
-Json Json::object(std::initializer_list<Member> members) {
-  Json json(Kind::object, "");
-  json.members_.assign(members);
+Json Json::object() { return {Kind::object, ""}; }
+
+Json Json::object_taking(std::span<Member> members) {
+  Json json = object();
+  json.members_.assign(std::make_move_iterator(members.begin()), std::make_move_iterator(members.end()));
   return json;
 }
 
@@ -127,7 +144,7 @@ std::string Json::dump(int indent) const {
 
 void Json::write(std::string& out, int indent, int depth) const {
   if (is(Kind::string)) return write_string(out, text_);
-  if (!is(Kind::array) && !is(Kind::object)) return append(out, is_null() ? "null" : text_);
+  if (!is(Kind::array) && !is(Kind::object)) return void(out += is_null() ? std::string_view("null") : text_);
   const auto new_line = [&](int level) {
     if (indent > 0) out.append("\n").append(indent * level, ' ');
   };

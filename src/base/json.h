@@ -3,8 +3,8 @@
 
 #include <concepts>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,7 +40,11 @@ class Json {
   Json(const std::optional<T>& maybe) : Json(maybe ? Json(*maybe) : Json()) {}
 
   static Json array(std::vector<Json> items = {});
-  static Json object(std::initializer_list<Member> members = {});
+  static Json object();
+  template <std::size_t count>
+  static Json object(Member (&&members)[count]) {  // an initializer list could only be copied from
+    return object_taking(members);
+  }
   static Json of(const Value& value);
   static Json of(const std::vector<Row>& rows);
   static Result<Json> parse(std::string_view text);
@@ -69,6 +73,7 @@ class Json {
  private:
   friend class JsonReader;
   Json(Kind kind, std::string text);
+  static Json object_taking(std::span<Member> members);
   void write(std::string& out, int indent, int depth) const;
 
   Kind kind_ = Kind::null;

@@ -32,6 +32,10 @@ void for_each_character(std::string_view text, Visit visit) {
   }
 }
 
+std::string_view written_in(std::span<char> room, auto number) {
+  return {room.data(), std::to_chars(room.data(), room.data() + room.size(), number).ptr};
+}
+
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -43,11 +47,19 @@ std::optional<Number> parse_number(std::string_view text) {
 
 }  // namespace
 
-void append(std::string& out, std::string_view text) { out += text; }
-void append(std::string& out, char letter) { out += letter; }
-void append(std::string& out, double number) {
-  std::array<char, 32> buffer{};
-  out.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), number).ptr);
+TextPiece::TextPiece(double number) : text_(written_in(digits_, number)) {}
+TextPiece::TextPiece(long long number) : text_(written_in(digits_, number)) {}
+TextPiece::TextPiece(unsigned long long number) : text_(written_in(digits_, number)) {}
+
+std::string concatenate(std::initializer_list<TextPiece> pieces) {
+  std::size_t size = 0;
+  for (const TextPiece& piece : pieces) size += piece.text().size();
+  std::string out;
+  out.resize_and_overwrite(size, [&](char* next, std::size_t /*room*/) {
+    for (const TextPiece& piece : pieces) next = std::ranges::copy(piece.text(), next).out;
+    return size;
+  });
+  return out;
 }
 
 std::string fixed(double number, int decimals) {
@@ -159,9 +171,9 @@ std::optional<double> parse_double(std::string_view text) {
 #endif
 
 bool is_utf8(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  if (bits < 0x80) return true;
+  std::uint64_t bits = caseless::tail(text);
+  for (std::size_t at = 0; at + 8 < text.size(); at += 8) bits |= caseless::load<std::uint64_t>(&text[at]);
+  if ((bits & (caseless::each_byte * 0x80)) == 0) return true;
   bool good = true;
   for_each_character(text, [&](int point, std::string_view) { good = good && point >= 0; });
   return good;

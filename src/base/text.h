@@ -1,41 +1,50 @@
 // Text helpers. All text is UTF-8; functions that say "ASCII" leave other bytes alone.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/caseless.h"
+
 namespace martlet {
 
-void append(std::string& out, std::string_view text);
-void append(std::string& out, char letter);
-void append(std::string& out, double number);  // the shortest text that reads back as the same number
-void append(std::string& out, std::integral auto number) { out += std::to_string(number); }
+// Text or a number, as an argument of `cat`.
+class TextPiece {
+ public:
+  TextPiece(std::string_view text) : text_(text) {}
+  TextPiece(const std::string& text) : text_(text) {}
+  TextPiece(const char* text) : text_(text) {}
+  TextPiece(const char& letter) : text_(&letter, 1) {}
+  TextPiece(double number);  // the shortest text that reads back as the same number
+  TextPiece(long long number);
+  TextPiece(unsigned long long number);
+  template <std::integral Whole>
+  TextPiece(Whole number)
+      : TextPiece(static_cast<std::conditional_t<std::is_signed_v<Whole>, long long, unsigned long long>>(number)) {}
+  TextPiece(const TextPiece&) = delete;
+
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+ private:
+  std::array<char, 24> digits_;
+  std::string_view text_;
+};
+
+std::string concatenate(std::initializer_list<TextPiece> pieces);
 
 // Joins text and numbers. It stands in for std::format, which costs seconds of compiling a file.
-template <class... Pieces>
-std::string cat(const Pieces&... pieces) {
-  std::string out;
-  (append(out, pieces), ...);
-  return out;
-}
+std::string cat(const auto&... pieces) { return concatenate({TextPiece(pieces)...}); }
 
 constexpr char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii_letter(char c) { return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z'; }
-
-// Equal but for ASCII case: how SQL engines compare names.
-constexpr bool iequals(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (ascii_lower(a[i]) != ascii_lower(b[i])) return false;
-  }
-  return true;
-}
 
 std::string lower(std::string_view text);  // ASCII
 std::string upper(std::string_view text);  // ASCII

@@ -7,7 +7,7 @@ project(martlet VERSION ${version} LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON)
-# The native build's headers serve for nlohmann/json and Boost, which have no library.
+# The native build's headers serve for Boost, of which only headers are used.
 add_compile_options(-O1 -fwasm-exceptions -w "SHELL:-idirafter ${MARTLET_TOOLCHAIN}/build/include"
   "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/iterators.h")
 

@@ -74,9 +74,10 @@ Json to_json(const std::vector<meaning::Finding>& findings, std::string_view sql
 
 Json to_json(const guard::Verdict& verdict, std::string_view sql) {
   const auto& refusal = verdict.refusal;
-  Json checks = Json::array();
+  std::vector<Json> checks;
+  checks.reserve(verdict.checks.size());
   for (const guard::Check& check : verdict.checks) {
-    checks.push(Json::object({{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}}));
+    checks.push_back(Json::object({{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}}));
   }
   Json json = Json::object({{"allowed", verdict.approved.has_value()},
                             {"reason", refusal ? Json(name_of(refusal->reason)) : Json()},
@@ -84,7 +85,7 @@ Json to_json(const guard::Verdict& verdict, std::string_view sql) {
                             {"suggestions", refusal ? Json(refusal->suggestions) : Json::array()}});
   json = with_place(std::move(json), refusal ? refusal->span : sql::Span(), sql);
   json.set("sql", verdict.approved ? Json(verdict.approved->text()) : Json());
-  json.set("checks", std::move(checks)).set("findings", to_json(verdict.findings, sql));
+  json.set("checks", Json::array(std::move(checks))).set("findings", to_json(verdict.findings, sql));
   return json;
 }
 

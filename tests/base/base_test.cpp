@@ -22,6 +22,27 @@ TEST(Text, FoldsCaseAndAccents) {
   EXPECT_EQ(fold("Bjørn Straße"), "bjorn strasse");
 }
 
+TEST(Text, ComparesAndHashesWithoutAsciiCaseAtEveryLengthAndPlace) {
+  for (std::size_t size = 1; size <= 25; ++size) {
+    for (std::size_t at = 0; at < size; ++at) {
+      for (int byte = 0; byte < 256; ++byte) {
+        std::string a(size, 'q'), b(size, 'Q');
+        a[at] = static_cast<char>(byte);
+        b[at] = static_cast<char>(byte ^ 0x20);
+        ASSERT_EQ(iequals(a, b), lower(a) == lower(b)) << size << ' ' << at << ' ' << byte;
+        ASSERT_EQ(ihash(a), ihash(upper(a)));
+        ASSERT_EQ(is_utf8(a), byte < 0x80);
+        ASSERT_EQ(Json::parse(Json(a).dump()).value_or(Json()).text(), repair_utf8(a));
+      }
+    }
+  }
+}
+
+TEST(Text, JoinsNumbersOfAnySize) {
+  EXPECT_EQ(cat(INT64_MIN, ' ', UINT64_MAX, ' ', -2.2250738585072014e-308),
+            "-9223372036854775808 18446744073709551615 -2.2250738585072014e-308");
+}
+
 TEST(Text, SplitsNamesIntoWords) {
   EXPECT_EQ(name_words("OrderLineID"), (Words{"order", "line", "id"}));
   EXPECT_EQ(name_words("HTTPStatus code_2"), (Words{"http", "status", "code", "2"}));
@@ -74,6 +95,10 @@ TEST(Json, KeepsEveryDigit) {
 }
 
 TEST(Json, RefusesBrokenAndDeepText) {
+  for (const char* text : {"", "1 2", "[1,]", "{'a': 1}", "1e400", R"("\ud800")", "\"\xff\"", "NaN", "01", "/**/1"})
+    EXPECT_FALSE(Json::parse(text)) << text;
+  EXPECT_EQ(Json::parse("[1 x]").error().message, "not valid JSON at byte 4: unexpected \"x]\"");
+  EXPECT_EQ(Json::parse("\uFEFF 1.50").value_or(Json()).text(), "1.50");
   EXPECT_FALSE(Json::parse("{\"a\": "));
   EXPECT_TRUE(Json::parse(std::string(100000, '[')).error().message.contains("nested deeper"));
 }
