@@ -74,15 +74,16 @@ double in_batch(const std::string& source, const std::string& lines, const std::
     tables.set(table.name, Json(file["tables"][table.name]).set("tenant", suits ? first.name : "shared"));
   }
   must(write_file(folder + "/mart.yaml", file.set("tables", tables).set("source", source).dump()));
+  const std::string command = cat("build/bin/martlet check --batch --tenant 1 --mart ", shell_word(folder), " <",
+                                  shell_word(folder + "/input"));
   const auto time = [&](std::size_t rounds) {
     std::string input;
     for (std::size_t round = 0; round < rounds; ++round) input += lines;
     must(write_file(folder + "/input", input));
-    return median_ms(3, [&] {
-      output_of(cat("build/bin/martlet check --batch --tenant 1 --mart ", shell_word(folder), " <",
-                    shell_word(folder + "/input"), " >/dev/null"));
-    });
+    return median_ms(3, [&] { output_of(command + " >/dev/null"); });
   };
+  must(write_file(folder + "/input", lines));
+  if (output_of(command).contains(R"({"allowed": false)")) must(Status(bad_input("a query was refused in " + source)));
   const std::size_t rounds = 1 + 1'000'000 / lines.size();
   return (time(rounds + 1) - time(1)) / static_cast<double>(rounds);
 }

@@ -4,17 +4,6 @@
 
 namespace martlet::bind {
 
-std::size_t Relation::column_count() const {
-  if (table != nullptr) return table->columns.size();
-  return block != nullptr ? block->outputs.size() : renamed.size();
-}
-
-std::string_view Relation::column_name(std::size_t column) const {
-  if (column < renamed.size() && !renamed[column].empty()) return renamed[column];
-  if (table != nullptr) return table->columns[column].name;
-  return block != nullptr ? block->outputs[column].name : "";
-}
-
 const sql::Tree& BoundQuery::tree() const { return state_->tree; }
 const Block& BoundQuery::root() const { return *state_->blocks.back(); }
 sql::List<const Block*> BoundQuery::blocks() const { return state_->blocks; }

@@ -35,6 +35,7 @@ struct Relation {
   const Block* block = nullptr;         // a subquery or CTE: column i is block->outputs[i]
   const sql::Cte* cte = nullptr;        // with `block`. A table function has none of the three.
   sql::List<std::string_view> renamed;  // column names that differ from those, by position; an empty one does not
+  std::string_view name_tags;           // tag_of each column's name; empty if there are too many to scan
   bool recursive = false;
   bool nullable = false;  // an outer join may fill it with nulls
 
@@ -111,6 +112,17 @@ struct Block {
 
   Vector<const Block*> branches;  // of a set operation, in order; or the one query in brackets
 };
+
+inline std::size_t Relation::column_count() const {
+  if (table != nullptr) return table->columns.size();
+  return block != nullptr ? block->outputs.size() : renamed.size();
+}
+
+inline std::string_view Relation::column_name(std::size_t column) const {
+  if (column < renamed.size() && !renamed[column].empty()) return renamed[column];
+  if (table != nullptr) return table->columns[column].name;
+  return block != nullptr ? block->outputs[column].name : "";
+}
 
 class BoundQuery {
  public:

@@ -40,7 +40,9 @@ Catalog Catalog::physical(Dialect dialect, const db::Schema& schema) {
 }
 
 void Catalog::add(CatalogTable table) {
-  by_lower_name_.emplace(lower(table.name), tables_.size());
+  table.name_tags.clear();
+  for (const CatalogColumn& column : table.columns) table.name_tags += tag_of(column.name);
+  by_name_hash_.emplace(ihash(table.name), tables_.size());
   tables_.push_back(std::move(table));
 }
 
@@ -50,28 +52,35 @@ const CatalogTable* Catalog::find(sql::List<sql::Name> parts) const {
   // A view in a DuckDB file may give the name that the file had, and can read no other.
   if (parts.size() == 3 && !iequals(parts[0].text, catalog_) && !(home_schema_ && catalog_.empty())) return nullptr;
   const sql::Name* schema = parts.size() > 1 ? &parts[parts.size() - 2] : nullptr;
-  const CatalogTable* in_another_case = nullptr;
-  const auto [first, last] = by_lower_name_.equal_range(lower(parts.back().text));
+  // MySQL may keep two tables whose names differ in case alone, so the nearest spelling wins.
+  const CatalogTable* best = nullptr;
+  int best_fit = 0;
+  const auto [first, last] = by_name_hash_.equal_range(ihash(parts.back().text));
   for (auto entry = first; entry != last; ++entry) {
     const CatalogTable& table = tables_[entry->second];
-    if (table.access == Access::hidden) continue;
+    if (table.access == Access::hidden || !iequals(table.name, parts.back().text)) continue;
     // A mart's tables share one namespace, wherever they are stored.
     const bool here = schema == nullptr ? table.id || table.schema == default_schema_
                                         : means(*schema, table.schema, dialect_) ||
                                               (table.id && means(*schema, default_schema_, dialect_));
     if (!here) continue;
-    if (means(parts.back(), table.name, dialect_)) return &table;
-    if (table.id) in_another_case = &table;
+    const int fit = !means(parts.back(), table.name, dialect_)
+                        ? (table.id ? 1 : 0)
+                        : 2 + (parts.back().text == table.name ? 2 : 0) +
+                              (schema != nullptr && schema->text == table.schema ? 1 : 0);
+    if (fit > best_fit) best = &table;
+    best_fit = std::max(best_fit, fit);
   }
-  return in_another_case;
+  return best;
 }
 
 const CatalogTable* Catalog::find_from_home(const sql::Name& name) const {
   std::vector<const CatalogTable*> named;
-  const auto [first, last] = by_lower_name_.equal_range(lower(name.text));
+  const auto [first, last] = by_name_hash_.equal_range(ihash(name.text));
   for (auto entry = first; entry != last; ++entry) {
     if (means(name, tables_[entry->second].name, dialect_)) named.push_back(&tables_[entry->second]);
   }
+  std::ranges::partition(named, [&](const CatalogTable* table) { return table->name == name.text; });
   for (const std::string& schema : {home_schema_.value_or(""), default_schema_}) {
     if (const auto found = std::ranges::find(named, schema, &CatalogTable::schema); found != named.end()) return *found;
   }

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/caseless.h"
 #include "db/schema.h"
 #include "mart/mart.h"
 #include "sql/ast.h"
@@ -42,6 +43,7 @@ struct CatalogTable {
   std::vector<std::size_t> key;
   std::optional<std::size_t> stored;  // its entry of Schema::tables; nothing for a derived table
   std::string why_denied;             // where no rule of the role names it
+  std::string name_tags;              // tag_of each column, filled in by the catalog
 };
 
 // Filled once, then shared between threads.
@@ -77,12 +79,15 @@ class Catalog {
   std::string default_schema_;
   std::optional<std::string> home_schema_;
   std::vector<CatalogTable> tables_;
-  std::unordered_multimap<std::string, std::size_t> by_lower_name_;
+  std::unordered_multimap<std::uint64_t, std::size_t> by_name_hash_;
   std::vector<std::string> functions_;
   std::vector<std::string> distrusted_;
 };
 
 CatalogColumn catalog_column(const db::TableInfo& table, std::size_t column, Dialect dialect);
+
+// One byte of a name's hash, so that a list of names can be searched as a string.
+inline char tag_of(std::string_view name) { return static_cast<char>(ihash(name) >> 56U); }
 
 // Whether a name as written means the thing that is called `exact`. Only PostgreSQL tells cases apart.
 bool means(const sql::Name& written, std::string_view exact, Dialect dialect);

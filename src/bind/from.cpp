@@ -16,11 +16,15 @@ std::string written(sql::List<sql::Name> parts) {
   return join(names, ".");
 }
 
-bool repeats_a_name(const Relation& relation) {
-  // The commonest subquery of all, a scope, passes on the columns of one table.
-  const auto& items = relation.block->select != nullptr ? relation.block->select->items : sql::List<sql::SelectItem>();
+// The commonest subquery of all, a scope, passes on the columns of one table.
+bool is_star_of_one(const Block& block) {
+  const auto& items = block.select != nullptr ? block.select->items : sql::List<sql::SelectItem>();
   const auto* star = items.size() == 1 ? items[0].expr->as<sql::Star>() : nullptr;
-  if (star != nullptr && star->rename.empty() && relation.block->relations.size() == 1) return false;
+  return star != nullptr && star->rename.empty() && block.relations.size() == 1;
+}
+
+bool repeats_a_name(const Relation& relation) {
+  if (is_star_of_one(*relation.block)) return false;
 
   const std::size_t count = relation.column_count();
   if (count > 32) return true;  // not worth comparing in pairs
@@ -52,6 +56,7 @@ const FromItem& Pass::bind_from(const sql::TableRef& table, Block& block, const 
   }
   if (!table.alias.absent()) relation.alias = defined(table.alias);
   name_columns(relation);
+  relation.name_tags = name_tags(relation);
   block.relations.push_back(&relation);
   return make<FromItem>(FromItem{.syntax = &table, .alias = relation.alias, .relation = &relation});
 }
@@ -207,6 +212,21 @@ void Pass::bind_function(Relation& relation, const sql::TableFunction& function,
   // How many columns an unnest gives depends on types that are not known here, so the aliases are believed.
   names.resize(std::max(names.size(), relation.syntax->column_aliases.size()));
   relation.renamed = names;
+}
+
+std::string_view Pass::name_tags(const Relation& relation) {
+  constexpr std::size_t most_scanned = 256;
+  const std::size_t count = relation.column_count();
+  if (count > most_scanned) return {};
+  if (relation.renamed.empty() && relation.table != nullptr) return relation.table->name_tags;
+  if (relation.renamed.empty() && relation.block != nullptr && is_star_of_one(*relation.block)) {
+    const Relation* inner = relation.block->relations.front();
+    if (inner->name_tags.size() == count && count > 0 && relation.block->outputs.front().slot.relation == inner)
+      return inner->name_tags;
+  }
+  auto* tags = static_cast<char*>(arena_->allocate(count + 1, 1));
+  for (std::size_t i = 0; i < count; ++i) tags[i] = tag_of(relation.column_name(i));
+  return {tags, count};
 }
 
 void Pass::name_columns(Relation& relation) {

@@ -192,18 +192,31 @@ void Grain::add_rule(std::span<const Fact> premises, Fact conclusion) {
   if (conclusion == always) return;
   if (premises.empty()) return add_rule({always}, conclusion);
   const auto rule = static_cast<std::uint32_t>(rules_.size());
-  rules_.push_back({.conclusion = conclusion, .premises = static_cast<std::uint32_t>(premises.size())});
+  std::uint32_t missing = 0;
   for (const Fact premise : premises) {
-    uses_.push_back({.rule = rule, .next = nodes_[premise].first_use});
-    nodes_[premise].first_use = static_cast<std::uint32_t>(uses_.size() - 1);
+    missing += nodes_[premise].known ? 0 : 1;
+    uses_.emplace_back(rule, std::exchange(nodes_[premise].first_use, static_cast<std::uint32_t>(uses_.size())));
   }
+  rules_.emplace_back(conclusion, static_cast<std::uint32_t>(premises.size()), missing);
+  if (missing == 0) pending_.push_back(conclusion);
 }
 
+// Callers mostly add to what they gave before, and then all that is known still holds.
 void Grain::close(std::span<const Fact> given) {
-  for (Node& node : nodes_) node.known = false;
-  for (Rule& rule : rules_) rule.missing = rule.premises;
-  pending_.assign(given.begin(), given.end());
-  pending_.push_back(always);
+  const auto [old, added] = std::ranges::mismatch(closed_over_, given);
+  if (old == closed_over_.end() && nodes_[always].known) {
+    given = {added, given.end()};
+  } else {
+    for (Node& node : nodes_) node.known = false;
+    for (Rule& rule : rules_) rule.missing = rule.premises;
+    pending_.assign({always});
+    closed_over_.clear();
+    work_ += uses_.size();
+  }
+  for (const Fact fact : given) {
+    pending_.push_back(fact);
+    closed_over_.push_back(fact);
+  }
   while (!pending_.empty()) {
     Node& node = nodes_[pending_.back()];
     pending_.pop_back();
@@ -213,14 +226,11 @@ void Grain::close(std::span<const Fact> given) {
       if (--rule.missing == 0) pending_.push_back(rule.conclusion);
     }
   }
-  closed_over_.assign(given.begin(), given.end());
-  closed_rules_ = rules_.size();
-  work_ += uses_.size();
 }
 
 bool Grain::fixes(std::span<const Fact> given, Fact wanted) {
   if (work_ > base_work + work_per_rule * uses_.size()) return true;
-  if (!nodes_[always].known || closed_rules_ != rules_.size() || !std::ranges::equal(given, closed_over_)) close(given);
+  close(given);
   return nodes_[wanted].known;
 }
 

@@ -118,9 +118,9 @@ class Grain {
   Vector<Use> uses_;
   Vector<const Source*> tables_;
   Vector<const Source*> absent_;
-  Facts pending_;
+  Facts pending_;  // known, with their consequences still to draw
   Facts closed_over_;
-  std::size_t closed_rules_ = 0;
+
   std::size_t work_ = 0;
 };
 

@@ -19,15 +19,23 @@ bool is_subquery(const Block& block) {
   return block.role == Block::Role::scalar || block.role == Block::Role::exists || block.role == Block::Role::in;
 }
 
+void add_conjuncts(Frame& frame, const sql::Expr* expr, const BoundJoin* join) {
+  if (expr == nullptr) return;
+  const auto* logical = expr->as<sql::Logical>();
+  if (logical == nullptr || logical->op != sql::Logical::Op::conjunction)
+    return frame.conditions.push_back({expr, join});
+  for (const sql::Expr* operand : logical->operands) add_conjuncts(frame, operand, join);
+}
+
 void collect_conditions(Frame& frame) {
   const Block& block = *frame.block;
   for (const BoundJoin& join : block.joins) {
     if (join.syntax == nullptr) continue;
-    for (const sql::Expr* expr : sql::conjuncts(join.syntax->on)) frame.conditions.push_back({expr, &join});
+    add_conjuncts(frame, join.syntax->on, &join);
     if (join.syntax->kind != sql::Join::Kind::semi && join.syntax->kind != sql::Join::Kind::anti) continue;
     for (std::size_t i = join.middle; i < join.end; ++i) frame.sources[i].only_filters = true;
   }
-  for (const sql::Expr* expr : sql::conjuncts(block.select->where)) frame.conditions.push_back({expr, nullptr});
+  add_conjuncts(frame, block.select->where, nullptr);
 }
 
 void describe_branches(Frame& frame) {
@@ -41,12 +49,6 @@ void describe_branches(Frame& frame) {
 }
 
 }  // namespace
-
-std::optional<mart::ColumnId> Term::column_id() const {
-  const auto table = source != nullptr ? source->table() : std::nullopt;
-  if (!table) return std::nullopt;
-  return mart::ColumnId{*table, column};
-}
 
 void for_each_expression(const Block& block, sql::Callback<void(const sql::Expr&, Clause)> visit) {
   const auto offer = [&](const sql::Expr* expr, Clause clause) {

@@ -76,7 +76,10 @@ struct Term {
     return source == nullptr && expr != nullptr ? expr->as<T>() : nullptr;
   }
   // The mart's column, if it is directly one.
-  [[nodiscard]] std::optional<mart::ColumnId> column_id() const;
+  [[nodiscard]] std::optional<mart::ColumnId> column_id() const {
+    const auto table = source != nullptr ? source->table() : std::nullopt;
+    return table ? std::optional(mart::ColumnId{*table, column}) : std::nullopt;
+  }
   [[nodiscard]] bool is_column(const Term& other) const {
     return source != nullptr && source == other.source && column == other.column;
   }
@@ -100,6 +103,7 @@ class Lineage {
   [[nodiscard]] sql::List<const Frame*> frames() const { return frames_; }
   [[nodiscard]] sql::List<const Frame*> frames_under(const Frame& frame) const;  // itself first
   [[nodiscard]] std::size_t readings(const Block& block) const;
+  [[nodiscard]] std::size_t source_count() const { return source_count_; }
 
   // Select aliases and positions give what they stand for.
   [[nodiscard]] Term term(const Frame& frame, const sql::Expr& expr) const;

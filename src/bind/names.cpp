@@ -141,6 +141,10 @@ Slot Pass::choose(const Found& found, const sql::Name& name) {
 }
 
 void Pass::find_column(const FromItem& source, const sql::Name& name, Found& found) {
+  find_column(source, name, tag_of(name.text), found);
+}
+
+void Pass::find_column(const FromItem& source, const sql::Name& name, char tag, Found& found) {
   ++searched_;
   const auto add = [&](Slot slot) {
     const Access access = access_of(slot);
@@ -151,16 +155,16 @@ void Pass::find_column(const FromItem& source, const sql::Name& name, Found& fou
   if (const Relation* relation = source.relation) {
     const std::size_t count = relation->column_count();
     searched_ += std::min<std::size_t>(count, 64) / 8;
-    const auto search = [&](const void* list, const auto& name_at) {
-      names_.find(list, count, name_at, name.text,
-                  [&](std::size_t i) { return !means(name, name_at(i), dialect_) || add({relation, i}); });
-    };
-    // This is the binder's innermost loop, so names that were not changed are read where they lie.
-    if (!relation->renamed.empty() || count == 0)
-      return search(relation, [&](std::size_t i) { return relation->column_name(i); });
-    if (const CatalogTable* table = relation->table)
-      return search(table, [&](std::size_t i) { return std::string_view(table->columns[i].name); });
-    return search(relation, [&](std::size_t i) { return relation->block->outputs[i].name; });
+    const auto name_at = [&](std::size_t i) { return relation->column_name(i); };
+    const auto visit = [&](std::size_t i) { return !means(name, name_at(i), dialect_) || add({relation, i}); };
+    const std::string_view tags = relation->name_tags;
+    if (tags.size() != count) {
+      const bool as_stored = relation->table != nullptr && relation->renamed.empty();
+      return names_.find(as_stored ? static_cast<const void*>(relation->table) : relation, count, name_at, name.text,
+                         visit);
+    }
+    for (std::size_t i = tags.find(tag); i != std::string_view::npos && visit(i);) i = tags.find(tag, i + 1);
+    return;
   }
   searched_ += source.equated.size();
   for (const auto& pair : source.equated) {
@@ -168,8 +172,8 @@ void Pass::find_column(const FromItem& source, const sql::Name& name, Found& fou
     add(merged(source, pair));
     return;
   }
-  find_column(*source.left, name, found);
-  if (shows_right_side(source.join())) find_column(*source.right, name, found);
+  find_column(*source.left, name, tag, found);
+  if (shows_right_side(source.join())) find_column(*source.right, name, tag, found);
 }
 
 void Pass::find_sources(const FromItem& source, sql::List<sql::Name> qualifier, Vector<const FromItem*>& sources) {
@@ -249,7 +253,27 @@ Vector<Slot> Pass::star_columns(const sql::Expr& expr, const Scope& scope) {
   return slots;
 }
 
+// SELECT * FROM table, which every scope is. False for any other star.
+bool Pass::expand_plain_star(const sql::Expr& expr, const Scope& scope) {
+  const sql::Star& star = *expr.as<sql::Star>();
+  const Relation* relation = scope.from != nullptr ? scope.from->relation : nullptr;
+  const bool plain = star.qualifier.empty() && star.exclude.empty() && star.replace.empty() && star.rename.empty();
+  if (!plain || relation == nullptr || relation->table == nullptr || !relation->renamed.empty()) return false;
+  const auto& columns = relation->table->columns;
+  spend({columns.size()}, relation->syntax->span);
+  auto& outputs = scope.block->outputs;
+  if (outputs.empty()) outputs.reserve(columns.size());
+  for (std::size_t i = 0; const CatalogColumn& column : columns) {
+    const Slot slot{relation, i++};
+    if (column.access > Access::masked) continue;
+    state_.columns_read.push_back(slot);
+    outputs.emplace_back(column.name, nullptr, slot, false, column.access == Access::masked);
+  }
+  return true;
+}
+
 void Pass::expand_star(const sql::Expr& expr, const Scope& scope) {
+  if (expand_plain_star(expr, scope)) return;
   const sql::Star& star = *expr.as<sql::Star>();
   for (const sql::StarReplacement& replacement : star.replace) {
     bind_expression(replacement.expr, scope);

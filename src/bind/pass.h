@@ -103,6 +103,7 @@ class Pass {
   bool bind_to_cte(Relation& relation, const sql::Name& name);
   void bind_function(Relation& relation, const sql::TableFunction& function, const Scope& scope);
   void name_columns(Relation& relation);
+  std::string_view name_tags(const Relation& relation);
   sql::List<std::pair<Slot, Slot>> equate(const FromItem& source);
   [[noreturn]] void refuse_table(const sql::NamedTable& named, sql::Span span);
 
@@ -113,10 +114,12 @@ class Pass {
   Binding find_output(const sql::Name& name, const Scope& scope, bool aliased_only);
   Slot choose(const Found& found, const sql::Name& name);
   void find_column(const FromItem& source, const sql::Name& name, Found& found);
+  void find_column(const FromItem& source, const sql::Name& name, char tag, Found& found);
   void find_sources(const FromItem& source, sql::List<sql::Name> qualifier, Vector<const FromItem*>& sources);
   void all_columns(const FromItem& source, Vector<Slot>& slots, Access wanted = Access::masked);
   Vector<Slot> star_columns(const sql::Expr& expr, const Scope& scope);
   void expand_star(const sql::Expr& expr, const Scope& scope);
+  bool expand_plain_star(const sql::Expr& expr, const Scope& scope);
   void read_whole_row(const Relation& relation, sql::Span span);
   void read(Slot slot);
   static bool may_have_fields(Slot slot);

@@ -12,7 +12,9 @@ namespace martlet::bind {
 // Blocks, relations and their vectors all live in the arena, and so are never destroyed one by one.
 struct BoundQuery::State {
   explicit State(sql::Tree parsed)
-      : tree(std::move(parsed)), bindings(tree.expression_count, &arena), subqueries(tree.expression_count, &arena) {}
+      : tree(std::move(parsed)), bindings(tree.expression_count, &arena), subqueries(tree.expression_count, &arena) {
+    columns_read.reserve(tree.expression_count + 32);
+  }
 
   std::array<std::byte, 6144> first_page;
   std::pmr::monotonic_buffer_resource arena{first_page.data(), first_page.size()};

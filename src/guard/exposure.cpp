@@ -7,6 +7,7 @@
 #include "sql/printer.h"
 #include "sql/rules/scoping.h"
 #include "sql/rules/semantics.h"
+#include "sql/vocabulary.h"
 #include "sql/walk.h"
 
 namespace martlet::guard {
@@ -129,7 +130,7 @@ class Judge {
  private:
   static bool is_uuid(const db::ColumnInfo& column) { return iequals(column.type_name, "uuid"); }
   static bool is_small_integer(const db::ColumnInfo& column) {
-    return column.type == Type::integer && !lower(column.type_name).contains("huge");
+    return column.type == Type::integer && !sql::is_among(column.type_name, "hugeint uhugeint");
   }
   static bool is_plain_time(const db::ColumnInfo& column) {
     return !column.type_name.contains('_');

@@ -176,7 +176,11 @@ class Scoper : public sql::Rewriter {
 
   void write_scope(const bind::Relation& relation, std::string& out) {
     const auto begin = static_cast<std::uint32_t>(out.size());
-    out += is_wrapped(relation) ? cat('(', subquery_for(relation), ')') : policy_.scope(*relation.table->id).from;
+    if (is_wrapped(relation)) {
+      out.append(1, '(').append(subquery_for(relation)).append(1, ')');
+    } else {
+      out += policy_.scope(*relation.table->id).from;
+    }
     replacements_.push_back({{begin, static_cast<std::uint32_t>(out.size())}, *relation.table->id});
   }
 

@@ -13,8 +13,6 @@ constexpr std::size_t longest_quotation = 80;
 constexpr std::size_t base_allowance = 20'000;
 constexpr std::size_t allowance_per_expression = 16;
 
-std::uint64_t key_of(Term column) { return (std::uint64_t{column.source->id} << 24U) | column.column; }
-
 // Whether a role's row filter has the condition `column = :attribute`, or a literal in the attribute's place.
 bool pins(const mart::Expression& filter, mart::ColumnId column) {
   return std::ranges::any_of(sql::conjuncts(&filter.root()), [&](const sql::Expr* condition) {
@@ -45,12 +43,15 @@ Analysis::Analysis(const bind::BoundQuery& query, const Context& context, std::p
       sites_(arena),
       aggregates_(arena),
       tables_(arena),
+      tables_read_(arena),
       grains_(lineage_.frames().size(), nullptr, arena),
       uses_(arena) {
   sites_.reserve(32);
   for (const Frame* frame : lineage_.frames()) {
     for (const Source& source : frame->sources) {
-      if (source.table()) tables_.push_back(&source);
+      const auto table = source.table();
+      if (table) tables_.push_back(&source);
+      if (table && !std::ranges::contains(tables_read_, *table)) tables_read_.push_back(*table);
     }
     bind::for_each_expression(*frame->block,
                               [&](const sql::Expr& expr, Clause clause) { collect(*frame, expr, nullptr, clause); });
@@ -80,12 +81,6 @@ sql::List<const Source*> Analysis::tables_under(const Frame& frame) const {
   const auto frame_id = [](const Source* source) { return source->frame->id; };
   return {std::ranges::lower_bound(tables_, frame.id, {}, frame_id),
           std::ranges::lower_bound(tables_, frame.end, {}, frame_id)};
-}
-
-bool Analysis::reads_column(sql::Callback<bool(const mart::Column&)> wanted) const {
-  return std::ranges::any_of(tables_, [&](const Source* source) {
-    return std::ranges::any_of(mart().tables[*source->table()].columns, wanted);
-  });
 }
 
 std::optional<std::string_view> Analysis::literal(Term value) const {
@@ -176,14 +171,14 @@ bool Analysis::pinned(mart::ColumnId column) const {
 }
 
 bool Analysis::is_used(Term column, std::initializer_list<Use> uses) {
-  if (!uses_marked_) mark_uses();
-  const auto found = uses_.find(key_of(column));
-  return found != uses_.end() &&
-         std::ranges::any_of(uses, [&](Use use) { return (found->second & static_cast<std::uint8_t>(use)) != 0; });
+  if (uses_.empty()) mark_uses();
+  const auto& columns = uses_[column.source->id];
+  return column.column < columns.size() &&
+         std::ranges::any_of(uses, [&](Use use) { return (columns[column.column] & std::to_underlying(use)) != 0; });
 }
 
 void Analysis::mark_uses() {
-  uses_marked_ = true;
+  uses_.resize(lineage_.source_count());
   for (const Frame* frame : lineage_.frames()) {
     for (const bind::Condition& condition : frame->conditions) {
       if (!is_test(*condition.expr)) mark(term(*frame, condition.expr), Use::consulted);
@@ -216,7 +211,10 @@ void Analysis::mark(Term value, Use use) {
   const auto bit = static_cast<std::uint8_t>(use);
   Vector<Term> pending(arena());
   const auto visit = [&](Term column) {
-    std::uint8_t& uses = uses_[key_of(column)];
+    auto& columns = uses_[column.source->id];
+    if (column.column >= columns.size())
+      columns.resize(std::max(column.column + 1, column.source->relation->column_count()));
+    std::uint8_t& uses = columns[column.column];
     if ((uses & bit) != 0) return;
     uses |= bit;
     if (column.source->inner == nullptr) return;

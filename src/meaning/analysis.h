@@ -1,12 +1,12 @@
 // What the checks share about one query. All but the list of sites is worked out only when a check asks.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "base/text.h"
@@ -67,7 +67,10 @@ class Analysis final : private bind::Pins {
   [[nodiscard]] sql::List<const Source*> tables() const { return tables_; }
   [[nodiscard]] sql::List<const Source*> tables_under(const Frame& frame) const;
   // Whether the query reads a table that has such a column: the early exit of most checks.
-  [[nodiscard]] bool reads_column(sql::Callback<bool(const mart::Column&)> wanted) const;
+  [[nodiscard]] bool reads_column(const auto& wanted) const {
+    return std::ranges::any_of(
+        tables_read_, [&](mart::TableId id) { return std::ranges::any_of(mart().tables[id].columns, wanted); });
+  }
 
   // A null expression, such as a call's missing argument, gives a term that is not known.
   [[nodiscard]] Term term(const Frame& frame, const sql::Expr* expr) const {
@@ -118,9 +121,9 @@ class Analysis final : private bind::Pins {
   Vector<const Site*> sites_;
   Vector<const Site*> aggregates_;
   Vector<const Source*> tables_;
-  Vector<Grain*> grains_;  // by frame
-  std::pmr::unordered_map<std::uint64_t, std::uint8_t> uses_;
-  bool uses_marked_ = false;
+  Vector<mart::TableId> tables_read_;  // each once
+  Vector<Grain*> grains_;              // by frame
+  Vector<Vector<std::uint8_t>> uses_;  // by source and column, as far as any is used; empty until they are marked
   std::size_t allowance_ = 0;
 
   std::vector<Finding> findings_;

@@ -80,6 +80,7 @@ std::optional<std::vector<std::string>> table_function_columns(const TableFuncti
 std::vector<std::string> function_names(Dialect dialect) {
   std::vector<std::string> names;
   for (const auto& [name, kind] : allow_list(dialect).functions) names.emplace_back(name);
+  std::ranges::sort(names);
   return names;
 }
 

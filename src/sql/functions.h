@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
+#include "base/caseless.h"
 #include "sql/ast.h"
 
 namespace martlet::sql {
@@ -20,7 +22,10 @@ class FunctionList {
  public:
   explicit FunctionList(std::string_view text);
 
-  std::map<std::string_view, FunctionKind> functions;
+  struct Hash {
+    std::size_t operator()(std::string_view name) const noexcept { return ihash(name) >> 32U; }
+  };
+  std::unordered_map<std::string_view, FunctionKind, Hash> functions;
   std::map<std::string_view, std::string_view> table_columns;
   std::vector<std::string_view> type_words;
 

@@ -76,7 +76,7 @@ void Vocabulary::item_aliases(std::string_view words, bool allowed) {
 }
 
 void Vocabulary::item_aliases_are_all_but(std::string_view words) {
-  for (Slot& slot : slots_) slot.usage.not_item_alias = false;
+  for (Entry& entry : entries_) entry.usage.not_item_alias = false;
   item_aliases(words, false);
 }
 
@@ -89,18 +89,13 @@ void Vocabulary::quoted(std::string_view words) {
   for_each_word(words, [&](std::string_view word) { add(word).needs_quotes = true; });
 }
 
-std::size_t Vocabulary::slot_of(std::string_view word) const {
-  const auto letter = [&](std::size_t index) { return static_cast<unsigned char>(word[index]) | 0x20U; };
-  std::size_t slot = letter(0) * 961 + letter(word.size() / 2) * 131 + letter(word.size() - 1) * 29 + word.size() * 7;
-  while (slot %= slot_count, slots_[slot].usage.known && !iequals(slots_[slot].word, word)) ++slot;
-  return slot;
-}
-
 Usage& Vocabulary::add(std::string_view word) {
-  Slot& slot = slots_[slot_of(word)];
-  slot.word = word;
-  slot.usage.known = true;
-  return slot.usage;
+  std::uint16_t& index = slots_[slot_of(word)];
+  if (index == 0) {
+    index = static_cast<std::uint16_t>(entries_.size());
+    entries_.push_back({word, {.known = true}});
+  }
+  return entries_[index].usage;
 }
 
 bool is_among(std::string_view word, std::string_view words) {

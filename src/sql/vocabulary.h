@@ -4,7 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
+#include "base/caseless.h"
 #include "sql/ast.h"
 
 namespace martlet::sql {
@@ -103,7 +105,9 @@ class Vocabulary {
  public:
   Vocabulary();  // with the terms, and the operators that every dialect has
 
-  [[nodiscard]] Usage find(std::string_view word_or_symbol) const { return slots_[slot_of(word_or_symbol)].usage; }
+  [[nodiscard]] Usage find(std::string_view word_or_symbol) const {
+    return entries_[slots_[slot_of(word_or_symbol)]].usage;
+  }
 
   void operators(Level level, std::string_view words);
   void operator_for(Level level, std::string_view word, BinaryOp op);
@@ -118,16 +122,22 @@ class Vocabulary {
   void quoted(std::string_view words);
 
  private:
-  struct Slot {
+  struct Entry {
     std::string_view word;
     Usage usage;
   };
-  static constexpr std::size_t slot_count = 1024;
+  static constexpr int slot_bits = 12;  // so that most names meet an empty slot at once
 
-  [[nodiscard]] std::size_t slot_of(std::string_view word) const;  // the one that holds the word, or an empty one
+  // The one that holds the word, or an empty one.
+  [[nodiscard]] std::size_t slot_of(std::string_view word) const {
+    std::size_t slot = ihash(word) >> (64 - slot_bits);
+    while (slots_[slot] != 0 && !iequals(entries_[slots_[slot]].word, word)) slot = (slot + 1) % slots_.size();
+    return slot;
+  }
   Usage& add(std::string_view word);
 
-  std::array<Slot, slot_count> slots_;
+  std::array<std::uint16_t, 1 << slot_bits> slots_{};  // indexes of entries
+  std::vector<Entry> entries_{1};                      // the first is an ordinary name's
 };
 
 // Whether a word is one of some that are set apart by single spaces, whatever its case.

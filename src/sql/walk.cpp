@@ -55,16 +55,11 @@ struct Children {
 
 }  // namespace
 
-void for_each_child(const Expr& expr, Callback<void(const Expr&)> visit) { std::visit(Children{visit}, expr.node); }
+void for_each_child_of_any(const Expr& expr, Callback<void(const Expr&)> visit) {
+  std::visit(Children{visit}, expr.node);
+}
 
 void for_each_child(const Window& window, Callback<void(const Expr&)> visit) { Children{visit}.one(&window); }
-
-const Query* subquery_of(const Expr& expr) {
-  if (const auto* subquery = expr.as<Subquery>()) return subquery->query;
-  if (const auto* in = expr.as<In>()) return in->query;
-  if (const auto* quantified = expr.as<Quantified>()) return quantified->query;
-  return nullptr;
-}
 
 void walk(const Expr& expr, Callback<bool(const Expr&)> visit) {
   if (visit(expr)) for_each_child(expr, [&](const Expr& child) { walk(child, visit); });

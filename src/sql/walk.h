@@ -29,10 +29,24 @@ class Callback<Return(Arguments...)> {
 
 // The expressions directly under one, in the order written, those of FILTER, ORDER BY and OVER included.
 // It does not enter a subquery.
-void for_each_child(const Expr& expr, Callback<void(const Expr&)> visit);
+void for_each_child_of_any(const Expr& expr, Callback<void(const Expr&)> visit);
+// The same, with no indirect call for the commonest nodes.
+void for_each_child(const Expr& expr, const auto& visit) {
+  if (const auto* binary = expr.as<Binary>()) {
+    visit(*binary->left);
+    visit(*binary->right);
+  } else if (expr.as<ColumnRef>() == nullptr && expr.as<Literal>() == nullptr) {
+    for_each_child_of_any(expr, visit);
+  }
+}
 void for_each_child(const Window& window, Callback<void(const Expr&)> visit);
 // The subquery directly under an expression (Subquery, In, Quantified), or null.
-const Query* subquery_of(const Expr& expr);
+inline const Query* subquery_of(const Expr& expr) {
+  if (const auto* subquery = expr.as<Subquery>()) return subquery->query;
+  if (const auto* in = expr.as<In>()) return in->query;
+  if (const auto* quantified = expr.as<Quantified>()) return quantified->query;
+  return nullptr;
+}
 // An expression and all under it, outside subqueries, parents first. Return false to skip a node's children.
 void walk(const Expr& expr, Callback<bool(const Expr&)> visit);
 // The SELECT that names a query's columns, through brackets and set operations; null if VALUES does.

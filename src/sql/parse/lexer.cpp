@@ -1,6 +1,8 @@
 // Cuts text into words, numbers, strings and symbols.
 #include "sql/parse/lexer.h"
 
+#include <bit>
+#include <cstring>
 #include <optional>
 #include <string>
 
@@ -19,6 +21,38 @@ constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' &
 constexpr bool is_ascii(char letter) { return static_cast<unsigned char>(letter) < 0x80; }
 constexpr bool is_plain_letter(char letter) { return is_ascii_letter(letter) || letter == '_' || is_digit(letter); }
 constexpr bool is_continuation_byte(char letter) { return (static_cast<unsigned char>(letter) & 0xc0) == 0x80; }
+
+using ByteSet = std::array<bool, 256>;
+consteval ByteSet bytes_of(std::string_view letters) {
+  ByteSet set{};
+  for (const char letter : letters) set[static_cast<unsigned char>(letter)] = true;
+  return set;
+}
+constexpr bool is_in(const ByteSet& set, char letter) { return set[static_cast<unsigned char>(letter)]; }
+
+constexpr ByteSet word_starts = bytes_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+constexpr ByteSet word_enders =
+    bytes_of(" \t\r\n(),.;=<>!+-*/:|");  // not a quote or &, before which a word is a prefix
+constexpr ByteSet punctuation = bytes_of("(),;");
+constexpr ByteSet lone_operators = bytes_of("=<>*+");
+constexpr ByteSet joining = bytes_of("+-*/<>=~!@#%^&|?:");
+
+// Sixteen bytes are tested at once: a loop over a word's letters ends where the processor cannot foresee.
+[[gnu::always_inline]] inline std::size_t plain_word_end(std::string_view text, std::size_t at) {
+  using Bytes = unsigned char __attribute__((vector_size(16)));
+  static_assert(std::endian::native == std::endian::little);
+  for (; at + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, &text[at], sizeof bytes);
+    const auto plain = ((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_');
+    const auto [front, back] = std::bit_cast<std::array<std::uint64_t, 2>>(plain);
+    const int in_front = std::countr_one(front) / 8;
+    const int length = in_front + (in_front / 8 * (std::countr_one(back) / 8));
+    if (length < 16) return at + length;
+  }
+  while (at < text.size() && is_plain_letter(text[at])) ++at;
+  return at;
+}
 
 void reject(Token& token, std::string_view problem) {
   token.kind = Kind::invalid;
@@ -50,6 +84,37 @@ bool passes_128_bits(std::string_view literal) {
 }  // namespace
 
 void Lexer::read(Token& token) {
+  if (!read_common(token)) read_any(token);
+}
+
+// Plain words and punctuation are most of any query, and every dialect cuts them alike. False for all else.
+[[gnu::always_inline]] inline bool Lexer::read_common(Token& token) {
+  const std::string_view text = text_;
+  std::size_t begin = at_;
+  while (begin < text.size() && is_space(text[begin])) ++begin;
+  at_ = begin;
+  if (text.size() - begin < 2) return false;
+  const char first = text[begin];
+  std::size_t end = begin + 1;
+  if (is_in(word_starts, first)) {
+    end = plain_word_end(text, begin);
+    if (end == text.size() || !is_in(word_enders, text[end])) return false;
+    if (lexis_.names_cut_at > 0 && end - begin > lexis_.names_cut_at) return false;
+    token.kind = Kind::word;
+  } else if (is_in(punctuation, first) || (first == '.' && !is_digit(text[end])) ||
+             (is_in(lone_operators, first) && text[end] == ' ')) {
+    token.kind = Kind::symbol;
+  } else {
+    return false;
+  }
+  token.text = {&text[begin], end - begin};
+  token.usage = words_.find(token.text);
+  token.span = {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+  at_ = end;
+  return true;
+}
+
+void Lexer::read_any(Token& token) {
   const bool comments_closed = skip_blanks();
   token.span.begin = static_cast<std::uint32_t>(at_);
   if (!comments_closed) {
@@ -146,8 +211,7 @@ void Lexer::read_token(Token& token) {
 
 void Lexer::read_word(Token& token) {
   const std::size_t begin = at_;
-  while (is_plain_letter(peek())) ++at_;
-  const std::size_t plain_end = at_;
+  const std::size_t plain_end = at_ = plain_word_end(text_, at_);
   while (at_word_letter()) ++at_;
   token.kind = Kind::word;
   token.text = text_.substr(begin, at_ - begin);
@@ -200,10 +264,9 @@ void Lexer::read_number(Token& token) {
 
 // The longest symbol that the dialect has. The printer sets operators apart, so the engine cuts them as we did.
 void Lexer::read_symbol(Token& token) {
-  constexpr std::string_view joining = "+-*/<>=~!@#%^&|?:";
   std::size_t length = 1;
-  if (joining.contains(peek())) {
-    while (length < longest_symbol && joining.contains(peek(length))) ++length;
+  if (is_in(joining, peek())) {
+    while (length < longest_symbol && is_in(joining, peek(length))) ++length;
   }
   for (; length > 0; --length) {
     token.text = text_.substr(at_, length);

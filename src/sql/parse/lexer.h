@@ -32,7 +32,8 @@ class Lexer {
   Lexer(std::string_view text, Dialect dialect, Arena& arena)
       : text_(text), lexis_(dialect->lexis), words_(lexis_.vocabulary()), arena_(arena) {}
 
-  void read(Token& token);  // into a fresh token
+  // Into a fresh token.
+  void read(Token& token);
 
  private:
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
@@ -45,6 +46,9 @@ class Lexer {
   }
   [[nodiscard]] std::size_t unicode_space() const;
   [[nodiscard]] bool at_word_letter() const;
+
+  bool read_common(Token& token);
+  void read_any(Token& token);
 
   bool skip_blanks();
   void skip_line_comment();
