@@ -20,6 +20,7 @@ struct ColumnInfo {
   bool collated = false;     // two texts that differ may be equal in it, as under NOCASE or as citext
   bool orders_rows = false;  // in an index or a partition key, so that rows may come back in its order
   bool has_enum = false;     // its type is an ENUM, or holds one
+  bool invisible = false;    // a star leaves it out
 };
 
 struct ForeignKey {

@@ -18,6 +18,7 @@ void column_members(auto& column, auto& each) {
   each("collated", column.collated);
   each("orders_rows", column.orders_rows);
   each("has_enum", column.has_enum);
+  each("invisible", column.invisible);
 }
 
 void key_members(auto& key, auto& each) {

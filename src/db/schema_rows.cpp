@@ -94,6 +94,7 @@ class Assembler {
       column->collated = column->collated || fact == "collated";
       column->orders_rows = column->orders_rows || fact == "orders_rows";
       column->has_enum = column->has_enum || fact == "has_enum";
+      column->invisible = column->invisible || fact == "invisible";
     }
   }
 

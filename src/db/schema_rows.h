@@ -24,7 +24,7 @@ namespace martlet::db {
 //   generates            a CREATE TABLE statement that holds its generated columns
 //   external             nothing
 //   partition, inherits  the parent's schema and name
-//   collated, orders_rows, has_enum   the column
+//   collated, orders_rows, has_enum, invisible   the column
 std::vector<TableInfo> tables_from(Dialect dialect, const std::vector<Row>& columns, const std::vector<Row>& keys,
                                    const std::vector<Row>& facts);
 

@@ -49,6 +49,9 @@ std::set<mart::ColumnId> ScopeWriter::plain_enums() const {
 std::string ScopeWriter::shown_columns(const bind::CatalogTable& table) const {
   // A star would take in a column that was added after the schema was read.
   bool as_they_are = role_ == nullptr || !role_->allow || std::ranges::contains(role_->allow->tables, *table.id);
+  // And it would leave out an invisible one, whose name would then find another table's.
+  if (table.stored && std::ranges::any_of(mart_.schema.tables[*table.stored].columns, &db::ColumnInfo::invisible))
+    as_they_are = false;
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const bind::CatalogColumn& column = table.columns[i];

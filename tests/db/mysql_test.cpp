@@ -1,6 +1,12 @@
 // What is particular to MySQL and MariaDB: TLS, sessions, and results that a server spoils without an error.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <thread>
 
 #include "db/drivers/writer.h"
 #include "db/fixture.h"
@@ -32,6 +38,39 @@ TEST_F(Mysql, TlsIsUsedAndItsCertificateCheckedOnRequest) {
   EXPECT_EQ(cipher_with("?ssl-mode=disabled"), "[[0]]");
   EXPECT_EQ(cipher_with(authority, "localhost"), "[[1]]");
   EXPECT_THAT(cipher_with("?ssl-mode=verify_identity", "localhost"), HasSubstr("cannot connect"));
+}
+
+// What a client sends to a server that offers no TLS and asks for the password as it is.
+std::string sent_to_plain_server(const std::string& parameters) {
+  using std::string_literals::operator""s;
+  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* const place = reinterpret_cast<sockaddr*>(&address);
+  EXPECT_EQ(::bind(listener, place, size) + listen(listener, 1) + getsockname(listener, place, &size), 0);
+  std::string heard;
+  std::jthread server([&] {
+    const int client = accept(listener, nullptr, nullptr);
+    const auto exchange = [&](char number, const std::string& body) {
+      const std::string packet = cat(static_cast<char>(body.size()), "\0\0"s, number, body);
+      send(client, packet.data(), packet.size(), MSG_NOSIGNAL);
+      std::array<char, 1024> reply{};
+      heard.append(reply.data(), std::max<ssize_t>(recv(client, reply.data(), reply.size(), 0), 0));
+    };
+    exchange(0, "\n8.0.30\0\1\0\0\0saltsalt\0\x09\x82\x2d\2\0\x08\0\x15"s + std::string(10, '\0') +
+                    "saltsaltsalt\0mysql_native_password\0"s);
+    exchange(2, "\xfemysql_clear_password\0"s);
+    close(client);
+    close(listener);
+  });
+  EXPECT_FALSE(opened(cat("mysql://ann:hush@127.0.0.1:", ntohs(address.sin_port), "/db", parameters))->schema());
+  server.join();
+  return heard;
+}
+
+TEST(MysqlSignIn, SendsNoPasswordInTheClear) {
+  EXPECT_EQ(sent_to_plain_server("?ssl-mode=required"), "");
+  EXPECT_THAT(sent_to_plain_server(""), testing::AllOf(HasSubstr("ann"), Not(HasSubstr("hush"))));
 }
 
 TEST_F(Mysql, MistakesInTheAddressAreNamedWithoutItsSecrets) {

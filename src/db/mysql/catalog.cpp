@@ -65,7 +65,7 @@ class CatalogReader {
   Status read_columns() {
     std::map<TableName, std::vector<std::string>> generated;
     for (const Row& row :
-         TRY(rows("column_name, column_type, is_nullable, column_comment, collation_name, generation_expression",
+         TRY(rows("column_name, column_type, is_nullable, column_comment, collation_name, generation_expression, extra",
                   "columns", "ORDER BY CAST(table_schema AS BINARY), CAST(table_name AS BINARY), ordinal_position"))) {
       const auto table = tables_.find(table_of(row));
       if (table == tables_.end()) continue;
@@ -79,6 +79,7 @@ class CatalogReader {
       }
       columns_.push_back({row[0], row[1], is_view, is_view ? Value() : about[3], row[2], type, Value(),
                           to_text(row[4]) == "NO", row[5], true, parse_integer(to_text(about[4])).value_or(0)});
+      if (to_text(row[8]).contains("INVISIBLE")) add_fact(row, "invisible", row[2]);
       const std::string collation = is_null(row[6]) ? "" : to_text(row[6]);
       // CHAR drops trailing spaces under any collation.
       const bool exact =

@@ -40,12 +40,25 @@ int ready_events(int socket, int waiting) {
 
 const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
+// The ways of signing in that send no password as it is.
+constexpr const char* hashing_plugins =
+    "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519,parsec";
+
+thread_local MYSQL* opening = nullptr;
+
+// The handshake has already noted what it found wrong, and signing in would fail on that.
+int accept_any_certificate(void* /*session*/, unsigned /*checks*/) {
+  opening->net.tls_verify_status = MARIADB_TLS_VERIFY_OK;
+  return 0;
+}
+
 void set_options(MYSQL* connection, const MysqlAddress& address) {
   using enum MysqlAddress::Tls;
   const unsigned off = 0;
   const unsigned tcp = MYSQL_PROTOCOL_TCP;
   const my_bool encrypts = address.tls != disabled ? 1 : 0;
-  const my_bool verifies = address.tls == verified ? 1 : 0;
+  // Only when it verifies does the library stop at a server with no TLS, before it signs in.
+  const my_bool verifies = address.tls == verified || (address.tls == required && address.socket.empty()) ? 1 : 0;
   mysql_options(connection, MYSQL_OPT_NONBLOCK, nullptr);
   mysql_options(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
   mysql_options(connection, MYSQL_OPT_LOCAL_INFILE, &off);  // or a server could ask for any of our files
@@ -53,6 +66,10 @@ void set_options(MYSQL* connection, const MysqlAddress& address) {
   mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &encrypts);
   mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verifies);
   if (address.socket.empty()) mysql_options(connection, MYSQL_OPT_PROTOCOL, &tcp);
+  if (address.tls < required && address.socket.empty())
+    mysql_optionsv(connection, MARIADB_OPT_RESTRICTED_AUTH, hashing_plugins);
+  if (address.tls == required)
+    mysql_optionsv(connection, MARIADB_OPT_TLS_VERIFICATION_CALLBACK, accept_any_certificate);
   if (address.tls == disabled) return;
   const std::string authorities = address.ca_file.empty() ? system_certificates() : address.ca_file;
   if (address.tls == verified) mysql_options(connection, MYSQL_OPT_SSL_CA, or_null(authorities));
@@ -83,7 +100,7 @@ Status MysqlClient::open(const Watch& watch) {
   connection_.reset(mysql_init(nullptr));
   broken_ = false;
   MYSQL* const connection = connection_.get();
-  set_options(connection, address_);
+  set_options(opening = connection, address_);
   MYSQL* opened = nullptr;
   const int waiting = mysql_real_connect_start(
       &opened, connection, address_.socket.empty() ? or_null(address_.host) : nullptr, address_.user.c_str(),
