@@ -51,7 +51,10 @@ void ApprovalDesk::give_back() {
 }
 
 void ApprovalDesk::settle(store::Entry& entry) {
-  if (holds_a_yes_ && entry.verdict == "answered" && call_.client.gone()) entry = undelivered(std::move(entry));
+  if (holds_a_yes_ && entry.verdict == "answered" && call_.client.gone()) {
+    entry = undelivered(std::move(entry));
+    failure_ = Error{.kind = ErrorKind::cancelled, .message = entry.message};
+  }
   if (entry.verdict != "answered") give_back();
 }
 

@@ -29,7 +29,7 @@ class ApprovalDesk {
   void settle(store::Entry& entry);
   [[nodiscard]] Response delivering(Response response);
 
-  [[nodiscard]] Served<void> status() const;  // whether the store took all that was put to it
+  [[nodiscard]] Served<void> status() const;  // fails if the store did, or if the rows are not to be sent
   [[nodiscard]] Json latest() const;          // the last approval that was met, or null
 
  private:

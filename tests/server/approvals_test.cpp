@@ -4,6 +4,8 @@
 
 #include "cafes.h"
 #include "db/sqlite/handle.h"
+#include "dialects/sqlite/dialect.h"
+#include "support/engines.h"
 #include "support/scripted_model.h"
 
 namespace martlet::test {
@@ -150,6 +152,24 @@ TEST_F(Approvals, AreSeenOnlyByThoseWhoMaySeeTheirTenant) {
     EXPECT_EQ(user.send("GET", "/v1/approvals/" + approval["id"].text()).status, 404) << identity.name;
     EXPECT_EQ(decide(user, approval, true).status, identity.may_approve ? 404 : 403) << identity.name;
   }
+}
+
+using OwnApprovals = Cafes;
+
+TEST_F(OwnApprovals, AreNotSeenThroughATenantWhoseIdDiffersInCase) {
+  const std::string source =
+      make_database_from_script(dialects::sqlite,
+                                "CREATE TABLE t (org TEXT COLLATE NOCASE, region TEXT, pay INT);\n"
+                                "INSERT INTO t VALUES ('acme', 'north', 1), ('ACME', 'south', 2);\n");
+  write_mart(cat("martlet: 1\nsource: ", source, "\ntables: {t: {tenant: org}}\nroles:\n  clerk: {approve: [t.pay]}\n",
+                 "  area: {all_tenants: true, rows: {t: \"region = 'north'\"}}\n"));
+  const std::string approver = token_for({"nora", {"area"}, true});
+  start();
+  for (const char* tenant : {"acme", "ACME"})
+    as(token_for({tenant == std::string("acme") ? "north" : "south", {"clerk", tenant}})).query("SELECT pay FROM t");
+  const Json seen = as(approver).get("/v1/approvals")["approvals"];
+  ASSERT_EQ(seen.items().size(), 1);
+  EXPECT_EQ(seen.items()[0]["name"], "north");
 }
 
 TEST_F(Approvals, AYesRunsOneMessageOfABatch) {

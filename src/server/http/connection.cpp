@@ -200,14 +200,15 @@ Task<bool> Connection::answer(const Request& request) {
       !request.is_http_1_0 && !gone_ && !draining_ && !lower(request.header("connection")).contains("close");
   const bool had_gone = gone_;
   const bool streams = streaming_ || !response.event.empty();
-  if (streams) {
+  if (had_gone && response.on_undelivered) {
+    broken_ = true;  // a client that closed only its sending side would still read what is counted as undelivered
+  } else if (streams) {
     co_await write_event(response.event.empty() ? "error" : response.event, std::move(response.body));
   } else {
     broken_ = !co_await send(response, request.method != "HEAD", keep_open);
   }
   // It writes to the store, which may be slow.
-  if ((had_gone || broken_) && response.on_undelivered && !threads_.start(response.on_undelivered, [] {}))
-    response.on_undelivered();
+  if (broken_ && response.on_undelivered && !threads_.start(response.on_undelivered, [] {})) response.on_undelivered();
   if (streams && !broken_ && !request.is_http_1_0)
     broken_ = !co_await write(boost::beast::buffers_to_string(http::make_chunk_last()));
   co_return !broken_ && keep_open;

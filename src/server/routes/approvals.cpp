@@ -3,9 +3,11 @@
 #include <map>
 
 #include "base/text.h"
+#include "policy/row_sql.h"
 #include "server/approval_desk.h"
 #include "server/routes.h"
 #include "sql/printer.h"
+#include "sql/rules/scoping.h"
 
 namespace martlet::server::routes {
 namespace {
@@ -33,12 +35,15 @@ class Sight {
   Served<bool> sees_rows_of(const std::string& tenant) {
     const mart::Mart& mart = call_.mart();
     const Queue::Turn turn = TRY(call_.take_turn());
-    for (const mart::Table& table : mart.tables) {
-      if (table.tenancy.kind != mart::Tenancy::Kind::column) continue;
+    for (const bind::CatalogTable& table : policy_.catalog().tables()) {
+      const mart::Tenancy& tenancy = mart.tables[*table.id].tenancy;
+      if (tenancy.kind != mart::Tenancy::Kind::column) continue;
+      const bind::CatalogColumn& column = table.columns[tenancy.column];
+      const std::string is_theirs = mart.dialect->scoping.is_tenant(
+          {sql::identifier(column.name, mart.dialect), column.type, column.type_name, column.collated},
+          policy::literal_for(tenant, &column, mart.dialect), policy::literal_for(tenant, nullptr, mart.dialect));
       const std::string sql =
-          cat("SELECT 1 FROM ", sql::identifier(table.name, mart.dialect), " WHERE ",
-              mart.dialect.cast(sql::identifier(table.columns[table.tenancy.column].name, mart.dialect), Type::text),
-              " = ", mart.dialect.quote_text(tenant), " LIMIT 1");
+          cat("SELECT 1 FROM ", sql::identifier(table.name, mart.dialect), " WHERE ", is_theirs, " LIMIT 1");
       const auto outcome = call_.session->query(sql, {.meaning_checks = false, .cancel = &call_.client.gone()});
       if (outcome.error) return std::unexpected(*outcome.error);
       if (!outcome.result.rows.empty()) return true;
