@@ -2,7 +2,8 @@
  *
  * Ownership: what a function returns is yours, to give to the function named beside it. Arguments are copied or used
  *   before the call returns. A result does not depend on its mart.
- * Threads: one mart may be used from any number of threads at once, and must outlive those calls.
+ * Threads: one mart may be used from any number of threads at once, and must outlive those calls. A thread
+ *   needs 1 MB of stack for the deepest SQL that is allowed.
  * Failure: nothing is thrown, printed or aborted on. Only MARTLET_APPROVED carries SQL. A result is null only when
  *   memory has run out.
  * Text is UTF-8, ended by a NUL. The library opens no socket, and no file but its dictionary and the time zones. */

@@ -46,9 +46,9 @@ class DescribedDatabase final : public Database {
     if (!run_) return fail(ErrorKind::limit, "this needs the data, and the mart was opened with no way to run a query");
     const Json most = options.max_rows < INT32_MAX ? Json(options.max_rows + 1) : Json();
     const Json reply = run_(Json::object({{"sql", sql}, {"time_zone", options.time_zone}, {"max_rows", most}}));
+    if (!reply["error"].text().empty()) return fail(ErrorKind::database, reply["error"].text());
     if (!reply["rows"].is(Json::Kind::array))
-      return fail(ErrorKind::database,
-                  reply.has("error") ? reply["error"].text() : "the reply has neither rows nor an error");
+      return fail(ErrorKind::database, "the reply has neither rows nor an error");
     const std::vector<ColumnInfo> columns = TRY(columns_in(reply["columns"], dialect_));
     ResultSet result{.truncated = reply["rows"].items().size() > options.max_rows};
     for (const ColumnInfo& column : columns) result.columns.push_back(column.name);

@@ -1,4 +1,4 @@
-// A database that someone else holds: its schema as JSON, and a way to run a query. docs/library.md has both formats.
+// A database that someone else holds: its schema as JSON, and a way to run a query. docs/libraries.md has both formats.
 #pragma once
 
 #include <functional>

@@ -67,9 +67,8 @@ martlet_result* decide(martlet_mart* mart, const martlet_caller* caller, const a
 }
 
 Result<Decided> approved(const guard::ApprovedQuery& query, tools::Session& session, const Json& json) {
-  const auto zone = session.time_zone();
-  if (!zone) return bad_input("the caller's time zone is in the data, and could not be read");
-  return Decided{MARTLET_APPROVED, query.text(), *zone, query.max_rows(), query.may_quote_hidden(), "", json.dump()};
+  const std::string zone = TRY(session.zone());
+  return Decided{MARTLET_APPROVED, query.text(), zone, query.max_rows(), query.may_quote_hidden(), "", json.dump()};
 }
 
 // `answer` takes a way to run the question's SQL, and is given one that only checks it.
@@ -151,10 +150,8 @@ martlet_result* martlet_ask(martlet_mart* mart, const martlet_caller* caller, co
 
 martlet_result* martlet_ask_form(martlet_mart* mart, const martlet_caller* caller, const char* form) {
   return library::decide(mart, caller, [&](const library::Session& session) {
-    return library::prepared(*session, [&](const tools::Runner& run) {
-      const auto question = tools::read_form(*session, library::or_empty(form), tools::Asker::form);
-      return question ? tools::answer_question(*session, *question, tools::Asker::form, run) : question.error();
-    });
+    return library::prepared(
+        *session, [&](const tools::Runner& run) { return tools::answer_form(*session, library::or_empty(form), run); });
   });
 }
 

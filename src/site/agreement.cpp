@@ -22,11 +22,6 @@ std::vector<std::string> forms_for(const Definition& term) {
   }
 }
 
-tools::Answer answer_form(tools::Session& session, const std::string& form) {
-  const auto question = tools::read_form(session, form, tools::Asker::form);
-  return question ? tools::answer_question(session, *question, tools::Asker::form) : question.error();
-}
-
 Status check_same(const std::string& name, const tools::Answer& original, const tools::Answer& copy) {
   if (original.outcome != tools::Outcome::answered || original.result.truncated) return {};
   const bool answered = copy.outcome == tools::Outcome::answered;
@@ -39,7 +34,7 @@ Status check_same(const std::string& name, const tools::Answer& original, const 
 }  // namespace
 
 Status check_agreement(tools::Session& original, tools::Session& copy) {
-  const tools::Documentation told = TRY(tools::document(copy, {.values_in = std::vector<mart::TableId>()}));
+  const tools::Documentation told = TRY(tools::document(original, {.values_in = std::vector<mart::TableId>()}));
   const auto check_form = [&](const std::string& name, const std::string& form) {
     return check_same(name, answer_form(original, form), answer_form(copy, form));
   };

@@ -1,6 +1,7 @@
 #include "site/mart_copy.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "sql/vocabulary.h"
@@ -80,23 +81,41 @@ class Narrowing {
   }
 
  private:
-  [[nodiscard]] bool is_readable(mart::TableId table) const {
-    return policy_.table_access(table) == Access::visible || policy_.table_access(table) == Access::masked;
+  [[nodiscard]] bool is_readable(mart::TableId table) const { return copies_[table].readable; }
+  [[nodiscard]] bool may_use(const mart::Expression& sql) const {
+    return policy_.expression_access(sql) == Access::visible;
   }
 
   template <class Term>
   [[nodiscard]] Json usable(const Json& entries, const std::vector<Term>& terms, mart::Expression Term::* sql) const {
     return members_where(entries, [&](const std::string& name) {
       const Term& term = *std::ranges::find(terms, name, &Term::name);
-      return is_readable(term.table) && policy_.expression_access(term.*sql) == Access::visible;
+      return is_readable(term.table) && may_use(term.*sql);
     });
   }
 
+  void add_with_operands(mart::MetricId id, std::set<mart::MetricId>& metrics) const {
+    if (!metrics.insert(id).second) return;
+    const mart::Metric& metric = mart_.metrics[id];
+    if (const auto* formula = std::get_if<mart::Formula>(&metric.definition)) {
+      for (const auto& [node, operand] : formula->operands) add_with_operands(operand, metrics);
+    }
+    if (const auto* conversion = std::get_if<mart::Conversion>(&metric.over_time))
+      add_with_operands(conversion->metric, metrics);
+  }
+
   Json metrics(const Json& entries) {
+    std::set<mart::MetricId> needed;
+    for (mart::MetricId id = 0; id < mart_.metrics.size(); ++id) {
+      if (policy_.metric_access(id) == Access::visible) add_with_operands(id, needed);
+    }
     Json out = Json::object();
     for (const auto& [name, entry] : entries.members()) {
-      if (policy_.metric_access(*mart_.find_metric(name)) == Access::visible) {
+      const mart::MetricId id = *mart_.find_metric(name);
+      if (policy_.metric_access(id) == Access::visible) {
         out.set(name, entry);
+      } else if (needed.contains(id)) {
+        out.set(name, without(entry, "description synonyms").set("hidden", "true"));
       } else if (!mart_.find_table(name)) {  // to deny that name would deny the table
         out.set(name, only(entry, "synonyms hidden").set("table", mart_.tables[0].name).set("sql", "count(*)"));
         denied_metrics_.push_back(name);
@@ -111,8 +130,35 @@ class Narrowing {
     for (const Json& item : entry["values"].is(Json::Kind::object) ? std::vector<Json>() : items_of(entry["values"])) {
       if (is_held(item.text())) values.set(item.text(), Json::array());
     }
-    Json out = without(entry, "values");
+    const auto is_stated = [&](const Json::Member& state) {
+      const auto at = mart_.tables[column.table].find_column(state.first);
+      return at && std::ranges::all_of(items_of(state.second), [&](const Json& value) {
+               return copies_[column.table].holds(*at, value.text());
+             });
+    };
+    Json out = without(entry, std::ranges::all_of(entry["date_of"].members(), is_stated) ? "values" : "values date_of");
     if (!values.members().empty()) out.set("values", std::move(values));
+    return out;
+  }
+
+  // SQL that the caller may not use can hold values. A filter gives way to one that needs the same columns, so that
+  // what was refused still is.
+  [[nodiscard]] Json own_sql(const Json& entry, mart::TableId id) const {
+    const mart::Table& table = mart_.tables[id];
+    const auto is_theirs = [&](const mart::Expression& sql) { return is_readable(id) && may_use(sql); };
+    Json out = without(entry, is_readable(id) ? "tenant" : "tenant description");
+    if (table.label && !is_theirs(*table.label)) out = without(out, "label");
+    if (!std::ranges::all_of(table.display, is_theirs)) out = without(out, "display");
+    if (table.validity && table.validity->current && !is_theirs(*table.validity->current))
+      out.set("validity", without(entry["validity"], "current"));
+    if (table.filter && !is_theirs(*table.filter)) {
+      std::string filter = "TRUE";
+      for (const auto& reference : table.filter->references) {
+        filter += cat(" AND ", enclosed(mart_.tables[reference.column.table].name, '"'), '.',
+                      enclosed(mart_.column(reference.column).name, '"'), " IS NULL");
+      }
+      out.set("filter", std::move(filter));
+    }
     return out;
   }
 
@@ -128,10 +174,9 @@ class Narrowing {
         if (!kept[id][at]) continue;
         columns.set(column_name, copies_[id].shown[at] ? own_values(column, {id, at})
                                  : is_hidden           ? Json::object({{"hidden", "true"}})
-                                                       : without(column, "description values date_of"));
+                                                       : without(column, "description values date_of null_label"));
       }
-      out.set(name,
-              without(entry, is_readable(id) ? "tenant" : "tenant description").set("columns", std::move(columns)));
+      out.set(name, own_sql(entry, id).set("columns", std::move(columns)));
     }
     return out;
   }
@@ -170,18 +215,21 @@ MartCopy whole_mart(const Json& file, const mart::Mart& mart) {
 }
 
 Result<MartCopy> mart_for(const Json& file, tools::Session& session, const std::vector<TableCopy>& copies) {
-  const auto zone = session.time_zone();
-  if (!zone) return fail(ErrorKind::database, "the caller's time zone cannot be read");
+  const std::string zone = TRY(session.zone());
   const tools::Documentation told = TRY(tools::document(session, {}));
-  Json verified = Json::array();
+  using Kind = tools::Documentation::Definition::Kind;
+  const auto is_told = [&](Kind kind, const std::string& name) {
+    return std::ranges::any_of(told.definitions, [&](const auto& one) { return one.kind == kind && one.name == name; });
+  };
+  Json verified = Json::array(), ambiguous = Json::object();
   for (const Json& item : items_of(file["verified"])) {
-    if (std::ranges::any_of(told.definitions, [&](const auto& one) {
-          return one.kind == tools::Documentation::Definition::Kind::verified && one.name == item["question"].text();
-        }))
-      verified.push(item);
+    if (is_told(Kind::verified, item["question"].text())) verified.push(item);
   }
+  for (const auto& [word, entry] : file["ambiguous"].members())
+    ambiguous.set(word,
+                  is_told(Kind::ambiguous, word) || !entry.has("description") ? entry : without(entry, "description"));
   MartCopy copy = whole_mart(without(file, "roles default_role"), session.mart());
-  copy.file.set("timezone", *zone).set("verified", std::move(verified));
+  copy.file.set("timezone", zone).set("verified", std::move(verified)).set("ambiguous", std::move(ambiguous));
   copy.file.set("tables", with_own_totals(copy.file["tables"], told, session.mart()));
   return Narrowing(session.policy(), copies).apply(std::move(copy));
 }

@@ -15,8 +15,9 @@ struct Scores {
   std::string said;  // to the user
 };
 
-// With `only`, the cases of that session's caller alone, and none that is sealed. `folder` has the site's mart.yaml.
-Result<Scores> score_suite(const std::string& path, const std::string& folder, const tools::Session* only,
-                           const loading::WorkspaceOptions& options);
+// It takes the cases for the mart file `mart`. With `only`, those of that session's caller alone, and none
+// that is sealed. `folder` has the site's mart.yaml.
+Result<Scores> score_suite(const std::string& path, const std::string& mart, const std::string& folder,
+                           const tools::Session* only, const loading::WorkspaceOptions& options);
 
 }  // namespace martlet::site

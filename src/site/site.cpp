@@ -29,9 +29,10 @@ constexpr std::size_t fetched_per_stored = 20;  // a result in memory, to the sa
 constexpr double copy_seconds = 3600;
 
 Status check_folder(const std::string& folder) {
-  if (!path_exists(folder) || path_exists(path_from(folder, std::string(contents_file))) ||
-      TRY(list_folder(folder)).empty())
-    return {};
+  if (folder.empty()) return bad_input("the site's folder needs a name");
+  const auto holds = [&](std::string_view file) { return path_exists(path_from(folder, std::string(file))); };
+  const bool is_site = holds(contents_file) && holds(data_file) && holds("core.wasm");
+  if (!path_exists(folder) || is_site || TRY(list_folder(folder)).empty()) return {};
   return bad_input("this folder holds other files; name a new one, or that of an earlier site", {folder});
 }
 
@@ -93,6 +94,8 @@ Result<std::string> add_contents(const Plan& plan, Files& files) {
   const mart::Mart& mart = workspace->mart();
   const auto session = TRY(workspace->session(plan.example ? plan.example->start : plan.caller));
   if (const std::string& why = session->policy().turned_away(); !why.empty()) return bad_input(why);
+  if (session->lacks_data())
+    return bad_input(cat("the tenant ", in_quotes(session->policy().caller().tenant.value_or("")), " has no rows"));
   auto copied = plan.example ? copy_whole(*workspace) : copy_for(*session);
   if (!copied && copied.error().kind == ErrorKind::limit && copied.error().message.contains("larger"))
     return too_large(plan);
@@ -122,7 +125,8 @@ Result<std::string> add_contents(const Plan& plan, Files& files) {
   if (plan.example)
     contents.set("example", Json::object({{"name", plan.example->name}, {"summary", plan.example->summary}}));
   if (!plan.suite.empty()) {
-    Scores scores = TRY(score_suite(plan.suite, scratch.path(), plan.example ? nullptr : session.get(), options));
+    Scores scores =
+        TRY(score_suite(plan.suite, plan.mart, scratch.path(), plan.example ? nullptr : session.get(), options));
     contents.set("cases", std::move(scores.cases));
     files[std::string(report_file)] = std::move(scores.report);
     account += cat("  ", report_file, ": ", scores.said, '\n');

@@ -25,15 +25,20 @@ std::string number_type(const mart::Column& column, const TableCopy& copy, std::
     if (!number) continue;
     is_wide = is_wide || std::holds_alternative<Decimal>(row[at]);
     const std::size_t point = std::min(number->text.find('.'), number->text.size());
-    whole = std::max(whole, point);
+    whole = std::max(whole, point - (number->text.starts_with('-') ? 1 : 0));
     scale = std::max(scale, number->text.size() - std::min(point + 1, number->text.size()));
   }
   if (column.type == Type::real) return "DOUBLE";
   return is_wide ? cat("DECIMAL(", std::max(whole + scale, usual_digits), ',', scale, ')') : "BIGINT";
 }
 
-// Never an ENUM, whose members may be other callers' values.
+// An ENUM keeps its order, but not the members that only other callers hold.
 std::string stored_type(const mart::Mart& mart, const mart::Column& column, const TableCopy& copy, std::size_t at) {
+  if (const auto members = copy.members.find(at); members != copy.members.end()) {
+    std::vector<std::string> quoted;
+    for (const std::string& member : members->second) quoted.push_back(dialects::duckdb.quote_text(member));
+    return cat("ENUM(", join(quoted, ", "), ')');
+  }
   if (mart.dialect == dialects::duckdb && sql::is_among(lower(column.type_name), "time interval"))
     return column.type_name;
   switch (column.type) {
@@ -67,6 +72,45 @@ void take_rows(ResultSet result, TableCopy& copy) {
   }
 }
 
+Result<ResultSet> rows_through(tools::Session& session, const mart::Table& table, const std::string& sql) {
+  auto outcome = session.query(sql, {.meaning_checks = false, .max_rows = every_row});
+  if (outcome.error) return fail(outcome.error->kind, cat("cannot copy ", table.name, ": ", outcome.error->message));
+  if (outcome.verdict.refusal)
+    return bad_input(cat("cannot copy ", table.name, ": ", outcome.verdict.refusal->message));
+  return std::move(outcome.result);
+}
+
+Status take_members(tools::Session& session, const mart::Table& table, TableCopy& copy) {
+  const mart::Mart& mart = session.mart();
+  const auto* stored = std::get_if<std::size_t>(&table.origin);
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const mart::Column& column = table.columns[i];
+    const bool is_enum =
+        stored != nullptr ? mart.schema.tables[*stored].columns[i].has_enum : column.type_name.starts_with("ENUM(");
+    if (!copy.shown[i] || !is_enum || column.type != Type::text) continue;
+    const std::string name = sql::identifier(column.name, mart.dialect);
+    const std::string sql = cat("SELECT DISTINCT ", name, " FROM ", sql::identifier(table.name, mart.dialect),
+                                " WHERE ", name, " IS NOT NULL ORDER BY 1");
+    for (const Row& row : TRY(rows_through(session, table, sql)).rows) copy.members[i].push_back(to_text(row[0]));
+  }
+  return {};
+}
+
+// SQLite lets a column of any type hold text.
+std::unexpected<Error> not_written(const db::NewTable& table, const std::vector<Row>& rows, const Error& error) {
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const auto* text = std::get_if<std::string>(&row[i]);
+      const Type type = type_named(table.columns[i].type);
+      if (text == nullptr || type == Type::text || type == Type::other) continue;
+      if (is_time(type) ? Date::parse(*text) || Timestamp::parse(*text) : parse_double(*text).has_value()) continue;
+      return bad_input(cat("cannot copy ", table.name, '.', table.columns[i].name, ": ", excerpt(*text), " is not a ",
+                           is_time(type) ? "date" : "number"));
+    }
+  }
+  return fail(error.kind, cat("cannot copy ", table.name, ": ", error.message));
+}
+
 }  // namespace
 
 bool TableCopy::holds(std::size_t column, std::string_view text) const {
@@ -80,17 +124,14 @@ Result<std::vector<TableCopy>> copy_for(tools::Session& session) {
   for (mart::TableId id = 0; id < copies.size(); ++id) {
     const mart::Table& table = mart.tables[id];
     const bind::Access access = session.policy().table_access(id);
-    const bool readable = access == bind::Access::visible || access == bind::Access::masked;
+    const bool readable = copies[id].readable = access == bind::Access::visible || access == bind::Access::masked;
     for (std::size_t i = 0; i < table.columns.size(); ++i)
       copies[id].shown.push_back(readable && session.policy().column_access({id, i}) == bind::Access::visible);
     if (!readable) continue;
-    auto outcome = session.query(
-        cat(select_list(mart, table, copies[id].shown), " FROM ", sql::identifier(table.name, mart.dialect)),
-        {.meaning_checks = false, .max_rows = every_row});
-    if (outcome.error) return fail(outcome.error->kind, cat("cannot copy ", table.name, ": ", outcome.error->message));
-    if (outcome.verdict.refusal)
-      return bad_input(cat("cannot copy ", table.name, ": ", outcome.verdict.refusal->message));
-    take_rows(std::move(outcome.result), copies[id]);
+    const std::string sql =
+        cat(select_list(mart, table, copies[id].shown), " FROM ", sql::identifier(table.name, mart.dialect));
+    take_rows(TRY(rows_through(session, table, sql)), copies[id]);
+    TRY(take_members(session, table, copies[id]));
   }
   return copies;
 }
@@ -131,8 +172,8 @@ Status write_tables(const std::string& path, const mart::Mart& mart, std::vector
       cells.resize(made.columns.size());
       row = std::move(cells);
     }
-    TRY(writer->create(made));
-    TRY(writer->insert(made, copies[id].rows));
+    const Status written = writer->create(made).and_then([&] { return writer->insert(made, copies[id].rows); });
+    if (!written) return not_written(made, copies[id].rows, written.error());
   }
   return writer->execute("CHECKPOINT site");
 }

@@ -1,6 +1,7 @@
 // A site's copy of the data: a table for each of the mart's, in a DuckDB file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,8 +10,10 @@
 namespace martlet::site {
 
 struct TableCopy {
+  bool readable = true;
   std::vector<bool> shown;  // by column: whether its values are copied. The others are null
   std::vector<Row> rows;    // a cell for each column
+  std::map<std::size_t, std::vector<std::string>> members;  // by column of an ENUM: those in `rows`, in its order
 
   [[nodiscard]] bool holds(std::size_t column, std::string_view text) const;
 };

@@ -134,4 +134,9 @@ void add_misspellings(Answer& answer, const query::BoundQuestion& question, Sess
   if (answer.outcome == Outcome::answered && answer.findings.empty()) answer.findings = misspellings(question, session);
 }
 
+Answer answer_form(Session& session, const Json& form, const Runner& run) {
+  const auto question = read_form(session, form, Asker::form);
+  return question ? answer_question(session, *question, Asker::form, run) : question.error();
+}
+
 }  // namespace martlet::tools

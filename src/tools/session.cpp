@@ -100,6 +100,23 @@ class CallerSession final : public Session, public Memo {
     return may_read_documents() && shared_->documents->has_documents(policy_->caller().tenant);
   }
 
+  Result<std::string> zone() override {
+    if (const auto* fixed = std::get_if<std::string>(&mart().time_zone)) return *fixed;
+    if (policy_->time_zone_query().empty()) return "UTC";
+    const std::scoped_lock lock(zone_mutex_);
+    if (!zone_.empty() && monotonic_ms() - zone_read_at_ < memory_ms) return zone_;
+    const auto found = TRY(
+        send(policy_->time_zone_query(), {.max_rows = 2, .seconds = mart().limits.seconds, .cancel = shared_->cancel}));
+    const std::string column = mart().full_name(std::get<mart::ColumnId>(mart().time_zone));
+    if (found.rows.size() > 1)
+      return fail(ErrorKind::database, cat(column, " gives this caller more than one time zone"));
+    const std::string zone = found.rows.empty() || is_null(found.rows[0][0]) ? "UTC" : to_text(found.rows[0][0]);
+    if (!is_time_zone(zone))
+      return fail(ErrorKind::database, cat(column, " does not hold an IANA time zone for this caller"));
+    zone_read_at_ = monotonic_ms();
+    return zone_ = zone;
+  }
+
   std::optional<std::string> time_zone() override {
     auto found = zone();
     return found ? std::optional(*std::move(found)) : std::nullopt;
@@ -182,23 +199,6 @@ class CallerSession final : public Session, public Memo {
     verdict.checks.push_back({"meaning", false, verdict.refusal->message});
     verdict.approved.reset();
     outcome.result = {};
-  }
-
-  Result<std::string> zone() {
-    if (const auto* fixed = std::get_if<std::string>(&mart().time_zone)) return *fixed;
-    if (policy_->time_zone_query().empty()) return "UTC";
-    const std::scoped_lock lock(zone_mutex_);
-    if (!zone_.empty() && monotonic_ms() - zone_read_at_ < memory_ms) return zone_;
-    const auto found = TRY(
-        send(policy_->time_zone_query(), {.max_rows = 2, .seconds = mart().limits.seconds, .cancel = shared_->cancel}));
-    const std::string column = mart().full_name(std::get<mart::ColumnId>(mart().time_zone));
-    if (found.rows.size() > 1)
-      return fail(ErrorKind::database, cat(column, " gives this caller more than one time zone"));
-    const std::string zone = found.rows.empty() || is_null(found.rows[0][0]) ? "UTC" : to_text(found.rows[0][0]);
-    if (!is_time_zone(zone))
-      return fail(ErrorKind::database, cat(column, " does not hold an IANA time zone for this caller"));
-    zone_read_at_ = monotonic_ms();
-    return zone_ = zone;
   }
 
   // The first column of a query, through the guard like any other. A failure is remembered too, so that a slow table

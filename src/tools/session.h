@@ -44,6 +44,7 @@ class Session : public meaning::Lookup {
 
   virtual guard::Verdict check(std::string_view sql, const guard::Options& options) = 0;
   virtual QueryOutcome query(std::string_view sql, const guard::Options& options) = 0;
+  virtual Result<std::string> zone() = 0;  // time_zone(), or why it is not known
   // The mart's pinned day, or the date on the caller's clock.
   virtual Result<Date> today() = 0;
   // Whether the caller has a tenant, and is known to see no row of any table that belongs to tenants.

@@ -101,7 +101,7 @@ TEST(LargeTables, AreNotScannedForNamesOnARowStore) {
       EXPECT_EQ(star.figure(question), cat(figure)) << question;
       EXPECT_EQ(star.scans(), 0) << question;
     }
-    EXPECT_THAT(star.ask("takings for Acme").message, HasSubstr("sales is too large to search whole"));
+    EXPECT_THAT(star.ask("takings for Acme").message, HasSubstr("sales could not be searched whole"));
     EXPECT_EQ(star.scans(), 0);
     EXPECT_EQ(star.figure("takings for outlet Acme"), "7");
     EXPECT_EQ(star.scans(), 1);

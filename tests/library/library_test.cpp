@@ -105,6 +105,12 @@ TEST(Library, ReportsEachFailure) {
   EXPECT_EQ(mart.check({.tenant = std::string("1\0x", 3)}, "SELECT 1").outcome, MARTLET_FAILED);
   EXPECT_EQ(mart.check({.tenant = "1"}, std::string("SELECT 1\0; DROP TABLE sales", 27)).outcome, MARTLET_REFUSED);
   EXPECT_FALSE(mart.ask({.tenant = "1"}, "how many plum sales").approved());
+
+  const Mart zoned(cat(shops, "timezone: {column: sales.colour}\n"), proxy.schema,
+                   [](const std::string&) { return R"({"columns": [], "rows": [], "error": "boom"})"; });
+  const Decision failed = zoned.check({.tenant = "1"}, "SELECT 1");
+  EXPECT_EQ(failed.outcome, MARTLET_FAILED);
+  EXPECT_THAT(failed.message, HasSubstr("boom"));
 }
 
 TEST(Library, OneMartServesManyThreads) {

@@ -110,20 +110,23 @@ test("a tenant's site holds nothing of another's, and nothing that its role may 
     `    filter: "name NOT IN ('SECRET5')"`,
     "    columns:",
     "      team: {values: {Rockets: [], SECRET6: [SECRET7]}}",
-    "      pay: {description: SECRET8, values: [SECRET1]}",
+    "      pay: {description: SECRET8, values: [SECRET1], null_label: SECRET}",
+    "      hired: {date_of: {team: SECRET6}}",
     "      token: {hidden: true}",
     "      name: {has_totals: true}",
+    "  board: {from: staff, tenant: org, filter: \"name <> 'SECRET5'\", label: \"name || 'SECRET'\"}",
     "metrics: {rich: {table: staff, sql: count(*), where: \"pay = 'SECRET1'\"}}",
     "segments: {poor: {table: staff, where: \"pay <> 'SECRET1'\"}}",
     "verified: [{question: Who is in SECRET6?, sql: \"SELECT name FROM staff WHERE team = 'SECRET6'\"}]",
     "roles:",
-    "  clerk: {deny: [staff.pay], mask: [staff.email], approve: [staff.phone]}",
+    "  clerk: {deny: [staff.pay, board], mask: [staff.email], approve: [staff.phone]}",
     "  SECRET9: {rows: {staff: \"name = 'SECRET5'\"}}",
   ]);
   const count = { sql: "SELECT count(*) FROM staff WHERE org = 'acme'" };
   write("staff.jsonl", [
     JSON.stringify({ id: "ours", question: "How many staff?", role: "clerk", tenant: "acme", expect: count }),
-    JSON.stringify({ id: "all", question: "List the staff", expect: { sql: "SELECT name FROM staff" } }),
+    JSON.stringify({ id: "anyone", question: "List the staff", expect: { rows: [["SECRET5"]] } }),
+    JSON.stringify({ id: "hr", question: "SECRET", role: "clerk", tenant: "acme", mart: "hr.yaml", expect: count }),
     JSON.stringify({ id: "SECRET", question: "Is SECRET5 here?", role: "clerk", tenant: "SECRETORG", expect: count }),
   ]);
   const caller = ["--mart", "docs.yaml", "--role", "clerk"];
@@ -141,10 +144,7 @@ test("a tenant's site holds nothing of another's, and nothing that its role may 
 
   assert.deepEqual(
     (await rerun("acme")).map(([id, , stored, here]) => [id, stored === here]),
-    [
-      ["ours", true],
-      ["all", true],
-    ],
+    [["ours", true]],
   );
   const { ask, last, checkQuiet } = await open("acme");
   await ask("when was zoe muller hired");
@@ -177,7 +177,26 @@ test("the cases of a caller who sees every tenant stay out of one tenant's site"
   );
 });
 
-test("it refuses a folder of other files, and data past the limit", () => {
+test("a site keeps hidden operands, an ENUM's order and wide decimals", () => {
+  write("deals.csv", ["id,org,stage", "1,a,won", "2,a,lead", "3,a,closed", "4,b,secret"]);
+  const stage = "CAST(stage AS ENUM('lead', 'secret', 'won', 'closed')) AS stage";
+  write("deals.yaml", [
+    "{martlet: 1, source: deals.csv, tables: {typed: {tenant: org, sql: ",
+    `  "SELECT id, org, ${stage}, CAST(-12345678.5 AS DECIMAL(38, 30)) AS wide FROM deals"}},`,
+    "  metrics: {n: {table: typed, sql: count(*), hidden: true}, twice: {formula: n * 2}}}",
+  ]);
+  martlet("site", "--mart", "deals.yaml", "--tenant", "a", "-o", "deals");
+  write("deals/mart.yaml", [JSON.stringify(lines("deals/site.json")[0].mart)]);
+  assert.match(martlet("ask", "--mart", "deals", "twice"), /\b6\b/);
+  const sql = "SELECT max(stage), enum_range(max(stage)), min(wide) FROM typed";
+  assert.match(martlet("query", "--mart", "deals", "--format", "csv", sql), /closed,.*lead.{1,6}won.*-12345678\.5/);
+});
+
+test("it refuses a folder of other files, a tenant with no rows, and data past the limit", () => {
+  write("site.json", ["{}"]);
+  assert.match(failure("site", "--mart", "shop", "-o", "."), /holds other files/);
+  assert.match(failure("site", "--mart", "shop", "-o", ""), /needs a name/);
+  assert.match(failure("site", "--mart", "deals.yaml", "--tenant", "c", "-o", "deals"), /has no rows/);
   assert.match(failure("site", "--mart", "shop", "-o", "cafes"), /holds other files/);
   martlet("example", "shop", "--out", "large", "--size", "60000");
   assert.match(failure("site", "--mart", "large", "--max-mb", "1", "-o", "none"), /over 1 MB/);

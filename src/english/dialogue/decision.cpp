@@ -331,7 +331,7 @@ class Decision {
       if (!large.empty())
         understanding.reply.message +=
             cat(" The table ", list_of(large, "or"),
-                " is too large to search whole: if this is a value there, put its column's name before it.");
+                " could not be searched whole: if this is a value there, put its column's name before it.");
     }
     if (understanding.reply.reason != "out_of_scope") offer_readings(understanding);
     if (understanding.options.size() < 3) offer_plain_questions(listener_, understanding, std::move(tables));
