@@ -28,6 +28,7 @@ const Wording endings("cancelled|closed|ended|churned|expired|terminated|resolve
 const Wording completions("closed|resolved|finished");
 const Wording decisions("won|lost|win|lose|wins");
 const Wording new_words("new|newly|recent|recently|lately");
+const Wording against_last_year("(versus|vs|vs .|v|against|compared (to|with)|relative to|than( in|)) last year");
 const Wording going_by("(go|going|judging|measured|counted) by|(use|using)|based on");
 
 bool is_dated(const Chart& chart, const Field& field) {
@@ -222,8 +223,17 @@ std::optional<Filter> during(const Chart& chart, const Field& field, const Perio
   return all_of(std::move(tests));
 }
 
+// In "March against last year", last year is the March before.
+void narrow_last_year(const Chart& chart, const Stretch& earlier, Stretch& last_year, std::size_t end) {
+  const auto& [start, stop] = earlier.period;
+  if (!start || !stop || !against_last_year.ends_at(chart.tokens, end)) return;
+  if ((earlier.grain && *earlier.grain < TimeGrain::year) || earlier.period == last_year.period)
+    last_year = {{start->plus_months(-12), stop->plus_months(-12)}, earlier.grain};
+}
+
 void add_periods(Chart& chart) {
   std::size_t covered = 0;
+  Stretch earlier;  // the last whole period
   for (std::size_t at = 0; at < chart.tokens.size(); ++at) {
     const Tokens quoted = chart.tokens[at].kind == Token::Kind::quoted ? tokenize(chart.tokens[at].text) : Tokens{};
     auto match = read_period(quoted.empty() ? chart.tokens : quoted, quoted.empty() ? at : 0, chart.mart, chart.today);
@@ -234,7 +244,12 @@ void add_periods(Chart& chart) {
                         bare_number          ? "a number"
                         : match->length == 1 ? "one word"
                                              : "several words");
-    if (phrase.last <= covered) phrase.evidence.pay(3, "period", "inside a longer one");
+    if (phrase.last <= covered) {
+      phrase.evidence.pay(3, "period", "inside a longer one");
+    } else {
+      narrow_last_year(chart, earlier, match->whole, phrase.last);
+      earlier = match->whole;
+    }
     covered = std::max(covered, phrase.last);
     if (match->impossible || !match->unclear.empty()) phrase.doubt = "time_window";
     phrase.when = std::make_shared<const PeriodMatch>(*std::move(match));
