@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "base/random.h"
-#include "db/duckdb/connection.h"
+#include "db/duckdb/small_tables.h"
 
 #include "driver/http_client.h"
 #include "driver/server_process.h"
@@ -96,7 +96,10 @@ void compare(const std::string& program) {
   const test::Shops shops(tenants, orders_each);
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
   std::vector<db::DuckdbConnection> bare = connections_to(shops, 2 * cores), as_workers = connections_to(shops, cores);
-  for (auto& connection : as_workers) must(connection.execute("SET external_threads = current_setting('threads')"));
+  for (auto& connection : as_workers) {
+    must(connection.execute("SET external_threads = current_setting('threads')"));
+    must(db::disable_optimizers(connection, must(db::needless_optimizers(connection))));
+  }
   const test::ServerProcess server({program, "serve", "--mart", shops.path("mart.yaml"), "--rate", "0"});
   std::array<Measured, 5> all;
   auto& [few, many, tuned, waking, through_server] = all;

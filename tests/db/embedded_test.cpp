@@ -352,6 +352,17 @@ TEST_F(SqliteLog, CopiesAreReadWithOrWithoutTheirLogsAndGainNoFile) {
   expect_read({""});
 }
 
+TEST_F(SqliteLog, AWriterIsNoticedAtAFileThatHasLongBeenQuiet) {
+  must(writer_->execute("PRAGMA wal_checkpoint(TRUNCATE)"));
+  Scratch quiet;
+  const std::string path = quiet.write("quiet.sqlite", must(read_file(path_)));
+  std::this_thread::sleep_for(std::chrono::milliseconds(3100));
+  const auto database = opened(path);
+  EXPECT_EQ(rows_of(*database, "SELECT n FROM t"), "[[7]]");
+  must(writer_->execute(cat("ATTACH ", dialects::duckdb.quote_text(path), " AS quiet; UPDATE quiet.t SET n = 8")));
+  EXPECT_EQ(rows_of(*database, "SELECT n FROM t"), "[[8]]");
+}
+
 TEST_F(SqliteLog, AWriterThatArrivesLaterIsNoticed) {
   must(writer_->execute("PRAGMA wal_checkpoint(TRUNCATE)"));
   const std::string settled = scratch_.write("settled.sqlite", must(read_file(path_)));

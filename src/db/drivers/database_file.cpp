@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <ctime>
 
 #include "base/text.h"
 #include "dialects/duckdb/dialect.h"
@@ -23,6 +25,12 @@ std::string header_of(const std::string& path) {
   [[maybe_unused]] const ssize_t count = pread(file, header.data(), header.size(), 0);
   close(file);
   return header;
+}
+
+// Whether a further change would get another time. Some file systems count in steps of two seconds.
+bool has_settled(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 && file.st_ctim.tv_sec + 2 < std::time(nullptr);
 }
 
 }  // namespace
@@ -90,14 +98,27 @@ bool is_locked_for_writing(const std::string& path) {
   return locked;
 }
 
-FileState state_of(const WorkerSetup& setup) {
+FileWatch::FileWatch(const WorkerSetup& setup)
+    : dialect_(setup.dialect), files_(files_of(setup)), folder_(folder_of(setup.path)) {}
+
+// A database that has no other file cannot change without it or its folder changing, which is quicker to see.
+FileState FileWatch::state() {
+  std::string stamp = stamp_of(files_.front()) + stamp_of(folder_);
+  if (stamp == quiet_stamp_ && !stamp.empty()) return quiet_state_;
+  const bool is_quiet = has_settled(files_.front()) && has_settled(folder_) &&
+                        std::ranges::none_of(std::span(files_).subspan(1), path_exists);
+  quiet_stamp_ = is_quiet ? std::move(stamp) : "";
+  return quiet_state_ = read_state();
+}
+
+FileState FileWatch::read_state() const {
   FileState state;
-  const bool is_sqlite = setup.dialect == dialects::sqlite;
+  const bool is_sqlite = dialect_ == dialects::sqlite;
   if (is_sqlite) {
-    const SqliteLog log = sqlite_log_of(setup.path);
+    const SqliteLog log = sqlite_log_of(files_.front());
     state = {cat(std::to_underlying(log)), log == SqliteLog::rollback || log == SqliteLog::shared};
   }
-  for (const std::string& path : files_of(setup)) {
+  for (const std::string& path : files_) {
     // With its locks, SQLite's reader follows changes to the content by itself.
     state.stamp += cat(path, ' ', is_sqlite && state.locked ? identity_of(path) : stamp_of(path));
   }

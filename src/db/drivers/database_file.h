@@ -36,6 +36,21 @@ struct FileState {
   std::string stamp;    // changes whenever an engine that has the files open could no longer read them rightly
   bool locked = false;  // whether the engine's own locks keep a writer from spoiling a query under way
 };
-FileState state_of(const WorkerSetup& setup);
+
+// Looks at a database's files, before and after each query.
+class FileWatch {
+ public:
+  explicit FileWatch(const WorkerSetup& setup);
+  FileState state();
+
+ private:
+  [[nodiscard]] FileState read_state() const;
+
+  Dialect dialect_;
+  std::vector<std::string> files_;  // the database first
+  std::string folder_;
+  std::string quiet_stamp_;  // of the database and its folder, for as long as `quiet_state_` holds
+  FileState quiet_state_;
+};
 
 }  // namespace martlet::db

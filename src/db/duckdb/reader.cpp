@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "db/duckdb/connection.h"
+#include "db/duckdb/small_tables.h"
 #include "db/duckdb/thread_control.h"
 #include "db/failures.h"
 #include "db/limits.h"
@@ -88,6 +89,8 @@ class DuckdbReader final : public Connection {
   Status connect() {
     if (connection_) return {};
     DuckdbConnection connection = TRY(open_locked(setup_));
+    if (setup_.read_in_place.empty()) disabled_ = TRY(needless_optimizers(connection));
+    if (!disabled_.empty()) TRY(disable_optimizers(connection, disabled_));
     if (!setup_.one_thread) threads_.emplace(TRY(connection.another()));
     connection_ = std::move(connection);
     return {};
@@ -137,9 +140,9 @@ class DuckdbReader final : public Connection {
     if (result || result.error().kind != ErrorKind::database || result.error().message.starts_with("Out of Memory"))
       return result;
     if (options.seconds > 0) options.seconds = std::max(options.seconds - (monotonic_ms() - started) / 1000, 0.001);
-    TRY(connection_->execute("SET disabled_optimizers = 'statistics_propagation'"));
+    TRY(disable_optimizers(*connection_, "statistics_propagation"));
     result = connection_->query(sql, options);
-    if (!connection_->execute("SET disabled_optimizers = ''")) disconnect();
+    if (!disable_optimizers(*connection_, disabled_)) disconnect();
     return result;
   }
 
@@ -155,6 +158,7 @@ class DuckdbReader final : public Connection {
 
   WorkerSetup setup_;
   std::optional<DuckdbConnection> connection_;
+  std::string disabled_;  // optimisers
   std::optional<ThreadControl> threads_;
 };
 

@@ -1,6 +1,7 @@
 // SQLite for queries that are not trusted: read-only, behind an authorizer, and leaving nothing beside the file.
 #include <cstdlib>
 #include <ctime>
+#include <map>
 
 #include "base/text.h"
 #include "db/drivers/database_file.h"
@@ -116,6 +117,8 @@ class SqliteReader final : public Connection {
     log_ = sqlite_log_of(path_);
     memory_mb_ = setup.memory_mb;
     zone_folder_ = setup.zone_folder;
+    // Each temporary table would otherwise start with 20 pages, which are mapped in and given back for every query.
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
     sqlite3_hard_heap_limit64(std::int64_t{memory_mb_} << 20);
     sqlite3_temp_directory = sqlite3_mprintf("%s", setup.spill_folder.c_str());
     return connect();
@@ -123,6 +126,7 @@ class SqliteReader final : public Connection {
 
   Status connect() {
     stamp_.clear();
+    own_.clear();
     std::string stamp = stamp_of(path_);
     TRY(handle_.open(uri_of(path_, log_), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX));
     for (const int on : {SQLITE_DBCONFIG_DEFENSIVE, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, SQLITE_DBCONFIG_DQS_DML}) {
@@ -175,7 +179,8 @@ class SqliteReader final : public Connection {
   std::invoke_result_t<Work> of_one_file(Work work) {
     for (int reading = 0; reading < most_readings; ++reading) {
       if (stamp_of(path_) != stamp_) TRY(explained(connect()));
-      const Status begun = execute_own("BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1");
+      const Status begun =
+          execute_own("BEGIN").and_then([&] { return execute_own("SELECT 1 FROM sqlite_schema LIMIT 1"); });
       const std::string before = stamp_of(path_);
       auto result = begun.and_then(work);
       const bool undisturbed = log_ == SqliteLog::shared || stamp_of(path_) == before;
@@ -185,9 +190,17 @@ class SqliteReader final : public Connection {
     return being_refreshed();
   }
 
+  // One of the few statements that go around every query, and are kept prepared.
   Status execute_own(std::string_view sql) {
     trusted_ = true;
-    Status done = handle_.execute(sql);
+    const auto run = [&]() -> Status {
+      SqliteStatement& statement = own_[sql];
+      if (!statement) statement = TRY(handle_.take_statement(sql));
+      const Result<bool> stepped = handle_.step(statement);
+      sqlite3_reset(statement.get());
+      return stepped.transform([](bool) {});
+    };
+    Status done = run();
     trusted_ = false;
     return done;
   }
@@ -260,6 +273,7 @@ class SqliteReader final : public Connection {
   SqliteLog log_ = SqliteLog::rollback;
   std::string stamp_;  // of the file, when it was opened
   SqliteHandle handle_;
+  std::map<std::string_view, SqliteStatement> own_;
   bool trusted_ = false;  // while the statements are our own
   int memory_mb_ = 0;
   std::string zone_folder_;

@@ -25,7 +25,7 @@ class WorkerConnection final : public Connection {
     if (setup_.dialect != dialects::duckdb) return ask<Schema>(request);
     const std::string path = cat(cache_folder(), "/schemas/", sha256(setup_.path));
     const std::string heading =
-        cat("martlet ", version(), " schema ", wire_version, ' ', sha256(state_of(setup_).stamp), '\n');
+        cat("martlet ", version(), " schema ", wire_version, ' ', sha256(files_.state().stamp), '\n');
     if (const auto kept = read_file(path); kept && kept->starts_with(heading)) {
       auto reply = decode<WorkerReply>(std::string_view(*kept).substr(heading.size()));
       if (reply && std::holds_alternative<Schema>(*reply)) return std::get<Schema>(*std::move(reply));
@@ -57,11 +57,11 @@ class WorkerConnection final : public Connection {
   // Where the engine holds no lock, a writer may change the file under a query, and then its answer is worthless.
   Result<WorkerReply> ask_until_undisturbed(const WorkerRequest& request) {
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
-      const FileState before = state_of(setup_);
+      const FileState before = files_.state();
       Result<WorkerReply> reply = ask_once(request, before.stamp);
       const bool stopped =
           !reply && (reply.error().kind == ErrorKind::limit || reply.error().kind == ErrorKind::cancelled);
-      if (stopped || (reply && before.locked) || state_of(setup_).stamp == before.stamp) return reply;
+      if (stopped || (reply && before.locked) || files_.state().stamp == before.stamp) return reply;
     }
     return being_refreshed();
   }
@@ -87,6 +87,7 @@ class WorkerConnection final : public Connection {
   }
 
   WorkerSetup setup_;
+  FileWatch files_{setup_};
   std::shared_ptr<const void> lease_;
   std::unique_ptr<WorkerProcess> worker_;
   std::string stamp_;  // of the files, when the worker opened them

@@ -26,21 +26,14 @@ namespace {
 constexpr int parent = STDIN_FILENO;
 bool main_serves_workers = false;
 
-void receive_all(void* bytes, std::size_t size) {
-  for (std::size_t filled = 0; filled < size;) {
-    const ssize_t count = recv(parent, static_cast<char*>(bytes) + filled, size - filled, 0);
-    if (count == 0 || (count < 0 && errno != EINTR)) _exit(0);
-    if (count > 0) filled += count;
-  }
-}
-
+// It waits in poll, since recv would also be woken when the parent takes the last reply.
 template <class Message>
 Message receive() {
-  std::uint64_t size = 0;
-  receive_all(&size, sizeof size);
-  std::string bytes(size, '\0');
-  receive_all(bytes.data(), size);
-  return decode<Message>(bytes).value();
+  Incoming incoming;
+  while (!incoming.is_whole()) {
+    if (pollfd event{parent, POLLIN}; poll(&event, 1, -1) > 0 && !incoming.read_from(parent)) _exit(0);
+  }
+  return decode<Message>(incoming.message()).value();
 }
 
 void close_inherited_descriptors() {

@@ -80,12 +80,17 @@ Status WorkerProcess::spawn() {
 
 Result<WorkerReply> WorkerProcess::ask(std::string_view message, const Watch& watch) {
   if (!send_message(socket_, message)) return lost();
-  std::uint64_t size = 0;
-  TRY(receive(reinterpret_cast<char*>(&size), sizeof size, watch));
-  if (std::cmp_greater(size >> 20, memory_mb_ + engine_mb)) return out_of_memory(memory_mb_);
-  std::string bytes(size, '\0');
-  TRY(receive(bytes.data(), size, watch));
-  auto reply = decode<WorkerReply>(bytes);
+  Incoming incoming;
+  while (!incoming.is_whole()) {
+    TRY(watch.check());
+    if (pollfd event{socket_, POLLIN}; poll(&event, 1, Watch::interval_ms) <= 0) {
+      if (has_outgrown_memory()) return out_of_memory(memory_mb_);
+      continue;
+    }
+    if (!incoming.read_from(socket_)) return lost();
+    if (std::cmp_greater(incoming.size() >> 20, memory_mb_ + engine_mb)) return out_of_memory(memory_mb_);
+  }
+  auto reply = decode<WorkerReply>(incoming.message());
   if (!reply) return lost();
   return *std::move(reply);
 }
@@ -93,20 +98,6 @@ Result<WorkerReply> WorkerProcess::ask(std::string_view message, const Watch& wa
 bool WorkerProcess::is_waiting() const {
   pollfd event{socket_, POLLIN};
   return poll(&event, 1, 0) == 0;
-}
-
-Status WorkerProcess::receive(char* bytes, std::size_t size, const Watch& watch) {
-  for (std::size_t filled = 0; filled < size;) {
-    TRY(watch.check());
-    if (pollfd event{socket_, POLLIN}; poll(&event, 1, Watch::interval_ms) <= 0) {
-      if (has_outgrown_memory()) return out_of_memory(memory_mb_);
-      continue;
-    }
-    const ssize_t count = recv(socket_, bytes + filled, size - filled, 0);
-    if (count <= 0) return lost();
-    filled += count;
-  }
-  return {};
 }
 
 // statm counts pages: all, resident, and resident but backed by a file, as the libraries are.

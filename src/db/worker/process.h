@@ -30,7 +30,7 @@ class WorkerProcess {
 
  private:
   Status spawn();
-  Status receive(char* bytes, std::size_t size, const Watch& watch);
+
   [[nodiscard]] bool has_outgrown_memory() const;
   std::unexpected<Error> lost();
 

@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cerrno>
+#include <cstring>
 #include <tuple>
 #include <utility>
 
@@ -172,6 +173,26 @@ template std::string encode(const WorkerReply&);
 template std::optional<WorkerSetup> decode(std::string_view);
 template std::optional<WorkerRequest> decode(std::string_view);
 template std::optional<WorkerReply> decode(std::string_view);
+
+std::uint64_t Incoming::size() const {
+  std::uint64_t size = 0;
+  if (bytes_.size() >= sizeof size) std::memcpy(&size, bytes_.data(), sizeof size);
+  return size;
+}
+
+// A small message comes in one call, with its length.
+bool Incoming::read_from(int socket) {
+  constexpr std::size_t first_piece = 4096;
+  const std::size_t held = bytes_.size();
+  ssize_t count = 0;
+  bytes_.resize_and_overwrite(std::max<std::size_t>(sizeof(std::uint64_t) + size(), first_piece),
+                              [&](char* all, std::size_t room) {
+                                count = recv(socket, all + held, room - held, 0);
+                                return held + std::max<ssize_t>(count, 0);
+                              });
+  return count > 0 ? bytes_.size() <= sizeof(std::uint64_t) || bytes_.size() - sizeof(std::uint64_t) <= size()
+                   : count < 0 && errno == EINTR;
+}
 
 bool send_message(int socket, std::string_view bytes) {
   const std::uint64_t size = bytes.size();

@@ -50,4 +50,16 @@ std::optional<Message> decode(std::string_view bytes);
 // On a socket, a message follows its length in eight bytes. False if the other end has gone.
 bool send_message(int socket, std::string_view bytes);
 
+// One message as it arrives. The next is not sent until this one is answered.
+class Incoming {
+ public:
+  bool read_from(int socket);                // once it has input. False if the other end has gone, or sent too much
+  [[nodiscard]] std::uint64_t size() const;  // 0 until it is known
+  [[nodiscard]] bool is_whole() const { return bytes_.size() == sizeof(std::uint64_t) + size(); }
+  [[nodiscard]] std::string_view message() const { return std::string_view(bytes_).substr(sizeof(std::uint64_t)); }
+
+ private:
+  std::string bytes_;
+};
+
 }  // namespace martlet::db
