@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/random.h"
+#include "env/canonical.h"
 
 namespace martlet::env {
 namespace {
@@ -49,6 +50,7 @@ bool has_new_row(const std::vector<Row>& rows, const std::vector<Row>& before) {
 
 Variants::Variants(Setting setting, Played gold, eval::RowRules rules)
     : setting_(std::move(setting)), gold_(gold), rules_(rules), read_(setting_.subsets.tables_read(gold.query)) {
+  canonical_ = canonical_text(gold.query, most_rows());
   rules_.ordered = false;  // a subset brings ties that the order does not settle
   subsets_ = subsets_of(setting_.subsets.with_ancestors(read_));
   if (gold.rows.empty()) return;
@@ -68,13 +70,15 @@ std::vector<Subset> Variants::subsets_of(const Tables& tables) const {
   return subsets;
 }
 
+std::size_t Variants::most_rows() const { return std::max(gold_.rows.size(), setting_.mart.limits.rows); }
+
 // Null where it fails, or has more rows than the answer's SQL was given room for.
 std::shared_ptr<const Variants::Known> Variants::gold_on(const Subset& subset) const {
   const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = known_.try_emplace({subset.table, subset.percent});
   if (!is_new) return entry->second;
   auto result = setting_.run(setting_.subsets.rewrite(gold_.query, subset));
-  if (!result || result->rows.size() > std::max(gold_.rows.size(), setting_.mart.limits.rows)) return nullptr;
+  if (!result || result->rows.size() > most_rows()) return nullptr;
   const bool changed = has_changed(result->rows, gold_.rows, rules_);
   const bool gained = changed && has_new_row(result->rows, gold_.rows);
   return entry->second = std::make_shared<const Known>(std::move(result->rows), changed, gained);
@@ -100,16 +104,15 @@ bool Variants::is_tied(const bind::BoundQuery& query, const Subset& subset) cons
   return eval::tie_in(query, rules_, [&](const std::string& sql) { return run_on(subset, sql); }) != eval::Tie::none;
 }
 
-Variants::Trial Variants::trial(const Played& answer, const Subset& subset) const {
+Variants::Trial Variants::trial(const Played& answer, bool is_gold, const Subset& subset) const {
   const auto gold = gold_on(subset);
   if (!gold) return Trial::undecided;
+  const Trial agreed = !gold->changed ? Trial::agrees : gold->has_new_row ? Trial::follows_change : Trial::follows_loss;
+  if (is_gold) return agreed;
   const auto result = setting_.run(setting_.subsets.rewrite(answer.query, subset));
   if (!result && result.error().kind != ErrorKind::database) return Trial::met_limit;
   if (!result) return gold->has_new_row ? Trial::fails : Trial::undecided;
-  if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) {
-    if (!gold->changed) return Trial::agrees;
-    return gold->has_new_row ? Trial::follows_change : Trial::follows_loss;
-  }
+  if (agree(gold->rows, gold_.rows, result->rows, answer.rows, rules_)) return agreed;
   if (leaves_childless(answer.query, subset)) return Trial::undecided;
   // However a tie is broken, it cannot bring back a value that was dropped.
   if (!subset.condition.empty() && gold->changed && !has_changed(result->rows, answer.rows, rules_))
@@ -143,11 +146,13 @@ Luck Variants::check(const Played& answer, int wanted) const {
   if (reads_other_views(read)) return {.lucky = !changes_with_data(answer, read)};
   const Tables reaching_answer = setting_.subsets.with_ancestors(read);
   const auto reaches = [&](const Subset& subset) { return std::ranges::contains(reaching_answer, subset.table); };
+  // The gold itself, however it is spelled, need not be run again.
+  const bool is_gold = !canonical_.empty() && canonical_text(answer.query, most_rows()) == canonical_;
   Luck luck;
   bool followed = false, lost_alike = false, failed = false;
   for (const Subset& subset : subsets_) {
     if ((followed && luck.checked >= wanted) || ((followed || lost_alike) && subset.percent == 0)) break;
-    const Trial found = reaches(subset) ? trial(answer, subset) : Trial::undecided;
+    const Trial found = reaches(subset) ? trial(answer, is_gold, subset) : Trial::undecided;
     failed |= found == Trial::fails || found == Trial::met_limit;
     if (found == Trial::met_limit) break;  // each further one could take as long
     if (found != Trial::undecided && found != Trial::fails) ++luck.checked;

@@ -61,7 +61,8 @@ class Variants {
   [[nodiscard]] Result<ResultSet> run_on(const Subset& subset, const std::string& sql) const;
   [[nodiscard]] bool leaves_childless(const bind::BoundQuery& answer, const Subset& subset) const;
   [[nodiscard]] bool is_tied(const bind::BoundQuery& query, const Subset& subset) const;
-  [[nodiscard]] Trial trial(const Played& answer, const Subset& subset) const;
+  [[nodiscard]] Trial trial(const Played& answer, bool is_gold, const Subset& subset) const;
+  [[nodiscard]] std::size_t most_rows() const;
   [[nodiscard]] bool reads_other_views(const Tables& read) const;
   [[nodiscard]] bool changes_with_data(const Played& answer, const Tables& read) const;
 
@@ -69,6 +70,7 @@ class Variants {
   Played gold_;
   eval::RowRules rules_;
   Tables read_;
+  std::string canonical_;        // of the gold
   std::vector<Subset> subsets_;  // in the order in which they are tried
   mutable std::mutex mutex_;
   mutable std::map<std::pair<std::size_t, int>, std::shared_ptr<const Known>> known_;  // by table and percent
