@@ -104,7 +104,7 @@ void try_figures(Random& random, int rows, Rates& rates) {
   tally([](double share) { return fixed(share, 0) + '%'; }, growth, random.between(1, 99));
 }
 
-// docs/agent.md has the figures that this prints.
+// docs/benchmarks.md has the figures that this prints.
 TEST(Prose, SeldomPassesAnInventedFigure) {
   Random random(1);
   for (const int rows : {1, 3, 10, 50}) {

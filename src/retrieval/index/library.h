@@ -15,7 +15,7 @@
 namespace martlet::retrieval {
 
 inline constexpr std::size_t max_query_bytes = 8000;
-inline constexpr double default_threshold = 0.25;  // docs/agent.md says how it was chosen
+inline constexpr double default_threshold = 0.25;  // docs/benchmarks.md says how it was chosen
 
 class Cache;
 
