@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "sql/printer.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::metrics {
 namespace {
@@ -57,8 +58,21 @@ std::string Job::cte_name(std::string_view wanted) {
 }
 
 void Job::add_cte(std::string_view name, std::string_view query, bool recursive) {
-  ctes_.push_back(cat(name, " AS ", bracketed(query)));
+  ctes_.push_back({std::string(name), std::string(query), recursive ? 0 : depth});
   recursive_ |= recursive;
+}
+
+std::string Job::with_clause() const {
+  // MariaDB counts a CTE's second reading one level less deep than its first.
+  const int levels_a_depth = aggregates_subquery && dialect->semantics.confuses_aggregates ? 2 : 0;
+  std::vector<std::string> ctes;
+  for (const Cte& cte : ctes_) {
+    std::string query = cte.query;
+    for (int level = 0; level < cte.depth * levels_a_depth; ++level)
+      query = cat("SELECT * FROM ", bracketed(query), " AS ", cte.name);
+    ctes.push_back(cat(cte.name, " AS ", bracketed(query)));
+  }
+  return ctes.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes, ",\n"), '\n');
 }
 
 std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select, std::vector<ResultColumn> columns) && {
@@ -67,7 +81,7 @@ std::expected<Compiled, std::vector<Obstacle>> Job::finish(const Select& select,
                              [](const Obstacle& one) { return std::ranges::find(gravest_first, one.kind); });
     return std::unexpected(std::move(obstacles_));
   }
-  const std::string with = ctes_.empty() ? "" : cat(recursive_ ? "WITH RECURSIVE " : "WITH ", join(ctes_, ",\n"), '\n');
+  const std::string with = with_clause();
   Compiled compiled{with + text_of(select, dialect), std::move(columns)};
   for (auto& [topic, clause] : reading_) compiled.reading.push_back(std::move(clause));
   compiled.notes = std::move(notes_);

@@ -41,7 +41,8 @@ class Job {
   std::map<std::pair<mart::TableId, mart::ColumnId>, std::string> daily_rates;  // a CTE for each table and its currency
   std::map<mart::JoinId, std::string> latest_names;                             // a CTE for each join to a history
   bool takes_notes = true;
-  int depth = 0;  // of the question in hand, inside others
+  bool aggregates_subquery = false;  // some aggregate holds one
+  int depth = 0;                     // of the question in hand, inside others
 
   void obstruct(Obstacle obstacle);
   void refuse(std::string message);                          // as unsupported
@@ -59,12 +60,19 @@ class Job {
   std::expected<Compiled, std::vector<Obstacle>> finish(const Select& select, std::vector<ResultColumn> columns) &&;
 
  private:
+  struct Cte {
+    std::string name;
+    std::string query;
+    int depth = 0;
+  };
+  [[nodiscard]] std::string with_clause() const;
+
   std::vector<Obstacle> obstacles_;
   std::vector<std::pair<Topic, std::string>> reading_;
   std::vector<std::string> notes_;
   std::vector<Probe> probes_;
   Namer cte_names_;
-  std::vector<std::string> ctes_;
+  std::vector<Cte> ctes_;
   bool recursive_ = false;
 };
 

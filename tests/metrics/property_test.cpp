@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "base/text.h"
 #include "dialects/trino/dialect.h"
@@ -41,25 +42,25 @@ std::string fault_in(tools::Session& session, const BoundQuestion& query) {
   return fault.empty() ? "" : cat(fault, '\n', compiled->sql);
 }
 
-void check_random_queries(const test::StoreCalendar& calendar, std::uint64_t first_seed) {
+// `rare` are later seeds, whose shapes one engine or another is touchy about.
+void check_random_queries(const test::StoreCalendar& calendar, std::uint64_t first_seed,
+                          const std::set<std::uint64_t>& rare) {
   for (const Dialect dialect : test::engines()) {
     const auto session = test::open_store(dialect, calendar);
-    for (std::uint64_t seed = first_seed; seed < first_seed + query_count(dialect); ++seed) {
+    std::set<std::uint64_t> seeds = rare;
+    for (std::int64_t i = 0; i < query_count(dialect); ++i) seeds.insert(first_seed + i);
+    for (const std::uint64_t seed : seeds) {
       Random random(seed);
       const std::string fault = fault_in(*session, test::random_query(session->mart(), random));
-      // MariaDB 10.11 rejects a CTE whose aggregate holds a subquery on another CTE that aggregates.
-      if (test::is_mariadb() && fault.starts_with("invalid use of group function") &&
-          fault.contains(" IN (SELECT chosen_"))
-        continue;
       if (!fault.empty()) ADD_FAILURE() << name_of(dialect) << ", seed " << seed << ": " << fault;
     }
   }
 }
 
-TEST(CompilerOnEngines, AgreesWithANaiveEvaluation) { check_random_queries({}, 0); }
+TEST(CompilerOnEngines, AgreesWithANaiveEvaluation) { check_random_queries({}, 0, {514, 605, 728, 2268}); }
 
 TEST(CompilerOnEngines, AgreesWhenWeeksAndFiscalYearsStartElsewhere) {
-  check_random_queries({"sunday", 11}, 1'000'000);
+  check_random_queries({"sunday", 11}, 1'000'000, {1'000'272, 1'000'559});
 }
 
 }  // namespace

@@ -87,6 +87,7 @@ constexpr Semantics duckdb_semantics{
     .columnar = true,
     .stable_rowids = false,
     .prefers_not_exists = false,
+    .confuses_aggregates = false,
 };
 
 constexpr Scoping duckdb_scoping{

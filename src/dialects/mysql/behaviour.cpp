@@ -115,6 +115,7 @@ constexpr Semantics mysql_semantics{
     .columnar = false,
     .stable_rowids = false,
     .prefers_not_exists = false,
+    .confuses_aggregates = true,  // MariaDB
 };
 
 constexpr Scoping mysql_scoping{

@@ -96,6 +96,7 @@ constexpr Semantics postgres_semantics{
     .columnar = false,
     .stable_rowids = false,
     .prefers_not_exists = true,
+    .confuses_aggregates = false,
 };
 
 constexpr Scoping postgres_scoping{

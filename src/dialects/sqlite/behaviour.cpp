@@ -106,6 +106,7 @@ constexpr Semantics sqlite_semantics{
     .columnar = false,
     .stable_rowids = true,
     .prefers_not_exists = false,
+    .confuses_aggregates = false,
 };
 
 constexpr Scoping sqlite_scoping{

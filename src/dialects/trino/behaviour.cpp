@@ -84,6 +84,7 @@ constexpr Semantics trino_semantics{
     .columnar = false,
     .stable_rowids = false,
     .prefers_not_exists = false,
+    .confuses_aggregates = false,
 };
 
 constexpr Scoping trino_scoping{

@@ -56,8 +56,10 @@ Grid all_groups(Job& job, const Plan& plan, const std::vector<Source>& sources,
     for (const std::string& name : grouping.names) names.push_back(job.identifier(name));
   }
   std::vector<std::string> selects;
-  if (plan.include_empty) selects.push_back(spine_of(job, plan, filled));
+  selects.reserve(filled.size() + 1);
   for (const std::string& cte : filled) selects.push_back(cat("SELECT ", join(names, ", "), " FROM ", cte));
+  // Last, so that PostgreSQL gives the union the columns' own types, and not those of the spine's literals.
+  if (plan.include_empty) selects.push_back(spine_of(job, plan, filled));
   const std::string cte = job.cte_name("all_groups");
   job.add_cte(cte, join(selects, "\nUNION\n"));
 
@@ -169,7 +171,7 @@ Sql threshold_test(Job& job, const Plan::Limit& limit, const std::vector<Sql>& v
 void report_null_group(Job& job, Select groups, bool aggregating, const Sql& key, const Group& group) {
   const std::string name = group.field ? display_name(*group.field, job.mart) : "date";
   groups.items = {{{"1"}, "found"}};
-  (aggregating ? groups.having : groups.where).push_back(null_test(after_grouping(key, groups, job.dialect), true));
+  add_null_test(groups, aggregating, key, true, job.dialect);
   groups.limit = 1;
   job.add_probe({.sql = text_of(groups, job.dialect), .sentence = cat("Rows with no ", name, " are left out.")});
 }
@@ -188,7 +190,7 @@ Grid thinned(Job& job, const Plan& plan, Grid grid, bool aggregating) {
   for (const Plan::Limit& limit : plan.thresholds) tests.push_back(threshold_test(job, limit, grid.values));
   for (const std::size_t group : nullable) {
     job.note(Topic::ranking, cat("rows with no ", display_name(plan.groups[group].group, job.mart), " are left out"));
-    tests.push_back(null_test(after_grouping(grid.groups[group].front(), grid.select, job.dialect), false));
+    add_null_test(grid.select, aggregating, grid.groups[group].front(), false, job.dialect);
     grid.groups[group].front().nullable = false;
   }
   return grid;

@@ -41,9 +41,7 @@ class Cut {
       keeps_ties ? report_shared_place() : report_cut_tie();
     // A row with nothing to be ranked by has no place.
     if (query_.limit == 1 && !ranking_.asked.keys.empty() && ranking_.asked.keys.front().value.nullable)
-      tests_of(statement_.select)
-          .push_back(
-              null_test(after_grouping(ranking_.asked.keys.front().value, statement_.select, job_.dialect), false));
+      keep_ranked(statement_.select);
     if (keeps_ties) return by_place(window("dense_rank", ranking_.asked));
     if (query_.offset != 0 || (query_.limit && !ranking_.partition.empty()))
       return by_place(window("row_number", whole_));
@@ -52,9 +50,12 @@ class Cut {
   }
 
  private:
-  static std::vector<Sql>& tests_of(Select& select) { return select.group_by.empty() ? select.where : select.having; }
+  void keep_ranked(Select& select) const {
+    add_null_test(select, !select.group_by.empty(), ranking_.asked.keys.front().value, false, job_.dialect);
+  }
 
-  [[nodiscard]] Sql window(std::string_view function, const Sorting& order) const {
+  [[nodiscard]] Sql window(std::string_view function, Sorting order) const {
+    for (Sorting::Key& key : order.keys) key.value = after_grouping(key.value, statement_.select, job_.dialect);
     return over(cat(function, "()"), ranking_.partition, order.clause(job_.dialect));
   }
 
@@ -81,8 +82,7 @@ class Cut {
     places.items = {{window("dense_rank", ranking_.asked), "place"},
                     {window("rank", ranking_.asked), "first_of_tie"},
                     {window("row_number", ranking_.asked), "number"}};
-    tests_of(places).push_back(
-        null_test(after_grouping(ranking_.asked.keys.front().value, places, job_.dialect), false));
+    keep_ranked(places);
     return cat("SELECT 1 FROM ", bracketed(text_of(places, job_.dialect)),
                " AS places\nWHERE number > first_of_tie AND ", test, "\nLIMIT 1");
   }

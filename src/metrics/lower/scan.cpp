@@ -228,7 +228,11 @@ class Scan {
     return value;
   }
 
-  static std::string filter_of(const std::vector<Sql>& tests) { return tests.empty() ? "" : all_of(tests).text; }
+  std::string filter_of(const std::vector<Sql>& tests) {
+    std::string filter = tests.empty() ? "" : all_of(tests).text;
+    job_.aggregates_subquery = job_.aggregates_subquery || filter.contains("SELECT");
+    return filter;
+  }
 
   Sql rate_of(const Figure& figure, std::vector<Sql> tests) {
     const auto count = [&] {

@@ -95,11 +95,11 @@ const Statement& subquestion(Job& job, const BoundQuestion& query, Purpose purpo
   }
   ++job.depth;
   Statement statement = statement_of(job, query, purpose);
-  --job.depth;
   if (statement.select.items.empty()) statement = {{.items = {{{"NULL"}, "value"}}}, {{}}, {{}}};
   Exports exports = exports_of(job, statement, name);
   close(exports, statement);
   if (purpose == Purpose::value && !gives_one_row(query)) reduce_to_one_value(job, statement);
+  --job.depth;
   return *job.subquestions.emplace_back(query, purpose, std::make_shared<const Statement>(std::move(statement)))
               .statement;
 }

@@ -13,6 +13,7 @@
 #include "query/describe/names.h"
 #include "query/tables.h"
 #include "sql/rules/names.h"
+#include "sql/rules/semantics.h"
 
 namespace martlet::metrics {
 namespace {
@@ -60,6 +61,9 @@ class Summary {
     check_threshold_units(job_, plan_);
 
     grid_ = grid_of(job_, plan_);
+    // A cut is ranked by windows. Beside a HAVING and a count(DISTINCT), MariaDB's can lose every row.
+    if (!job_.dialect->semantics.matches_grouped && has_cut(query_) && !grid_.select.group_by.empty())
+      grid_ = wrapped(job_, plan_, std::move(grid_), "figures");
     if (grid_.windowed && has_cut(query_)) grid_ = wrapped(job_, plan_, std::move(grid_), "figures");
     Statement statement = shown(columns, quantities);
     if (!plan_.groups.empty()) {

@@ -186,6 +186,13 @@ Sql after_grouping(const Sql& value, const Select& select, Dialect dialect) {
   return {cat("min(", value.text, ')'), Precedence::atom, value.type, value.nullable};
 }
 
+// MySQL's HAVING may not find a group's key, which WHERE tests as well.
+void add_null_test(Select& select, bool aggregating, const Sql& value, bool is_null, Dialect dialect) {
+  const bool early =
+      !aggregating || (!dialect->semantics.matches_grouped && std::ranges::contains(select.group_by, value));
+  (early ? select.where : select.having).push_back(null_test(value, is_null));
+}
+
 std::string text_of(const Select& select, Dialect dialect) {
   if (select.sole_table && !shadows_a_column(select, dialect)) return text_of(unqualified(select), dialect);
   std::vector<std::string> items;

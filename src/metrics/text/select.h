@@ -63,6 +63,9 @@ std::string join_clause(std::string_view table, const std::vector<Sql>& matches)
 // The value as it may stand after the grouping: in HAVING, in ORDER BY, or in a subquery's list for IN.
 Sql after_grouping(const Sql& value, const Select& select, Dialect dialect);
 
+// Keeps the result rows in which the value is null, or is not.
+void add_null_test(Select& select, bool aggregating, const Sql& value, bool is_null, Dialect dialect);
+
 std::string text_of(const Select& select, Dialect dialect);  // a clause to a line
 std::string bracketed(std::string_view query);               // indented, between lines that open and close it
 

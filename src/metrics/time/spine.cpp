@@ -37,7 +37,9 @@ class Spine {
     for (std::size_t group = 0; group < plan_.groups.size(); ++group) {
       if (root_of(group) == group) strands.push_back(strand_of(group));
     }
-    if (strands.size() == 1 && strands.front().cte.empty()) return strands.front().query;
+    // It ends a UNION, where a UNION ALL of its own would bring repeats back.
+    if (strands.size() == 1 && strands.front().cte.empty() && !strands.front().query.contains("UNION"))
+      return strands.front().query;
     std::vector<std::string> owners(plan_.groups.size());
     Select select;
     for (Strand& strand : strands) {

@@ -39,6 +39,8 @@ struct Semantics {
   Flag columnar;    // reads one column many times as fast as whole rows
   Flag stable_rowids;
   Flag prefers_not_exists;  // it plans NOT EXISTS better than NOT IN
+  // An aggregate that holds a subquery fails unless the aggregates of the CTEs that this reads are nested deeper.
+  Flag confuses_aggregates;
 };
 
 }  // namespace martlet::sql
