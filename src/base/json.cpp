@@ -10,26 +10,28 @@ namespace {
 
 bool needs_escape(char c) { return static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\'; }
 
-// How many bytes at the start need no escape.
-std::size_t plain_length(std::string_view text) {
+// Whether any of eight bytes is a control character, a quote, a backslash, or beyond ASCII.
+bool has_special(std::uint64_t bytes) {
   using caseless::each_byte;
-  const auto below = [](std::uint64_t bytes, std::uint64_t bound) { return (bytes - each_byte * bound) & ~bytes; };
-  std::size_t at = 0;
-  for (; at + 8 <= text.size(); at += 8) {
-    const std::uint64_t bytes = caseless::load<std::uint64_t>(&text[at]);
-    const std::uint64_t found =
-        below(bytes, 0x20) | below(bytes ^ (each_byte * '"'), 1) | below(bytes ^ (each_byte * '\\'), 1);
-    if ((found & (each_byte * 0x80)) != 0) break;
+  const std::uint64_t borrows = (bytes - each_byte * 0x20) | ((bytes ^ (each_byte * '"')) - each_byte) |
+                                ((bytes ^ (each_byte * '\\')) - each_byte);
+  return ((borrows | bytes) & (each_byte * 0x80)) != 0;
+}
+
+bool is_plain(std::string_view text) {
+  for (std::size_t at = 0; at + 8 < text.size(); at += 8) {
+    if (has_special(caseless::load<std::uint64_t>(&text[at]))) return false;
   }
-  while (at < text.size() && !needs_escape(text[at])) ++at;
-  return at;
+  constexpr std::uint64_t padding = 0x2020202020000000;  // for the bytes that a short text leaves unset
+  return text.empty() || !has_special(caseless::tail(text) | (text.size() < 4 ? padding : 0));
 }
 
 void write_string(std::string& out, std::string_view text) {
+  if (is_plain(text)) return void(((out += '"') += text) += '"');
   if (!is_utf8(text)) return write_string(out, repair_utf8(text));
   out += '"';
   while (true) {
-    const std::size_t plain = plain_length(text);
+    const std::size_t plain = std::ranges::find_if(text, needs_escape) - text.begin();
     out.append(text.substr(0, plain));
     if (plain == text.size()) break;
     const char c = text[plain];
@@ -137,7 +139,9 @@ Json& Json::set(std::string_view key, Json value) {
 }
 
 std::string Json::dump(int indent) const {
+  constexpr std::size_t usual_member_bytes = 128;
   std::string out;
+  out.reserve(members_.size() * usual_member_bytes);
   write(out, indent, 0);
   return out;
 }
@@ -152,11 +156,12 @@ void Json::write(std::string& out, int indent, int depth) const {
   const std::size_t count = object ? members_.size() : items_.size();
   out += object ? '{' : '[';
   for (std::size_t i = 0; i < count; ++i) {
-    if (i > 0) out += indent > 0 ? "," : ", ";
+    if (i > 0) out += ',';
+    if (i > 0 && indent == 0) out += ' ';
     new_line(depth + 1);
     if (object) {
       write_string(out, members_[i].first);
-      out += ": ";
+      (out += ':') += ' ';
     }
     (object ? members_[i].second : items_[i]).write(out, indent, depth + 1);
   }

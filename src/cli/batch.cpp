@@ -10,6 +10,8 @@
 namespace martlet::cli {
 namespace {
 
+constexpr std::size_t most_unsent_bytes = 32U << 10;
+
 Result<Json> object_in(const InputLine& line) {
   if (line.too_long) return bad_input(cat("the line is longer than ", max_input_bytes >> 20, " MB"));
   if (trim(line.text).empty()) return bad_input("the line is empty; each holds one JSON object");
@@ -67,13 +69,17 @@ Result<Exit> run_batch(const Arguments& arguments, const Batch& batch) {
   const auto mart = TRY(open_live_mart(arguments, batch.needs != "sql", std::make_shared<live::FailureLog>(tell)));
   LineReader input;
   Editions editions(*mart, input);
+  std::string unsent;
   while (const auto line = TRY(input.next())) {
     const auto object = object_in(*line);
     auto reply = object.and_then([&](const Json& json) { return reply_to(json, batch, editions, flags); });
-    if (interrupted()) return Exit::interrupted;
+    if (interrupted()) return emit(unsent).transform([] { return Exit::interrupted; });
     if (!reply) reply = with_error(batch.failure, reply.error());
     if (object && object->has("id")) reply->set("id", (*object)["id"]);
-    TRY(emit_json(*reply));
+    (unsent += reply->dump()) += '\n';
+    if (batch.is_quick && input.has_line() && unsent.size() < most_unsent_bytes) continue;
+    TRY(emit(unsent));
+    unsent.clear();
   }
   return Exit::done;
 }

@@ -27,6 +27,7 @@ struct Batch {
   std::string needs;  // the key that each line must have: "sql" or "question"
   Json failure;       // what a bad line's reply holds besides `error`, such as {"allowed": false}
   std::function<Result<Json>(const Request&)> reply;  // gives an object, to which the line's `id` is added
+  bool is_quick = false;                              // then the replies to requests that came together go out together
 };
 
 Option batch_option();  // --batch

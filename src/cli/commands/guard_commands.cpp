@@ -56,7 +56,10 @@ Result<Exit> serve_batch(const Arguments& arguments, const guard::Options& optio
     if (!request.question.empty()) own.question = request.question;
     return tools::to_json((*request.session.*step)(request.sql, own), request.sql);
   };
-  return run_batch(arguments, {.needs = "sql", .failure = Json::object({{"allowed", false}}), .reply = reply});
+  return run_batch(arguments, {.needs = "sql",
+                               .failure = Json::object({{"allowed", false}}),
+                               .reply = reply,
+                               .is_quick = std::is_same_v<Outcome, guard::Verdict>});
 }
 
 struct Script {

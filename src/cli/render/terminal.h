@@ -38,8 +38,9 @@ struct InputLine {
 Result<std::string> read_input();
 class LineReader {
  public:
-  Result<std::optional<InputLine>> next();                    // nothing at the end
-  [[nodiscard]] std::size_t reads() const { return reads_; }  // of the input, so far
+  Result<std::optional<InputLine>> next();                                                       // nothing at the end
+  [[nodiscard]] std::size_t reads() const { return reads_; }                                     // of the input, so far
+  [[nodiscard]] bool has_line() const { return chunk_.find('\n', used_) != std::string::npos; }  // without waiting
 
  private:
   std::string chunk_;
