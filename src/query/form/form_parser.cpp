@@ -190,7 +190,8 @@ class FormParser {
       case Sort::period: return period();
       case Sort::grain:
       case Sort::function:
-        if (token.kind != Token::word && token.kind != Token::text) return expected(list_of(words_for(sort), "or"));
+        if ((token.kind != Token::word && token.kind != Token::text) || trim(token.text).empty())
+          return expected(list_of(words_for(sort), "or"));
         ++at_;
         return placed(word_node(token.text, sort), token.place);
       case Sort::question: return question(true);
@@ -213,6 +214,8 @@ class FormParser {
 
   // In quotes, or all that stands before the next clause.
   Result<Node> period() {
+    if ((peek().kind == Token::text || peek().kind == Token::quoted_name) && trim(peek().text).empty())
+      return expected("a period");
     const FormToken& first = peek();
     const auto goes_on = [&] {
       const FormToken& token = peek();

@@ -48,9 +48,14 @@ List<SelectItem> implied_star(Cursor& in, std::uint32_t begin) {
   return {&(*in.arena.make<SelectItem>() = {in.make(begin, Star{})}), 1};
 }
 
+// The ALL that is the default, and is not printed. A name "all" after it would then be taken for it.
+void skip_all(Cursor& in) {
+  if (in.accept("ALL") && in.at("ALL")) in.refuse(Reason::syntax, "a name ALL needs quotes here");
+}
+
 void select_list(Cursor& in, Select& select) {
   select.distinct = in.accept("DISTINCT");
-  if (!select.distinct) in.accept("ALL");
+  if (!select.distinct) skip_all(in);
   if (select.distinct && in.has.distinct_on && in.accept("ON", "(")) {
     select.distinct_on = expressions(in);
     in.expect(")");
@@ -85,7 +90,8 @@ void group_by(Cursor& in, Select& select) {
     select.group_by_all = true;
     return;
   }
-  if (in.has.group_quantifiers) select.group_by_distinct = in.accept_any({"DISTINCT", "ALL"}) == "DISTINCT";
+  if (in.has.group_quantifiers) select.group_by_distinct = in.accept("DISTINCT");
+  if (in.has.group_quantifiers && !select.group_by_distinct) skip_all(in);
   const Cursor::Subtree subtree(in);
   const std::uint32_t begin = in.here();
   select.group_by = in.comma_list([&] { return grouping_item(in); });
