@@ -23,7 +23,7 @@ std::uint64_t load(const char* bytes) {
 inline std::uint64_t tail(std::string_view text) {
   const std::size_t size = text.size();
   const auto byte = [&](std::size_t at) { return load<std::uint8_t>(&text[at]); };
-  if (size >= 8) return load<std::uint64_t>(&text[size - 8]);
+  if (size >= 8) return load<std::uint64_t>(&text[size - 8]);  // NOLINTNEXTLINE(*-data-usage)
   if (size >= 4) return load<std::uint32_t>(text.data()) | load<std::uint32_t>(&text[size - 4]) << 32U;
   return size == 0 ? 0 : byte(0) | byte(size / 2) << 8U | byte(size - 1) << 16U;
 }
