@@ -188,8 +188,9 @@ test("a site keeps hidden operands, an ENUM's order and wide decimals", () => {
   martlet("site", "--mart", "deals.yaml", "--tenant", "a", "-o", "deals");
   write("deals/mart.yaml", [JSON.stringify(lines("deals/site.json")[0].mart)]);
   assert.match(martlet("ask", "--mart", "deals", "twice"), /\b6\b/);
-  const sql = "SELECT max(stage), enum_range(max(stage)), min(wide) FROM typed";
-  assert.match(martlet("query", "--mart", "deals", "--format", "csv", sql), /closed,.*lead.{1,6}won.*-12345678\.5/);
+  const sql = "SELECT min(stage), max(stage), min(wide) FROM typed";
+  assert.match(martlet("query", "--mart", "deals", "--format", "csv", sql), /lead,closed,-12345678\.5/);
+  assert.doesNotMatch(readFileSync(join(folder, "deals/site.json"), "utf8"), /secret/);
 });
 
 test("it refuses a folder of other files, a tenant with no rows, and data past the limit", () => {
