@@ -31,7 +31,7 @@ fi
 
 first_statements() {
   echo "USE mysql;"
-    # MySQL misreads slim zone files, which the toolchain has. One of them is loaded as Asia/Thimphu, for a test.
+  # MySQL misreads slim zone files, which the toolchain has. One of them is loaded as Asia/Thimphu, for a test.
   zic -b fat -d "$work/zones" "$prefix/../build/share/zoneinfo/tzdata.zi"
   cp "$prefix/../build/share/zoneinfo/Asia/Thimphu" "$work/zones/Asia/Thimphu"
   "$prefix/bin/mysql_tzinfo_to_sql" "$work/zones" 2>/dev/null | sed "s/ Offset,/ \`Offset\`,/"
@@ -64,14 +64,14 @@ make_template() {
 (
   flock 9
   [[ -d $template ]] || make_template
-) 9>"$prefix/template.lock" >"$work/log" 2>&1 || { cat "$work/log" >&2; exit 1; }
+) 9>"$prefix/template.lock" >"$work/template.log" 2>&1 || { cat "$work/template.log" >&2; exit 1; }
 cp -a --sparse=always "$template" "$work/data"
 
 "${daemon[@]}" --datadir="$work/data" --bind-address=127.0.0.1 --port="$port" --socket="$work/socket" --skip-name-resolve \
   --max-connections=500 --secure-file-priv= --ssl-cert="$prefix/tls/certificate.pem" --ssl-key="$prefix/tls/key.pem" \
   >"$work/log" 2>&1 </dev/null &
 server=$!
-until grep -q 'ready for connections' "$work/log"; do
+until grep -qs 'ready for connections' "$work/log"; do
   kill -0 "$server" 2>/dev/null || { server=; cat "$work/log" >&2; exit 1; }
   sleep 0.02
 done
